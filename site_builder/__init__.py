@@ -1,0 +1,1 @@
+"""Judgeboard: can these judges be trusted, and what should change?"""

@@ -1,0 +1,80 @@
+"""Who the auditors are: `auditors.yaml`, and the names under which they are published."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from site_builder.documents import Model, Text, read_document, validate
+from site_builder.privacy import stand_in, without_emails
+from site_builder.problems import ContentError, Location, Problems
+
+Kind = Literal["human", "model", "program"]
+
+
+class Auditor(Model):
+    """One entry of `auditors.yaml`. Its key is the name that the data uses."""
+
+    name: Text | None = None
+    kind: Kind | None = None
+    family: Text | None = None
+    description: Text | None = None
+    anonymous: bool = False
+    demonstration: bool = False
+    rubric: Text | None = None
+
+
+@dataclass(frozen=True)
+class Identity:
+    """All that may be published of an auditor. `id` is its key in results; `name` is for reading."""
+
+    id: str
+    name: str
+    kind: Kind | None = None
+    family: str | None = None
+    description: str | None = None
+    demonstration: bool = False
+
+
+@dataclass(frozen=True)
+class Auditors:
+    listed: Mapping[str, Auditor] = field(default_factory=dict)
+    locations: Mapping[str, Location] = field(default_factory=dict)
+    salt: str = ""
+    private: bool = False
+
+    def identity(self, key: str, *, anonymous: bool = False) -> Identity:
+        """The public face of the auditor that the data calls `key`, listed or not.
+
+        `anonymous` is a study's own wish, and spares those listed as a model or a program.
+        """
+        entry = self.listed.get(key) or Auditor()
+        hidden = entry.anonymous or (anonymous and entry.kind in (None, "human"))
+        if hidden and not self.private:
+            name = stand_in(key, self.salt)
+            return Identity(name, name, entry.kind, demonstration=entry.demonstration)
+        public = key if self.private else without_emails(key, self.salt)
+        return Identity(
+            public, entry.name or public, entry.kind, entry.family, entry.description, entry.demonstration
+        )
+
+
+def load_auditors(
+    path: Path | None, problems: Problems, *, salt: str = "", private: bool = False
+) -> Auditors:
+    """Read `auditors.yaml`. A bad entry goes to `problems` and stays listed, so that it is reported once."""
+    listed: dict[str, Auditor] = {}
+    locations: dict[str, Location] = {}
+    with problems.collect():
+        if path is not None:
+            document = read_document(path)
+            if not isinstance(document.value, dict):
+                raise ContentError.at(document.at(), "this is not a mapping", "give each auditor a key")
+            for key, value in document.value.items():
+                listed[key], locations[key] = Auditor(), document.at(key)
+                with problems.collect():
+                    if value is not None:
+                        listed[key] = validate(Auditor, document.part(key))
+    return Auditors(listed, locations, salt, private)

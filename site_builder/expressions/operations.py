@@ -1,0 +1,154 @@
+"""What a rule can do: its operators and built-in functions. A `TypeError` here is the rule's fault."""
+
+import ast
+import operator
+import unicodedata
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from typing import Any
+
+from site_builder.problems import quoted
+from site_builder.values import round_half_up, settled
+
+MAX_LENGTH = 100_000
+
+# Takes, for each of its arguments, the list of that argument's values over the rows.
+Aggregate = Callable[..., Any]
+
+
+class Undefined(Exception):
+    """A rule has no value: it needs a figure that is unknown, or divides by zero."""
+
+
+def described(value: Any) -> str:
+    if isinstance(value, str):
+        return f"the text {quoted(value)}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float | Decimal):
+        return f"the number {value}"
+    return "an object" if isinstance(value, dict) else "a list"
+
+
+def present(value: Any) -> Any:
+    if value is None:
+        raise Undefined("a value is unknown")
+    return value
+
+
+def number(value: Any) -> Decimal:
+    if isinstance(present(value), bool) or not isinstance(value, int | float | Decimal):
+        raise TypeError(f"{described(value)} is not a number")
+    return settled(value)
+
+
+def truth(value: Any) -> bool:
+    if not isinstance(present(value), bool):
+        raise TypeError(f"{described(value)} is neither true nor false")
+    return bool(value)
+
+
+def entries(value: Any) -> list[Any]:
+    if not isinstance(present(value), list | tuple):
+        raise TypeError(f"{described(value)} is not a list")
+    return list(value)
+
+
+def entry(container: Any, key: Any) -> Any:
+    """`container[key]`, which is unknown where the key or the place is absent."""
+    if container is None or isinstance(container, dict):
+        return (container or {}).get(_text(key))
+    values, place = entries(container), number(key)
+    if place != int(place):
+        raise TypeError(f"{place} is no place in a list")
+    return values[int(place)] if -len(values) <= place < len(values) else None
+
+
+def _text(value: Any) -> str:
+    if not isinstance(present(value), str):
+        raise TypeError(f"{described(value)} is not text")
+    return str(value)
+
+
+def _same(left: Any, right: Any) -> bool:
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all(map(_same, left, right))
+    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+
+
+def _equal(left: Any, right: Any) -> bool:
+    return _same(present(left), present(right))
+
+
+def _within(part: Any, whole: Any) -> bool:
+    if isinstance(whole, str | dict):
+        return _text(part) in whole
+    return any(_same(present(part), value) for value in entries(whole))
+
+
+def _add(left: Any, right: Any) -> Any:
+    if not isinstance(left, str | list | tuple):
+        return number(left) + number(right)
+    joined = left + _text(right) if isinstance(left, str) else [*left, *entries(right)]
+    if len(joined) > MAX_LENGTH:
+        raise TypeError(f"joining passes the limit of {MAX_LENGTH:,} in length")
+    return joined
+
+
+def _numeric(operation: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *values: operation(*map(number, values))
+
+
+def _extreme(pick: Callable[..., Any]) -> Callable[..., Decimal]:
+    def extreme(first: Any, *others: Any) -> Decimal:
+        numbers = [number(value) for value in ([first, *others] if others else entries(first))]
+        return number(pick(numbers, default=None))
+
+    return extreme
+
+
+def _round(value: Any, places: Any = 0) -> Decimal:
+    return round_half_up(number(value), int(number(places)))
+
+
+def _logarithm(value: Any) -> Decimal:
+    if number(value) <= 0:
+        raise Undefined(f"{value} has no logarithm")
+    return number(value).log10()
+
+
+OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: _add,
+    ast.Sub: _numeric(operator.sub),
+    ast.Mult: _numeric(operator.mul),
+    ast.Div: _numeric(operator.truediv),
+    ast.USub: _numeric(operator.neg),
+    ast.UAdd: number,
+    ast.Not: lambda value: not truth(value),
+    ast.Lt: _numeric(operator.lt),
+    ast.LtE: _numeric(operator.le),
+    ast.Gt: _numeric(operator.gt),
+    ast.GtE: _numeric(operator.ge),
+    ast.Eq: _equal,
+    ast.NotEq: lambda left, right: not _equal(left, right),
+    ast.In: _within,
+    ast.NotIn: lambda part, whole: not _within(part, whole),
+}
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "abs": lambda value: abs(number(value)),
+    "all": lambda values: all(map(truth, entries(values))),
+    "any": lambda values: any(map(truth, entries(values))),
+    "ceil": lambda value: number(value).to_integral_value(ROUND_CEILING),
+    "clamp": lambda value, low, high: max(number(low), min(number(value), number(high))),
+    "floor": lambda value: number(value).to_integral_value(ROUND_FLOOR),
+    "known": lambda value: value is not None,
+    "len": lambda value: len(value if isinstance(value, str | dict) else entries(value)),
+    "log10": _logarithm,
+    "lower": lambda value: unicodedata.normalize("NFC", _text(value)).lower(),
+    "max": _extreme(max),
+    "min": _extreme(min),
+    "round": _round,
+    "sqrt": lambda value: number(value).sqrt(),
+    "sum": lambda values: sum(map(number, entries(values)), Decimal(0)),
+}

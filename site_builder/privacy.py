@@ -1,0 +1,18 @@
+"""Keeping people's names and addresses out of what is published."""
+
+import hashlib
+import re
+
+# The look-behind and the bounds keep the search linear in long runs of letters.
+EMAIL = re.compile(r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![\w@])")
+
+
+def stand_in(name: str, salt: str, prefix: str = "person") -> str:
+    """A name that stays the same from build to build. Without the salt, guessing cannot undo it."""
+    digest = hashlib.blake2b(f"{salt}\0{name}".encode(), digest_size=4).hexdigest()
+    return f"{prefix}-{digest}"
+
+
+def without_emails(text: str, salt: str = "") -> str:
+    """Text with a stand-in for each e-mail address, so that two addresses stay two names."""
+    return EMAIL.sub(lambda found: stand_in(found[0], salt, "email"), text) if "@" in text else text

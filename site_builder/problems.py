@@ -1,0 +1,125 @@
+"""Located problems in users' input, gathered so that all are reported at once."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+Severity = Literal["error", "warning", "notice"]
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    """A place in a user's file. It is for the terminal, and never for a published page."""
+
+    file: str
+    line: int = 1
+
+    @classmethod
+    def of(cls, path: Path, line: int = 1) -> Location:
+        with suppress(ValueError):
+            path = path.relative_to(Path.cwd())
+        return cls(path.as_posix(), line)
+
+    def at(self, line: int) -> Location:
+        return Location(self.file, line)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What is wrong, and what to do. Only a problem with the command line has no location."""
+
+    location: Location | None
+    message: str
+    hint: str = ""
+    severity: Severity = "error"
+
+    def __str__(self) -> str:
+        place = f"{self.location}: " if self.location else ""
+        severity = "" if self.severity == "error" else f"{self.severity}: "
+        hint = f"; {self.hint}" if self.hint else ""
+        return f"{place}{severity}{self.message}{hint}"
+
+
+class ContentError(Exception):
+    """Bad input, with every problem that was found."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    @classmethod
+    def at(cls, location: Location | None, message: str, hint: str = "") -> ContentError:
+        return cls(Problem(location, message, hint))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Problems:
+    """Gathers problems in the order found, each once. A notice stays a notice under `--strict`."""
+
+    def __init__(self) -> None:
+        self._found: dict[Problem, None] = {}
+
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(self._found)
+
+    def add(self, *problems: Problem) -> None:
+        self._found.update(dict.fromkeys(problems))
+
+    def error(self, location: Location | None, message: str, hint: str = "") -> None:
+        self.add(Problem(location, message, hint))
+
+    def warn(self, location: Location | None, message: str, hint: str = "") -> None:
+        self.add(Problem(location, message, hint, "warning"))
+
+    def notice(self, location: Location | None, message: str, hint: str = "") -> None:
+        self.add(Problem(location, message, hint, "notice"))
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self if problem.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self if problem.severity == "warning"]
+
+    @contextmanager
+    def collect(self) -> Iterator[None]:
+        """Keep the problems of a `ContentError` raised in the block, and go on after it."""
+        try:
+            yield
+        except ContentError as error:
+            self.add(*error.problems)
+
+    def raise_errors(self, *, strict: bool = False) -> None:
+        """If there is an error, raise everything found. With `strict`, a warning is an error."""
+        found = [replace(p, severity="error") if strict and p.severity == "warning" else p for p in self]
+        if any(problem.severity == "error" for problem in found):
+            raise ContentError(*found)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The hint for an unknown name: the nearest known one, or else the choices."""
+    choices = list(known)
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f"did you mean {quoted(by_folded[nearest[0]])}?"
+    if not choices:
+        return "there is none to choose from"
+    more = ", …" if len(choices) > 24 else ""
+    return f"choose from {', '.join(map(quoted, choices[:24]))}{more}"
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value as a message shows it: short, on one line, with no control characters."""
+    text = str(value)
+    return repr(text if len(text) <= limit else text[: limit - 1] + "…")
