@@ -56,8 +56,9 @@ def dollars(usd: float | Decimal | None) -> str:
     """An amount in cents from a dollar up, and to four decimals below. Only nothing is $0."""
     if usd is None:
         return UNKNOWN
-    sign = "−" if settled(usd) < 0 else ""
-    return f"{sign}${figure(abs(usd), 4 if 0 < abs(usd) < 1 else 2, [0])}"
+    amount = settled(usd)
+    sign = "−" if amount < 0 else ""
+    return f"{sign}${figure(abs(amount), 4 if 0 < abs(amount) < 1 else 2, [0])}"
 
 
 def spent(spend: Spend) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from simpleeval import SimpleEval
@@ -25,6 +25,8 @@ _KEPT_NODES = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Compare)
 
 
 class Evaluator(SimpleEval):  # type: ignore[misc]
+    nodes: dict[type[ast.AST], Callable[[Any], Any]]
+
     def __init__(self, names: Names, aggregates: Mapping[str, Aggregate], rows: Sequence[Names]) -> None:
         super().__init__(OPERATORS, FUNCTIONS, names)
         self.nodes = {node: self.nodes[node] for node in _KEPT_NODES} | {

@@ -20,7 +20,7 @@ MAX_RULE_LENGTH = 2_000
 _MAX_DEPTH = 100
 _ARITHMETIC = decimal.Context(prec=34, Emax=400, Emin=-400)
 _CONSTANTS = {"true": True, "false": False, "null": None}
-_PLAIN_NODES = (
+_PLAIN_NODES: tuple[type[ast.AST], ...] = (
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp),
     *(ast.Subscript, ast.List, ast.Tuple, ast.Load, *OPERATORS),
 )
