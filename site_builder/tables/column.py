@@ -1,0 +1,181 @@
+"""A column of text that holds each distinct value once, so that work on cells is work on arrays."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indexes = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Cell `i` is `values[codes[i]]`. The values all differ; some may be in no cell."""
+
+    values: Sequence[str]
+    codes: Indexes
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Column:
+        builder = ColumnBuilder()
+        builder.extend(cells)
+        return builder.finish()
+
+    @classmethod
+    def filled(cls, value: str, size: int) -> Column:
+        """One value in every cell, at no cost in memory."""
+        return cls([value], np.broadcast_to(np.uint8(0), size))
+
+    @classmethod
+    def joined(cls, columns: Sequence[Column]) -> Column:
+        """Columns end to end."""
+        if len(columns) == 1:
+            return columns[0]
+        known = _numbering()
+        recodings = [_numbered(known, column.values) for column in columns]
+        if len(known) <= 1:
+            return cls.filled(next(iter(known), ""), sum(map(len, columns)))
+        parts = [_narrow(new, len(known))[old.codes] for new, old in zip(recodings, columns, strict=True)]
+        return cls(list(known), np.concatenate(parts))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return self.values[self.codes[row]]
+
+    def cells(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def take(self, rows: Indexes | Mask) -> Column:
+        return Column(self.values, pick(self.codes, rows))
+
+    def map(self, change: Callable[[str], str]) -> Column:
+        """The column with `change` made to each cell. It is called once for each distinct value."""
+        return self.renamed([change(value) for value in self.values])
+
+    def renamed(self, values: Sequence[str]) -> Column:
+        """The column with a new text for each of its values, of which some may be the same."""
+        if values == self.values:
+            return self
+        known = _numbering()
+        recoding = _narrow(_numbered(known, values), len(known))
+        return Column(list(known), self.codes if len(known) == len(values) else self.spread(recoding))
+
+    def spread(self, by_value: NDArray[Scalar]) -> NDArray[Scalar]:
+        """An entry a cell, from an entry a value."""
+        if len(by_value) == 1:
+            return np.broadcast_to(by_value[0], len(self))
+        return by_value[self.codes]
+
+    def test(self, holds: Callable[[str], object]) -> Mask:
+        """The cells of which something holds."""
+        return self.spread(np.array([bool(holds(value)) for value in self.values], dtype=bool))
+
+    def counts(self) -> NDArray[np.int64]:
+        """How many cells hold each value."""
+        if len(self.values) == 1:
+            return np.array([len(self)])
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def tally(self) -> dict[str, int]:
+        """The values in use, but for the blank, each with its count."""
+        return {value: n for value, n in zip(self.values, self.counts().tolist(), strict=True) if n and value}
+
+    def first_rows(self) -> NDArray[np.int64]:
+        """The first cell of each value; the column's length for a value that is in none."""
+        first = np.full(len(self.values), len(self))
+        if len(self.values) == 1:
+            return first * 0
+        np.minimum.at(first, self.codes, np.arange(len(self)))
+        return first
+
+    def in_use(self) -> list[str]:
+        """The values in use, in order of first appearance."""
+        first = self.first_rows()
+        return [
+            self.values[code] for code in np.argsort(first)[: np.count_nonzero(first < len(self))].tolist()
+        ]
+
+    def coded_as(self, names: Iterable[str]) -> NDArray[np.int32]:
+        """Each cell's place among `names`, or -1."""
+        places = {name: place for place, name in enumerate(names)}
+        return self.spread(np.array([places.get(value, -1) for value in self.values], dtype=np.int32))
+
+    def blanked(self, rows: Mask) -> Column:
+        if not rows.any():
+            return self
+        values = self.values if "" in self.values else [*self.values, ""]
+        codes = _narrow(self.codes, len(values)).copy()
+        codes[rows] = values.index("")
+        return Column(values, codes)
+
+
+class ColumnBuilder:
+    """Gathers a column a run of cells at a time, and keeps no Python object for a cell."""
+
+    def __init__(self, blanks: int = 0) -> None:
+        self._known = _numbering()
+        self._runs: list[Indexes] = []
+        self.skip(blanks)
+
+    def extend(self, cells: Sequence[str]) -> None:
+        codes = _numbered(self._known, cells)
+        self._runs.append(_narrow(codes, len(self._known)))
+
+    def skip(self, blanks: int) -> None:
+        if blanks:
+            self._runs.append(np.broadcast_to(_narrow(np.array(self._known[""]), len(self._known)), blanks))
+
+    def finish(self) -> Column:
+        if len(self._known) <= 1:
+            return Column.filled(next(iter(self._known), ""), sum(map(len, self._runs)))
+        return Column(list(self._known), np.concatenate(self._runs))
+
+
+def pick(array: NDArray[Scalar], rows: Indexes | Mask) -> NDArray[Scalar]:
+    """`array[rows]`, where an array that repeats one value stays free."""
+    if len(array) and array.strides == (0,):
+        return np.broadcast_to(array[0], np.count_nonzero(rows) if rows.dtype == bool else len(rows))
+    return array[rows]
+
+
+def combined(*columns: Column) -> NDArray[np.int64]:
+    """A number a row, the same for two rows only if they are the same in every column."""
+    keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
+    for column in columns:
+        size = len(column.values)
+        if size > 1:
+            if span * size >= 2**62:
+                keys, span = np.unique(keys, return_inverse=True)[1].astype(np.int64), len(keys)
+            keys *= size
+            keys += column.codes
+            span *= size
+    return keys
+
+
+def first_of_each(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The first row with each key, in row order."""
+    # Equal keys mostly stand together, and only the first of such a run has to be sorted.
+    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(keys)])
+    return np.sort(starts[np.unique(keys[starts], return_index=True)[1]])
+
+
+def _numbering() -> defaultdict[str, int]:
+    return defaultdict(count().__next__)
+
+
+def _numbered(known: defaultdict[str, int], cells: Sequence[str]) -> NDArray[np.int32]:
+    return np.fromiter(map(known.__getitem__, cells), dtype=np.int32, count=len(cells))
+
+
+def _narrow(codes: Indexes, size: int) -> Indexes:
+    return codes.astype(np.uint8 if size <= 2**8 else np.uint16 if size <= 2**16 else np.int32, copy=False)

@@ -1,0 +1,70 @@
+"""What a user may say about a table, in a study's file or on the command line."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, model_validator
+
+from site_builder.documents import Model, Text
+from site_builder.problems import quoted
+from site_builder.tables.spelling import label_key
+
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+Layout = Literal["long", "wide"]
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
+    seen = set()
+    for name in names:
+        key = label_key(name)
+        if not key:
+            raise ValueError("an entry is blank; remove it")
+        if key in seen:
+            raise ValueError(f"{quoted(name)} is given twice; keep one")
+        seen.add(key)
+    return names
+
+
+# One name, or a list of different ones.
+Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list), AfterValidator(_each_once)]
+
+
+class Columns(Model):
+    """The header of the column that plays each part, where it is not one of the usual ones."""
+
+    item: Names = ()
+    judge: Text | None = None
+    label: Text | None = None
+    failure_mode: Text | None = None
+    rationale: Text | None = None
+    criterion: Text | None = None
+    run: Text | None = None
+    order: Text | None = None
+    slice: Text | None = None
+    cost_usd: Text | None = None
+    latency_ms: Text | None = None
+
+
+class TableOptions(Model):
+    """How to read votes. An empty list means that the key was not given."""
+
+    judges: Names = ()
+    truth: Text | None = None
+    humans: Names = ()
+    labels: Names = ()
+    level: Level | None = None
+    layout: Layout | None = None
+    missing: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    invalid: Literal["error", "failed"] = "error"
+    columns: Columns = Columns.model_construct()
+    sheet: Names = ()
+
+    @model_validator(mode="after")
+    def _no_label_is_missing(self) -> Self:
+        missing = {label_key(word) for word in self.missing}
+        if both := [label for label in self.labels if label_key(label) in missing]:
+            raise ValueError(f"{quoted(both[0])} is in both 'labels' and 'missing'; keep it in one")
+        return self

@@ -1,0 +1,52 @@
+"""When two cells say the same thing."""
+
+import re
+import unicodedata
+from decimal import Context, Decimal
+
+# Marks that cannot be seen, and that copying from a page or joining files leaves behind.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\u202a\u202c\ufe0f"))
+_TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:e[-+]?[0-9]{1,2})?)( ?%)?")
+_DIGITS = re.compile(r"([0-9]{1,40})")
+# What a float can tell apart, so that 0.30000000000000004 is 0.3.
+_PRECISION = Context(prec=15)
+
+
+def tidy(text: str) -> str:
+    """Text trimmed and in one Unicode form."""
+    if text.isascii():
+        return text.strip()
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+
+
+def fold(text: str) -> str:
+    """Text without its case, its typography and its runs of spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", tidy(text).casefold()).translate(_TYPOGRAPHY)
+    return " ".join(text.casefold().split())
+
+
+def label_key(text: str) -> str:
+    """The same for any two spellings of one label: `Pass` and ` pass`, `1` and `1.0`."""
+    folded = fold(text)
+    if not (found := _NUMBER.fullmatch(folded)):
+        return folded
+    number = Decimal(found[1]).scaleb(-2) if found[2] else Decimal(found[1])
+    if number == number.to_integral_value():
+        return str(int(number))
+    return f"{number.normalize(_PRECISION):f}"
+
+
+def number_of(key: str) -> float | None:
+    """The number that a `label_key` spells, if it spells one."""
+    found = _NUMBER.fullmatch(key)
+    return float(key) if found and not found[2] else None
+
+
+def natural_order(text: str) -> tuple[float, list[str | int]]:
+    """A sort key that puts numbers first, by value, and `run 2` before `run 10`."""
+    number = number_of(label_key(text))
+    parts = _DIGITS.split(fold(text))
+    words: list[str | int] = [int(part) if index % 2 else part for index, part in enumerate(parts)]
+    return float("inf") if number is None else number, words

@@ -1,0 +1,143 @@
+"""The vote table: checked votes as arrays, an entry a vote."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.problems import Location
+from site_builder.tables.column import Column, pick
+from site_builder.tables.options import Level
+from site_builder.tables.spelling import label_key
+
+Codes = NDArray[np.int32]
+JudgeKind = Literal["human", "model", "program"]
+
+FAILED = -1
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Every label of one criterion, used or not: in their order, or sorted where they have none.
+
+    `values` holds the labels as numbers where all of them are; then `Decimal(label)` is exact.
+    `says` is the scale in a sentence, with what was assumed.
+    """
+
+    labels: tuple[str, ...]
+    level: Level = "nominal"
+    values: tuple[float, ...] | None = None
+    labels_declared: bool = False
+    level_declared: bool = False
+    says: str = ""
+
+    def find(self, text: str) -> int | None:
+        """The code of a label however it is spelled, or None if it is off the scale."""
+        return self._codes.get(label_key(text))
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {label_key(label): code for code, label in enumerate(self.labels)}
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The true labels, at most one for an item and criterion, in the codes of their table."""
+
+    name: str
+    item: Codes
+    criterion: Codes
+    label: Codes
+    mode: Codes
+    rationale: Column
+    file: Column
+    line: Codes
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def location(self, entry: int) -> Location:
+        return Location(self.file[entry], int(self.line[entry]))
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence on how the input was read. `named` says it with names that may be people's."""
+
+    text: str
+    named: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class VoteTable:
+    """No two votes share an item, judge, criterion, run and order. The truth is not among them.
+
+    Each code array indexes the tuple with its name in the plural. `label` indexes the labels of
+    `scales[criterion]`, or is `FAILED`. Arrays are read-only.
+    """
+
+    # In order of first appearance. An item may have no vote: it may have only a truth, or text.
+    items: tuple[str, ...]
+    # Those that `judges` names first, in that order; the rest in order of first appearance.
+    judges: tuple[str, ...]
+    # In order of first appearance. Votes with no criterion have "".
+    criteria: tuple[str, ...]
+    # Sorted, so the lowest code is the first. A vote with no run is in run "1"; one with no order has "".
+    runs: tuple[str, ...]
+    orders: tuple[str, ...]
+    # Sorted. Code 0 is always "": no failure mode.
+    modes: tuple[str, ...]
+    scales: tuple[Scale, ...]
+
+    item: Codes
+    judge: Codes
+    criterion: Codes
+    run: Codes
+    order: Codes
+    label: Codes
+    mode: Codes
+    # NaN where unknown.
+    cost_usd: NDArray[np.float64]
+    latency_ms: NDArray[np.float64]
+    rationale: Column
+    file: Column
+    line: Codes
+
+    truth: Truth | None
+    # An entry an item, "" where it has none.
+    slices: Column
+    texts: Mapping[str, Column]
+
+    remarks: tuple[Remark, ...] = ()
+    # What an export says of its judges.
+    kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
+    # Whether a later run also asked the tested system again, and so is no pure retest of the judge.
+    repeats_rerun_system: bool = False
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def location(self, vote: int) -> Location:
+        return Location(self.file[vote], int(self.line[vote]))
+
+    def text_of(self, item: int) -> dict[str, str]:
+        """An item's text, by the header of its column."""
+        return {name: column[item] for name, column in self.texts.items() if column[item]}
+
+    def account(self, *, names: bool = False) -> tuple[str, ...]:
+        """How the input was read, in sentences. Without `names` they name no judge and no file."""
+        said = ((names and remark.named) or remark.text for remark in self.remarks)
+        return tuple(dict.fromkeys(filter(None, said)))
+
+    def where(self, chosen: NDArray[np.bool_]) -> VoteTable:
+        """Some of the votes. Names, codes and the truth stay as they are."""
+        if chosen.all():
+            return self
+        arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", "cost_usd", "latency_ms")
+        picked = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
+        return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)
