@@ -1,0 +1,136 @@
+"""The Jinja environment, and the rendering of a page's body with what its template may call."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from site_builder import phrasing
+from site_builder.auditors import Identity
+from site_builder.bundled import bundled
+from site_builder.render import addresses, cells
+from site_builder.render.page import Fragment, Page
+from site_builder.render.prose import prose
+from site_builder.render.table import Table
+
+_SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
+_PHRASING = (
+    "figure",
+    "number",
+    "percent",
+    "interval",
+    "percent_interval",
+    "dollars",
+    "spent",
+    "counted",
+    "listed",
+)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A page's own HTML, and the tables that it offers for download, by the path of their CSV."""
+
+    page: Page
+    html: Markup
+    tables: dict[str, Table]
+
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        """The id and the text of each `h2`."""
+        return [
+            (Markup(name).unescape(), Markup(text).striptags()) for name, text in _SECTION.findall(self.html)
+        ]
+
+
+@dataclass
+class _Place:
+    path: str = addresses.HOME
+    tables: dict[str, Table] = field(default_factory=dict)
+
+
+class Renderer:
+    """`pages` are the paths that exist: a link to any other page, such as an unpublished one, is plain text."""
+
+    def __init__(self, pages: Container[str], own_templates: Path | None = None) -> None:
+        self._pages = pages
+        self._place = _Place()
+        folders = [folder for folder in (own_templates, bundled("templates")) if folder]
+        self._environment = SandboxedEnvironment(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.filters.update({name: getattr(phrasing, name) for name in _PHRASING})
+        self._environment.globals.update(self._vocabulary())
+
+    def body(self, page: Page) -> Body:
+        self._place = _Place(page.path)
+        html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
+        return Body(page, html, self._place.tables)
+
+    def render(self, template: str, path: str, **context: Any) -> str:
+        """A whole file, with its links made for a place at `path`."""
+        self._place = _Place(path)
+        return self._environment.get_template(template).render(context) + "\n"
+
+    def _vocabulary(self) -> dict[str, Callable[..., Any]]:
+        return {
+            **{
+                name: partial(self._macro, "tables", name)
+                for name in ("table", "download", "cell", "filters")
+            },
+            "status": partial(self._macro, "words", "status"),
+            "auditor": self._auditor,
+            "csv_url": self._csv_url,
+            "fragment": self._fragment,
+            "link": self._link,
+            "prose": prose,
+            "slug": addresses.slug,
+            "term": self._term,
+            "url": self._url,
+            "zip": zip,
+        }
+
+    def _macro(self, part: str, name: str, *arguments: Any, **named: Any) -> Markup:
+        module = self._environment.get_template(f"parts/{part}.html").module
+        return Markup(getattr(module, name)(*arguments, **named))
+
+    def _fragment(self, fragment: Fragment) -> Markup:
+        return Markup(self._environment.get_template(fragment.template).render(fragment.context))
+
+    def _url(self, path: str) -> str:
+        return addresses.relative(self._place.path, path)
+
+    def _link(self, text: str, path: str) -> Markup:
+        target = re.split(r"[?#]", path, maxsplit=1)[0]
+        if target.endswith(".html") and target not in self._pages:
+            return Markup.escape(text)
+        return Markup('<a href="{}">{}</a>').format(self._url(path), text)
+
+    def _term(self, slug: str, text: str) -> Markup:
+        return Markup('<a class="term" href="{}">{}</a>').format(
+            self._url(f"{addresses.METHODS}#{slug}"), text
+        )
+
+    def _auditor(self, identity: Identity) -> Markup:
+        return self._macro("tables", "cell", cells.auditor(identity))
+
+    def _csv_url(self, table: Table) -> str:
+        folder, name = posixpath.split(self._place.path.removesuffix(".html"))
+        path = posixpath.join(folder, f"{table.name}.csv" if name == "index" else f"{name}~{table.name}.csv")
+        if self._place.tables.setdefault(path, table) is not table:
+            raise ValueError(f"two tables on {self._place.path} are named {table.name}")
+        return self._url(path)
