@@ -1,0 +1,1 @@
+"""Statistics: arrays in, values out. Nothing here knows a file, a judge or a page."""

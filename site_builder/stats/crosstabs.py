@@ -1,0 +1,91 @@
+"""Contingency tables of pairs of raters, kept sparse and in batches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.stats.arrays import Codes, run_starts, spans, tally
+
+# Votes are laid out as raters by items only while that takes at most this many places a vote.
+_MOST_PLACES_A_VOTE = 4
+
+
+@dataclass(frozen=True)
+class Crosstabs:
+    """The filled cells of `size` tables, sorted by table, then first label, then second label."""
+
+    size: int
+    table: Codes
+    first: Codes
+    second: Codes
+    count: Codes
+
+    @classmethod
+    def of_pair(cls, first: Codes, second: Codes, labels: int) -> Crosstabs:
+        """One table, from two raters' labels item by item. A negative code is no vote."""
+        return cls.of_cells(1, *_cells(first, second, labels), labels)
+
+    @classmethod
+    def of_cells(cls, size: int, keys: Codes, count: Codes, labels: int) -> Crosstabs:
+        row, second = np.divmod(keys, max(labels, 1))
+        table, first = np.divmod(row, max(labels, 1))
+        return cls(size, table, first, second, count)
+
+
+def pairings(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterator[tuple[int, Codes, Crosstabs]]:
+    """Each rater, the later raters who share an item with it, and its table with each of them.
+
+    The votes come one an entry, with at most one for a rater and an item, on a scale of `size` labels.
+    """
+    if len(labels) and labels.min() < 0:
+        usable = labels >= 0
+        items, raters, labels = items[usable], raters[usable], labels[usable]
+    if not len(labels):
+        return
+    places = (int(items.max()) + 1) * (int(raters.max()) + 1)
+    join = _dense_join if places <= _MOST_PLACES_A_VOTE * len(labels) else _sparse_join
+    for rater, keys, count in join(items, raters, labels, size):
+        if len(keys):
+            partner, cell = np.divmod(keys, size * size)
+            partners = partner[run_starts(partner)]
+            keys = np.searchsorted(partners, partner) * (size * size) + cell
+            yield rater, partners, Crosstabs.of_cells(len(partners), keys, count, size)
+
+
+def _cells(first: Codes, second: Codes, size: int) -> tuple[Codes, Codes]:
+    # Counting "no vote" as one more label, and dropping its cells after, is faster than masking the items.
+    keys = np.maximum(first, -1, dtype=np.int64)
+    keys *= size + 1
+    keys += np.maximum(second, -1, dtype=np.int64)
+    keys += size + 2
+    found, count = tally(keys, (size + 1) ** 2)
+    row, column = np.divmod(found, size + 1)
+    both = (row > 0) & (column > 0)
+    return ((row - 1) * size + column - 1)[both], count[both]
+
+
+def _dense_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterator[tuple[int, Codes, Codes]]:
+    grid = np.full((int(raters.max()) + 1, int(items.max()) + 1), -1, np.min_scalar_type(-size))
+    grid[raters, items] = labels
+    for rater in range(len(grid) - 1):
+        tables = [_cells(grid[rater], other, size) for other in grid[rater + 1 :]]
+        keys = [cells + other * size * size for other, (cells, _) in enumerate(tables, rater + 1)]
+        yield rater, np.concatenate(keys), np.concatenate([count for _, count in tables])
+
+
+def _sparse_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterator[tuple[int, Codes, Codes]]:
+    order = np.lexsort((raters, items))
+    items, raters, labels = items[order], raters[order], labels[order]
+    by_rater = np.argsort(raters, kind="stable")
+    space = (int(raters.max()) + 1) * size * size
+    for own in np.split(by_rater, run_starts(raters[by_rater])[1:]):
+        # An item's later raters follow this one's vote directly.
+        later = np.searchsorted(items, items[own], side="right") - own - 1
+        others = spans(own + 1, later)
+        keys = (raters[others].astype(np.int64) * size + np.repeat(labels[own], later)) * size + labels[
+            others
+        ]
+        yield int(raters[own[0]]), *tally(keys, space)

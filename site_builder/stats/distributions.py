@@ -1,0 +1,81 @@
+"""The binomial and Student's t. They are written out because importing scipy takes longer than a build."""
+
+import math
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+Z95 = NormalDist().inv_cdf(0.975)
+# From here the expansion of Student's quantile is right to twelve digits.
+_MANY_DEGREES = 500
+
+
+def binomial_at_least(k: int, n: int, p: float) -> float:
+    """The chance of `k` or more hits in `n` trials that each hit with chance `p`."""
+    if k <= 0 or k > n:
+        return float(k <= 0)
+    if p <= 0 or p >= 1:
+        return float(p >= 1)
+    if k > n * p:
+        return _far_tail(k, n, p, 1 - p)
+    return 1 - _far_tail(n - k + 1, n, 1 - p, p)
+
+
+def binomial_at_most(k: int, n: int, p: float) -> float:
+    """The chance of `k` or fewer hits."""
+    return binomial_at_least(n - k, n, 1 - p)
+
+
+def _far_tail(k: int, n: int, hit: float, miss: float) -> float:
+    """Sum the terms from `k`, which lies past the mean, until they no longer count."""
+    if n <= 50:  # Exact for a fair coin, so that a p-value on a threshold stays on it.
+        return math.fsum(math.comb(n, i) * hit**i * miss ** (n - i) for i in range(k, n + 1))
+    ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    term = total = math.exp(ways + k * math.log(hit) + (n - k) * math.log(miss))
+    while k < n and term > total * 1e-17:
+        term *= (n - k) / (k + 1) * hit / miss
+        total += term
+        k += 1
+    return min(total, 1.0)
+
+
+def t_cdf(t: float, df: int) -> float:
+    """The chance that Student's t is at most `t`, by the finite series for whole degrees of freedom."""
+    angle = math.atan(t / math.sqrt(df))
+    sine, cosine = math.sin(angle), math.cos(angle)
+    steps = np.arange(2 + df % 2, df - 1, 2)
+    series = 1 + float(np.cumprod((steps - 1) / steps * cosine**2).sum())
+    if df % 2 == 0:
+        central = sine * series
+    else:
+        central = (angle + (sine * cosine * series if df > 1 else 0)) * 2 / math.pi
+    return min(max((1 + central) / 2, 0.0), 1.0)
+
+
+@lru_cache(maxsize=1024)
+def t_quantile(p: float, df: int) -> float:
+    """The value that Student's t stays under with chance `p`."""
+    z = NormalDist().inv_cdf(p)
+    if df >= _MANY_DEGREES:
+        return _expanded(z, df)
+    log_peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
+    t = z  # Newton's steps from the normal quantile approach from one side, and never overshoot.
+    for _ in range(100):
+        step = (p - t_cdf(t, df)) / math.exp(log_peak - (df + 1) / 2 * math.log1p(t * t / df))
+        t += step
+        if abs(step) <= 1e-12 * abs(t):
+            break
+    return t
+
+
+def _expanded(z: float, df: int) -> float:
+    """Fisher's expansion of Student's quantile in powers of 1/df."""
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return math.fsum(term / float(df) ** power for power, term in enumerate(terms))

@@ -1,0 +1,20 @@
+"""Rates with Wilson's interval."""
+
+import math
+
+from site_builder.stats.distributions import Z95
+from site_builder.values import Estimate
+
+
+def wilson(hits: int, n: int, reason: str = "there are no items") -> Estimate:
+    """The share `hits / n` with its 95% score interval. Of nothing it is undefined, for `reason`."""
+    hits, n = int(hits), int(n)
+    if not 0 <= hits <= n:
+        raise ValueError(f"{hits} hits cannot come from {n} trials")
+    if n == 0:
+        return Estimate.undefined(reason)
+    centre = (hits + Z95**2 / 2) / (n + Z95**2)
+    reach = Z95 * math.sqrt(hits * (n - hits) / n + Z95**2 / 4) / (n + Z95**2)
+    low = centre - reach if hits else 0.0
+    high = centre + reach if hits < n else 1.0
+    return Estimate(hits / n, low, high, n, hits=hits)
