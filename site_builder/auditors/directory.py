@@ -1,12 +1,15 @@
-"""Who the auditors are: `auditors.yaml`, and the names under which they are published."""
+"""`auditors.yaml`, and the names under which its auditors are published."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
+from pydantic import model_validator
+
+from site_builder.auditors.connections import Chat, Command, Connection, Http
 from site_builder.documents import Model, Text, read_document, validate
 from site_builder.privacy import stand_in, without_emails
 from site_builder.problems import ContentError, Location, Problems
@@ -24,6 +27,20 @@ class Auditor(Model):
     anonymous: bool = False
     demonstration: bool = False
     rubric: Text | None = None
+    chat: Chat | None = None
+    command: Command | None = None
+    http: Http | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        ways = [way for way in ("rubric", "chat", "command", "http") if getattr(self, way) is not None]
+        if len(ways) > 1:
+            raise ValueError(f"this auditor has both {ways[0]} and {ways[1]}; keep one")
+        return self
+
+    @property
+    def connection(self) -> Connection | None:
+        return self.chat or self.command or self.http
 
 
 @dataclass(frozen=True)
@@ -44,6 +61,16 @@ class Auditors:
     locations: Mapping[str, Location] = field(default_factory=dict)
     salt: str = ""
     private: bool = False
+
+    def is_live(self, key: str) -> bool:
+        """Whether `run` can ask this auditor."""
+        return key in self.listed and self.listed[key].connection is not None
+
+    def connection(self, key: str) -> Connection:
+        """How to reach a live auditor."""
+        if (connection := self.listed[key].connection) is None:
+            raise KeyError(key)
+        return connection
 
     def identity(self, key: str, *, anonymous: bool = False) -> Identity:
         """The public face of the auditor that the data calls `key`, listed or not.

@@ -1,0 +1,111 @@
+"""The files under `runs/`: a line of JSON a call, only ever appended to."""
+
+from __future__ import annotations
+
+import codecs
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from site_builder.documents import Model, parse_json, validate
+from site_builder.problems import ContentError, Location, Problems
+
+RUNS = "runs"
+FORMAT = 1
+
+_OPENING = b'{"format":'
+
+_Count = Annotated[int, Field(ge=0, le=10**12)]
+_Amount = Annotated[float, Field(ge=0, le=1e15)]
+
+
+class Record(Model):
+    """One call. It has a `reply`, usable or not, or else the `error` for which none came."""
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
+    auditor: str
+    subject: str
+    step: str
+    run: int
+    hash: str
+    time: str
+    model: str | None = None
+    reply: str | None = None
+    finish: str | None = None
+    input_tokens: _Count | None = None
+    output_tokens: _Count | None = None
+    cost_usd: _Amount | None = None
+    latency_ms: _Amount | None = None
+    attempts: _Count = 1
+    error: str | None = None
+
+    @model_validator(mode="after")
+    def _reply_or_error(self) -> Self:
+        if (self.reply is None) == (self.error is None):
+            raise ValueError("a record has either a reply or an error; restore the line, or remove it")
+        return self
+
+
+def format_record(record: Record) -> bytes:
+    line = json.dumps(record.model_dump(exclude_none=True), ensure_ascii=False, allow_nan=False)
+    return line.encode("utf-8", errors="replace") + b"\n"
+
+
+def read_journal(path: Path, problems: Problems) -> Iterator[tuple[Record, Location]]:
+    """The records of one file. It is read line by line, since `run` may grow it past any limit on content."""
+    start = Location.of(path)
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    problems.error(start, "records are not read from UTF-16", "save the file as UTF-8")
+                    return
+                if record := _read_line(line, start.at(number), problems):
+                    yield record, start.at(number)
+    except OSError as error:
+        problems.error(start, f"the file cannot be read ({error.strerror})", "check its permissions")
+
+
+def _read_line(line: bytes, location: Location, problems: Problems) -> Record | None:
+    # A power cut can leave zeros where a line was being written.
+    line = line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\0")
+    if not line:
+        return None
+    try:
+        return Record.model_validate_json(line)
+    except ValidationError:
+        pass
+    if _is_torn(line):
+        # The line stays in the file for ever, so a warning would fail every later `--strict` build.
+        problems.notice(location, "this record was cut short, and is passed over", "run asks again for it")
+    else:
+        with problems.collect():
+            _explain(line, location)
+    return None
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether this is the start of a record whose writer was stopped."""
+    if not (line.startswith(_OPENING) or _OPENING.startswith(line)):
+        return False
+    try:
+        json.JSONDecoder(parse_int=len).raw_decode(line.decode("utf-8", errors="replace"))
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def _explain(line: bytes, location: Location) -> None:
+    try:
+        document = parse_json(line.decode("utf-8"), location)
+    except UnicodeDecodeError:
+        raise ContentError.at(location, "the text cannot be decoded", "save it as UTF-8") from None
+    found = document.value.get("format") if isinstance(document.value, dict) else None
+    if isinstance(found, int) and found > FORMAT:
+        message = f"this record is in format {found}, and this version reads up to {FORMAT}"
+        raise ContentError.at(location, message, "upgrade Judgeboard")
+    validate(Record, document)
+    raise ContentError.at(location, "this is not a record", "restore the line, or remove it")

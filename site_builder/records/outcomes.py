@@ -1,0 +1,190 @@
+"""What became of each request, and the totals that pages show."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from site_builder.auditors import Auditors
+from site_builder.problems import Location, Problems, quoted
+from site_builder.records.journal import RUNS, Record, read_journal
+from site_builder.records.replies import read_reply
+from site_builder.records.requests import Request
+from site_builder.values import Spend
+
+Status = Literal["answered", "unusable", "failed", "not_asked"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a request.
+
+    `reason` says why there is no value, in words that any page may show. `raw` is the reply as it came,
+    and so evidence. `location` is for the terminal only. `time` is in UTC, as 2026-06-18T04:19:00Z.
+    """
+
+    status: Status
+    value: Mapping[str, Any] = field(default_factory=dict)
+    reason: str = ""
+    raw: str = ""
+    stale: bool = False
+    cost_usd: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    latency_ms: float | None = None
+    time: str | None = None
+    location: Location | None = None
+
+    @property
+    def answered(self) -> bool:
+        return self.status == "answered"
+
+    @property
+    def replied(self) -> bool:
+        """Whether a reply came, usable or not. Such a call is paid for, and is not made again."""
+        return self.status in ("answered", "unusable")
+
+
+class Records:
+    """The records of one folder. Where a merge has left two replies to one request, the earlier counts."""
+
+    def __init__(self, found: Iterable[tuple[Record, Location]], auditors: Auditors) -> None:
+        self._auditors = auditors
+        self._replies: dict[tuple[str, str], tuple[Record, Location]] = {}
+        self._failures: dict[tuple[str, str], tuple[Record, Location]] = {}
+        self._paid: list[Record] = []
+        for record, location in sorted(found, key=lambda entry: entry[0].time):
+            if record.reply is None:
+                self._failures[record.auditor, record.hash] = record, location
+            else:
+                self._replies.setdefault((record.auditor, record.hash), (record, location))
+                self._paid.append(record)
+        self._slots = {(r.auditor, r.subject, r.step, r.run) for r in self._paid}
+
+    def key(self, request: Request) -> tuple[str, str]:
+        """What a record must share with a request to answer it."""
+        return request.auditor, request.hash(self._auditors.connection(request.auditor))
+
+    def has_reply(self, request: Request) -> bool:
+        return self.key(request) in self._replies
+
+    def outcome(self, request: Request) -> Outcome:
+        """The outcome of a request to a live auditor."""
+        key = self.key(request)
+        if key in self._replies:
+            return _replied(request, *self._replies[key])
+        stale = (request.auditor, request.subject, request.step, request.run) in self._slots
+        if key in self._failures:
+            record, location = self._failures[key]
+            return Outcome("failed", reason="no reply came", stale=stale, time=record.time, location=location)
+        reason = "the request has changed since it was answered" if stale else "not asked yet"
+        return Outcome("not_asked", reason=reason, stale=stale)
+
+    def stale(self, requests: Iterable[Request]) -> Counter[str]:
+        """For each auditor, the number of recorded replies that answer none of `requests`."""
+        current = {self.key(request) for request in requests}
+        return Counter(key[0] for key in self._replies if key not in current)
+
+    def spend(self, auditor: str | None = None) -> Spend:
+        """All that was ever paid here, or paid to one auditor, for stale replies too."""
+        return Spend.of(record.cost_usd for record in self._paid if auditor in (None, record.auditor))
+
+
+def _replied(request: Request, record: Record, location: Location) -> Outcome:
+    raw = record.reply or ""
+    try:
+        value, reason = read_reply(raw, record.finish, request.shape), ""
+    except ValueError as error:
+        value, reason = {}, str(error)
+    return Outcome(
+        "unusable" if reason else "answered",
+        value,
+        reason,
+        raw,
+        cost_usd=record.cost_usd,
+        input_tokens=record.input_tokens,
+        output_tokens=record.output_tokens,
+        latency_ms=record.latency_ms,
+        time=record.time,
+        location=location,
+    )
+
+
+def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Records:
+    """Read `runs/*.jsonl` in a study's folder, which need not have any."""
+    paths = sorted(path for path in (folder / RUNS).glob("*.jsonl") if not path.name.startswith("."))
+    found = [entry for path in paths for entry in read_journal(path, problems)]
+    first_seen = {record.auditor: location for record, location in reversed(found)}
+    for name, location in sorted(first_seen.items()):
+        if not auditors.is_live(name):
+            message = f"the records of {quoted(name)} are not used, since it is no live auditor"
+            problems.warn(location, message, "give it its chat, command or http in auditors.yaml")
+    return Records(found, auditors)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Totals over some outcomes. Tokens are None where no reply gave them, and "at least" unless complete."""
+
+    answered: int = 0
+    unusable: int = 0
+    failed: int = 0
+    not_asked: int = 0
+    stale: int = 0
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    tokens_complete: bool = False
+    spend: Spend = field(default_factory=Spend)
+    latency_ms: float | None = None
+    latency_p50_ms: float | None = None
+    latency_p95_ms: float | None = None
+    reasons: tuple[tuple[str, int], ...] = ()
+
+    @classmethod
+    def of(cls, outcomes: Iterable[Outcome]) -> Usage:
+        outcomes = list(outcomes)
+        statuses = Counter(outcome.status for outcome in outcomes)
+        replies = [outcome for outcome in outcomes if outcome.replied]
+        latencies = sorted(reply.latency_ms for reply in replies if reply.latency_ms is not None)
+        return cls(
+            answered=statuses["answered"],
+            unusable=statuses["unusable"],
+            failed=statuses["failed"],
+            not_asked=statuses["not_asked"],
+            stale=sum(outcome.stale for outcome in outcomes),
+            input_tokens=_total(reply.input_tokens for reply in replies),
+            output_tokens=_total(reply.output_tokens for reply in replies),
+            tokens_complete=bool(replies)
+            and all(None not in (reply.input_tokens, reply.output_tokens) for reply in replies),
+            spend=Spend.of(reply.cost_usd for reply in replies),
+            latency_ms=math.fsum(latencies) / len(latencies) if latencies else None,
+            latency_p50_ms=_quantile(latencies, 0.5),
+            latency_p95_ms=_quantile(latencies, 0.95),
+            reasons=tuple(Counter(reply.reason for reply in replies if reply.reason).most_common()),
+        )
+
+    @property
+    def replies(self) -> int:
+        return self.answered + self.unusable
+
+    @property
+    def missing(self) -> int:
+        """The requests that `run` would ask."""
+        return self.failed + self.not_asked
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def _quantile(ordered: Sequence[float], share: float) -> float | None:
+    if not ordered:
+        return None
+    place = share * (len(ordered) - 1)
+    below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
+    return below + (above - below) * (place % 1)

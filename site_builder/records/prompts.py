@@ -1,0 +1,97 @@
+"""Users' prompts: Jinja texts over an item's fields, rendered in a sandbox and the same every time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, UndefinedError, meta
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from site_builder.documents import dump_json
+from site_builder.problems import ContentError, Location, quoted, suggest
+
+MAX_PROMPT_CHARACTERS = 2_000_000
+
+
+class Prompt:
+    """A prompt that stands at `location`. It may not use the `withheld` fields, and is never given them.
+
+    A field is `{{ answer }}`, or `{{ item["Model answer"] }}` where its name is not one word.
+    """
+
+    def __init__(self, text: str, location: Location, *, withheld: Iterable[str] = ()) -> None:
+        self._location = location
+        self._withheld = frozenset(withheld)
+        try:
+            tree = _sandbox().parse(text)
+            self.names = frozenset(meta.find_undeclared_variables(tree))
+            self._template = _sandbox().from_string(tree)
+        except TemplateSyntaxError as error:
+            message = f"line {error.lineno} of the prompt is not valid Jinja ({error.message})"
+            raise ContentError.at(location, message, "write a field as {{ name }}") from None
+        except (RecursionError, SyntaxError, ValueError):
+            raise ContentError.at(location, "the prompt is too intricate to read", "simplify it") from None
+        if used := sorted(self.names & self._withheld):
+            message = f"the prompt uses {quoted(used[0])}, which no judge may see"
+            raise ContentError.at(location, message, "remove it from the prompt")
+
+    def render(self, fields: Mapping[str, Any], at: Location | None = None) -> str:
+        """The prompt for one item, which stands `at` some place."""
+        shown = {name: value for name, value in fields.items() if name not in self._withheld}
+        try:
+            return _joined(self._template.generate({"item": shown, **shown}))
+        except UndefinedError as error:
+            absent = sorted(self.names - shown.keys() - {"item"})
+            name = next((name for name in absent if repr(name) in str(error)), None)
+            fault = f"needs the field {quoted(name)}" if name else f"needs what is not there ({error})"
+            hint = suggest(name, shown) if name else "add the field, or give it a default"
+        # A template is the user's own program, and can raise anything.
+        except Exception as error:
+            fault, hint = f"cannot be filled in ({error})", "correct the prompt"
+        where = f" at {self._location}" if at else ""
+        raise ContentError.at(at or self._location, f"the prompt{where} {fault}", hint)
+
+
+def _joined(pieces: Iterator[str]) -> str:
+    kept, size = [], 0
+    for piece in pieces:
+        size += len(piece)
+        if size > MAX_PROMPT_CHARACTERS:
+            raise ValueError(f"it passes the limit of {MAX_PROMPT_CHARACTERS:,} characters")
+        kept.append(piece)
+    return "".join(kept).strip()
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**"])
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**" or not all(isinstance(side, int | float | Decimal) for side in (left, right)):
+            raise ValueError("a prompt has no powers, and multiplies only numbers")
+        return left * right
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A field called `items` or `values` comes before the method of that name."""
+        if isinstance(obj, Mapping) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+def _as_text(value: Any) -> Any:
+    """Values as JSON has them. Python's own spellings could change, and would make every record stale."""
+    if isinstance(value, str | Undefined | Decimal):
+        return value
+    return "" if value is None else dump_json(value)
+
+
+@cache
+def _sandbox() -> _Sandbox:
+    sandbox = _Sandbox(undefined=StrictUndefined, finalize=_as_text, autoescape=False)
+    sandbox.globals.clear()
+    del sandbox.filters["random"]
+    sandbox.filters["tojson"] = lambda value, indent=None: dump_json(value, indent=indent)
+    return sandbox
