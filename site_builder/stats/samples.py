@@ -1,4 +1,4 @@
-"""Comparing two samples of numbers: Mann-Whitney's U if they are apart, the mean change if they are paired."""
+"""Comparing two samples of numbers: Mann-Whitney's U, and the mean change where they are paired."""
 
 import math
 from collections.abc import Iterable
