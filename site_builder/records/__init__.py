@@ -24,13 +24,14 @@ A kind of study describes its calls as `Request`s, and looks up their outcomes w
 - A reply is kept raw and checked against its shape at each build, so a better reader needs no new call.
 """
 
-from site_builder.records.journal import RUNS, Record, format_record
+from site_builder.records.journal import FORMAT, RUNS, Record, format_record
 from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_records
 from site_builder.records.prompts import Prompt
 from site_builder.records.requests import Request
 from site_builder.records.shapes import Choice, Fields, Flag, ListOf, Quantity, Score, Shape, Words
 
 __all__ = [
+    "FORMAT",
     "RUNS",
     "Choice",
     "Fields",

@@ -23,7 +23,10 @@ _Amount = Annotated[float, Field(ge=0, le=1e15)]
 
 
 class Record(Model):
-    """One call. It has a `reply`, usable or not, or else the `error` for which none came."""
+    """One call. It has a `reply`, usable or not, or else the `error` for which none came.
+
+    `unknown_usd` is the most that its attempts of unknown cost can have cost. Only a budget counts it.
+    """
 
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     auditor: str
@@ -38,6 +41,7 @@ class Record(Model):
     input_tokens: _Count | None = None
     output_tokens: _Count | None = None
     cost_usd: _Amount | None = None
+    unknown_usd: _Amount | None = None
     latency_ms: _Amount | None = None
     attempts: _Count = 1
     error: str | None = None

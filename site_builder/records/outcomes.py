@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
 
@@ -57,7 +58,9 @@ class Records:
         self._replies: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._failures: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._paid: list[Record] = []
+        self._charges: list[float] = []
         for record, location in sorted(found, key=lambda entry: entry[0].time):
+            self._charges += filter(None, (record.cost_usd, record.unknown_usd))
             if record.reply is None:
                 self._failures[record.auditor, record.hash] = record, location
             else:
@@ -92,6 +95,11 @@ class Records:
     def spend(self, auditor: str | None = None) -> Spend:
         """All that was ever paid here, or paid to one auditor, for stale replies too."""
         return Spend.of(record.cost_usd for record in self._paid if auditor in (None, record.auditor))
+
+    @property
+    def charged_usd(self) -> Decimal:
+        """What the study's budget has lost: all that was paid here, and all that may have been."""
+        return sum((Decimal(repr(charge)) for charge in self._charges), Decimal(0))
 
 
 def _replied(request: Request, record: Record, location: Location) -> Outcome:

@@ -1,0 +1,55 @@
+"""The user's keys: each goes to its own auditor and nowhere else."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from site_builder.auditors import PRESETS, Command, Connection
+
+_SECRET_NAME = re.compile(
+    r"(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$|^OPENAI_CUSTOM_HEADERS$", re.IGNORECASE
+)
+# Local servers take stand-ins such as "none" or "ollama", which are also words that a reply may use.
+_SHORTEST_KEY = 8
+
+
+class Keys:
+    def __init__(self, connections: Iterable[Connection], environ: Mapping[str, str]) -> None:
+        self._environ = environ
+        self._names = {preset.key_env for preset in PRESETS.values()}
+        for connection in connections:
+            if isinstance(connection, Command):
+                self._names.update(filter(_SECRET_NAME.search, connection.pass_env))
+            elif connection.key_env:
+                self._names.add(connection.key_env)
+        values = {environ.get(name, "").strip() for name in self._names}
+        spellings = {form for value in values for form in (value, value.replace("/", "\\/"))}
+        self._secrets = sorted((s for s in spellings if len(s) >= _SHORTEST_KEY), key=len, reverse=True)
+
+    def key(self, connection: Connection) -> str | None:
+        if isinstance(connection, Command) or connection.key_env is None:
+            return None
+        return self._environ.get(connection.key_env, "").strip()
+
+    def fault(self, connection: Connection) -> str | None:
+        """Why the connection's key cannot be used, if it cannot."""
+        if isinstance(connection, Command) or (key := self.key(connection)) is None:
+            return None
+        if not key:
+            return f"the environment variable {connection.key_env} is not set; set it to the key"
+        if not (key.isascii() and key.isprintable()):
+            return f"{connection.key_env} holds a character that no key has; copy the key again"
+        return None
+
+    def environment(self, command: Command) -> dict[str, str]:
+        """The user's environment without its keys, but for those that the command is to be passed."""
+        return {
+            name: value
+            for name, value in self._environ.items()
+            if name in command.pass_env or not (name in self._names or _SECRET_NAME.search(name))
+        }
+
+    def scrub(self, text: str) -> str:
+        """Text from the other side, without any key that it echoes."""
+        for secret in self._secrets:
+            text = text.replace(secret, "[key]")
+        return text

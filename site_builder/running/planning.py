@@ -1,0 +1,133 @@
+"""What there is to ask, of whom, and what it would cost. Nothing here makes a call or writes a file."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from site_builder.auditors import Auditors, Chat, Command, Connection
+from site_builder.callers import Keys, Tariff, require_extra, tariff_of
+from site_builder.problems import Problems, quoted
+from site_builder.records import Records, Request, read_records
+
+
+class Askable(Protocol):
+    """A study or a proposal. `requests` reloads it, so that it sees what has been recorded since."""
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def folder(self) -> Path: ...
+
+    @property
+    def budget_usd(self) -> Decimal | None: ...
+
+    def requests(self) -> Sequence[Request]: ...
+
+
+@dataclass(frozen=True)
+class Planned:
+    """The calls that one study lacks of one auditor. `stale` of them replace an outdated reply."""
+
+    askable: Askable
+    auditor: str
+    connection: Connection
+    requests: tuple[Request, ...]
+    stale: int
+    tariff: Tariff | None
+
+    @property
+    def target(self) -> str:
+        """The command or the address, without a query, where a key could stand."""
+        if isinstance(self.connection, Command):
+            return shlex.join(self.connection.argv)
+        if isinstance(self.connection, Chat):
+            return f"{self.connection.model} at {_without_query(self.connection.base_url)}"
+        return f"POST {_without_query(self.connection.url)}"
+
+    @property
+    def key_fault(self) -> str | None:
+        return Keys([self.connection], os.environ).fault(self.connection)
+
+    @property
+    def estimate_usd(self) -> Decimal | None:
+        return sum(map(self.tariff.estimate, self.requests), Decimal(0)) if self.tariff else None
+
+    @property
+    def ceiling_usd(self) -> Decimal | None:
+        return sum(map(self.tariff.ceiling, self.requests), Decimal(0)) if self.tariff else None
+
+
+def _without_query(url: str) -> str:
+    return urlsplit(url)._replace(query="", fragment="").geturl()
+
+
+def plan(askables: Iterable[Askable], auditors: Auditors, limit: int | None = None) -> list[Planned]:
+    """The calls that are due now. Those that hang on their answers, such as tie-breaks, are not known yet."""
+    seen: set[tuple[Path, tuple[str, str]]] = set()
+    planned = []
+    for askable in askables:
+        backlog = Backlog(askable, auditors, limit)
+        # A proposal's trial may want the very calls that its study does.
+        due = {k: request for k, request in backlog.due.items() if (askable.folder, k) not in seen}
+        seen.update((askable.folder, key) for key in due)
+        planned += backlog.by_auditor(due.values())
+    return planned
+
+
+class Backlog:
+    """The requests of one study that have no reply, by their keys. `limit` keeps its first subjects only."""
+
+    def __init__(self, askable: Askable, auditors: Auditors, limit: int | None) -> None:
+        self.askable = askable
+        self._auditors = auditors
+        self._limit = limit
+        self._subjects: set[str] = set()
+        self.refresh()
+
+    def refresh(self) -> None:
+        requests = self.askable.requests()
+        # Loading the study has reported what is wrong with its records.
+        self.records: Records = read_records(self.askable.folder, self._auditors, Problems())
+        for request in requests:
+            if self._limit is None or len(self._subjects) < self._limit:
+                self._subjects.add(request.subject)
+        wanted = (request for request in requests if request.subject in self._subjects)
+        self.due = {self.records.key(r): r for r in wanted if not self.records.has_reply(r)}
+
+    def by_auditor(self, requests: Iterable[Request]) -> list[Planned]:
+        grouped: dict[str, list[Request]] = {}
+        for request in requests:
+            grouped.setdefault(request.auditor, []).append(request)
+        return [self._planned(auditor, group) for auditor, group in grouped.items()]
+
+    def _planned(self, auditor: str, requests: list[Request]) -> Planned:
+        connection = self._auditors.connection(auditor)
+        require_extra(connection)
+        # What failed before goes last, so that a few impossible items cannot hold up the rest for ever.
+        outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
+        stale = sum(outcome.stale for outcome, _ in outcomes)
+        ordered = tuple(request for _, request in outcomes)
+        return Planned(self.askable, auditor, connection, ordered, stale, tariff_of(connection))
+
+
+def refuse_unpriced(planned: Iterable[Planned], auditors: Auditors, budget: Decimal | None) -> None:
+    """A budget cannot hold a model whose price is unknown. A program without a price is outside it."""
+    problems = Problems()
+    for part in planned:
+        chat = isinstance(part.connection, Chat)
+        budgeted = budget is not None or part.askable.budget_usd is not None
+        if budgeted and part.tariff is None and (chat or auditors.listed[part.auditor].kind == "model"):
+            setting = (
+                "price: {input: …, output: …} in dollars per million tokens" if chat else "price_per_call"
+            )
+            message = f"the price of {quoted(part.auditor)} is unknown, so a budget cannot hold it"
+            problems.error(auditors.locations.get(part.auditor), message, f"give it {setting}, or 0 if free")
+    problems.raise_errors()
