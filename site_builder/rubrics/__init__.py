@@ -1,0 +1,38 @@
+"""Rubrics: a standard's scoring rules as data, and the audit of one JSON object by them.
+
+An audit makes one pass: inputs, named values and keywords, parts, the rounded score, caps, tier, outputs.
+"""
+
+from site_builder.rubrics.auditing import Audit, Subject, Unscorable, audit
+from site_builder.rubrics.compiling import EXPLANATION
+from site_builder.rubrics.describing import description
+from site_builder.rubrics.explaining import conclusion, explanation, working
+from site_builder.rubrics.inputs import Input
+from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
+from site_builder.rubrics.model import Boost, Cap, Credit, Entry, Keywords, Output, Part, Rubric, Step, Value
+
+__all__ = [
+    "EXPLANATION",
+    "Audit",
+    "Boost",
+    "Cap",
+    "Credit",
+    "Entry",
+    "Input",
+    "Keywords",
+    "Output",
+    "Part",
+    "Rubric",
+    "Step",
+    "Subject",
+    "Unscorable",
+    "Value",
+    "audit",
+    "conclusion",
+    "description",
+    "explanation",
+    "load_rubric",
+    "load_rubrics",
+    "rubric_ids",
+    "working",
+]

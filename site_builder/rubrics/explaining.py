@@ -1,0 +1,61 @@
+"""An audit's working, as JSON for scripts and as words for people."""
+
+from decimal import Decimal
+from typing import Any
+
+from site_builder.phrasing import listed, number
+from site_builder.rubrics.auditing import Audit, Earned
+from site_builder.values import round_half_up
+
+
+def explanation(audit: Audit) -> dict[str, Any]:
+    return {
+        "parts": {earned.part.name: _part(earned) for earned in audit.parts},
+        "keywords": {name: found._asdict() if found else None for name, found in audit.keywords.items()},
+        "uncapped_score": audit.uncapped_score,
+        "caps": {cap.name: {"at": cap.at, "binds": audit.binds(cap)} for cap in audit.caps},
+        "lifted_caps": [cap.name for cap in audit.lifted],
+        "absent_inputs": list(audit.subject.absent),
+    }
+
+
+def _part(earned: Earned) -> dict[str, Any]:
+    return {
+        "weight": earned.part.weight,
+        "share": round_half_up(earned.share, 6),
+        "points": round_half_up(earned.points, 6),
+        "boosts": {boost.name: boost.add for boost in earned.boosts},
+    }
+
+
+def working(audit: Audit, earned: Earned) -> str:
+    """How a part came by its share, such as "0.5 for the strong keyword “x” + 0.3 for invoice"."""
+    terms = [f"{_signed(boost.add)} for {boost.name}" for boost in earned.boosts]
+    if rule := earned.part.rule:
+        words = [
+            f"the {found.tier} keyword “{found.word}”"
+            for name, found in audit.keywords.items()
+            if found and name in rule.names
+        ]
+        terms.insert(0, number(earned.start) + (f" with {listed(words)}" if words else " by its rule"))
+    added = sum((boost.add for boost in earned.boosts), earned.start)
+    held = f", held at {number(earned.share)}" if earned.boosts and not 0 <= added <= 1 else ""
+    return " ".join(terms).removeprefix("+ ") + held or "no boost holds"
+
+
+def _signed(value: Decimal) -> str:
+    return f"{'−' if value < 0 else '+'} {number(abs(value))}"
+
+
+def conclusion(audit: Audit) -> list[str]:
+    """From the sum of the parts to the score and its tier, a sentence a step."""
+    half = audit.rubric.step / 2
+    edges = [audit.uncapped_score - half, audit.uncapped_score + half]
+    total = number(audit.total, audit.rubric.decimals + 2, edges)
+    lines = [f"The parts add up to {total}, which rounds to {audit.uncapped_score}."]
+    for cap in audit.caps:
+        effect = "and holds the score there" if audit.binds(cap) else "but does not bind"
+        lines.append(f"The cap {cap.name} applies at {cap.at}, {effect}.")
+    lines += [f"The cap {cap.name} is lifted." for cap in audit.lifted]
+    tier = f", in the tier {audit.tier.value}" if audit.tier else ""
+    return [*lines, f"The score is {audit.score}{tier}."]

@@ -1,0 +1,112 @@
+"""The keys of a rubric file."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from site_builder.documents import Model, Number, Text, Whole
+from site_builder.rubrics.inputs import Input
+from site_builder.rubrics.model import Credit
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        raise ValueError("this is more than one value; write text, a number, true or false")
+    return value
+
+
+Plain = Annotated[Any, AfterValidator(_plain)]
+Points = Annotated[Number, Field(ge=0, le=Decimal(1_000_000))]
+
+
+class Explained(Model):
+    says: Text = ""
+    reading: Text = ""
+
+
+class Ruled(Explained):
+    """An entry that may be written as its rule alone."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_rule(cls, value: object) -> object:
+        return value if isinstance(value, dict | list | None) else {"rule": value}
+
+
+class ValueEntry(Ruled):
+    rule: Text
+
+
+class KeywordsEntry(Explained):
+    text: Text = Field(alias="in")
+    by: Text | None = None
+    tiers: dict[str, Points] = Field(min_length=1)
+    lexicons: dict[str, dict[str, list[Text]]] = Field(min_length=1)
+
+
+class BoostEntry(Explained):
+    add: Annotated[Number, Field(ge=-1, le=1)]
+    when: Text
+
+
+class PartEntry(Explained):
+    weight: Points
+    rule: Text | None = None
+    boosts: dict[str, BoostEntry] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _earns(self) -> Self:
+        if self.rule is None and not self.boosts:
+            raise ValueError("nothing earns this part's points; give it a 'rule', 'boosts' or both")
+        return self
+
+
+class CapEntry(Explained):
+    at: Points
+    when: Text
+    unless: Text | None = None
+
+
+class TierEntry(Model):
+    value: Plain
+    start: Points = Field(alias="from")
+    says: Text = ""
+
+
+class StepEntry(Model):
+    value: Plain
+    when: Text | None = None
+
+
+class OutputEntry(Ruled):
+    rule: Text | None = None
+    first: list[StepEntry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _decided(self) -> Self:
+        if (self.rule is None) == (not self.first):
+            raise ValueError("an output has either a 'rule' or a list 'first'; give one of them")
+        if self.first and self.first[-1].when is not None:
+            raise ValueError("no step may hold; end 'first' with a value that has no 'when'")
+        if any(step.when is None for step in self.first[:-1]):
+            raise ValueError("a step without 'when' hides those after it; put it last")
+        return self
+
+
+class RubricFile(Model):
+    extends: Text | None = None
+    name: Text | None = None
+    version: Text | None = None
+    description: Text = ""
+    credit: Credit | None = None
+    inputs: dict[str, Input] = Field(min_length=1)
+    values: dict[str, ValueEntry] = Field(default_factory=dict)
+    keywords: dict[str, KeywordsEntry] = Field(default_factory=dict)
+    parts: dict[str, PartEntry] = Field(min_length=1)
+    decimals: Annotated[Whole, Field(ge=0, le=6)] = 0
+    caps: dict[str, CapEntry] = Field(default_factory=dict)
+    tiers: list[TierEntry] = Field(default_factory=list)
+    outputs: dict[str, OutputEntry] = Field(default_factory=dict)
