@@ -1,0 +1,184 @@
+"""A suite's folder, read into its cases and every entrant's answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from site_builder.conformance.asking import make_requests, recorded_entry
+from site_builder.conformance.entries import Answer, Entry
+from site_builder.conformance.handed_in import ANSWERS, answer_files, likeness, read_entry
+from site_builder.conformance.suite import Case, Suite, SuiteFile, read_suite
+from site_builder.documents import Document, find_document, read_document
+from site_builder.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.records import RUNS, Request, read_records
+from site_builder.rubrics import Rubric, Subject, Unscorable, audit, rubric_ids
+from site_builder.studies import Context, Publish
+
+_CLAIM = re.compile(r"Tested against (\S.{0,79}?) conformance suite")
+_LIKE_INPUT = (".jsonl", ".json", ".yaml", ".yml", ".csv")
+
+
+@dataclass(frozen=True)
+class Study:
+    """`standard` is the rubric and version that a claim names. `reference` is one of the `entries`."""
+
+    id: str
+    suite: Suite
+    publish: Publish
+    standard: str
+    rubric: Rubric | None
+    entries: tuple[Entry, ...]
+    reference: Entry | None
+    requests: tuple[Request, ...]
+
+    @property
+    def budget_usd(self) -> Decimal | None:
+        return self.suite.file.budget_usd
+
+
+def requests(study: Study) -> list[Request]:
+    return list(study.requests)
+
+
+def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
+    """Rubric auditors are run here, because only running a rule can show that it misuses a value."""
+    problems, suite, entries = Problems(), None, dict[str, Entry]()
+    with problems.collect():
+        document = read_document(_suite_file(folder, context.problems))
+        suite = read_suite(document, context.problems)
+        entrants = _Entrants(folder, document, suite, context, rubrics)
+        entries = entrants.entries()
+    handed_in = _handed_in(folder, suite, context, problems)
+    problems.raise_errors()
+    assert suite is not None
+    file = suite.file
+    return Study(
+        id=folder.name,
+        suite=suite,
+        publish=context.publish(file.publish),
+        standard=_standard(folder.name, file, entrants.rubric),
+        rubric=entrants.rubric,
+        entries=(*entries.values(), *handed_in),
+        reference=None if file.reference is None else entries[file.reference],
+        requests=tuple(entrants.requests),
+    )
+
+
+def _suite_file(folder: Path, problems: Problems) -> Path:
+    found = find_document(folder, "suite")
+    if found is None:
+        raise ContentError.at(Location.of(folder / "suite.yaml"), "the suite's file is missing", "add it")
+    for path in sorted(folder.glob("[!.]*")):
+        like_input = path.suffix.lower() in _LIKE_INPUT or any(path.glob("*.jsonl"))
+        if like_input and path.name not in (found.name, ANSWERS, RUNS):
+            problems.warn(Location.of(path), "this is not read", "answers go in answers/<auditor>.jsonl")
+    return found
+
+
+def _listed(file: SuiteFile) -> list[str]:
+    return list(dict.fromkeys([*([] if file.reference is None else [file.reference]), *file.auditors]))
+
+
+def _handed_in(folder: Path, suite: Suite | None, context: Context, problems: Problems) -> list[Entry]:
+    entries, places = [], dict[str, Location]()
+    for path in answer_files(folder, context.problems):
+        with problems.collect():
+            entries.append(read_entry(path, suite, _listed(suite.file) if suite else (), context))
+            first = places.setdefault(likeness(path.stem), place := Location.of(path))
+            if first != place:
+                problems.error(place, f"this entrant's name reads like that of {first.file}", "rename one")
+    return entries
+
+
+def _standard(suite_id: str, file: SuiteFile, rubric: Rubric | None) -> str:
+    """The keeper's own words where there are any; else the rubric's name and version; else the suite's."""
+    if file.standard:
+        return file.standard
+    if stated := _CLAIM.search(file.purpose):
+        return stated[1]
+    name = rubric.name if rubric else file.title or file.name or suite_id
+    version = file.rubric_version_tested or (rubric.version if rubric else file.version)
+    return f"{name} {'v' if version[0].isdigit() else ''}{version}" if version else name
+
+
+class _Entrants:
+    """The auditors that a suite lists, with the rubric that it tests and what `run` is to ask."""
+
+    def __init__(
+        self, folder: Path, document: Document, suite: Suite, context: Context, rubrics: Mapping[str, Rubric]
+    ) -> None:
+        self._folder = folder
+        self._document = document
+        self._suite = suite
+        self._context = context
+        self._rubrics = rubrics
+        self.rubric: Rubric | None = None
+        self.requests: list[Request] = []
+
+    def entries(self) -> dict[str, Entry]:
+        problems, file, auditors = Problems(), self._suite.file, self._context.auditors
+        entries, live = dict[str, Entry](), [name for name in _listed(file) if auditors.is_live(name)]
+        for name in _listed(file):
+            with problems.collect():
+                if name not in live:
+                    entries[name] = self._computed(name)
+        with problems.collect():
+            if file.rubric is not None:
+                self.rubric = self._named_rubric(file.rubric, self._document.at("rubric"))
+            elif file.reference in entries:
+                self.rubric = entries[file.reference].rubric
+        with problems.collect():
+            self.requests = make_requests(
+                self._suite, self.rubric, live, auditors, self._document.at("prompt")
+            )
+        records = read_records(self._folder, auditors, self._context.problems)
+        problems.raise_errors()
+        return entries | {name: recorded_entry(name, self.requests, records, auditors) for name in live}
+
+    def _computed(self, name: str) -> Entry:
+        auditors, file = self._context.auditors, self._suite.file
+        path = ("reference",) if name == file.reference else ("auditors", file.auditors.index(name))
+        place = self._document.at(*path)
+        if name not in auditors.listed:
+            hint = suggest(name, auditors.listed) if auditors.listed else "add it there"
+            raise ContentError.at(place, f"auditors.yaml has no {quoted(name)}", hint)
+        rubric_id, entry_at = auditors.listed[name].rubric, auditors.locations.get(name, place)
+        if rubric_id is None:
+            self._raise_reported(entry_at.file)
+            hint = (
+                "give it a rubric, chat, command or http in auditors.yaml; handed-in answers need no listing"
+            )
+            raise ContentError.at(place, f"nothing says how to run {quoted(name)}", hint)
+        rubric = self._named_rubric(rubric_id, entry_at)
+        answers = dict(_audited(rubric, self._suite.cases))
+        return Entry(auditors.identity(name), "computed", answers, rubric=rubric)
+
+    def _named_rubric(self, rubric_id: str, place: Location) -> Rubric:
+        if rubric_id in self._rubrics:
+            return self._rubrics[rubric_id]
+        folder = self._folder.parent.parent / "rubrics"
+        if rubric_id in (known := rubric_ids(folder)):
+            self._raise_reported(f"{Location.of(folder).file}/")
+        raise ContentError.at(place, f"there is no rubric {quoted(rubric_id)}", suggest(rubric_id, known))
+
+    def _raise_reported(self, path: str) -> None:
+        """Where the cause has been reported from `path`, fail with those very problems, and add none."""
+        errors = self._context.problems.errors
+        if found := [error for error in errors if error.location and error.location.file.startswith(path)]:
+            raise ContentError(*found)
+
+
+def _audited(rubric: Rubric, cases: tuple[Case, ...]) -> Iterator[tuple[str, Answer]]:
+    for case in cases:
+        try:
+            done = audit(rubric, Subject(rubric, case.input))
+            yield case.id, Answer(done.output, audit=done)
+        except Unscorable as error:
+            yield (
+                case.id,
+                Answer(errored=True, reason="the rubric cannot score this input", detail=str(error)),
+            )

@@ -1,0 +1,92 @@
+"""Testing the suite: which faults of the reference rubric would its cases notice?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from site_builder.conformance.expectations import comparable
+from site_builder.conformance.faults import Fault, Section, faults
+from site_builder.conformance.proofs import every_input
+from site_builder.conformance.suite import Case
+from site_builder.phrasing import counted
+from site_builder.problems import ContentError
+from site_builder.rubrics import Audit, Rubric, Subject, Unscorable, audit
+
+Output = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What became of a fault. `changes` are the cases whose output it changes without failing them."""
+
+    says: str
+    section: Section
+    caught_by: str | None = None
+    changes: tuple[str, ...] = ()
+    harmless_because: str = ""
+
+
+@dataclass(frozen=True)
+class Mutations:
+    """A fault that is shown to change no output is `harmless`, and counts neither way."""
+
+    caught: tuple[Finding, ...]
+    missed: tuple[Finding, ...]
+    harmless: tuple[Finding, ...]
+
+    @property
+    def total(self) -> int:
+        return len(self.caught) + len(self.missed)
+
+    def document(self) -> dict[str, Any]:
+        return {"caught": len(self.caught), "total": self.total, "missed": [one.says for one in self.missed]}
+
+
+def try_faults(rubric: Rubric, audits: Sequence[tuple[Case, Audit]]) -> Mutations:
+    """Only the cases that the sound rubric passes can catch a fault: the others fail either way."""
+    trial = _Trial(rubric, [(case, done) for case, done in audits if case.passed_by(done.output)])
+    findings = [trial.finding(fault) for fault in faults(rubric)]
+    return Mutations(
+        caught=tuple(one for one in findings if one.caught_by is not None),
+        missed=tuple(one for one in findings if one.caught_by is None and not one.harmless_because),
+        harmless=tuple(one for one in findings if one.harmless_because),
+    )
+
+
+class _Trial:
+    def __init__(self, rubric: Rubric, audits: Sequence[tuple[Case, Audit]]) -> None:
+        self._rubric = rubric
+        self._audits = audits
+
+    def finding(self, fault: Fault) -> Finding:
+        changes = []
+        for case, sound in self._audits:
+            output = _output(fault.rubric, sound.subject)
+            if output is None or not case.passed_by(output):
+                return Finding(fault.says, fault.section, caught_by=case.id)
+            if output != sound.output:
+                changes.append(case.id)
+        because = "" if changes else fault.harmless_because or self._why_same_everywhere(fault)
+        return Finding(fault.says, fault.section, changes=tuple(changes), harmless_because=because)
+
+    def _why_same_everywhere(self, fault: Fault) -> str:
+        tried = self._everything
+        if tried and all(comparable(_output(fault.rubric, subject)) == sound for subject, sound in tried):
+            return f"The outputs are the same for each of the {counted(len(tried), 'possible input')}."
+        return ""
+
+    @cached_property
+    def _everything(self) -> list[tuple[Subject, Any]]:
+        subjects = [Subject(self._rubric, given) for given in every_input(self._rubric)]
+        return [(subject, comparable(_output(self._rubric, subject))) for subject in subjects]
+
+
+def _output(rubric: Rubric, subject: Subject) -> Output | None:
+    """None where the fault leaves no answer at all, as a dropped guard can."""
+    try:
+        return audit(rubric, subject).output
+    except (Unscorable, ContentError):
+        return None
