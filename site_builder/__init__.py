@@ -1,1 +1,26 @@
-"""Judgeboard: can these judges be trusted, and what should change?"""
+"""Judgeboard: can these judges be trusted, and what should change?
+
+The names in `__all__` are the public API; everything else is private. They are imported on first
+use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from site_builder.building import Build, build
+    from site_builder.problems import ContentError, Problem
+
+_MODULES = {
+    "Build": "building",
+    "build": "building",
+    "ContentError": "problems",
+    "Problem": "problems",
+}
+__all__ = ["Build", "ContentError", "Problem", "build"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -3,8 +3,10 @@
 import hashlib
 import re
 
-# The look-behind and the bounds keep the search linear in long runs of letters.
-EMAIL = re.compile(r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![\w@])")
+# The look-behind and the bounds keep the search linear in long runs of letters. plot@2x.png is no address.
+EMAIL = re.compile(
+    r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[\w-]{1,63}\.){1,8}(?!(?:png|jpe?g|gif|svg|webp)\b)[^\W\d_]{2,24}"
+)
 
 
 def stand_in(name: str, salt: str, prefix: str = "person") -> str:

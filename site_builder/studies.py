@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from site_builder.auditors import Auditors, Identity
-from site_builder.problems import Problems
+from site_builder.problems import Location, Problems
 from site_builder.values import Estimate, Spend
 
 # The folders under `content/`, and the keys of `results.json`.
@@ -34,11 +34,15 @@ class Context:
 
 @dataclass(frozen=True)
 class Check:
-    """One thing that `check` holds a study to. `detail` gives the figures behind the outcome."""
+    """One thing that `check` holds a study to. `detail` gives the figures behind the outcome.
+
+    `location` is the line that sets it, for the terminal alone.
+    """
 
     says: str
     passed: bool
     detail: str = ""
+    location: Location | None = None
 
 
 @dataclass(frozen=True)

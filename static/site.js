@@ -57,9 +57,8 @@
   // Filters, kept in the address
 
   function makeFilters(form) {
-    const list = document.getElementById(form.dataset.filters);
-    if (!list) return;
-    const entries = [...(list.tBodies ? list.tBodies[0] : list).children];
+    const lists = form.dataset.filters.split(" ").map((id) => document.getElementById(id)).filter(Boolean);
+    const entries = lists.flatMap((list) => [...(list.tBodies ? list.tBodies[0] : list).children]);
     const menus = all("select", form);
     const apply = () => {
       for (const entry of entries) {

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Container
+import traceback
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,6 +19,7 @@ from markupsafe import Markup
 from site_builder import phrasing
 from site_builder.auditors import Identity
 from site_builder.bundled import bundled
+from site_builder.problems import ContentError, Location
 from site_builder.render import addresses, cells
 from site_builder.render.page import Fragment, Page
 from site_builder.render.prose import prose
@@ -59,10 +62,11 @@ class _Place:
 
 
 class Renderer:
-    """`pages` are the paths that exist: a link to any other page, such as an unpublished one, is plain text."""
+    """`pages` are the paths that exist. A link to any other, such as an unpublished study, is plain text."""
 
     def __init__(self, pages: Container[str], own_templates: Path | None = None) -> None:
         self._pages = pages
+        self._own_templates = own_templates
         self._place = _Place()
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
         self._environment = SandboxedEnvironment(
@@ -78,13 +82,29 @@ class Renderer:
 
     def body(self, page: Page) -> Body:
         self._place = _Place(page.path)
-        html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
+        with self._located_faults():
+            html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
         return Body(page, html, self._place.tables)
 
-    def render(self, template: str, path: str, **context: Any) -> str:
+    def render(self, template: str, path: str, /, **context: Any) -> str:
         """A whole file, with its links made for a place at `path`."""
         self._place = _Place(path)
-        return self._environment.get_template(template).render(context) + "\n"
+        with self._located_faults():
+            return self._environment.get_template(template).render(context) + "\n"
+
+    @contextmanager
+    def _located_faults(self) -> Iterator[None]:
+        """A fault in a project's own template is bad input; one in a bundled template is ours."""
+        try:
+            yield
+        except Exception as error:
+            # Jinja puts the templates' own files and lines into the traceback.
+            for frame in reversed(traceback.extract_tb(error.__traceback__)):
+                if self._own_templates and Path(frame.filename).is_relative_to(self._own_templates):
+                    location = Location.of(Path(frame.filename), frame.lineno or 1)
+                    message = f"the template fails ({getattr(error, 'message', None) or error})"
+                    raise ContentError.at(location, message, "mend it, or remove it") from None
+            raise
 
     def _vocabulary(self) -> dict[str, Callable[..., Any]]:
         return {

@@ -30,7 +30,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is shown; `value`, where there is one, is sorted by and downloaded. See `cells` for the usual ones.
+    """`text` is shown; `value`, if any, is sorted by and downloaded. `cells` makes the usual ones.
 
     `note` is a smaller second line, and `marks` are small labels. An `absent` cell holds a word in
     place of a value, and sorts last. An `estimate` adds its interval and n to the CSV.

@@ -1,0 +1,80 @@
+"""The layout of the content folder: what is in it, and what is out of place."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from site_builder.problems import ContentError, Location, Problems, suggest
+
+_FOLDERS = ("drills", "suites", "rubrics", "ensembles", "scorings", "proposals", "pages")
+_DOCUMENTS = ("site", "auditors")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
+
+
+def is_clutter(name: str) -> bool:
+    """Whether an editor or the system left this file, and not a person."""
+    return name.startswith((".", "~$", "#")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
+
+
+def files_under(folder: Path) -> Iterator[str]:
+    """The path of each file at any depth, in one order on every system. It must be quick for `serve`."""
+    with suppress(OSError), os.scandir(folder) as found:
+        for entry in sorted(found, key=lambda entry: entry.name):
+            if is_clutter(entry.name):
+                continue
+            if entry.is_file():
+                yield entry.path
+            elif not (entry.is_symlink() and folder.resolve().is_relative_to(Path(entry).resolve())):
+                yield from files_under(Path(entry))
+
+
+def content_hash(files: Iterable[str | Path], root: Path | None = None) -> str:
+    """A short fingerprint of the files' bytes and, given a `root`, of their paths below it."""
+    whole = hashlib.sha256()
+    for file in files:
+        name = os.fspath(file).removeprefix(os.fspath(root)).replace(os.sep, "/") if root else ""
+        whole.update(os.fsencode(name) + b"\0")
+        # A file that matters and cannot be read is reported by whatever loads it.
+        with suppress(OSError), open(file, "rb", buffering=0) as opened:  # noqa: PTH123
+            while chunk := opened.read(1 << 16):
+                whole.update(chunk)
+    return whole.hexdigest()[:12]
+
+
+def warn_of_strays(content: Path, problems: Problems) -> None:
+    documents = [stem + suffix for stem in _DOCUMENTS for suffix in (".yaml", ".yml", ".json")]
+    for path in _entries(content):
+        if path.name not in (*_FOLDERS, *documents):
+            problems.warn(
+                Location.of(path), "this is not read", suggest(path.name, (*_FOLDERS, *documents[::3]))
+            )
+
+
+def study_folders(folder: Path, problems: Problems) -> Iterator[Path]:
+    for path in _entries(folder):
+        if path.is_dir():
+            yield path
+        else:
+            hint = f"a study is a folder, so move it into {folder.name}/{path.stem}/"
+            problems.warn(Location.of(path), "this is not read", hint)
+
+
+def markdown_files(folder: Path, problems: Problems, beside: tuple[str, ...] = ()) -> Iterator[Path]:
+    for path in _entries(folder):
+        if path.suffix == ".md":
+            yield path
+        elif path.name not in beside:
+            problems.warn(Location.of(path), "this is not read", f"only .md files are read in {folder.name}/")
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        names = sorted(path.name for path in folder.iterdir())
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        message = f"the folder cannot be read ({error.strerror})"
+        raise ContentError.at(Location.of(folder), message, "make it a readable folder") from None
+    return [folder / name for name in names if not is_clutter(name) and name.lower() != "readme.md"]

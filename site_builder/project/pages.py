@@ -1,0 +1,31 @@
+"""Free pages: Markdown in `content/pages/`."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from site_builder.documents import Model, Text, read_front_matter, validate
+
+_OPENING_HEADING = re.compile(r"\s*# +(.+)\n?")
+
+
+class _FrontMatter(Model):
+    title: Text | None = None
+    description: Text = ""
+
+
+@dataclass(frozen=True)
+class FreePage:
+    id: str
+    title: str
+    description: str
+    markdown: str
+
+
+def load_page(path: Path) -> FreePage:
+    """The title is the one in the front matter, else the opening heading, else the file's name."""
+    document, body, _ = read_front_matter(path)
+    front = validate(_FrontMatter, document)
+    if not front.title and (heading := _OPENING_HEADING.match(body)):
+        return FreePage(path.stem, heading[1].strip(), front.description, body[heading.end() :])
+    return FreePage(path.stem, front.title or path.stem, front.description, body)

@@ -1,0 +1,72 @@
+"""Evaluates a project, and writes the results document."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_args
+
+from site_builder.documents import dump_json
+from site_builder.leaderboard import Leaderboard
+from site_builder.privacy import without_emails
+from site_builder.problems import Problems
+from site_builder.project import FreePage, Project, SiteSettings, Study
+from site_builder.project.loading import package_of
+from site_builder.studies import StudyKind, StudyResult
+
+RESULTS_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything that pages are made from. `unpublished` studies are for the terminal alone."""
+
+    site: SiteSettings
+    content_hash: str
+    studies: tuple[StudyResult, ...]
+    unpublished: tuple[StudyResult, ...] = ()
+    proposals: tuple[Any, ...] = ()
+    rubrics: Mapping[str, Any] = field(default_factory=dict)
+    pages: tuple[FreePage, ...] = ()
+    private: bool = False
+
+    @cached_property
+    def leaderboard(self) -> Leaderboard:
+        return Leaderboard.of(study.summary for study in self.studies)
+
+    def publishable(self, text: str) -> str:
+        """Text on its way to an output file, which no e-mail address may reach."""
+        return text if self.private else without_emails(text, self.site.salt)
+
+    def json(self) -> str:
+        """The text of `results.json`."""
+        document: dict[str, Any] = {"format": RESULTS_FORMAT}
+        for kind in get_args(StudyKind):
+            document[kind] = {s.summary.id: s.document() for s in self.studies if s.summary.kind == kind}
+        document["proposals"] = {proposal.id: proposal.document() for proposal in self.proposals}
+        document["leaderboard"] = self.leaderboard.document()
+        return self.publishable(dump_json(document, indent=1)) + "\n"
+
+
+def evaluate(project: Project, problems: Problems) -> Results:
+    """Run every study and trial. A rule that turns out to be faulty is raised with the other problems."""
+    studies: list[StudyResult] = []
+    for key, study in project.studies.items():
+        with problems.collect():
+            studies += _evaluate_study(key, study)
+    problems.raise_errors()
+    return Results(
+        project.settings,
+        project.content_hash,
+        studies=tuple(study for study in studies if study.summary.publish != "none"),
+        unpublished=tuple(study for study in studies if study.summary.publish == "none"),
+        rubrics=project.rubrics,
+        pages=project.pages,
+        private=project.auditors.private,
+    )
+
+
+def _evaluate_study(key: str, study: Study) -> tuple[StudyResult, ...]:
+    result = package_of(key).evaluate(study)
+    return result if isinstance(result, tuple) else (result,)
