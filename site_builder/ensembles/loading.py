@@ -1,0 +1,87 @@
+"""Finding and reading the files of an ensemble's folder."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from site_builder.documents import Document, find_document, read_document, read_text, validate
+from site_builder.ensembles.items import ITEMS, read_items
+from site_builder.ensembles.settings import Settings
+from site_builder.ensembles.study import Ensemble, Sources, assemble
+from site_builder.problems import ContentError, Location, Problems
+from site_builder.records import RUNS, read_records
+from site_builder.studies import Context
+from site_builder.tables import is_table
+
+NOTES = "notes.md"
+_ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
+_UNREAD_DATA = (".xls", ".ods", ".numbers", ".parquet", ".zip", ".gz", ".yaml", ".yml", ".md")
+
+
+def load(folder: Path, context: Context) -> Ensemble:
+    path = find_document(folder, "ensemble")
+    if path is None:
+        hint = "add it, with a line such as: title: My judges"
+        raise ContentError.at(Location.of(folder / "ensemble.yaml"), "the file is missing", hint)
+    document, problems = read_document(path), Problems()
+    with problems.collect():
+        settings = validate(Settings, document)
+    if problems.errors:
+        settings = _what_is_valid(document, problems)
+    with problems.collect():
+        sources = _sources(path, document, settings, context, problems)
+        study = assemble(folder.name, settings, sources, context)
+    problems.raise_errors()
+    context.problems.add(*problems)
+    return study
+
+
+def _what_is_valid(document: Document, problems: Problems) -> Settings:
+    """Settings with which to go on and find the faults of the other files, unless those would mislead."""
+    harmless = ("title", "date", "labels_source", "publish", "weights", "tie_break", "policy", "bands")
+    harmless_too = ("acceptance", "positive", "truth_sampling", "epsilon", "margin", "runs", "budget_usd")
+    if isinstance(document.value, dict):
+        kept = {key: value for key, value in document.value.items() if key not in harmless + harmless_too}
+        with problems.collect():
+            return validate(Settings, Document({**kept, "title": "-"}, document.start, document.lines))
+    raise ContentError(*problems)
+
+
+def _sources(
+    path: Path, document: Document, settings: Settings, context: Context, problems: Problems
+) -> Sources:
+    folder = path.parent
+    files = [file for file in sorted(folder.iterdir()) if file != path and not file.name.startswith(".")]
+    named = {file.name.lower(): file for file in files if file.is_file()}
+    listing, notes = named.pop(ITEMS, None), named.pop(NOTES, None)
+    unread = [file for file in named.values() if file.stem.lower() not in _ABOUT_THE_DATA]
+    rulings = [file for file in unread if file.stem.lower() == "rulings" and is_table(file)]
+    tables = tuple(file for file in unread if is_table(file) and file not in rulings)
+    live = bool(settings.prompt or (listing and not tables and settings.judges))
+    _warn_of_strays(files, unread, live, problems)
+    for second in rulings[1:]:
+        problems.error(Location.of(second), f"{rulings[0].name} is here too", "keep the rulings in one file")
+    if not tables and not live:
+        hint = f"add votes.csv, or {ITEMS} with 'judges', 'labels' and 'prompt' to ask judges live"
+        raise ContentError.at(document.at(), "the study has no votes", hint)
+    return Sources(
+        document,
+        tables,
+        read_items(listing, settings.truth, problems) if listing else (),
+        read_records(folder, context.auditors, problems) if live else None,
+        rulings[0] if rulings else None,
+        read_text(notes) if notes else "",
+    )
+
+
+def _warn_of_strays(files: list[Path], unread: list[Path], live: bool, problems: Problems) -> None:
+    for file in unread:
+        if file.suffix.lower() in _UNREAD_DATA and not is_table(file):
+            hint = (
+                f"notes go in {NOTES}" if file.suffix.lower() == ".md" else "save votes as CSV, xlsx or JSON"
+            )
+            problems.warn(Location.of(file), "this file is not read", hint)
+    for folder in (file for file in files if file.is_dir() and not (live and file.name == RUNS)):
+        if inside := [file for file in sorted(folder.iterdir()) if is_table(file)]:
+            hint = "give the study a 'prompt'" if folder.name == RUNS else "move it up beside ensemble.yaml"
+            problems.warn(Location.of(inside[0]), "this file is not read", hint)
