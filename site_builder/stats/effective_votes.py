@@ -37,7 +37,7 @@ def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> Ef
         return EffectiveVotes(Estimate.undefined(reason, n), k)
     places = (np.cumsum(per_item > 0, dtype=np.int32) - 1)[items]
     groups = list(_counts_by_group(places, raters, wrong, n))
-    total = np.sum(groups, axis=0, dtype=np.float64)
+    total = np.asarray(np.sum(groups, axis=0, dtype=np.float64))
     phi = _mean_correlation(total)
     if phi is None:
         return EffectiveVotes(Estimate.undefined("no two judges both have right and wrong votes", n), k)
