@@ -33,6 +33,8 @@ def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
 
 
 def _with_short_texts(schema: Any, most: int | None) -> Any:
+    if isinstance(schema, list):
+        return [_with_short_texts(entry, most) for entry in schema]
     if most is None or not isinstance(schema, dict):
         return schema
     if schema == {"type": "string"}:

@@ -28,7 +28,7 @@ from site_builder.records.journal import FORMAT, RUNS, Record, format_record
 from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_records
 from site_builder.records.prompts import Prompt
 from site_builder.records.requests import Request
-from site_builder.records.shapes import Choice, Fields, Flag, ListOf, Quantity, Score, Shape, Words
+from site_builder.records.shapes import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Shape, Words
 
 __all__ = [
     "FORMAT",
@@ -37,6 +37,7 @@ __all__ = [
     "Fields",
     "Flag",
     "ListOf",
+    "OrNull",
     "Outcome",
     "Prompt",
     "Quantity",

@@ -132,6 +132,22 @@ class ListOf:
 
 
 @dataclass(frozen=True)
+class OrNull:
+    """Some shape, or else null or nothing, which reads as None."""
+
+    shape: Shape
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.shape.schema(), {"type": "null"}]}
+
+    def sketch(self) -> str:
+        return f"{self.shape.sketch()} or null"
+
+    def read(self, value: Any, name: str) -> Any:
+        return None if value is None else self.shape.read(value, name)
+
+
+@dataclass(frozen=True)
 class Fields:
     """An object, in the order in which a model should write it. Keys beyond these are passed over.
 
@@ -164,7 +180,7 @@ class Fields:
         return {key: shape.read(value.get(key), prefix + key) for key, shape in self.fields.items()}
 
 
-Shape = Words | Choice | Score | Quantity | Flag | ListOf | Fields
+Shape = Words | Choice | Score | Quantity | Flag | ListOf | OrNull | Fields
 
 
 def scales(shape: Shape) -> Any:
@@ -176,6 +192,8 @@ def scales(shape: Shape) -> Any:
             return {"low": shape.low, "high": shape.high}
         case ListOf():
             return scales(shape.entry)
+        case OrNull():
+            return scales(shape.shape)
         case Fields(checked=True):
             return {key: found for key, field in shape.fields.items() if (found := scales(field))}
     return None

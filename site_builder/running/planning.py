@@ -4,32 +4,17 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Protocol
 from urllib.parse import urlsplit
 
 from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.callers import Keys, Tariff, require_extra, tariff_of
 from site_builder.problems import Problems, quoted
+from site_builder.project import Askable
 from site_builder.records import Records, Request, read_records
-
-
-class Askable(Protocol):
-    """A study or a proposal. `requests` reloads it, so that it sees what has been recorded since."""
-
-    @property
-    def key(self) -> str: ...
-
-    @property
-    def folder(self) -> Path: ...
-
-    @property
-    def budget_usd(self) -> Decimal | None: ...
-
-    def requests(self) -> Sequence[Request]: ...
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from pathlib import Path
 from site_builder.auditors import Auditors
 from site_builder.callers import Keys
 from site_builder.problems import ContentError
+from site_builder.project import Askable
 from site_builder.records import Record, Request, Usage
 from site_builder.running.asking import Asker
 from site_builder.running.budget import Budget
-from site_builder.running.planning import Askable, Backlog, Planned, plan, refuse_unpriced
+from site_builder.running.planning import Backlog, Planned, plan, refuse_unpriced
 from site_builder.running.progress import Progress
 from site_builder.running.recorder import Recorder, recording
 

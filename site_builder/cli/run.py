@@ -1,0 +1,129 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from site_builder.cli.terminal import INCOMPLETE, project_option, say, say_problems
+from site_builder.phrasing import counted, dollars, listed, spent
+from site_builder.problems import Problems, quoted, suggest
+from site_builder.values import Spend
+
+if TYPE_CHECKING:
+    from site_builder.project import Askable, Project
+    from site_builder.running import Planned, Tally
+
+_NOTHING_TO_ASK = "Nothing to ask: every call is recorded."
+
+
+def _dollars(_context: click.Context, _option: click.Parameter, text: str | None) -> Decimal | None:
+    if text is None:
+        return None
+    try:
+        if 0 <= (amount := Decimal(text.removeprefix("$"))) < 10**12:
+            return amount
+    except InvalidOperation:
+        pass
+    raise click.BadParameter(f"{quoted(text)} is not an amount of dollars; write one such as 2.50")
+
+
+@click.command("run")
+@click.argument("names", nargs=-1, metavar="[STUDY or PROPOSAL]...")
+@project_option
+@click.option("--dry-run", is_flag=True, help="List who would be asked, how often and at what cost.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Pilot on each study's first N items.")
+@click.option("--budget", callback=_dollars, metavar="USD", help="Stop before this run spends more.")
+def command(
+    names: tuple[str, ...], project: Path, dry_run: bool, limit: int | None, budget: Decimal | None
+) -> None:
+    """Ask live auditors for what is not yet recorded.
+
+    This runs the commands in auditors.yaml, and may spend money. With no name it takes every study.
+    """
+    from site_builder.project import load_project
+
+    problems = Problems()
+    loaded = load_project(project, problems)
+    say_problems(problems)
+    if dry_run:
+        _dry_run(loaded, names, limit, budget)
+    elif not run_project(loaded, names, limit, budget):
+        raise click.exceptions.Exit(INCOMPLETE)
+
+
+def run_project(
+    project: Project, names: Sequence[str] = (), limit: int | None = None, budget: Decimal | None = None
+) -> bool:
+    """Ask, say what came of it, and return whether nothing is missing."""
+    from site_builder.running import ask
+
+    report = ask(_chosen(project, names), project.auditors, project.root, limit=limit, budget=budget)
+    for tally in report.tallies:
+        say(_tally_line(tally), "yellow" if tally.usage.missing else None)
+    if not report.tallies:
+        say(_NOTHING_TO_ASK)
+    if missing := sum(tally.usage.missing for tally in report.tallies):
+        say(f"The run is incomplete: {counted(missing, 'call')} still to make. Run it again to go on.")
+    return report.complete
+
+
+def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:
+    """A name is an id, a key such as `ensembles/baseline`, or a path as a shell completes it."""
+    askables = project.askables()
+    keys = list(dict.fromkeys(askable.key for askable in askables))
+    problems, wanted = Problems(), set()
+    for name in names:
+        tail = "/".join(Path(name).parts[-2:]).removesuffix(".md")
+        found = [key for key in keys if tail in (key, key.partition("/")[2])]
+        if not found:
+            known = keys if "/" in tail else [key.partition("/")[2] for key in keys]
+            problems.error(None, f"there is no study or proposal {quoted(name)}", suggest(tail, known))
+        elif len(found) > 1:
+            problems.error(None, f"{quoted(name)} names more than one", f"write {listed(found, 'or')}")
+        wanted.update(found)
+    problems.raise_errors()
+    return [askable for askable in askables if not names or askable.key in wanted]
+
+
+def _tally_line(tally: Tally) -> str:
+    usage = tally.usage
+    parts = [f"{usage.answered:,} answered"]
+    if usage.unusable:
+        parts.append(f"{usage.unusable:,} unusable (most often: {usage.reasons[0][0]})")
+    if usage.replies:
+        parts.append(f"spend {spent(usage.spend)}")
+    if usage.missing:
+        parts.append(f"{usage.missing:,} missing: {tally.why}")
+    return f"{tally.study}: {tally.auditor}: {', '.join(parts)}"
+
+
+def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: Decimal | None) -> None:
+    from site_builder.running import plan, refuse_unpriced
+
+    planned = plan(_chosen(project, names), project.auditors, limit)
+    for part in planned:
+        say(f"{part.askable.key}: {part.auditor}: {_calls_and_cost([part])}")
+        say(f"  {part.target}")
+        if fault := part.key_fault:
+            say(f"  {fault}", "yellow")
+    if not planned:
+        say(_NOTHING_TO_ASK)
+        return
+    say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
+    say("Calls that hang on these answers, such as tie-breaks, are not counted.")
+    refuse_unpriced(planned, project.auditors, budget)
+
+
+def _calls_and_cost(planned: Sequence[Planned]) -> str:
+    calls = counted(sum(len(part.requests) for part in planned), "call")
+    if stale := sum(part.stale for part in planned):
+        calls += f" ({stale:,} in place of stale replies)"
+    likely = Spend.of(None if (usd := part.estimate_usd) is None else float(usd) for part in planned)
+    if likely.usd is None:
+        return f"{calls}, cost {dollars(None)}"
+    most = dollars(sum((part.ceiling_usd or Decimal(0) for part in planned), Decimal(0)))
+    cost = f"about {dollars(likely.usd)} and at most {most}" if likely.usd else "free"
+    return f"{calls}, {cost}" if likely.complete else f"{calls}; those with a known price {cost}"
