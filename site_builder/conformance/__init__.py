@@ -3,6 +3,18 @@
 from site_builder.conformance.evaluation import evaluate
 from site_builder.conformance.grading import Graded, Verdict
 from site_builder.conformance.loading import Study, load, requests
+from site_builder.conformance.mutation import Finding, Mutations
 from site_builder.conformance.results import CaseResult, SuiteResult
 
-__all__ = ["CaseResult", "Graded", "Study", "SuiteResult", "Verdict", "evaluate", "load", "requests"]
+__all__ = [
+    "CaseResult",
+    "Finding",
+    "Graded",
+    "Mutations",
+    "Study",
+    "SuiteResult",
+    "Verdict",
+    "evaluate",
+    "load",
+    "requests",
+]

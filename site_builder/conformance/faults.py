@@ -6,48 +6,59 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from site_builder.conformance.proofs import why_never_binds, why_worth_nothing
 from site_builder.expressions import Rule, parse_rule
 from site_builder.phrasing import number
 from site_builder.rubrics import Boost, Cap, Entry, Keywords, Output, Part, Rubric, Value
 
-Section = Literal["parts", "caps", "values", "tiers", "outputs"]
+Aspect = Literal["weight", "boost", "cap", "cap value", "lift", "keywords", "tier", "condition"]
 T = TypeVar("T")
 
 _ZERO = Decimal(0)
-# What is wrong in words, the broken entry, and why that can change no output where this can be shown.
-_Broken = tuple[str, Any, str]
 
 
 @dataclass(frozen=True)
 class Fault:
-    """`rubric` differs from the sound one in one entry of `section`."""
+    """`rubric` differs from the sound one in one `aspect` of the rule called `rule`."""
 
+    aspect: Aspect
+    rule: str
     says: str
-    section: Section
     rubric: Rubric
     harmless_because: str = ""
 
 
+class _Change(NamedTuple):
+    """A fault within one entry of a rubric. An entry of None is left out."""
+
+    aspect: Aspect
+    rule: str
+    says: str
+    entry: Any
+    harmless_because: str = ""
+
+
 def faults(rubric: Rubric) -> Iterator[Fault]:
-    breakers: dict[Section, Callable[[Any, Rubric], Iterator[_Broken]]] = {
-        "parts": _broken_parts,
-        "caps": _broken_caps,
-        "values": _broken_values,
-        "outputs": _broken_outputs,
+    sections: dict[str, Callable[[Any], Iterator[_Change]]] = {
+        "parts": _of_part,
+        "caps": lambda cap: _of_cap(cap, rubric),
+        "values": lambda value: _of_value(value) if isinstance(value, Value) else _of_keywords(value),
+        "outputs": _of_output,
     }
-    for section, broken in breakers.items():
+    for section, changes in sections.items():
         entries = getattr(rubric, section)
         for entry in entries:
-            for says, changed, because in broken(entry, rubric):
+            for aspect, rule, says, changed, because in changes(entry):
                 swapped: dict[str, Any] = {section: _swapped(entries, entry, changed)}
-                yield Fault(says, section, replace(rubric, **swapped), because)
+                yield Fault(aspect, rule, says, replace(rubric, **swapped), because)
     for tier in rubric.tiers[1:]:
         late = replace(tier, start=tier.start + rubric.step)
         says = f"Tier {tier.value} starts at {number(late.start, 6)} instead of {number(tier.start, 6)}."
-        yield Fault(says, "tiers", replace(rubric, tiers=_swapped(rubric.tiers, tier, late)))
+        yield Fault(
+            "tier", f"tier {tier.value}", says, replace(rubric, tiers=_swapped(rubric.tiers, tier, late))
+        )
 
 
 def _swapped(entries: tuple[T, ...], old: T, new: T | None) -> tuple[T, ...]:
@@ -58,73 +69,76 @@ def _spoken(entry: Entry) -> str:
     return entry.name.replace("_", " ")
 
 
-def _broken_parts(part: Part, _: Rubric) -> Iterator[_Broken]:
+def _of_part(part: Part) -> Iterator[_Change]:
     if part.weight:
-        says = f"The {_spoken(part)} part weighs 0 instead of {number(part.weight)}."
-        yield says, replace(part, weight=_ZERO), why_worth_nothing(part)
+        rule = f"the {_spoken(part)} part"
+        says = f"The weight of {rule} is 0 instead of {number(part.weight)}."
+        yield _Change("weight", rule, says, replace(part, weight=_ZERO), why_worth_nothing(part))
     for boost in part.boosts:
-        for says, changed in _broken_boosts(boost, part):
-            yield says, replace(part, boosts=_swapped(part.boosts, boost, changed)), ""
+        for change in _of_boost(boost, part) if boost.add else ():
+            yield change._replace(entry=replace(part, boosts=_swapped(part.boosts, boost, change.entry)))
 
 
-def _broken_boosts(boost: Boost, part: Part) -> Iterator[tuple[str, Boost]]:
-    if boost.add:
-        kind, does = ("boost", "adds nothing to") if boost.add > 0 else ("penalty", "takes nothing from")
-        subject = f"The {_spoken(boost)} {kind}"
-        yield f"{subject} {does} the {_spoken(part)} part.", replace(boost, add=_ZERO)
-        for says, when in _loosened(boost.when, f"is always counted in the {_spoken(part)} part"):
-            yield f"{subject} {says}.", replace(boost, when=when)
+def _of_boost(boost: Boost, part: Part) -> Iterator[_Change]:
+    kind, does = ("boost", "adds nothing to") if boost.add > 0 else ("penalty", "takes nothing from")
+    name, whole = f"{_spoken(boost)} {kind}", f"the {_spoken(part)} part"
+    yield _Change("boost", f"the {name}", f"The {name} {does} {whole}.", replace(boost, add=_ZERO))
+    for says, when in _loosened(boost.when, f"always counts in {whole}"):
+        yield _Change("condition", f"the {name}", f"The {name} {says}.", replace(boost, when=when))
 
 
-def _broken_caps(cap: Cap, rubric: Rubric) -> Iterator[_Broken]:
-    subject, at = f"The {_spoken(cap)} cap", number(cap.at, 6)
-    yield f"{subject} is left out.", None, ""
-    lifted = replace(cap, at=Decimal("Infinity"))
-    yield f"{subject} is listed, but does not hold the score at {at}.", lifted, why_never_binds(cap, rubric)
-    if rubric.step <= cap.at <= rubric.full_marks:
+def _of_cap(cap: Cap, rubric: Rubric) -> Iterator[_Change]:
+    name, at = f"{_spoken(cap)} cap", number(cap.at, 6)
+    rule, harmless = f"the {name}", why_never_binds(cap, rubric)
+    yield _Change("cap", rule, f"The {name} is left out.", None)
+    says = f"The {name} is listed, but its value of {at} does not hold the score down."
+    yield _Change("cap value", rule, says, replace(cap, at=Decimal("Infinity")), harmless)
+    # Where another cap stands behind this one, only too low a value can show.
+    if harmless and rubric.step <= cap.at <= rubric.full_marks:
         low = replace(cap, at=cap.at - rubric.step)
-        yield f"{subject} holds the score at {number(low.at, 6)} instead of {at}.", low, ""
+        says = f"The value of {rule} is {number(low.at, 6)} instead of {at}."
+        yield _Change("cap value", rule, says, low, why_never_binds(low, rubric))
     for says, when in _loosened(cap.when, "applies whatever its condition"):
-        yield f"{subject} {says}.", replace(cap, when=when), ""
+        yield _Change("condition", rule, f"The {name} {says}.", replace(cap, when=when))
     if cap.unless:
-        yield (
-            f"{subject} has no lift: it stays in spite of “{cap.unless.text}”.",
-            replace(cap, unless=None),
-            "",
-        )
+        says = f"The {name} has no lift: it stays in spite of “{cap.unless.text}”."
+        yield _Change("lift", rule, says, replace(cap, unless=None))
         for says, unless in _shortened(cap.unless):
-            yield f"The lift of the {_spoken(cap)} cap {says}.", replace(cap, unless=unless), ""
+            yield _Change("lift", rule, f"The lift of {rule} {says}.", replace(cap, unless=unless))
 
 
-def _broken_values(value: Value | Keywords, _: Rubric) -> Iterator[_Broken]:
-    if isinstance(value, Value):
-        for says, rule in _shortened(value.rule):
-            yield f"The value “{value.name}” {says}.", replace(value, rule=rule), ""
-        return
-    for tier, worth in value.tiers.items():
+def _of_value(value: Value) -> Iterator[_Change]:
+    name = f"value “{value.name}”"
+    for says, rule in _shortened(value.rule):
+        yield _Change("condition", f"the {name}", f"The {name} {says}.", replace(value, rule=rule))
+
+
+def _of_keywords(keywords: Keywords) -> Iterator[_Change]:
+    name, several = _spoken(keywords), len(keywords.lexicons) > 1
+    for tier, worth in keywords.tiers.items():
         if worth:
-            says = f"The {tier} keywords of {_spoken(value)} are worth 0 instead of {number(worth)}."
-            yield says, replace(value, tiers={**value.tiers, tier: _ZERO}), ""
-    if len(value.lexicons) > 1:
-        for lexicon in value.lexicons:
-            emptied = _swapped(value.lexicons, lexicon, replace(lexicon, words={}))
-            yield (
-                f"The {lexicon.name} lexicon of {_spoken(value)} is empty.",
-                replace(value, lexicons=emptied),
-                "",
-            )
-        if value.by:
-            says = f"All lexicons of {_spoken(value)} count, whatever the {value.by.text}."
-            yield says, replace(value, by=None), ""
+            says = f"The {tier} {name} are worth 0 instead of {number(worth)}."
+            changed = replace(keywords, tiers={**keywords.tiers, tier: _ZERO})
+            yield _Change("keywords", f"the {tier} {name}", says, changed)
+    for lexicon in keywords.lexicons if several else ():
+        changed = replace(keywords, lexicons=_swapped(keywords.lexicons, lexicon, replace(lexicon, words={})))
+        rule = f"lexicon “{lexicon.name}”"
+        yield _Change("keywords", f"the {rule}", f"The {rule} of {name} is empty.", changed)
+    if keywords.by and several:
+        says = f"All lexicons of {name} count, whatever the {keywords.by.text}."
+        yield _Change("keywords", "the choice of lexicon", says, replace(keywords, by=None))
 
 
-def _broken_outputs(output: Output, _: Rubric) -> Iterator[_Broken]:
+def _of_output(output: Output) -> Iterator[_Change]:
+    name = f"output “{output.name}”"
     for says, rule in _shortened(output.rule) if output.rule else ():
-        yield f"The output “{output.name}” {says}.", replace(output, rule=rule), ""
+        yield _Change("condition", f"the {name}", f"The {name} {says}.", replace(output, rule=rule))
     for step in output.steps:
         for says, when in _loosened(step.when, "is given whatever its condition") if step.when else ():
-            steps = _swapped(output.steps, step, replace(step, when=when))
-            yield f"The {_spoken(output)} “{step.value}” {says}.", replace(output, steps=steps), ""
+            changed = replace(output, steps=_swapped(output.steps, step, replace(step, when=when)))
+            yield _Change(
+                "condition", f"the {name}", f"The {_spoken(output)} “{step.value}” {says}.", changed
+            )
 
 
 def _loosened(condition: Rule, always: str) -> Iterator[tuple[str, Rule]]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from site_builder.conformance.expectations import comparable
-from site_builder.conformance.faults import Fault, Section, faults
+from site_builder.conformance.faults import Aspect, Fault, faults
 from site_builder.conformance.proofs import every_input
 from site_builder.conformance.suite import Case
 from site_builder.phrasing import counted
@@ -22,8 +22,9 @@ Output = Mapping[str, Any]
 class Finding:
     """What became of a fault. `changes` are the cases whose output it changes without failing them."""
 
+    aspect: Aspect
+    rule: str
     says: str
-    section: Section
     caught_by: str | None = None
     changes: tuple[str, ...] = ()
     harmless_because: str = ""
@@ -66,11 +67,11 @@ class _Trial:
         for case, sound in self._audits:
             output = _output(fault.rubric, sound.subject)
             if output is None or not case.passed_by(output):
-                return Finding(fault.says, fault.section, caught_by=case.id)
+                return Finding(fault.aspect, fault.rule, fault.says, caught_by=case.id)
             if output != sound.output:
                 changes.append(case.id)
         because = "" if changes else fault.harmless_because or self._why_same_everywhere(fault)
-        return Finding(fault.says, fault.section, changes=tuple(changes), harmless_because=because)
+        return Finding(fault.aspect, fault.rule, fault.says, None, tuple(changes), because)
 
     def _why_same_everywhere(self, fault: Fault) -> str:
         tried = self._everything

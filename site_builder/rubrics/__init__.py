@@ -4,6 +4,7 @@ An audit makes one pass: inputs, named values and keywords, parts, the rounded s
 """
 
 from site_builder.rubrics.auditing import Audit, Subject, Unscorable, audit
+from site_builder.rubrics.comparing import changes
 from site_builder.rubrics.compiling import EXPLANATION
 from site_builder.rubrics.describing import description
 from site_builder.rubrics.explaining import conclusion, explanation, working
@@ -28,6 +29,7 @@ __all__ = [
     "Unscorable",
     "Value",
     "audit",
+    "changes",
     "conclusion",
     "description",
     "explanation",

@@ -6,13 +6,16 @@ import decimal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from site_builder.expressions import Rule, Undefined
 from site_builder.problems import ContentError, quoted
 from site_builder.rubrics.inputs import Complaint, read_fields
 from site_builder.rubrics.model import Boost, Cap, Keywords, Output, Part, Rubric, Tier, Value, searching_form
 from site_builder.values import round_half_up
+
+E = TypeVar("E")
+T = TypeVar("T")
 
 _ZERO, _ONE = Decimal(0), Decimal(1)
 _ARITHMETIC = decimal.Context(prec=60)
@@ -70,7 +73,7 @@ class Audit:
 class Subject:
     """An object whose fields fit a rubric's inputs.
 
-    It remembers what each rule gave, so that auditing it by many variants of the rubric is cheap.
+    It remembers what each rule and part gave, so that auditing it by many variants of the rubric is cheap.
     """
 
     def __init__(self, rubric: Rubric, given: Any) -> None:
@@ -84,6 +87,14 @@ class Subject:
             name for name, spec in rubric.inputs.items() if given.get(spec.key or name) is None
         )
         self._known: dict[tuple[str, Any], tuple[list[Any], Any]] = {}
+        self._kept: dict[tuple[int, int], tuple[Any, ...]] = {}
+
+    def once(self, work: Callable[[E], T], entry: E, values: object) -> T:
+        """`work(entry)`, done once for this very entry under these very values."""
+        key = id(entry), id(values)
+        if key not in self._kept:
+            self._kept[key] = work(entry), entry, values  # Held, so that their ids are not used again.
+        return cast(T, self._kept[key][0])
 
     def value(self, wanted: Callable[[Rule, Any], Any], rule: Rule, names: Mapping[str, Any]) -> Any:
         read = [names[name] for name in rule.names]
@@ -109,10 +120,10 @@ class _Auditing:
         self._found: dict[str, Found | None] = {}
 
     def audit(self) -> Audit:
-        rubric, names = self._rubric, self._names
-        for value in rubric.values:
-            names[value.name] = self._maybe(value.rule) if isinstance(value, Value) else self._worth(value)
-        parts = tuple(map(self._earned, rubric.parts))
+        rubric, names, once = self._rubric, self._names, self._subject.once
+        values, found = once(self._values, rubric.values, None)
+        names.update(values)
+        parts = tuple(once(self._earned, part, rubric.values) for part in rubric.parts)
         total = round_half_up(sum((earned.points for earned in parts), _ZERO), _SETTLED_PLACES)
         uncapped = round_half_up(total, rubric.decimals)
         names.update(parts={earned.part.name: earned.share for earned in parts}, uncapped_score=uncapped)
@@ -121,9 +132,14 @@ class _Auditing:
         tier = next((tier for tier in reversed(rubric.tiers) if score >= tier.start), None)
         names.update(score=score, caps=[cap.name for cap in caps], tier=tier.value if tier else None)
         output = {output.name: self._output(output) for output in rubric.outputs}
-        return Audit(
-            rubric, self._subject, self._found, parts, total, uncapped, caps, lifted, score, tier, output
-        )
+        return Audit(rubric, self._subject, found, parts, total, uncapped, caps, lifted, score, tier, output)
+
+    def _values(self, values: tuple[Value | Keywords, ...]) -> tuple[dict[str, Any], dict[str, Found | None]]:
+        for value in values:
+            self._names[value.name] = (
+                self._maybe(value.rule) if isinstance(value, Value) else self._worth(value)
+            )
+        return {value.name: self._names[value.name] for value in values}, self._found
 
     def _maybe(self, rule: Rule, wanted: Callable[[Rule, Any], Any] = Rule.evaluate) -> Any:
         try:

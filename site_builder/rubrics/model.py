@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from site_builder.documents import Model, Text
 from site_builder.expressions import Rule
@@ -17,12 +20,18 @@ AFTER_PARTS = ("parts", "uncapped_score")
 AFTER_CAPS = ("score", "caps", "tier")
 
 
+def _web_address(url: str) -> str:
+    if not re.fullmatch(r"https?://\S+", url):
+        raise ValueError("this is no web address; start it with https://")
+    return url
+
+
 class Credit(Model):
     """Whose standard this is."""
 
     by: Text
     license: Text | None = None
-    url: Text | None = None
+    url: Annotated[Text, AfterValidator(_web_address)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
