@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, get_args
 
 from site_builder.documents import dump_json
@@ -13,6 +13,7 @@ from site_builder.privacy import without_emails
 from site_builder.problems import Problems
 from site_builder.project import FreePage, Project, SiteSettings, Study
 from site_builder.project.loading import package_of
+from site_builder.project.memo import Memo, Same
 from site_builder.studies import StudyKind, StudyResult
 
 RESULTS_FORMAT = 1
@@ -49,12 +50,15 @@ class Results:
         return self.publishable(dump_json(document, indent=1)) + "\n"
 
 
-def evaluate(project: Project, problems: Problems) -> Results:
+def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> Results:
     """Run every study and trial. A rule that turns out to be faulty is raised with the other problems."""
+    memo = memo or Memo()
     studies: list[StudyResult] = []
     for key, study in project.studies.items():
         with problems.collect():
-            studies += _evaluate_study(key, study)
+            studies += memo.get(
+                f"result of {key}", Same(study), partial(_evaluate_study, key, study), problems
+            )
     problems.raise_errors()
     return Results(
         project.settings,
@@ -67,6 +71,6 @@ def evaluate(project: Project, problems: Problems) -> Results:
     )
 
 
-def _evaluate_study(key: str, study: Study) -> tuple[StudyResult, ...]:
+def _evaluate_study(key: str, study: Study, _: Problems) -> tuple[StudyResult, ...]:
     result = package_of(key).evaluate(study)
     return result if isinstance(result, tuple) else (result,)

@@ -41,6 +41,8 @@ def parse_yaml(text: str, start: Location) -> Document:
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, start: Location) -> ContentError:
     lines = text.rstrip().split("\n")
     mark, opened = error.problem_mark, error.context_mark
+    if "nesting depth" in (error.problem or ""):
+        return too_deep(start.at(start.line + (mark.line if mark else 0)))
     # An open quote or bracket is noticed only further down, so point at where it opened.
     if opened and any(word in (error.context or "") for word in ("quoted", "flow", "simple key")):
         mark = opened

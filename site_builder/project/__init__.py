@@ -1,8 +1,17 @@
 """Finds and loads a project's content."""
 
 from site_builder.project.folder import content_hash
-from site_builder.project.loading import Askable, Project, Study, load_project
+from site_builder.project.loading import Askable, Project, Study, find_settings, load_project
 from site_builder.project.pages import FreePage
 from site_builder.project.settings import SiteSettings
 
-__all__ = ["Askable", "FreePage", "Project", "SiteSettings", "Study", "content_hash", "load_project"]
+__all__ = [
+    "Askable",
+    "FreePage",
+    "Project",
+    "SiteSettings",
+    "Study",
+    "content_hash",
+    "find_settings",
+    "load_project",
+]

@@ -30,6 +30,18 @@ def files_under(folder: Path) -> Iterator[str]:
                 yield from files_under(Path(entry))
 
 
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """The bytes of each file at any depth, by its path below the folder."""
+    files = {}
+    for path in map(Path, files_under(folder)):
+        try:
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+        except OSError as error:
+            message = f"the file cannot be read ({error.strerror})"
+            raise ContentError.at(Location.of(path), message, "check its permissions") from None
+    return files
+
+
 def content_hash(files: Iterable[str | Path], root: Path | None = None) -> str:
     """A short fingerprint of the files' bytes and, given a `root`, of their paths below it."""
     whole = hashlib.sha256()

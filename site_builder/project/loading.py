@@ -20,8 +20,10 @@ from site_builder.project.folder import (
     study_folders,
     warn_of_strays,
 )
+from site_builder.project.memo import Memo, stamps
 from site_builder.project.pages import FreePage, load_page
 from site_builder.project.settings import SiteSettings
+from site_builder.rubrics import load_rubrics
 from site_builder.studies import Context, StudyKind
 
 Study = Any
@@ -63,7 +65,7 @@ class Project:
         ]
 
     def _requests(self, key: str) -> Sequence[Any]:
-        study = _load_study(self.root / "content" / key, Context(self.auditors), self.rubrics)
+        study = _load_study(self.root / "content" / key, self.auditors, self.rubrics, Problems())
         return list(getattr(package_of(key), "requests", lambda _: [])(study))
 
 
@@ -71,41 +73,47 @@ def package_of(key: str) -> Any:
     return import_module(f"site_builder.{_PACKAGES[key.partition('/')[0]]}")
 
 
-def load_project(root: Path, problems: Problems, *, private: bool = False) -> Project:
+def load_project(
+    root: Path, problems: Problems, *, private: bool = False, memo: Memo | None = None
+) -> Project:
     """The project in `root`. Warnings go to `problems`; if there is an error, everything found is raised."""
-    content = root / "content"
-    settings = _load_settings(content, problems)
+    content, memo = root / "content", memo or Memo()
+    settings_path = find_settings(root)
     warn_of_strays(content, problems)
+    settings = SiteSettings(title=settings_path.name)
+    with problems.collect():
+        settings = validate(SiteSettings, read_document(settings_path))
     auditors = Auditors()
     with problems.collect():
         auditors = load_auditors(find_document(content, "auditors"), problems)
-    context = Context(replace(auditors, salt=settings.salt, private=private), problems)
-    rubrics = {}
-    if (content / "rubrics").is_dir():
-        rubrics = import_module("site_builder.rubrics").load_rubrics(content / "rubrics", problems)
+    auditors = replace(auditors, salt=settings.salt, private=private)
+    rubrics = load_rubrics(content / "rubrics", problems)
+    common = settings, auditors, stamps(files_under(content / "rubrics"))
     studies, pages = {}, []
     for kind in get_args(StudyKind):
         for folder in study_folders(content / kind, problems):
+            key, load = f"{kind}/{folder.name}", partial(_load_study, folder, auditors, rubrics)
             with problems.collect():
-                studies[f"{kind}/{folder.name}"] = _load_study(folder, context, rubrics)
+                studies[key] = memo.get(key, (common, stamps(files_under(folder))), load, problems)
     for path in markdown_files(content / "pages", problems):
         with problems.collect():
             pages.append(load_page(path))
     problems.raise_errors()
     fingerprint = content_hash(files_under(content), content)
-    return Project(root, settings, context.auditors, rubrics, studies, (), tuple(pages), fingerprint)
+    return Project(root, settings, auditors, rubrics, studies, (), tuple(pages), fingerprint)
 
 
-def _load_settings(content: Path, problems: Problems) -> SiteSettings:
-    path = find_document(content, "site")
+def find_settings(root: Path) -> Path:
+    """The project's `site.yaml`, which is what makes a folder a project."""
+    path = find_document(root / "content", "site")
     if path is None:
         hint = "name the folder that holds content/, or start a project with `judgeboard init`"
-        raise ContentError.at(Location.of(content / "site.yaml"), "there is no such file", hint)
-    with problems.collect():
-        return validate(SiteSettings, read_document(path))
-    return SiteSettings(title=path.name)
+        raise ContentError.at(Location.of(root / "content" / "site.yaml"), "there is no such file", hint)
+    return path
 
 
-def _load_study(folder: Path, context: Context, rubrics: Mapping[str, Any]) -> Study:
+def _load_study(folder: Path, auditors: Auditors, rubrics: Mapping[str, Any], problems: Problems) -> Study:
     kind = folder.parent.name
-    return package_of(kind).load(folder, context, *([rubrics] if kind == "suites" else []))
+    return package_of(kind).load(
+        folder, Context(auditors, problems), *([rubrics] if kind == "suites" else [])
+    )

@@ -5,8 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from site_builder.bundled import bundled
-from site_builder.problems import ContentError, Location
-from site_builder.project.folder import files_under
+from site_builder.project.folder import read_folder
 
 _FIRST_STYLES = ("site.css", "tables.css")
 
@@ -23,7 +22,7 @@ class Theme:
     def static(self) -> dict[str, bytes]:
         """Each file's bytes, by its path below `static/`."""
         own = self._own("static")
-        return _read_folder(bundled("static")) | (_read_folder(own) if own else {})
+        return read_folder(bundled("static")) | (read_folder(own) if own else {})
 
     @cached_property
     def styles(self) -> list[str]:
@@ -44,14 +43,3 @@ class Theme:
     def _own(self, name: str) -> Path | None:
         folder = self.root.resolve() / name if self.root else None
         return folder if folder and folder.is_dir() and folder != bundled(name) else None
-
-
-def _read_folder(folder: Path) -> dict[str, bytes]:
-    files = {}
-    for path in map(Path, files_under(folder)):
-        try:
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
-        except OSError as error:
-            message = f"the file cannot be read ({error.strerror})"
-            raise ContentError.at(Location.of(path), message, "check its permissions") from None
-    return files
