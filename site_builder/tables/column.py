@@ -15,6 +15,8 @@ Indexes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
+_RUN = 1 << 20
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -39,6 +41,9 @@ class Column:
         """Columns end to end."""
         if len(columns) == 1:
             return columns[0]
+        values = columns[0].values
+        if len(values) > 1 and all(column.values is values for column in columns):
+            return cls(values, np.concatenate([column.codes for column in columns]))
         known = _numbering()
         recodings = [_numbered(known, column.values) for column in columns]
         if len(known) <= 1:
@@ -50,7 +55,7 @@ class Column:
         return len(self.codes)
 
     def __getitem__(self, row: int | np.integer[Any]) -> str:
-        return self.values[self.codes[row]]
+        return self.values[int(self.codes[row])]
 
     def cells(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
@@ -90,13 +95,16 @@ class Column:
         """The values in use, but for the blank, each with its count."""
         return {value: n for value, n in zip(self.values, self.counts().tolist(), strict=True) if n and value}
 
+    def is_blank(self) -> bool:
+        return not len(self) or (not self[0] and bool((self.codes == self.codes[0]).all()))
+
     def first_rows(self) -> NDArray[np.int64]:
         """The first cell of each value; the column's length for a value that is in none."""
-        first = np.full(len(self.values), len(self))
-        if len(self.values) == 1:
-            return first * 0
-        np.minimum.at(first, self.codes, np.arange(len(self)))
-        return first
+        return (
+            np.zeros(1, dtype=np.int64)
+            if len(self.values) == 1
+            else _first_rows(self.codes, len(self.values))
+        )
 
     def in_use(self) -> list[str]:
         """The values in use, in order of first appearance."""
@@ -144,7 +152,7 @@ class ColumnBuilder:
 def pick(array: NDArray[Scalar], rows: Indexes | Mask) -> NDArray[Scalar]:
     """`array[rows]`, where an array that repeats one value stays free."""
     if len(array) and array.strides == (0,):
-        return np.broadcast_to(array[0], np.count_nonzero(rows) if rows.dtype == bool else len(rows))
+        return np.broadcast_to(array[0], int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows))
     return array[rows]
 
 
@@ -164,9 +172,19 @@ def combined(*columns: Column) -> NDArray[np.int64]:
 
 def first_of_each(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     """The first row with each key, in row order."""
-    # Equal keys mostly stand together, and only the first of such a run has to be sorted.
-    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(keys)])
-    return np.sort(starts[np.unique(keys[starts], return_index=True)[1]])
+    span = int(keys.max(initial=0)) + 1
+    if span > len(keys):
+        return np.sort(np.unique(keys, return_index=True)[1])
+    first = _first_rows(keys, span)
+    return np.sort(first[first < len(keys)])
+
+
+def _first_rows(codes: Indexes, span: int) -> NDArray[np.int64]:
+    first = np.full(span, len(codes))
+    for top in range(0, len(codes), _RUN):
+        run = codes[top : top + _RUN]
+        np.minimum.at(first, run, np.arange(top, top + len(run)))
+    return first
 
 
 def _numbering() -> defaultdict[str, int]:

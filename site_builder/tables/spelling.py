@@ -6,18 +6,26 @@ from decimal import Context, Decimal
 
 # Marks that cannot be seen, and that copying from a page or joining files leaves behind.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\u202a\u202c\ufe0f"))
+# JSON can spell half of a surrogate pair, which no page or terminal can write.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:e[-+]?[0-9]{1,2})?)( ?%)?")
 _DIGITS = re.compile(r"([0-9]{1,40})")
 # What a float can tell apart, so that 0.30000000000000004 is 0.3.
 _PRECISION = Context(prec=15)
 
+# Keys of the words that programs write for "no value", and that people also use as labels.
+PLACEHOLDERS = frozenset({"none", "na", "n/a", "n.a.", "<na>", "null", "nan", "nil", "-", "--", "—"})
+SPREADSHEET_ERRORS = frozenset(
+    {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"}
+)
+
 
 def tidy(text: str) -> str:
     """Text trimmed and in one Unicode form."""
     if text.isascii():
         return text.strip()
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text).translate(_INVISIBLE)).strip()
 
 
 def fold(text: str) -> str:

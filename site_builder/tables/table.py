@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -139,5 +139,5 @@ class VoteTable:
         if chosen.all():
             return self
         arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", "cost_usd", "latency_ms")
-        picked = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
+        picked: dict[str, Any] = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
         return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)

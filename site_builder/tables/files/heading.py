@@ -1,0 +1,169 @@
+"""Finding a table's header under its title rows, and holding the other rows to it."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from site_builder.phrasing import counted
+from site_builder.problems import ContentError, Location, Problem, Problems, quoted
+from site_builder.tables.column import Column, Mask
+from site_builder.tables.grid import Cells, Grid
+from site_builder.tables.headers import header_key, is_index, names_truth, part_named
+from site_builder.tables.limits import first_few
+from site_builder.tables.spelling import fold, label_key, number_of
+
+_ROWS_SEARCHED = 50
+_RULE = re.compile(r"(:?-{2,}:?|={3,})?")
+UNNAMED = "(no header, column {})"
+
+
+def empty_file(start: Location) -> ContentError:
+    return ContentError.at(
+        start.at(1), "the file is empty", "give it a header and a row for each vote or item"
+    )
+
+
+def familiar(row: Sequence[str], known: Collection[str]) -> set[str]:
+    """What a row's cells would be, of the things that a header is expected to name."""
+    cells = [cell for cell in row[:200] if len(cell) < 60 and not cell.endswith(":")]
+    parts = {"truth" if names_truth(cell) else part_named(cell) for cell in cells}
+    return {part for part in parts if part} | (set(map(header_key, cells)) & set(map(header_key, known)))
+
+
+def with_header(
+    cells: Cells, blank: Grid, problems: Problems, known: Collection[str] = (), *, ragged: bool = False
+) -> Grid:
+    """The grid that `cells` hold, described like `blank`. Rows may be `ragged` where cells have addresses."""
+    if not len(cells.lines):
+        raise empty_file(blank.start)
+    top = _header_row([cells.row(row) for row in range(min(len(cells.lines), _ROWS_SEARCHED))], known)
+    start, header = blank.start.at(int(cells.lines[top])), cells.row(top)
+    width = int(cells.widths[top])
+    body = cells.take(_data_rows(cells, top, header, start, problems))
+    if not ragged:
+        if _has_row_names(body, width):
+            header, width = ["", *header[:-1]], width + 1
+        _check_widths(body, header[:width], start, problems)
+    form = blank.form + (f", with the header on line {start.line}" if top else "")
+    return Grid(blank.name, form, start, named(header, body.columns, start), body.lines, blank.separator)
+
+
+def named(header: Sequence[str], columns: Sequence[Column], start: Location) -> dict[str, Column]:
+    """Columns by header. One with no header gets a stand-in, or is dropped if it is empty too."""
+    found: dict[str, Column] = {}
+    places: dict[str, int] = {}
+    problems = Problems()
+    for place, (written, column) in enumerate(zip(header, columns, strict=True), 1):
+        name = " ".join(written.split())
+        if is_index(name):
+            if not column.is_blank():
+                found[UNNAMED.format(place)] = column
+        elif (first := places.setdefault(fold(name), place)) != place:
+            message = f"columns {first} and {place} are both called {quoted(name)}"
+            problems.error(start, message, "give each column its own header")
+        else:
+            found[name] = column
+    problems.raise_errors()
+    return found
+
+
+def is_unnamed(header: str) -> bool:
+    return header.startswith(UNNAMED.partition("{")[0])
+
+
+def _header_row(rows: list[list[str]], known: Collection[str]) -> int:
+    """The first row that spans the table, unless one below it is plainly more of a header."""
+    filled = [[cell for cell in row if cell] for row in rows]
+    sizes = sorted(map(len, filled))
+    usual = sizes[len(sizes) // 2]
+    could_be = [
+        row
+        for row, cells in enumerate(filled)
+        if len(set(cells)) >= min(2, sizes[-1])
+        and not re.match(r"# ?\w.* |//", cells[0])
+        and cells[0][-1] != ":"
+    ]
+    spanning = [row for row in could_be if len(filled[row]) >= usual - (not rows[row][0])]
+    best = spanning[0] if spanning else could_be[0] if could_be else 0
+    score = len(familiar(rows[best], known))
+    for row in could_be:
+        parts, cells = familiar(rows[row], known), filled[row]
+        distinct = len(set(cells)) == len(cells)
+        if row < best:
+            # Rows wider than their header are a fault to report, not a sign that it is a title.
+            wins = len(parts) >= max(score, 1) + (2 * len(cells) <= usual) and not _is_setting(cells)
+        else:
+            repairs = len(parts) == score and _repeats(filled[best]) and distinct
+            names_item = "item" in parts or bool(known and parts - familiar(rows[row], ()))
+            wins = (
+                names_item
+                and (len(parts) > score or repairs)
+                and distinct
+                and not (score and _has_number(cells))
+            )
+        if wins:
+            best, score = row, len(parts)
+    return best
+
+
+def _is_setting(cells: list[str]) -> bool:
+    """Whether a row reads like `Model, gpt-4` in a block of settings above the table."""
+    return len(cells) == 2 and not (part_named(cells[1]) or names_truth(cells[1]))
+
+
+def _repeats(cells: list[str]) -> bool:
+    return any(len(list(run)) > 1 for _, run in groupby(cells))
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(number_of(label_key(cell)) is not None for cell in cells)
+
+
+def _data_rows(cells: Cells, top: int, header: list[str], start: Location, problems: Problems) -> Mask:
+    """The rows under the header, but for a line of dashes and the header again, as in joined files."""
+    wanted = np.arange(len(cells.lines)) > top
+    if top + 1 < len(wanted) and all(_RULE.fullmatch(cell) for cell in cells.row(top + 1)):
+        wanted[top + 1] = False
+    again = wanted.copy()
+    for name, column in zip(header, cells.columns, strict=True):
+        if again.any():
+            again &= column.codes == column.values.index(name)
+    if again.any() and len(header) > 1:
+        problems.notice(
+            start.at(int(cells.lines[again.argmax()])), "the header stands here again, and is passed over"
+        )
+        wanted &= ~again
+    return wanted
+
+
+def _has_row_names(body: Cells, width: int) -> bool:
+    """Whether every row starts with a row number that the header has no cell for, as R writes them."""
+    if len(body.columns) != width + 1 or len(body.lines) < 2 or not (body.widths == width + 1).all():
+        return False
+    first = body.columns[0].tally()
+    return bool(body.columns[-1].tally()) and len(first) == len(body.lines) and all(map(str.isdigit, first))
+
+
+def _check_widths(body: Cells, header: list[str], start: Location, problems: Problems) -> None:
+    spills = np.zeros(len(body.lines), dtype=bool)
+    for column in body.columns[len(header) :]:
+        spills |= column.test(bool)
+    size = max(place for place, name in enumerate(header, 1) if name)
+
+    def uneven(row: int) -> tuple[Location, str]:
+        cells = counted(int(body.widths[row]), "cell")
+        return start.at(int(body.lines[row])), f"this row has {cells}, and the header has {len(header)}"
+
+    if spills.any():
+        hint = "put quotes around a cell that holds the separator, or give every column a header"
+        found = (Problem(*uneven(int(row)), hint) for row in np.flatnonzero(spills))
+        raise ContentError(*first_few(found, int(spills.sum())))
+    short = np.flatnonzero((body.widths < size) & (body.widths > 1))
+    if len(short):
+        location, message = uneven(short[0])
+        more = f" ({counted(len(short), 'row')} are short)" if len(short) > 1 else ""
+        problems.warn(
+            location, message + more, "the last cells are taken as blank, so check that none is left out"
+        )

@@ -1,0 +1,124 @@
+"""A table as a header over columns of text, whatever it was read from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.problems import Location
+from site_builder.tables import limits
+from site_builder.tables.column import Column, ColumnBuilder, Indexes, Mask, pick
+from site_builder.tables.headers import header_key
+from site_builder.tables.spelling import fold, tidy
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells are trimmed, and no row is empty. `start` is where the header stands.
+
+    `name` is the file's stem or the sheet's name, and `form` says what it was read from.
+    """
+
+    name: str
+    form: str
+    start: Location
+    columns: dict[str, Column]
+    lines: NDArray[np.int32]
+    separator: str = ""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def location(self, row: int | np.integer) -> Location:
+        return self.start.at(int(self.lines[row]))
+
+    def take(self, rows: Indexes | Mask) -> Grid:
+        columns = {header: column.take(rows) for header, column in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def find(self, *names: str) -> str | None:
+        return find_header(self.columns, names)
+
+
+def find_header(headers: Iterable[str], names: Iterable[str]) -> str | None:
+    """The header that is the first of `names`, as written or else but for case and punctuation."""
+    headers = list(headers)
+    for name in names:
+        for key in (tidy, fold, header_key):
+            if found := next((header for header in headers if key(header) == key(name)), None):
+                return found
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Every row of a file, before its header is known. `widths` is how many cells each row had."""
+
+    columns: list[Column]
+    lines: NDArray[np.int32]
+    widths: NDArray[np.uint16]
+
+    def row(self, row: int) -> list[str]:
+        return [column[row] for column in self.columns]
+
+    def take(self, rows: Indexes | Mask) -> Cells:
+        return Cells(
+            [column.take(rows) for column in self.columns], self.lines[rows], pick(self.widths, rows)
+        )
+
+
+class CellsBuilder:
+    """Gathers a file's rows a run at a time, and refuses one that grows past the limits."""
+
+    def __init__(self, start: Location) -> None:
+        self._start = start
+        self._columns: list[ColumnBuilder] = []
+        self._lines = [np.zeros(0, dtype=np.int32)]
+        self._widths = [np.zeros(0, dtype=np.uint16)]
+        self._size = 0
+
+    def add_rows(self, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
+        if rows:
+            widths = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
+            self.make_room(int(widths.max()), len(rows), lines[int(widths.argmax())])
+            self.add_columns(list(zip_longest(*rows, fillvalue="")), lines)
+            self._widths[-1] = widths.astype(np.uint16)
+
+    def add_columns(self, columns: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
+        self.make_room(len(columns), len(lines), lines[0])
+        for builder, cells in zip_longest(self._columns, columns):
+            if cells is None:
+                builder.skip(len(lines))
+            else:
+                builder.extend(cells)
+        run = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
+        self._lines.append(run.astype(np.int32))
+        self._widths.append(np.full(len(lines), len(columns), dtype=np.uint16))
+        self._size += len(lines)
+
+    def make_room(self, width: int, rows: int, line: int) -> None:
+        here = self._start.at(line)
+        if width > limits.MAX_COLUMNS:
+            raise limits.past_limit(
+                here, "the table", f"{limits.MAX_COLUMNS:,} columns", "give it a row a vote"
+            )
+        if max(width, len(self._columns)) * (self._size + rows) > limits.MAX_CELLS:
+            raise limits.past_limit(here, "the table", f"{limits.MAX_CELLS:,} cells", "give it a row a vote")
+        # Twice the limit, since some programs write an empty line after each row.
+        if self._size + rows > 2 * limits.MAX_VOTES + 100:
+            raise limits.too_many_votes(here)
+        self._columns += [ColumnBuilder(self._size) for _ in range(width - len(self._columns))]
+
+    def finish(self) -> Cells:
+        """The rows that are not empty, with their cells trimmed."""
+        columns = []
+        filled = np.zeros(self._size, dtype=bool)
+        while self._columns:
+            columns.append(self._columns.pop(0).finish().map(tidy))
+            filled |= columns[-1].test(bool)
+        cells = Cells(columns, np.concatenate(self._lines), np.concatenate(self._widths))
+        return cells if filled.all() else cells.take(filled)

@@ -1,0 +1,109 @@
+"""Which columns of a wide table are judges: those that share their labels."""
+
+from collections.abc import Sequence
+
+from site_builder.phrasing import listed
+from site_builder.problems import ContentError, quoted
+from site_builder.tables.column import Column
+from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.headers import LOOSE_NAMES, NAMES, header_key, names_no_judge, names_text
+from site_builder.tables.parts import Parts
+from site_builder.tables.profiles import Profile, sharing_groups
+
+
+def could_judge(parts: Parts, taken: Sequence[str]) -> list[str]:
+    """The columns that are not empty, have no other part, and are not named like a measurement or a note."""
+    others = {*taken, *parts.truths}
+    free = [header for header in parts.grid.columns if header not in others and not is_unnamed(header)]
+    named = [header for header in free if header in parts.named_judges or not names_no_judge(header)]
+    return [header for header in named if parts.profile(header)]
+
+
+def panels(parts: Parts, free: Sequence[str]) -> list[list[str]]:
+    """Each group of columns that share labels, with one another or with a truth, the likeliest first."""
+    groups = sharing_groups({header: parts.profile(header) for header in [*free, *parts.truths]})
+    found = [[header for header in group if header in free] for group in groups if len(group) > 1]
+    return sorted(
+        (group for group in found if _weight(parts, group)), key=lambda group: -_weight(parts, group)
+    )
+
+
+def judge_columns(parts: Parts, free: Sequence[str], elsewhere: Profile) -> list[str]:
+    """The judges among the `free` columns. `elsewhere` holds the labels of the tables read before."""
+    if named := [header for header in parts.headers_among(parts.options.judges) if header in free]:
+        return _with_alike(parts, free, named)
+    declared = Profile.of(Column.of(parts.options.labels))
+    if on_scale := [header for header in free if _is_on(parts.profile(header), declared)]:
+        return _with_alike(parts, free, on_scale)
+    if found := panels(parts, free):
+        _check_rivals(parts, found)
+        return _with_alike(parts, free, found[0])
+    plain = [header for header in free if not _is_about_item(parts, header)]
+    if elsewhere:
+        plain = [
+            header
+            for header in plain
+            if _names_label(header) or parts.profile(header).shares_labels(elsewhere)
+        ]
+    return _unshared(parts, plain or [header for header in free if header in parts.named_judges])
+
+
+def _weight(parts: Parts, group: Sequence[str]) -> int:
+    """How many of a group's columns look like judges."""
+    return sum(not _is_about_item(parts, header) for header in group)
+
+
+def _is_about_item(parts: Parts, header: str) -> bool:
+    """Whether a column is named like the item's text or slice, or reads like text."""
+    if header in parts.named_judges:
+        return False
+    profile = parts.profile(header)
+    if header_key(header) in LOOSE_NAMES["slice"] or profile.is_counter:
+        return True
+    if profile.is_prose:
+        return names_text(header) or any(" " in key for key in profile.counts)
+    return names_text(header) and not (header_key(header).startswith("model") and len(profile.counts) > 1)
+
+
+def _is_on(profile: Profile, declared: Profile) -> bool:
+    return profile.share_among(declared) >= 0.5 or bool(
+        profile.placeholders & declared.placeholders and not profile.counts
+    )
+
+
+def _with_alike(parts: Parts, free: Sequence[str], judges: Sequence[str]) -> list[str]:
+    pool = Profile.pooled(map(parts.profile, judges))
+    certain = {*judges, *parts.named_judges}
+    return [header for header in free if header in certain or parts.profile(header).shares_labels(pool)]
+
+
+def _check_rivals(parts: Parts, found: list[list[str]]) -> None:
+    if len(found) < 2:
+        return
+    first, second = (listed(map(quoted, group), most=4) for group in found[:2])
+    hint = "name the judges' columns with --judges"
+    if _weight(parts, found[0]) == _weight(parts, found[1]):
+        message = f"{first} have one set of labels and {second} another, so either could be the judges"
+        raise ContentError.at(parts.grid.start, message, hint)
+    if _weight(parts, found[1]) > 1:
+        parts.problems.warn(
+            parts.grid.start, f"{second} share labels of their own, and are not read as judges", hint
+        )
+
+
+def _names_label(header: str) -> bool:
+    return header_key(header) in NAMES["label"]
+
+
+def _unshared(parts: Parts, plain: list[str]) -> list[str]:
+    """The judges where no two columns share a label: one alone, or a few who never agree."""
+    plain = [header for header in plain if not parts.profile(header).is_prose or _names_label(header)]
+    if len(labelled := [header for header in plain if _names_label(header)]) == 1:
+        return labelled
+    if len(plain) > 1 and len(Profile.pooled(map(parts.profile, plain)).counts) > len(plain):
+        message = f"{listed(map(quoted, plain), most=6)} share no labels, so which are judges is unclear"
+        hint = (
+            "name them with --judges, or for a table with a row a vote use --judge-column and --label-column"
+        )
+        raise ContentError.at(parts.grid.start, message, hint)
+    return plain

@@ -1,0 +1,138 @@
+"""What a column's cells look like, and whether two columns share their labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from site_builder.tables.column import Column
+from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, label_key, number_of
+
+_VALUES_KEPT = 2_000
+# Words of one scale. Two judges who use opposite ends of one share it, though they share no word.
+_SCALES = (
+    {"pass", "fail"},
+    {"passed", "failed"},
+    {"yes", "no"},
+    {"true", "false"},
+    {"correct", "incorrect"},
+    {"good", "bad"},
+    {"safe", "unsafe"},
+    {"accept", "reject"},
+    {"positive", "neutral", "negative"},
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """How often each label stands in a column. Of very many labels, the commonest."""
+
+    counts: Mapping[str, int]
+    placeholders: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, column: Column, missing: Collection[str] = ()) -> Profile:
+        tally = column.counts()
+        counts = Counter[str]()
+        for code in np.argsort(-tally, kind="stable")[: min(_VALUES_KEPT, np.count_nonzero(tally))].tolist():
+            counts[label_key(column.values[code][:200])] += int(tally[code])
+        left_out = {"", *SPREADSHEET_ERRORS, *PLACEHOLDERS, *map(label_key, missing)}
+        placeholders = PLACEHOLDERS.intersection(counts) - set(map(label_key, missing))
+        return cls({key: count for key, count in counts.items() if key not in left_out}, placeholders)
+
+    @classmethod
+    def pooled(cls, profiles: Iterable[Profile]) -> Profile:
+        counts, placeholders = Counter[str](), frozenset[str]()
+        for profile in profiles:
+            counts.update(profile.counts)
+            placeholders |= profile.placeholders
+        return cls(counts, placeholders)
+
+    def __bool__(self) -> bool:
+        return bool(self.counts or self.placeholders)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.counts.values())
+
+    @cached_property
+    def numbers(self) -> list[tuple[float, int]]:
+        """The numbers with their counts, from the lowest; none unless most cells are numbers."""
+        found = [
+            (number, count) for key, count in self.counts.items() if (number := number_of(key)) is not None
+        ]
+        return sorted(found) if 2 * sum(count for _, count in found) > self.size else []
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The lowest and the highest number, but for a few strays."""
+        passed = np.cumsum([count for _, count in self.numbers])
+        strays = max(passed[-1] // 20, int(passed[-1] >= 5))
+        low, high = np.searchsorted(passed, [strays + 1, passed[-1] - strays])
+        return self.numbers[low][0], self.numbers[high][0]
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether the cells are text that seldom repeats, like questions or notes."""
+        if self.numbers or 2 * len(self.counts) <= self.size:
+            return False
+        wordy = sum(count for key, count in self.counts.items() if key.count(" ") >= 2 or len(key) > 30)
+        return 2 * wordy > self.size or (self.size >= 12 and len(self.counts) > 0.8 * self.size)
+
+    @property
+    def is_counter(self) -> bool:
+        """Whether the cells number the rows."""
+        if len(self.numbers) != self.size or self.size < 8:
+            return False
+        return self.numbers[-1][0] - self.numbers[0][0] == self.size - 1
+
+    def share_among(self, other: Profile) -> float:
+        return sum(count for key, count in self.counts.items() if key in other.counts) / (self.size or 1)
+
+    def shares_labels(self, other: Profile) -> bool:
+        if not (self.counts and other.counts):
+            return bool(self.placeholders & other.placeholders)
+        if self.numbers and other.numbers:
+            return self._on_one_scale(other)
+        labels = self.counts.keys() | other.counts.keys()
+        if any(labels <= scale for scale in _SCALES):
+            return True
+        narrow, wide = sorted((self, other), key=lambda profile: len(profile.counts))
+        common = len(self.counts) + len(other.counts) - len(labels)
+        if not common:
+            return False
+        if min(narrow.share_among(wide), wide.share_among(narrow)) >= 0.5 or len(labels) <= 3:
+            return True
+        # A judge may use only a few of the labels, but a column of prose holds one only by chance.
+        return narrow.share_among(wide) >= 0.5 and not wide.is_prose
+
+    def _on_one_scale(self, other: Profile) -> bool:
+        (low, high), (other_low, other_high) = self.span, other.span
+        if self.is_counter != other.is_counter:
+            return False
+        reach = max(high, other_high) - min(low, other_low)
+        overlap = min(high, other_high) - max(low, other_low)
+        # Two judges may use opposite ends of a short scale, but a year or a length is on none.
+        short = max(-low, -other_low, high, other_high) <= 10
+        return short or (overlap >= 0 and reach <= 5 * min(high - low, other_high - other_low)) or reach == 0
+
+
+def sharing_groups(profiles: Mapping[str, Profile]) -> list[list[str]]:
+    """Columns in groups that share labels, each in the order given."""
+    groups: list[list[str]] = []
+    for name, profile in profiles.items():
+        linked = [group for group in groups if _links(profile, [profiles[member] for member in group])]
+        groups = [group for group in groups if group not in linked]
+        groups.append([member for group in linked for member in group] + [name])
+    places = {name: place for place, name in enumerate(profiles)}
+    return sorted(
+        (sorted(group, key=places.__getitem__) for group in groups), key=lambda group: places[group[0]]
+    )
+
+
+def _links(profile: Profile, members: Sequence[Profile]) -> bool:
+    return any(map(profile.shares_labels, members))

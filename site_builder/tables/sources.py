@@ -1,0 +1,145 @@
+"""Each source as a reading: a table by its layout, an export by its importer."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from site_builder.phrasing import listed
+from site_builder.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.tables.ballots import Reading, reading_of
+from site_builder.tables.column import Column
+from site_builder.tables.files.heading import empty_file, is_unnamed
+from site_builder.tables.files.opening import TextFile, not_a_table, reading
+from site_builder.tables.files.workbook import Sheet, read_sheets
+from site_builder.tables.given import Given
+from site_builder.tables.grid import Grid
+from site_builder.tables.layout import layout_of
+from site_builder.tables.long import read_long
+from site_builder.tables.options import TableOptions
+from site_builder.tables.parts import Parts, column_flag, without_footer
+from site_builder.tables.profiles import Profile
+from site_builder.tables.table import Remark
+from site_builder.tables.wide import read_wide
+
+Source = Path | Grid | Given
+
+
+class SourceReader:
+    def __init__(self, options: TableOptions, problems: Problems, also: Collection[str]) -> None:
+        self._options = options
+        self._problems = problems
+        self._also = also
+        self._remarks: list[Remark] = []
+
+    def read(self, sources: Sequence[Source]) -> list[Reading]:
+        """A reading for each source that has no fault. The faults go to the problems."""
+        opened: list[Grid | Given] = []
+        for source in sources:
+            with self._problems.collect():
+                opened += self._open(source) if isinstance(source, Path) else [source]
+        tables = {
+            place: self._parts(source, self._problems)
+            for place, source in enumerate(opened)
+            if isinstance(source, Grid)
+        }
+        self._check_columns(list(tables.values()))
+        readings = {
+            place: reading_of(source) for place, source in enumerate(opened) if isinstance(source, Given)
+        }
+        self._lay_out(tables, readings, alone=len(opened) == 1)
+        found = [readings[place] for place in sorted(readings)]
+        return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
+
+    def _parts(self, grid: Grid, problems: Problems) -> Parts:
+        return Parts(without_footer(grid, problems), self._options, problems, self._also)
+
+    def _lay_out(self, tables: dict[int, Parts], readings: dict[int, Reading], *, alone: bool) -> None:
+        """Long tables first, then wide ones from the widest: their labels tell what the narrow ones hold."""
+        wide = {}
+        for place, parts in tables.items():
+            with self._problems.collect():
+                if not len(parts.grid):
+                    readings[place] = replace(reading_of(Given()), start=parts.grid.start)
+                elif layout_of(parts) == "long":
+                    readings[place] = read_long(parts)
+                else:
+                    wide[place] = parts
+        for place in sorted(wide, key=lambda place: -len(wide[place].grid.columns)):
+            with self._problems.collect():
+                elsewhere = Profile.pooled(Profile.of(_votes(earlier)) for earlier in readings.values())
+                readings[place] = read_wide(wide[place], elsewhere, alone=alone)
+
+    def _open(self, path: Path) -> list[Grid | Given]:
+        with reading(path) as kind:
+            if kind == "archive":
+                raise not_a_table(path)
+            if kind == "workbook":
+                return list(self._sheets(path))
+            with TextFile.open(path) as file:
+                return [file.grid(self._problems, self._known)]
+
+    @property
+    def _known(self) -> list[str]:
+        columns = [
+            name
+            for _, told in self._options.columns
+            for name in ([told] if isinstance(told, str) else told or ())
+        ]
+        return [*columns, *self._options.judges]
+
+    def _sheets(self, path: Path) -> list[Grid]:
+        wanted = self._options.sheet
+        sheets = read_sheets(path, wanted)
+        if not sheets:
+            raise empty_file(Location.of(path))
+        if len(sheets) > 1 and not wanted:
+            sheets = [self._sheet_of_votes(sheets)]
+        named = len(sheets) > 1
+        return [
+            sheet.grid(sheet.name if named else path.stem, self._problems, self._known) for sheet in sheets
+        ]
+
+    def _sheet_of_votes(self, sheets: list[Sheet]) -> Sheet:
+        """The one sheet that holds votes, where the others are plainly instructions or summaries."""
+        likely = [sheet for sheet in sheets if self._may_hold_votes(sheet)]
+        if len(likely) != 1:
+            names = listed((quoted(sheet.name) for sheet in likely or sheets), most=8)
+            message = f"the workbook has the sheets {names}"
+            hint = "choose one with --sheet, or give --sheet for each of several to join them"
+            raise ContentError.at(sheets[0].start, message, hint)
+        others = listed((quoted(sheet.name) for sheet in sheets if sheet is not likely[0]), most=8)
+        said = f"Only the sheet {quoted(likely[0].name)} is read, and not {others}; --sheet chooses."
+        self._remarks.append(Remark("One sheet of the workbook is read.", said))
+        return likely[0]
+
+    def _may_hold_votes(self, sheet: Sheet) -> bool:
+        unheard = Problems()
+        try:
+            parts = self._parts(replace(sheet, uncached=[]).grid(sheet.name, unheard, self._known), unheard)
+            if len(parts.grid) < 2 or len(parts.grid.columns) < 2:
+                return False
+            if parts.candidates("item"):
+                return True
+            found = (
+                read_wide(parts, Profile({}), alone=True) if layout_of(parts) == "wide" else read_long(parts)
+            )
+        except ContentError:
+            return False
+        return len(found.ballots["judge"].tally()) > 1
+
+    def _check_columns(self, tables: list[Parts]) -> None:
+        """A column that the options name must be in one table at least."""
+        headers = [header for parts in tables for header in parts.grid.columns if not is_unnamed(header)]
+        missed = Problems()
+        for part, told in self._options.columns:
+            if told and tables and not any(part in parts.told for parts in tables):
+                names = [told] if isinstance(told, str) else told
+                name = next((name for name in names if not tables[0].grid.find(name)), names[0])
+                message = f"there is no column {quoted(name)}, which {column_flag(part)} names"
+                missed.error(tables[0].grid.start, message, suggest(name, dict.fromkeys(headers)))
+        if missed.errors:
+            raise ContentError(*self._problems, *missed)
+
+
+def _votes(found: Reading) -> Column:
+    return found.ballots["label"].take(~found.ballots.come_from("claim"))
