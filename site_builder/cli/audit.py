@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from site_builder.cli.terminal import print_json, say, say_problems
 from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
 
 if TYPE_CHECKING:
@@ -42,10 +43,12 @@ def command(rubric: Path, source: Path, explain: bool) -> None:
     except Unscorable as error:
         found = [Problem(document.at(*path), message, hint) for path, message, hint in error.complaints]
         raise ContentError(*found) from None
-    for line in [*problems, *(_working(done) if explain else [])]:
-        click.echo(line, err=True)
-    output = {**done.output, EXPLANATION: explanation(done)} if explain else done.output
-    click.echo(dump_json(output, indent=2).encode())
+    say_problems(problems)
+    if explain:
+        say("\n".join(_working(done)))
+    print_json(
+        dump_json({**done.output, EXPLANATION: explanation(done)} if explain else done.output, indent=2)
+    )
 
 
 def _rubric_file(given: Path) -> Path:

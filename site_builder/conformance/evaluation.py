@@ -14,8 +14,8 @@ from site_builder.studies import Summary
 
 
 def evaluate(study: Study) -> SuiteResult:
-    suite, evidence = study.suite, study.publish == "evidence"
-    graded = [grade(e, suite, study.reference, evidence=evidence) for e in study.entries if e.answers]
+    suite, reference, evidence = study.suite, study.reference, study.publish == "evidence"
+    graded = [grade(e, suite, reference, evidence=evidence) for e in study.entries if e.answers]
     entrants = tuple(sorted(graded, key=_order))
     waiting = tuple(
         sorted((e.auditor for e in study.entries if not e.answers), key=lambda auditor: auditor.id)
@@ -28,7 +28,9 @@ def evaluate(study: Study) -> SuiteResult:
         title=suite.file.title or suite.file.name or f"{study.standard} conformance suite",
         conclusion=summaries.conclusion(entrants, len(cases), mutations),
         publish=study.publish,
-        checks=(summaries.reference_check(study.reference.auditor, entrants),) if study.reference else (),
+        checks=(summaries.reference_check(reference.auditor, entrants, study.reference_at),)
+        if reference
+        else (),
         needs=tuple(summaries.needs(entrants, waiting, cases, mutations)),
         measure="cases passed",
         standings=summaries.standings(entrants),
@@ -42,7 +44,7 @@ def evaluate(study: Study) -> SuiteResult:
         standard=study.standard,
         rubric=study.rubric,
         partial_from=suite.partial_from,
-        compared={name: found.within for name, found in compared_fields(suite, study.reference).items()},
+        compared={name: found.within for name, found in compared_fields(suite, reference).items()},
         cases=cases,
         entrants=entrants,
         waiting=waiting,

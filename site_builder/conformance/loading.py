@@ -33,6 +33,7 @@ class Study:
     rubric: Rubric | None
     entries: tuple[Entry, ...]
     reference: Entry | None
+    reference_at: Location
     requests: tuple[Request, ...]
 
     @property
@@ -64,6 +65,7 @@ def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study
         rubric=entrants.rubric,
         entries=(*entries.values(), *handed_in),
         reference=None if file.reference is None else entries[file.reference],
+        reference_at=document.at("reference"),
         requests=tuple(entrants.requests),
     )
 

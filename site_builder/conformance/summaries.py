@@ -9,6 +9,7 @@ from site_builder.conformance.grading import Graded
 from site_builder.conformance.mutation import Mutations
 from site_builder.conformance.results import CaseResult
 from site_builder.phrasing import UNKNOWN, counted, listed
+from site_builder.problems import Location
 from site_builder.studies import Check, Need, Standing, shared_ranks
 from site_builder.values import Spend
 
@@ -66,16 +67,16 @@ def standings(entrants: Sequence[Graded]) -> tuple[Standing, ...]:
     )
 
 
-def reference_check(auditor: Identity, entrants: Sequence[Graded]) -> Check:
+def reference_check(auditor: Identity, entrants: Sequence[Graded], location: Location) -> Check:
     says = f"the reference auditor {auditor.id} passes every case"
     reference = next((entrant for entrant in entrants if entrant.is_reference), None)
     if reference is None or reference.stale:
-        return Check(says, False, "it has no current answers; run asks for them")
+        return Check(says, False, "it has no current answers; run asks for them", location)
     detail = f"{reference.passed} of {reference.total}"
     if reference.failed:
         faults = [f"{case} ({_fault(reference, case)})" for case in reference.failed]
         detail += f"; not {listed(faults, most=10)}"
-    return Check(says, not reference.failed, detail)
+    return Check(says, not reference.failed, detail, location)
 
 
 def _fault(entrant: Graded, case: str) -> str:

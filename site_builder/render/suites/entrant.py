@@ -43,8 +43,8 @@ def _why(verdict: Verdict, expected: dict[str, str]) -> str:
         return verdict.reason or "no answer"
     if not expected:
         return f"wrong {listed(verdict.wrong)}"
+    given = {field: words.shown(value, 120) for field, value in verdict.answered.items()}
     return "; ".join(
-        f"{field} is {words.shown(verdict.answered[field], 120) if field in verdict.answered else 'left out'},"
-        f" not {words.shortened(expected[field], 120)}"
+        f"{field} is {given.get(field, 'left out')}, not {words.shortened(expected[field], 120)}"
         for field in verdict.wrong
     )
