@@ -18,6 +18,5 @@ def command(folder: Path, example: bool, github: bool) -> None:
     say(f"Wrote {counted(len(written), 'file')} in {folder.resolve()}")
     if github:
         say(f"The top of {WORKFLOW} names the two settings that the repository needs.")
-    say(
-        f"Next, in that folder: judgeboard {'build' if example else 'add votes.csv, or judgeboard new KIND NAME'}"
-    )
+    step = "judgeboard build" if example else "judgeboard add votes.csv, or judgeboard new KIND NAME"
+    say(f"Next, in that folder: {step}")

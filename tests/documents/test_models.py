@@ -31,9 +31,7 @@ def test_text_keeps_its_spelling(spelling):
 def test_every_fault_is_told_on_its_line():
     text = "runs: true\nrules:\n  - judge: a\n    weight: 11\n  - wieght: 2\ntie_break: {judge: a, weight: x}"
     with pytest.raises(ContentError) as raised:
-        read(
-            "runs: true\nrules:\n  - judge: a\n    weight: 11\n  - wieght: 2\ntie_break: {judge: a, weight: x}"
-        )
+        read(text)
     assert str(raised.value).splitlines() == [
         "a.yaml:1: 'runs': true is not a number; write a number",
         "a.yaml:4: 'weight' is 11; it must be at most 10",
