@@ -1,0 +1,78 @@
+"""The findings, and what is said of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from site_builder.ensembles.criteria import Criterion
+from site_builder.ensembles.deciding import Decision
+from site_builder.ensembles.decisions.findings import Findings, find
+from site_builder.ensembles.decisions.left_out import LeftOut, left_out
+from site_builder.ensembles.decisions.opening import opening
+from site_builder.ensembles.decisions.rulings import Rulings
+from site_builder.ensembles.settings import Settings
+from site_builder.phrasing import counted
+from site_builder.studies import Need, Publish
+from site_builder.values import Estimate
+
+REVIEW_PAGE = "review.html"
+
+
+@dataclass(frozen=True)
+class Advice:
+    found: Findings
+    opening: tuple[str, ...]
+    left_out: tuple[LeftOut, ...]
+
+    @property
+    def conclusion(self) -> str:
+        return " ".join(self.opening[:2])
+
+    @property
+    def needs(self) -> tuple[Need, ...]:
+        waiting = self.found.waiting
+        says = [f"{waiting.escalated_words} to rule on"] if waiting.escalated else []
+        says += [f"{counted(waiting.suspects, 'suspect label')} to recheck"] if waiting.suspects else []
+        return tuple(Need(need, REVIEW_PAGE if self.found.review else "index.html#rulings") for need in says)
+
+    def merge(self, document: dict[str, Any]) -> dict[str, Any]:
+        """An ensemble's entry in `results.json`, with the decisions in it."""
+        choice = self.found.choice
+        return {
+            **document,
+            "judges": {name: {**entry, **self._of_judge(name)} for name, entry in document["judges"].items()},
+            "panel": {**document["panel"], "effective_votes": self.found.effective.votes.document()},
+            "policies": [each.replayed.document() for each in choice.tested] if choice else [],
+            "recommendation": choice.document() if choice else None,
+        }
+
+    def _of_judge(self, name: str) -> dict[str, Any]:
+        rates, replacing = self.found.pass_rates, self.found.replacing
+        rate = Estimate.undefined("the study does not give both 'positive' and 'truth_sampling'")
+        if rates:
+            rate = next(each.corrected for each in rates.judges if each.judge.id == name)
+        test = (
+            next((each.test for each in replacing.candidates if each.judge.id == name), None)
+            if replacing
+            else None
+        )
+        alt_test = {"winning_rate": test.winning_rate, "advantage": test.advantage} if test else None
+        return {"corrected_rate": rate.document(), "alt_test": alt_test}
+
+
+def advise(
+    criterion: Criterion,
+    decision: Decision,
+    settings: Settings,
+    rulings: Rulings,
+    *,
+    publish: Publish,
+    fleiss: Estimate,
+    suspects: Sequence[int],
+) -> Advice:
+    """`decision` is the study's own, before rulings. `suspects` are item codes, the most telling first."""
+    found = find(criterion, decision, settings, rulings, publish, suspects)
+    said = opening(found, fleiss, settings.kappa_bands)
+    return Advice(found, said, tuple(left_out(found, criterion.ballots, settings)))

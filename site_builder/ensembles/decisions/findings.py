@@ -1,0 +1,120 @@
+"""All that the votes say about what to do. Each part is None, or empty, where the data cannot support it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.criteria import Criterion
+from site_builder.ensembles.deciding import NO_TRUTH, Decision, decide
+from site_builder.ensembles.decisions.choice import Choice, choose
+from site_builder.ensembles.decisions.corrections import Corrections, corrections
+from site_builder.ensembles.decisions.flips import Flips, flips
+from site_builder.ensembles.decisions.pass_rates import PassRates, pass_rates
+from site_builder.ensembles.decisions.policies import Policy, named
+from site_builder.ensembles.decisions.replacing import Replacing, replacing
+from site_builder.ensembles.decisions.review import Review, Waiting, review, waiting
+from site_builder.ensembles.decisions.rulings import Rulings
+from site_builder.ensembles.decisions.tie_rules import RuleTrial, compare_tie_rules
+from site_builder.ensembles.scale import NONE
+from site_builder.ensembles.settings import Settings
+from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
+from site_builder.studies import Publish
+from site_builder.values import Estimate
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """Always answering the commonest true label."""
+
+    label: str
+    match: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`in_use` is how the study decides now, and `match` how well, with the `ruled` items settled."""
+
+    in_use: Policy
+    panel_size: int
+    items: int
+    match: Estimate
+    yardstick: Yardstick | None
+    choice: Choice | None
+    flips: Flips | None
+    tie_rules: tuple[RuleTrial, ...]
+    effective: EffectiveVotes
+    pass_rates: PassRates | None
+    replacing: Replacing | None
+    waiting: Waiting
+    ruled: int
+    corrections: Corrections | None
+    review: Review | None
+
+
+def find(
+    criterion: Criterion,
+    decision: Decision,
+    settings: Settings,
+    rulings: Rulings,
+    publish: Publish,
+    suspects: Sequence[int],
+) -> Findings:
+    ballots, rule, settled = criterion.ballots, settings.tie_rule, rulings.settle(decision)
+    # Fractions that barely repeat have no majorities to replay, and no ties worth a person's time.
+    countable = bool(decision.asked.any()) and not ballots.scale.continuous
+    itemised = countable and publish == "evidence"
+    is_whole = criterion.deciders == ballots.panel and criterion.then is None
+    panel = decision if is_whole else decide(ballots, ballots.panel, rule)
+    choice = choose(panel, rule, float(settings.margin)) if countable else None
+    return Findings(
+        in_use=named(ballots, criterion.deciders, criterion.then),
+        panel_size=len(ballots.panel),
+        items=int(decision.asked.sum()),
+        match=settled.match,
+        yardstick=_yardstick(decision) if countable else None,
+        choice=choice,
+        flips=flips(panel, choice.pick.policy, rule) if choice and choice.pick.flips and itemised else None,
+        tie_rules=compare_tie_rules(criterion, decision, rule) if countable else (),
+        effective=_effective_votes(ballots),
+        pass_rates=_pass_rates(ballots, settings),
+        replacing=replacing(ballots, float(settings.epsilon)),
+        waiting=waiting(settled, rulings, suspects) if countable else Waiting(),
+        ruled=int(decision.unresolved.sum() - settled.unresolved.sum()),
+        corrections=corrections(settled, rulings),
+        review=review(criterion, settled, rulings, suspects) if itemised else None,
+    )
+
+
+def _yardstick(decision: Decision) -> Yardstick | None:
+    ballots = decision.ballots
+    by_verdict = decision.by_verdict or not ballots.truth_has_modes
+    counts = np.bincount(ballots.true_codes(by_verdict=by_verdict)[decision.scored])
+    if not len(counts):
+        return None
+    return Yardstick(
+        ballots.scale.names(by_verdict=by_verdict)[counts.argmax()], float(counts.max() / counts.sum())
+    )
+
+
+def _effective_votes(ballots: Ballots) -> EffectiveVotes:
+    if not ballots.has_truth or ballots.scale.continuous:
+        reason = (
+            "the scores barely repeat, so nearly every vote is an error" if ballots.has_truth else NO_TRUTH
+        )
+        return EffectiveVotes(Estimate.undefined(reason), len(ballots.panel))
+    votes = ballots.votes_of(ballots.panel)
+    items, judges = ballots.item[votes], ballots.judge[votes]
+    wrong = ~np.concatenate([ballots.right(judge) for judge in ballots.panel])
+    scored = (ballots.truth != NONE)[items]
+    return effective_votes(items[scored], judges[scored], wrong[scored])
+
+
+def _pass_rates(ballots: Ballots, settings: Settings) -> PassRates | None:
+    positive = None if settings.positive is None else ballots.scale.find_verdict(settings.positive)
+    if positive is None or settings.truth_sampling is None:
+        return None
+    return pass_rates(ballots, positive, settings.truth_sampling)
