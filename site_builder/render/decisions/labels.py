@@ -1,0 +1,84 @@
+"""Placing a plot's labels so that none covers another, or a named point."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+FONT_SIZE = 12
+_HEIGHT = 15
+_GAP = 10
+_MOST_LINES_AWAY = 6
+
+# Left, top, right, bottom.
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: float
+    y: float
+    text: str
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text with its baseline at `y`. `leader` is the path back to a point that it could not stand beside."""
+
+    x: float
+    y: float
+    anchor: str
+    text: str
+    strong: bool
+    box: Box
+    leader: str
+
+
+def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], area: Box) -> list[Label]:
+    """Each label in turn takes the nearest free place, and avoids the `crowd`. One with none is left out."""
+    taken: list[Box] = [(mark.x - 7, mark.y - 7, mark.x + 7, mark.y + 7) for mark in marks]
+    labels = []
+    for mark in marks:
+        free = [
+            (distance + 2 * sum(_overlap(label.box, (x, y, x, y)) for x, y in crowd), label)
+            for distance, label in _places(mark)
+            if _within(label.box, area) and not any(_overlap(label.box, box) for box in taken)
+        ]
+        if free:
+            labels.append(min(free, key=lambda place: place[0])[1])
+            taken.append(labels[-1].box)
+    return labels
+
+
+def _places(mark: Mark) -> Iterator[tuple[float, Label]]:
+    width = _width(mark)
+    for lines in range(-2 * _MOST_LINES_AWAY, 2 * _MOST_LINES_AWAY + 1):
+        y = round(mark.y + lines * _HEIGHT / 2, 1)
+        for side, anchor in ((1, "start"), (-1, "end")):
+            x = round(mark.x + side * (_GAP if lines == 0 else 2 * _GAP), 1)
+            left, right = sorted((x, x + side * width))
+            box = (left, y - _HEIGHT / 2, right, y + _HEIGHT / 2)
+            leader = f"M{mark.x} {mark.y}L{round(x - side * 3, 1)} {y}" if lines else ""
+            label = Label(x, round(y + FONT_SIZE * 0.35, 1), anchor, mark.text, mark.strong, box, leader)
+            yield abs(lines) + (side < 0) / 2, label
+
+
+def _width(mark: Mark) -> float:
+    """On the generous side, since the reader's font is not known."""
+
+    def ems(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW…@%":
+            return 1.0
+        return 0.36 if letter in " .,:;'-/()ijlftrI" else 0.84 if letter.isupper() or letter == "+" else 0.64
+
+    return FONT_SIZE * sum(map(ems, mark.text)) * (1.12 if mark.strong else 1)
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] - 0.2 and b[1] < a[3] - 0.2
+
+
+def _within(box: Box, area: Box) -> bool:
+    return area[0] <= box[0] and area[1] <= box[1] and box[2] <= area[2] and box[3] <= area[3]
