@@ -2,6 +2,7 @@
 
 from site_builder.project.folder import content_hash
 from site_builder.project.loading import Askable, Project, Study, find_settings, load_project
+from site_builder.project.naming import find_key
 from site_builder.project.pages import FreePage
 from site_builder.project.settings import SiteSettings
 
@@ -12,6 +13,7 @@ __all__ = [
     "SiteSettings",
     "Study",
     "content_hash",
+    "find_key",
     "find_settings",
     "load_project",
 ]
