@@ -32,9 +32,9 @@ class Requirement:
         edges = _numbers_in(self.rule.text)
         used = [f"{name} is {number(figures[name], 4, edges)}" for name in NAMES if name in self.rule.names]
         try:
-            return Check(self.says, self.rule.holds(figures), listed(used))
+            return Check(self.says, self.rule.holds(figures), listed(used), self.rule.location)
         except Undefined as error:
-            return Check(self.says, False, f"it cannot be judged, since {error}")
+            return Check(self.says, False, f"it cannot be judged, since {error}", self.rule.location)
 
 
 def read_requirements(entries: Sequence[Acceptance], document: Document) -> tuple[Requirement, ...]:

@@ -90,9 +90,9 @@ class Ballots:
         """For each vote of a judge, whether it gives the truth. A failed vote, or no truth, is not right."""
         by_verdict, votes = self.scored_by_verdict(judge), self.of(judge)
         given = self.codes(by_verdict=by_verdict)[votes]
-        return np.logical_and(
-            given == self.true_codes(by_verdict=by_verdict)[self.item[votes]], given != NONE
-        )
+        truth = self.true_codes(by_verdict=by_verdict)[self.item[votes]]
+        right: Mask = (given == truth) & (given != NONE)
+        return right
 
     def dense(self, judges: Sequence[int], *, by_verdict: bool = False) -> Codes:
         """The votes of a few judges, a row a judge and a column an item, with NOT_ASKED in the gaps."""

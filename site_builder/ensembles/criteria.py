@@ -11,7 +11,7 @@ from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
 from site_builder.ensembles.deciding import Decision, TieRule, decide
 from site_builder.ensembles.evidence import Evidence
-from site_builder.ensembles.scale import NONE, Scale
+from site_builder.ensembles.scale import NONE, Mask, Scale
 from site_builder.ensembles.seating import Seating
 from site_builder.stats.arrays import Codes, Floats, run_starts
 from site_builder.studies import Context, Publish
@@ -35,7 +35,7 @@ class Repeats:
     label: Codes
     order: Codes
     vote_order: Codes
-    leads: np.typing.NDArray[np.bool_]
+    leads: Mask
     cost: Floats
     latency: Floats
 
@@ -177,7 +177,8 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
         true_label[truth.item[own]], true_mode[truth.item[own]] = truth.label[own], truth.mode[own]
     read = table.scales[code]
     joints = [(verdict, 0) for verdict in range(len(read.labels))]
-    label, true = table.label, true_label[items]
+    label: Codes = table.label
+    true: Codes = true_label[items]
     if len(table.modes) > 1:
         joints, both = _joined(np.r_[label, true], np.r_[table.mode, true_mode[items]], len(read.labels))
         label, true = both[: len(table)], both[len(table) :]
@@ -187,7 +188,7 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
 
 
 def _joined(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:
-    """The pairs of verdict and failure mode that occur, with each unused verdict, and a code for each entry."""
+    """The joint labels that occur, with each unused verdict, and the joint code of each entry."""
     usable, span = verdict != FAILED, int(mode.max(initial=0)) + 1
     keys = verdict.astype(np.int64) * span + mode
     unused = np.flatnonzero(np.bincount(verdict[usable], minlength=verdicts) == 0)

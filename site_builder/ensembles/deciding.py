@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Literal
 
 import numpy as np
@@ -22,9 +23,11 @@ NO_TRUTH = "no item has a true label"
 
 @dataclass(frozen=True, eq=False)
 class Decision:
-    """What became of each item. Arrays have an entry an item, but for `stages`.
+    """What became of each item. Arrays have an entry an item, unless they hold places of votes.
 
-    `label` is the joint code of a vote on the winning side, or NONE. `tie` marks ties before any rule.
+    `label` is the joint code of a vote on the winning side, or NONE. `tie` marks ties before any rule,
+    and `support` counts the votes for the leading label.
+    `tied_votes` holds the places of the votes for the leaders of each tie, in the order of the judges.
     `stages` holds the places of the votes that were paid for, in the rounds in which they are asked.
     `wanted` names each judge of a later round, with the items that need its vote and have none.
     """
@@ -34,6 +37,8 @@ class Decision:
     asked: Mask
     label: Codes
     tie: Mask
+    support: Codes
+    tied_votes: Codes
     stages: tuple[Codes, ...]
     wanted: tuple[tuple[int, Mask], ...] = ()
 
@@ -43,22 +48,23 @@ class Decision:
 
     @cached_property
     def unresolved(self) -> Mask:
-        return np.logical_and(self.asked, self.label == NONE)
+        return self.asked & (self.label < 0)
 
     @cached_property
     def pending(self) -> Mask:
         """The items that wait for a vote of a later round."""
-        return np.any([np.zeros_like(self.asked), *(items for _, items in self.wanted)], axis=0)
+        return reduce(or_, (items for _, items in self.wanted), np.zeros_like(self.asked))
 
     @cached_property
     def scored(self) -> Mask:
-        return np.logical_and(self.asked, self.ballots.truth != NONE)
+        return self.asked & (self.ballots.truth >= 0)
 
     @cached_property
     def right(self) -> Mask:
-        if self.by_verdict or not self.ballots.truth_has_modes:
-            return np.logical_and(self.scored, self.verdict == self.ballots.true_verdict)
-        return np.logical_and(self.scored, self.label == self.ballots.truth)
+        by_verdict = self.by_verdict or not self.ballots.truth_has_modes
+        given = self.verdict if by_verdict else self.label
+        right: Mask = self.scored & (given == self.ballots.true_codes(by_verdict=by_verdict))
+        return right
 
     @property
     def match(self) -> Estimate:
@@ -172,7 +178,10 @@ class _Tally:
     def decision(self, rule: TieRule, stages: tuple[Codes, ...]) -> Decision:
         decided = self.quorum if rule == "first-in-list" else self.quorum & ~self.tie
         label = np.where(decided, self._first_leader(), NONE)
-        decision = Decision(self.ballots, self.by_verdict, self.asked, label, self.tie, stages)
+        tied = self.leaders[self.tie[self.ballots.item[self.leaders]]]
+        decision = Decision(
+            self.ballots, self.by_verdict, self.asked, label, self.tie, self.most, tied, stages
+        )
         if rule != "extra-judge" or self.ballots.extra is None:
             return decision
         return self._with_extra_vote(decision, self.ballots.extra)
@@ -182,8 +191,7 @@ class _Tally:
         ballots = self.ballots
         votes, lacking = _votes_on(ballots, extra, self.tie)
         usable = votes[ballots.label[votes] != NONE]
-        tied_leaders = self.leaders[self.tie[ballots.item[self.leaders]]]
-        settling = usable[np.isin(self._keys(usable), self._keys(tied_leaders))]
+        settling = usable[np.isin(self._keys(usable), self._keys(decision.tied_votes))]
         label = decision.label.copy()
         label[ballots.item[settling]] = ballots.label[settling]
         return replace(decision, label=label, stages=(*decision.stages, votes), wanted=((extra, lacking),))

@@ -152,4 +152,7 @@ def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple
     for criterion in criteria:
         if not criterion.name:
             for judge, items in criterion.decide(settings.tie_rule).wanted:
-                yield criterion.names[judge], [criterion.ballots.items[i] for i in np.flatnonzero(items)]
+                yield (
+                    criterion.names[judge],
+                    [criterion.ballots.items[i] for i in items.nonzero()[0].tolist()],
+                )

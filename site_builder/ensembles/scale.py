@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.stats import scale as stats
-from site_builder.stats.arrays import Codes
+from site_builder.stats.arrays import Codes, Floats
 from site_builder.tables import Level, label_key
 
 Mask = NDArray[np.bool_]
@@ -35,6 +35,11 @@ class Scale:
     @property
     def ordered(self) -> bool:
         return self.level != "nominal"
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """The number of each verdict, on an ordered scale of numbers."""
+        return np.array(self.values) if self.ordered and self.values else None
 
     @cached_property
     def has_modes(self) -> bool:

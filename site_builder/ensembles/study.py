@@ -10,11 +10,12 @@ from pathlib import Path
 from site_builder.documents import Document, validate
 from site_builder.ensembles.acceptance import Requirement, read_requirements
 from site_builder.ensembles.criteria import Criterion, split
+from site_builder.ensembles.decisions import Rulings, read_rulings
 from site_builder.ensembles.items import ListedItem
 from site_builder.ensembles.live import Call, check_live, due_calls, possible_calls, recorded_votes
 from site_builder.ensembles.seating import Locate, Seating, seat
 from site_builder.ensembles.settings import Settings
-from site_builder.problems import ContentError, Problems, quoted
+from site_builder.problems import ContentError, Problems, quoted, suggest
 from site_builder.records import Records, Request
 from site_builder.studies import Context, Publish
 from site_builder.tables import Given, VoteTable, read_votes
@@ -40,6 +41,7 @@ class Ensemble:
     settings: Settings
     context: Context
     criteria: tuple[Criterion, ...]
+    rulings: Mapping[str, Rulings]
     account: tuple[str, ...] = ()
     repeats_rerun_system: bool = False
     requirements: tuple[Requirement, ...] = ()
@@ -75,12 +77,16 @@ def study_of(
     seating = seat(table.judges, settings, context.auditors, at)
     _check_extra_judge(seating, table, context.problems, at)
     criteria = split(table, seating, context, context.publish(settings.publish))
-    return Ensemble(study_id, settings, context, criteria, table.account(), table.repeats_rerun_system)
+    _check_positive(settings.positive, criteria, at)
+    rulings = read_rulings(None, criteria, settings.tie_rule, context)
+    return Ensemble(
+        study_id, settings, context, criteria, rulings, table.account(), table.repeats_rerun_system
+    )
 
 
 def assemble(study_id: str, settings: Settings, sources: Sources, context: Context) -> Ensemble:
     """The study of a project's folder, with its recorded calls among the votes."""
-    problems, requirements = Problems(), ()
+    problems = Problems()
     with problems.collect():
         requirements = read_requirements(settings.acceptance, sources.document)
     with problems.collect():
@@ -89,8 +95,9 @@ def assemble(study_id: str, settings: Settings, sources: Sources, context: Conte
             study = study_of(study_id, table, settings, context, sources.document.at)
         else:
             study = _live_study(study_id, settings, sources, sources.records, context)
+        rulings = read_rulings(sources.rulings, study.criteria, settings.tie_rule, context)
     problems.raise_errors()
-    return replace(study, sources=sources, requirements=requirements)
+    return replace(study, sources=sources, requirements=requirements, rulings=rulings)
 
 
 def _live_study(
@@ -131,15 +138,26 @@ def _check_extra_judge(seating: Seating, table: VoteTable, problems: Problems, a
         problems.warn(at("tie_break"), message, "check its name, or add its votes on the tied items")
 
 
+def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Locate) -> None:
+    scales = [criterion.ballots.scale for criterion in criteria]
+    if positive and all(scale.find_verdict(positive) is None for scale in scales):
+        labels = dict.fromkeys(label for scale in scales for label in scale.verdicts)
+        message = f"'positive' is {quoted(positive)}, which is no label of this study"
+        raise ContentError.at(at("positive"), message, suggest(positive, labels))
+
+
 def with_settings(study: Ensemble, change: Document) -> Ensemble:
-    """The same folder under other settings: each key of `change` replaces the study's own."""
+    """The same votes, without rulings, where each key of `change` replaces the study's own."""
     if study.sources is None or not isinstance(change.value, dict):
         raise ContentError.at(change.at(), "this is no change of settings", "give keys of ensemble.yaml")
     document = replace(change, value={**study.sources.document.value, **change.value})
     # The study's warnings were given when it was loaded.
     context = replace(study.context, problems=Problems())
     return assemble(
-        study.id, validate(Settings, document), replace(study.sources, document=document), context
+        study.id,
+        validate(Settings, document),
+        replace(study.sources, document=document, rulings=None),
+        context,
     )
 
 

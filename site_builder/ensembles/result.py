@@ -1,0 +1,83 @@
+"""All that is found about one criterion of an ensemble, and its entry in `results.json`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from site_builder.auditors import Identity
+from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.comparing import NO_ORDER, Pairs
+from site_builder.ensembles.decisions import Advice
+from site_builder.ensembles.evidence import Evidence
+from site_builder.ensembles.judges import JudgeFigures
+from site_builder.ensembles.panel import PanelFigures
+from site_builder.ensembles.slices import Slices
+from site_builder.ensembles.suspects import Suspects
+from site_builder.ensembles.ties import Ties
+from site_builder.stats.pairs import PairAgreement
+from site_builder.stats.scale import Weights
+from site_builder.studies import Summary
+from site_builder.values import Bands
+
+
+@dataclass(frozen=True)
+class About:
+    """What a study says of itself. `criteria` pairs each criterion's name with the id of its result."""
+
+    study: str
+    criteria: tuple[tuple[str, str], ...]
+    date: str | None
+    labels_source: str | None
+    notes: str
+    prompt: str | None
+    account: tuple[str, ...]
+    repeats_rerun_system: bool
+    bands: Bands
+    weights: Weights
+    stale: tuple[tuple[Identity, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class EnsembleResult:
+    """`judges` are by their code in `ballots`, which also keys `pairs`."""
+
+    summary: Summary
+    about: About
+    criterion: str
+    scale_says: str
+    evidence: Evidence
+    judges: tuple[JudgeFigures, ...]
+    pairs: Pairs
+    panel: PanelFigures
+    ties: Ties
+    suspects: Suspects
+    slices: Slices
+    advice: Advice
+
+    @property
+    def ballots(self) -> Ballots:
+        return self.evidence.ballots
+
+    def document(self) -> dict[str, Any]:
+        items = self.ballots.items
+        return self.advice.merge(
+            {
+                "study": self.about.study,
+                "criterion": self.criterion or None,
+                "items": len(items),
+                "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
+                "judges": {judge.identity.id: judge.document() for judge in self.judges},
+                "pairs": [self._pair_document(pair, found) for pair, found in sorted(self.pairs.items())],
+                "panel": self.panel.document(),
+            }
+        )
+
+    def _pair_document(self, pair: tuple[int, int], found: PairAgreement) -> dict[str, Any]:
+        return {
+            "judges": [self.ballots.judges[judge].id for judge in pair],
+            "agreement": found.agreement.document(),
+            "kappa": found.kappa.document(),
+            "weighted_kappa": (found.weighted_kappa or NO_ORDER).document(),
+            "ac1": found.ac1.document(),
+        }
