@@ -18,7 +18,7 @@ from site_builder.ensembles.settings import Settings
 from site_builder.problems import ContentError, Problems, quoted, suggest
 from site_builder.records import Records, Request
 from site_builder.studies import Context, Publish
-from site_builder.tables import Given, VoteTable, read_votes
+from site_builder.tables import Given, Source, VoteTable, read_votes
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _nowhere(*_: object) -> None:
     """Options from a command line have no place in a file."""
 
 
-def read_table(sources: Sequence[Path | Given], settings: Settings, problems: Problems) -> VoteTable:
+def read_table(sources: Sequence[Source], settings: Settings, problems: Problems) -> VoteTable:
     """The votes that `settings` ask for, where there is no project."""
     return read_votes(sources, settings, problems, keep=_extra(settings))
 
