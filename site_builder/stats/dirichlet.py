@@ -15,7 +15,7 @@ from site_builder.stats.arrays import Codes, Floats
 
 DRAWS = 2000
 _TAIL = DRAWS // 40
-_PIECES = 6
+_PIECES = 5
 
 
 def _generator(*stream: int) -> np.random.RandomState:
@@ -33,18 +33,21 @@ def drawn_weights(counts: Iterable[int]) -> Floats:
     return np.array([_gamma(place, count) for place, count in enumerate(counts)])
 
 
-def middle(draws: Floats) -> tuple[float, float]:
-    """The range of the middle 95% of the draws, to fewer digits than differ between processors."""
-    ordered = np.sort(draws)
-    return round(float(ordered[_TAIL - 1]), 6), round(float(ordered[-_TAIL]), 6)
+def drawn_ends(draws: Floats) -> tuple[float, float]:
+    """The 95% interval from a figure's draws by half, to fewer digits than differ between processors."""
+    low, high = np.partition(draws[0], _TAIL - 1)[_TAIL - 1], np.partition(draws[1], -_TAIL)[-_TAIL]
+    return round(float(low), 6), round(float(high), 6)
 
 
 @dataclass(frozen=True)
 class PseudoItem:
-    """Half an item spread over agreement on each label, and half over each two different labels.
+    """Half an item spread over each two different labels, and half over agreement on each label.
 
-    In any one draw nearly all of so little weight falls on a few cells. Stick-breaking finds those
-    pieces, at a cost that does not grow with the labels. A row is a piece, a column a draw.
+    The lower end is drawn with the split half and the upper end with the agreeing half. Drawn with both, each
+    end is held in by the other half, and ten items with a rare label are covered only 84% of the time.
+
+    In any one draw nearly all of so little weight falls on a few cells. Stick-breaking finds those pieces, at
+    a cost that does not grow with the labels. The arrays run by half, then piece, then draw.
     """
 
     labels: int
@@ -52,16 +55,18 @@ class PseudoItem:
     first: Codes
     second: Codes
 
-    def by_label(self, on_first: Floats | float, on_second: Floats | float) -> Floats:
-        """The weight on each label in each draw, where a piece puts so much on each of its two labels."""
-        places = np.concatenate([self.first, self.second]) * DRAWS + np.arange(DRAWS)
+    def by_label(self, on_first: float, on_second: float) -> Floats:
+        """The weight by half, label and draw, where a piece puts so much on each of its two labels."""
+        size = self.labels * DRAWS
+        corner = np.arange(2).reshape(2, 1, 1) * size + np.arange(DRAWS)
+        places = np.concatenate([corner + self.first * DRAWS, corner + self.second * DRAWS])
         weights = np.concatenate([self.weight * on_first, self.weight * on_second])
-        sums = np.bincount(places.ravel(), weights.ravel(), self.labels * DRAWS)
-        return sums.astype(float, copy=False).reshape(self.labels, DRAWS)
+        sums = np.bincount(places.ravel(), weights.ravel(), 2 * size)
+        return sums.astype(float, copy=False).reshape(2, self.labels, DRAWS)
 
     def summed(self, per_piece: Floats | float) -> Floats:
-        """A quantity of each piece, weighted and summed in each draw."""
-        sums: Floats = (self.weight * per_piece).sum(axis=0)
+        """A quantity of each piece, weighted and summed by half and draw."""
+        sums: Floats = (self.weight * per_piece).sum(axis=1)
         return sums
 
 
@@ -69,17 +74,21 @@ class PseudoItem:
 def pseudo_item(labels: int) -> PseudoItem:
     weight, where = _pieces()
     first = (where[0] * labels).astype(np.int64)
-    second = (first + 1 + (where[1] * (labels - 1)).astype(np.int64)) % labels
-    second[:_PIECES] = first[:_PIECES]
-    return PseudoItem(labels, weight, first, second)
+    other = (first[0] + 1 + (where[1, 0] * (labels - 1)).astype(np.int64)) % labels
+    return PseudoItem(labels, weight, first, np.array([other, first[1]]))
 
 
 @lru_cache(maxsize=1)
 def _pieces() -> tuple[Floats, Floats]:
-    """The weights of the agreeing pieces, then of the split ones; and uniform numbers that place them."""
+    """The weights of the pieces, and two uniform numbers that place each."""
     generator = _generator(2)
     kept = generator.random_sample((2, _PIECES, DRAWS)) ** 2  # What a Beta(1, ½) break leaves.
     kept[:, -1] = 0
     shares = -np.diff(np.cumprod(kept, axis=1), axis=1, prepend=1)
-    weight = shares * generator.standard_gamma(0.5, (2, 1, DRAWS))
-    return weight.reshape(-1, DRAWS), generator.random_sample((2, 2 * _PIECES, DRAWS))
+    return shares * generator.standard_gamma(0.5, (2, 1, DRAWS)), generator.random_sample((2, *kept.shape))
+
+
+def summed_products(first: Floats, second: Floats) -> Floats:
+    """The products of two arrays by half, label and draw, summed over the labels."""
+    sums: Floats = np.einsum("hld,hld->hd", first, second)
+    return sums

@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.stats.arrays import Floats
 from site_builder.stats.canonical import canonical
-from site_builder.stats.dirichlet import drawn_weights, middle, pseudo_item
+from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, summed_products
 from site_builder.stats.distances import Metric, distance_matrix
 from site_builder.stats.intervals import MANY_LABELS, Ends, pseudo_labels
 from site_builder.stats.scale import Scale, Weights
@@ -40,36 +40,36 @@ def _renamed(cells: Cells) -> Cells:
 
 
 @lru_cache(maxsize=4096)
+@np.errstate(invalid="ignore")  # Kappa's draws are 0/0 only where kappa itself is undefined.
 def _nominal_ends(cells: Cells, size: int) -> tuple[Ends, Ends]:
-    kappa, disagreement, rows, columns = _drawn(cells, "nominal", tuple(range(min(size, MANY_LABELS))))
-    shares = (rows + columns) / 2
-    chance = (1 - (shares * shares).sum(axis=0)) / (size - 1)
-    return middle(kappa), middle(1 - disagreement / (1 - chance))
+    labels = min(size, MANY_LABELS)
+    rows, columns, observed = _drawn(cells, "nominal", tuple(range(labels)))
+    items, both = rows.sum(axis=1), rows + columns
+    kappa = 1 - observed * items / summed_products(rows, (1 - np.eye(labels)) @ columns)
+    chance = (items - summed_products(both, both) / (4 * items)) / (size - 1)
+    return drawn_ends(kappa), drawn_ends(1 - observed / (items - chance))
 
 
 @lru_cache(maxsize=4096)
 def _weighted_ends(cells: Cells, weights: Weights, positions: tuple[float, ...]) -> Ends:
-    return middle(_drawn(cells, weights, positions)[0])
+    rows, columns, observed = _drawn(cells, weights, positions)
+    apart = distance_matrix(weights, np.array(positions))
+    return drawn_ends(1 - observed * rows.sum(axis=1) / summed_products(rows, apart @ columns))
 
 
-def _drawn(
-    cells: Cells, metric: Metric, positions: tuple[float, ...]
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """In each draw: kappa, the mean distance, and each rater's share of each label."""
+def _drawn(cells: Cells, metric: Metric, positions: tuple[float, ...]) -> tuple[Floats, Floats, Floats]:
+    """In each draw: each rater's weight on each label, and the summed distance between them."""
     apart, pseudo_sums = _pseudo_sums(metric, positions)
     first, second, counts = np.array(cells).T
     one_hot = np.eye(len(positions))
-    terms = np.vstack([one_hot[:, first], one_hot[:, second], apart[first, second]])
-    sums = terms @ drawn_weights(counts.tolist())
-    sums += pseudo_sums
-    sums /= sums[: len(positions)].sum(axis=0)
-    rows, columns, observed = sums[: len(positions)], sums[len(positions) : -1], sums[-1]
-    return 1 - observed / (rows * (apart @ columns)).sum(axis=0), observed, rows, columns
+    terms = np.concatenate([one_hot[:, first], one_hot[:, second], [apart[first, second]]])
+    sums = terms @ drawn_weights(counts.tolist()) + pseudo_sums
+    return sums[:, : len(positions)], sums[:, len(positions) : -1], sums[:, -1]
 
 
 @lru_cache(maxsize=8)
 def _pseudo_sums(metric: Metric, positions: tuple[float, ...]) -> tuple[Floats, Floats]:
     """The distances, and what the pseudo-item adds to the rows, the columns and the summed distance."""
     apart, pseudo = distance_matrix(metric, np.array(positions)), pseudo_item(len(positions))
-    distances = pseudo.summed(apart[pseudo.first, pseudo.second])
-    return apart, np.vstack([pseudo.by_label(1, 0), pseudo.by_label(0, 1), distances])
+    distances = pseudo.summed(apart[pseudo.first, pseudo.second])[:, np.newaxis]
+    return apart, np.concatenate([pseudo.by_label(1, 0), pseudo.by_label(0, 1), distances], axis=1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.dirichlet import drawn_weights, middle, pseudo_item
+from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, summed_products
 from site_builder.stats.distances import distance_matrix
 from site_builder.stats.intervals import MANY_LABELS, Ends, pseudo_labels
 from site_builder.stats.panel_figures import alpha_metric
@@ -27,7 +27,11 @@ class _Draws:
         pieces = 2 * self.halves[0] * self.halves[1] * apart[self.pseudo.first, self.pseudo.second]
         return ((self.votes @ apart) * self.votes).sum(axis=1), pieces
 
+    def summed(self, per_pattern: Floats, per_piece: Floats | float) -> Floats:
+        return per_pattern @ self.weights + self.pseudo.summed(per_piece)
 
+
+@np.errstate(invalid="ignore")  # Kappa's draws are 0/0 only where kappa itself is undefined.
 def nominal_ends(patterns: Patterns, size: int) -> tuple[Ends, Ends, Ends]:
     """The intervals of agreement, Fleiss' kappa and AC1, on a scale of two labels or more."""
     labels = np.arange(min(size, MANY_LABELS))
@@ -35,17 +39,12 @@ def nominal_ends(patterns: Patterns, size: int) -> tuple[Ends, Ends, Ends]:
     sizes, panel, pseudo = draws.sizes, draws.panel, draws.pseudo
     apart = distance_matrix("nominal", labels)
     seen, pieces = draws.within(apart)
-    observed = (seen / np.maximum(sizes * (sizes - 1), 1)) @ draws.weights
-    observed += pseudo.summed(pieces / (panel * (panel - 1)))
-    observed /= (sizes > 1) @ draws.weights + pseudo.summed(1)
+    observed = draws.summed(seen / np.maximum(sizes * (sizes - 1), 1), pieces / (panel * (panel - 1)))
+    observed /= draws.summed((sizes > 1).astype(float), 1)
     shares = (draws.votes.T / sizes) @ draws.weights + pseudo.by_label(*draws.halves) / panel
-    shares /= shares.sum(axis=0)
-    spread = (shares * (apart @ shares)).sum(axis=0)
-    return (
-        middle(1 - observed),
-        middle(1 - observed / spread),
-        middle(1 - observed / (1 - spread / (size - 1))),
-    )
+    spread = summed_products(shares, apart @ shares) / shares.sum(axis=1) ** 2
+    fleiss, ac1 = 1 - observed / spread, 1 - observed / (1 - spread / (size - 1))
+    return drawn_ends(1 - observed), drawn_ends(fleiss), drawn_ends(ac1)
 
 
 def alpha_ends(patterns: Patterns, scale: Scale) -> Ends:
@@ -56,24 +55,26 @@ def alpha_ends(patterns: Patterns, scale: Scale) -> Ends:
         patterns, labels = patterns.renamed(), np.arange(min(scale.size, MANY_LABELS))
     draws = _Draws(patterns, labels)
     by_label = draws.votes.T @ draws.weights + draws.pseudo.by_label(*draws.halves)
-    metric, position = alpha_metric(scale, labels, by_label)
     if scale.level == "ordinal":
-        within, between = _ordinal_sums(draws, by_label, position.astype(float, copy=False))
+        within, between = _ordinal_sums(draws, by_label)
     else:
-        apart = distance_matrix(metric, position)
+        apart = distance_matrix(*alpha_metric(scale, labels))
         seen, pieces = draws.within(apart)
-        within = (seen / (draws.sizes - 1)) @ draws.weights + draws.pseudo.summed(pieces / (draws.panel - 1))
-        between = (by_label * (apart @ by_label)).sum(axis=0)
-    return middle(1 - (1 - 1 / draws.pairable_votes) * within * by_label.sum(axis=0) / between)
+        within = draws.summed(seen / (draws.sizes - 1), pieces / (draws.panel - 1))
+        between = summed_products(by_label, apart @ by_label)
+    return drawn_ends(1 - (1 - 1 / draws.pairable_votes) * within * by_label.sum(axis=1) / between)
 
 
-def _ordinal_sums(draws: _Draws, by_label: Floats, ranks: Floats) -> tuple[Floats, Floats]:
-    """The ranks differ from draw to draw, so the squared gaps are summed from moments."""
-    votes = by_label.sum(axis=0)
-    ranks = ranks - votes / 2
-    squares, sizes, pseudo = ranks * ranks, draws.sizes[:, np.newaxis], draws.pseudo
-    seen = 2 * (sizes * (draws.votes @ squares) - (draws.votes @ ranks) ** 2) / (sizes - 1)
-    gaps = np.take_along_axis(ranks, pseudo.first, 0) - np.take_along_axis(ranks, pseudo.second, 0)
-    pieces = 2 * draws.halves[0] * draws.halves[1] * gaps**2 / (draws.panel - 1)
-    within = (seen * draws.weights).sum(axis=0) + pseudo.summed(pieces)
-    return within, 2 * votes * (by_label * squares).sum(axis=0)
+def _ordinal_sums(draws: _Draws, by_label: Floats) -> tuple[Floats, Floats]:
+    """The mid-ranks differ from draw to draw, so their squared gaps are summed from moments."""
+    pseudo, votes = draws.pseudo, by_label.sum(axis=1)
+    ranks = np.cumsum(by_label, axis=1)
+    ranks -= (by_label + votes[:, np.newaxis]) / 2
+    squares = ranks * ranks
+    weights = draws.weights * (2 / (draws.sizes - 1))[:, np.newaxis]
+    rank_sums = draws.votes @ ranks
+    within = np.einsum("hld,ld->hd", squares, (draws.votes.T * draws.sizes) @ weights)
+    within -= np.einsum("hpd,hpd,pd->hd", rank_sums, rank_sums, weights)
+    gaps = np.take_along_axis(ranks, pseudo.first, 1) - np.take_along_axis(ranks, pseudo.second, 1)
+    within += pseudo.summed(gaps**2) * (2 * draws.halves[0] * draws.halves[1] / (draws.panel - 1))
+    return within, 2 * votes * summed_products(by_label, squares)

@@ -59,7 +59,7 @@ def alpha_figure(patterns: Patterns, scale: Scale) -> Jackknifed:
     count, sizes, pattern, used = patterns.count, patterns.sizes, patterns.pattern, patterns.used
     label = np.searchsorted(used, patterns.label)
     by_label = np.bincount(label, count[pattern] * patterns.votes).astype(np.int64)
-    metric, position = alpha_metric(scale, used, by_label)
+    metric, position = _mid_ranks(by_label) if scale.level == "ordinal" else alpha_metric(scale, used)
 
     inside = np.bincount(
         pattern, patterns.votes * distance_sums(metric, pattern, position[label], patterns.votes)
@@ -85,15 +85,17 @@ def alpha_figure(patterns: Patterns, scale: Scale) -> Jackknifed:
     )
 
 
-def alpha_metric(scale: Scale, labels: Codes, by_label: Numbers) -> tuple[Metric, Numbers]:
-    """How alpha measures distance on this scale, and where `labels` lie: if ordinal, at their mid-ranks."""
+def alpha_metric(scale: Scale, labels: Codes) -> tuple[Metric, Numbers]:
+    """How alpha measures distance, and where `labels` lie, on a scale that is not ordinal."""
     if scale.level == "nominal":
         return "nominal", labels
-    if scale.level == "ordinal":
-        return "quadratic", np.cumsum(by_label, axis=0) - by_label / 2
     if scale.level == "interval":
         return "quadratic", scale.positions[labels]
     return "ratio", np.maximum(scale.numbers[labels], 0) / 2  # Halved, so that no sum overflows.
+
+
+def _mid_ranks(by_label: Codes) -> tuple[Metric, Numbers]:
+    return "quadratic", np.cumsum(by_label) - by_label / 2
 
 
 def _lost_to_moving_ranks(patterns: Patterns, label: Codes, ranks: Numbers) -> Floats:
