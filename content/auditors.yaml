@@ -87,3 +87,10 @@ demo-rounding:
   name: An attempt that rounds to even
   description: Made up, to show how a trap is named and explained.
   demonstration: true
+
+review-rubric:
+  name: Change review 1.0
+  kind: program
+  description: A made-up rubric for code review, to show that nothing is tied to one field.
+  demonstration: true
+  rubric: change-review
