@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from site_builder.stats.arrays import Codes, Floats
 
 Bits = NDArray[np.uint8]
 
-_ITEMS_A_BLOCK = 1 << 16
+_ITEMS_A_BLOCK = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -40,45 +41,44 @@ class Block:
     def __init__(self, panel: Decision, judges: Sequence[int], items: Codes) -> None:
         self.panel, self.judges, self.items = panel, judges, items
         ballots = panel.ballots
+        self._columns = np.full(items[-1] - items[0] + 1, NONE, dtype=np.int32)
+        self._columns[items - items[0]] = np.arange(len(items))
         self._cells = [self._votes_here(judge) for judge in rows_of(ballots, judges)]
         self.labels = self._grid(ballots.label, NOT_ASKED)
         self.called: Mask = self.labels != NOT_ASKED
         self.cost: Floats | None = None if ballots.cost is None else self._grid(ballots.cost, 0)
         self.latency: Floats | None = None if ballots.latency is None else self._grid(ballots.latency, 0)
-        self.asked, self.usable = self.bits(self.called), self.bits(self.labels >= 0)
+        self.usable: Mask = self.labels >= 0
         self.panel_decided: Mask = panel.label[items] != NONE
         self._views: dict[bool, _View] = {}
 
-    def bits(self, rows: Mask) -> Bits:
-        places = (1 << np.arange(len(self.judges))).astype(np.uint8)
-        return np.asarray(np.bitwise_or.reduce(rows[: len(places)] * places[:, None]), dtype=np.uint8)
-
     def decide(self, group: Sequence[int], rule: TieRule) -> Outcome:
-        view, members = self._view(group), _mask(group)
-        support = np.bitwise_count(view.same[list(group)] & members)
-        most = support.max(axis=0)
-        leaders = np.zeros_like(most)
-        for place, votes in zip(group, support, strict=True):
-            leaders |= (votes == most).view(np.uint8) * np.uint8(1 << place)
-        asked = np.bitwise_count(self.asked & members)
-        quorum = 2 * np.bitwise_count(self.usable & members) > asked
-        tie = quorum & (np.bitwise_count(leaders) > most)
+        view = self._view(group)
+        support = [_count(view.agree[place], group) for place in group]
+        most = reduce(np.maximum, support)
+        leading = [(votes == most).view(np.uint8) for votes in support]
+        leaders = reduce(
+            np.add, (row * np.uint8(1 << place) for place, row in zip(group, leading, strict=True))
+        )
+        asked = _count(self.called, group)
+        quorum = 2 * _count(self.usable, group) > asked
+        tie = quorum & (reduce(np.add, leading) > most)
         if rule == "first-in-list":
-            winners = (leaders & -leaders) * quorum
+            winners = _where(quorum, leaders & -leaders)
         else:
-            winners = leaders * (quorum & ~tie)
-            if rule == "extra-judge":
-                winners |= (leaders & view.like_extra) * tie
-        decided = winners != 0
-        flipped = (asked != 0) & (decided | self.panel_decided) & ((winners & view.like_panel) == 0)
-        return Outcome(asked != 0, tie, decided, (winners & view.right) != 0, flipped)
+            winners = _where(quorum & ~tie, leaders)
+        if rule == "extra-judge":
+            winners |= _where(tie, leaders & view.like_extra)
+        decided, seen = winners != 0, asked != 0
+        flipped = seen & (decided | self.panel_decided) & ((winners & view.like_panel) == 0)
+        return Outcome(seen, tie, decided, (winners & view.right) != 0, flipped)
 
     def disputed(self, group: Sequence[int], first: int, second: int) -> Mask:
         """Where two judges of a group do not give the same usable vote."""
-        return np.asarray((self._view(group).same[first] & _mask([second])) == 0)
+        return np.logical_not(self._view(group).agree[first][second])
 
     def all_asked(self, group: Sequence[int]) -> Mask:
-        return np.asarray((self.asked & _mask(group)) == _mask(group))
+        return np.asarray(_count(self.called, group) == len(group))
 
     def _view(self, group: Sequence[int]) -> _View:
         by_verdict = self.panel.ballots.by_verdict(self.judges[place] for place in group)
@@ -91,8 +91,8 @@ class Block:
         own = self.panel.ballots.of(judge)
         items = self.panel.ballots.item[own]
         start, stop = np.searchsorted(items, np.array([self.items[0], self.items[-1] + 1], items.dtype))
-        columns = np.searchsorted(self.items, items[start:stop])
-        here = self.items[columns] == items[start:stop]
+        columns = self._columns[items[start:stop] - self.items[0]]
+        here = columns != NONE
         return np.arange(own.start + start, own.start + stop)[here], columns[here]
 
     def _grid(self, values: NDArray[Any], gap: int) -> NDArray[Any]:
@@ -110,15 +110,15 @@ class _View:
         joints = np.maximum(block.labels, NONE)
         codes = {False: joints, True: ballots.scale.verdict_of[joints]}
 
-        def giving(wanted: Codes, on_verdicts: bool) -> Bits:
-            return block.bits(codes[on_verdicts] == wanted) & block.usable
+        def giving(wanted: Codes, on_verdicts: bool) -> Mask:
+            return np.logical_and(codes[on_verdicts] == wanted, block.usable)[:judges]
 
-        self.same = np.stack([giving(row, by_verdict) for row in codes[by_verdict][:judges]])
-        self.like_extra = giving(codes[by_verdict][-1], by_verdict) * np.uint8(len(joints) > judges)
+        self.agree = [giving(row, by_verdict) for row in codes[by_verdict]]
+        self.like_extra = _bits(self.agree[-1]) * np.uint8(len(joints) > judges)
         loosely = by_verdict or not ballots.truth_has_modes
-        self.right = giving(ballots.true_codes(by_verdict=loosely)[block.items], loosely)
+        self.right = _bits(giving(ballots.true_codes(by_verdict=loosely)[block.items], loosely))
         loosely = by_verdict or panel.by_verdict
-        self.like_panel = giving((panel.verdict if loosely else panel.label)[block.items], loosely)
+        self.like_panel = _bits(giving((panel.verdict if loosely else panel.label)[block.items], loosely))
 
 
 def rows_of(ballots: Ballots, judges: Sequence[int]) -> list[int]:
@@ -136,5 +136,14 @@ def blocks(panel: Decision, judges: Sequence[int]) -> Iterator[Block]:
         yield Block(panel, judges, items[start : start + _ITEMS_A_BLOCK])
 
 
-def _mask(group: Sequence[int]) -> np.uint8:
-    return np.uint8(sum(1 << place for place in group))
+def _count(rows: Mask, group: Sequence[int]) -> Bits:
+    """How many of a group's rows are marked, item by item. Adding bytes beats counting bits."""
+    return np.asarray(reduce(np.add, (rows[place].view(np.uint8) for place in group)))
+
+
+def _where(marked: Mask, bits: Bits) -> Bits:
+    return bits * marked.view(np.uint8)
+
+
+def _bits(rows: Mask) -> Bits:
+    return np.asarray(reduce(np.add, (row.view(np.uint8) * np.uint8(1 << j) for j, row in enumerate(rows))))

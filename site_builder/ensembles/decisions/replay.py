@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -191,13 +192,13 @@ class _Bill:
 
     def _wait(self, latency: Floats, rounds: dict[int, Mask], asked: Mask) -> None:
         """The calls of a round run side by side, and the rounds one after another."""
-        waits = latency[self.first[0]].copy()
-        for place in self.first[1:]:
+        waits = np.maximum(latency[self.first[0]], latency[self.first[-1]])
+        for place in self.first[1:-1]:
             np.maximum(waits, latency[place], out=waits)
         for row, due in rounds.items():
             items = np.flatnonzero(due)
             waits[items] += latency[row, items]
-        unknown = np.isnan(waits)
-        waits[unknown] = 0
-        self.timed += int(np.count_nonzero(asked & ~unknown))
-        self.waited += float(waits.sum())
+        if math.isnan(waited := waits.sum()):
+            waited, asked = np.nansum(waits), asked & ~np.isnan(waits)
+        self.timed += int(np.count_nonzero(asked))
+        self.waited += float(waited)
