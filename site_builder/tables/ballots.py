@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -86,7 +86,8 @@ class Reading:
     repeats_rerun_system: bool = False
 
 
-def reading_of(given: Given) -> Reading:
+def reading_of(given: Given, may_be_truth: Callable[[str], bool] = lambda name: False) -> Reading:
+    """`may_be_truth` tells by its name whether a field of the items' text is a candidate for the truth."""
     votes, items = given.votes, given.items
     cast = _placed(votes, "record" if given.recorded else "row")
     cast = cast.having(
@@ -103,12 +104,19 @@ def reading_of(given: Given) -> Reading:
         criterion=_column([item.criterion for item in items]),
     )
     names = dict.fromkeys(name for item in items for name in item.text)
+    texts = {tidy(name): saying([item.text.get(name, "") for item in items]) for name in names}
+    claims = [
+        texts.pop(name).having(
+            judge=Column.filled(name, len(items)), origin=Column.filled("claim", len(items))
+        )
+        for name in list(filter(may_be_truth, texts))
+    ]
     return Reading(
         start=votes[0].location if votes else items[0].location if items else None,
-        ballots=Ballots.joined([cast, truths.take(truths["label"].test(bool))]),
+        ballots=Ballots.joined([cast, *(said.take(said["label"].test(bool)) for said in (truths, *claims))]),
         items=Column.joined([about["item"], cast["item"]]).in_use(),
         slices=saying([item.slice for item in items]),
-        texts={tidy(name): saying([item.text.get(name, "") for item in items]) for name in names},
+        texts=texts,
         remarks=given.remarks,
         kinds=given.kinds,
         repeats_rerun_system=given.repeats_rerun_system,

@@ -49,3 +49,5 @@ class Given:
     remarks: Sequence[Remark] = ()
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     repeats_rerun_system: bool = False
+    # The system whose answers were judged. Two exports of different systems share no item.
+    tested: str = ""

@@ -9,15 +9,18 @@ from site_builder.problems import ContentError, Location, Problems, quoted, sugg
 from site_builder.tables.ballots import Reading, reading_of
 from site_builder.tables.column import Column
 from site_builder.tables.files.heading import empty_file, is_unnamed
-from site_builder.tables.files.opening import TextFile, not_a_table, reading
+from site_builder.tables.files.opening import TextFile, reading
 from site_builder.tables.files.workbook import Sheet, read_sheets
 from site_builder.tables.given import Given
 from site_builder.tables.grid import Grid
+from site_builder.tables.headers import names_truth
+from site_builder.tables.importers import import_archive, import_grid, import_json
 from site_builder.tables.layout import layout_of
 from site_builder.tables.long import read_long
 from site_builder.tables.options import TableOptions
 from site_builder.tables.parts import Parts, column_flag, without_footer
 from site_builder.tables.profiles import Profile
+from site_builder.tables.spelling import fold
 from site_builder.tables.table import Remark
 from site_builder.tables.wide import read_wide
 
@@ -33,19 +36,20 @@ class SourceReader:
 
     def read(self, sources: Sequence[Source]) -> list[Reading]:
         """A reading for each source that has no fault. The faults go to the problems."""
-        opened: list[Grid | Given] = []
+        opened: list[Grid | Given | Reading] = []
         for source in sources:
             with self._problems.collect():
-                opened += self._open(source) if isinstance(source, Path) else [source]
-        tables = {
-            place: self._parts(source, self._problems)
-            for place, source in enumerate(opened)
-            if isinstance(source, Grid)
-        }
+                opened += [reading_of(source)] if isinstance(source, Given) else self._open(source)
+        systems = {source.tested for source in opened if isinstance(source, Given)} - {""}
+        tables, readings = {}, {}
+        for place, entry in enumerate(opened):
+            if isinstance(entry, Grid):
+                tables[place] = self._parts(entry, self._problems)
+            elif isinstance(entry, Given):
+                readings[place] = reading_of(_apart(entry) if len(systems) > 1 else entry, self._may_be_truth)
+            else:
+                readings[place] = entry
         self._check_columns(list(tables.values()))
-        readings = {
-            place: reading_of(source) for place, source in enumerate(opened) if isinstance(source, Given)
-        }
         self._lay_out(tables, readings, alone=len(opened) == 1)
         found = [readings[place] for place in sorted(readings)]
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
@@ -69,14 +73,25 @@ class SourceReader:
                 elsewhere = Profile.pooled(Profile.of(_votes(earlier)) for earlier in readings.values())
                 readings[place] = read_wide(wide[place], elsewhere, alone=alone)
 
-    def _open(self, path: Path) -> list[Grid | Given]:
+    def _open(self, source: Path | Grid) -> list[Grid | Given]:
+        """A source's tables, or what it holds if it is another tool's export."""
+        found = [source] if isinstance(source, Grid) else self._open_file(source)
+        if self._options.layout or self._options.columns.model_fields_set:
+            return list(found)
+        return [(import_grid(one, self._problems) if isinstance(one, Grid) else None) or one for one in found]
+
+    def _open_file(self, path: Path) -> Sequence[Grid | Given]:
         with reading(path) as kind:
             if kind == "archive":
-                raise not_a_table(path)
+                return [import_archive(path, self._problems)]
             if kind == "workbook":
-                return list(self._sheets(path))
+                return self._sheets(path)
             with TextFile.open(path) as file:
-                return [file.grid(self._problems, self._known)]
+                exported = import_json(file, self._problems) if file.is_json else None
+                return [exported or file.grid(self._problems, self._known)]
+
+    def _may_be_truth(self, name: str) -> bool:
+        return names_truth(name) if self._options.truth is None else fold(name) == fold(self._options.truth)
 
     @property
     def _known(self) -> list[str]:
@@ -139,6 +154,17 @@ class SourceReader:
                 missed.error(tables[0].grid.start, message, suggest(name, dict.fromkeys(headers)))
         if missed.errors:
             raise ContentError(*self._problems, *missed)
+
+
+def _apart(export: Given) -> Given:
+    """An export whose items carry the name of the system that it tested."""
+    if not export.tested:
+        return export
+    return replace(
+        export,
+        votes=[replace(vote, item=f"{vote.item} / {export.tested}") for vote in export.votes],
+        items=[replace(item, id=f"{item.id} / {export.tested}") for item in export.items],
+    )
 
 
 def _votes(found: Reading) -> Column:

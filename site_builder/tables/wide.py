@@ -149,7 +149,7 @@ def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:
                 and len(judges) > 1
                 and not (parts.truths or parts.options.truth)
             ):
-                hint = "if it is the truth, name it with --truth; if it is neither, name the judges with --judges"
+                hint = "if it is the truth, name it with --truth; if no judge, leave it out with --judges"
                 parts.problems.notice(start, f"{quoted(header)} is read as a judge", hint)
         elif header not in casting.taken and not is_unnamed(header):
             profile, hint = parts.profile(header), "if it is one, name the judges with --judges"
@@ -161,5 +161,5 @@ def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:
             elif len(profile.counts) > 1 and not (
                 profile.is_prose or profile.is_counter or names_text(header)
             ):
-                message = f"{quoted(header)} has other labels than the judges, and is not read as one"
+                message = f"{quoted(header)} has other labels than the judges, and is left out"
                 parts.problems.notice(start, message, hint)

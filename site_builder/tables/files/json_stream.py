@@ -77,10 +77,9 @@ def line_records(text: TextIO, start: Location) -> Iterator[Record]:
     for number, line in enumerate(iter(lambda: read_line(text, start), ""), 1):
         if line := line.strip().lstrip("\ufeff"):
             try:
-                value = _DECODER.decode(line)
-                _check_depth(value, line, 0, len(line))
-            except (ValueError, RecursionError) as error:
-                faults += _explained(error, start.at(number)).problems
+                value = whole_value(line, start.at(number))
+            except ContentError as error:
+                faults += error.problems
                 if len(faults) == limits.MOST_LISTED:
                     break
             else:
@@ -95,6 +94,16 @@ def document_records(text: TextIO, start: Location) -> Iterator[Record]:
     yield from stream.records(())
     if stream.peek():
         raise stream.fault("more follows the end of the document")
+
+
+def whole_value(text: str, here: Location) -> Any:
+    """JSON that is read at once, with any fault placed `here`."""
+    try:
+        value = _DECODER.decode(text)
+        _check_depth(value, text, 0, len(text))
+    except (ValueError, RecursionError) as error:
+        raise _explained(error, here) from None
+    return value
 
 
 def _explained(error: Exception, here: Location) -> ContentError:

@@ -1,0 +1,263 @@
+"""Inspect AI's logs: a sample an epoch, and in it a vote a scorer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from site_builder.phrasing import counted
+from site_builder.problems import ContentError, Location, Problems
+from site_builder.tables.files.archive import damaged, open_archive, read_member
+from site_builder.tables.files.json_stream import Record, whole_value
+from site_builder.tables.files.opening import not_a_table
+from site_builder.tables.given import Given, Item, Vote
+from site_builder.tables.importers.loose import amount, dig, entries, mapping, text, texts
+from site_builder.tables.table import JudgeKind, Remark
+
+_HEADERS = ("header.json", "_journal/start.json")
+_NO_GRADE = "Grade not found"
+
+
+def is_log(record: Record) -> bool:
+    sample = record.keys == ("samples",) and {"id", "epoch"} <= mapping(record.value).keys()
+    return sample or record.keys in (("eval", "task_id"), ("eval", "run_id"))
+
+
+def read_json_log(records: Iterable[Record], start: Location, problems: Problems) -> Given:
+    log = _Log(start, problems)
+    for record in records:
+        if record.keys == ("samples",):
+            log.add(record.value, start.at(record.line))
+        elif record.keys == ("eval", "scorers"):
+            log.scorers.append(record.value)
+        elif record.keys in (("eval", "task"), ("eval", "model")):
+            log.tested.append(text(record.value))
+    return log.given()
+
+
+def read_eval_log(path: Path, problems: Problems) -> Given:
+    start = Location.of(path)
+    with open_archive(path) as archive:
+        # A sample that was run again is written again, and the last one counts.
+        members = {member.filename: member for member in archive.infolist()}
+
+        def value(name: str) -> Any:
+            try:
+                return whole_value(read_member(archive, members[name], start).decode(), start)
+            except UnicodeDecodeError:
+                raise damaged(start) from None
+
+        header = next((name for name in _HEADERS if name in members), None)
+        if header is None:
+            raise not_a_table(path)
+        spec, log = mapping(value(header), "eval"), _Log(start, problems)
+        log.scorers, log.tested = entries(spec, "scorers"), [text(spec, "task"), text(spec, "model")]
+        for name in members:
+            if name.startswith("samples/") and name.endswith(".json"):
+                log.add(value(name), start)
+    return log.given()
+
+
+@dataclass(frozen=True)
+class _Call:
+    model: str
+    cost_usd: float | None
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class _Score:
+    """A scorer's word on a sample, before the log has told what the scorer is."""
+
+    vote: Vote
+    value: Any
+    panel: dict[str, Any]
+    calls: list[_Call]
+
+
+class _Log:
+    def __init__(self, start: Location, problems: Problems) -> None:
+        self.scorers: list[Any] = []
+        self.tested: list[str] = []
+        self._start = start
+        self._problems = problems
+        self._scores: list[_Score] = []
+        self._items: dict[str, tuple[float, Item]] = {}
+        self._unscored: list[Location] = []
+
+    def add(self, sample: Any, location: Location) -> None:
+        item, epoch = text(sample, "id"), amount(sample, "epoch") or 1
+        if not item:
+            raise ContentError.at(location, "this sample has no id", "export the log again")
+        calls, scores = _calls_by_scorer(entries(sample, "events")), dict(mapping(sample, "scores"))
+        # A scorer that raises ends its sample, and leaves a span but no score.
+        if dig(sample, "error") and calls:
+            scores.setdefault(list(calls)[-1], {"explanation": "The scorer gave an error."})
+        if not scores or dig(sample, "invalidation"):
+            self._unscored.append(location)
+            return
+        for name, score in scores.items():
+            why = _resolved(text(score, "explanation"), sample)
+            vote = Vote(location, item, name, None, rationale=why, run=int(epoch))
+            value = None if why.startswith(_NO_GRADE) else dig(score, "value")
+            self._scores.append(_Score(vote, value, mapping(score, "metadata", "panel"), calls.get(name, [])))
+        if item not in self._items or epoch < self._items[item][0]:
+            self._items[item] = epoch, Item(location, item, text=_item_text(sample))
+
+    def given(self) -> Given:
+        if not self._scores:
+            hint = "score it with `inspect score`, and do not run with --no-log-samples"
+            raise ContentError.at(self._start, "this Inspect log holds no scored sample", hint)
+        if self._unscored:
+            message = f"left out, as invalidated or never scored: {counted(len(self._unscored), 'sample')}"
+            self._problems.notice(self._unscored[0], message)
+        members, criteria = self._panel_members(), self._criteria()
+        votes: list[Vote] = []
+        kinds: dict[str, JudgeKind] = {}
+        for score in self._scores:
+            name = score.vote.judge
+            cast = list(
+                _panel_votes(score, members[name])
+                if name in members
+                else _votes(score, criteria.get(name, {}))
+            )
+            votes += cast
+            kinds |= {vote.judge: "model" for vote in cast if score.calls}
+        said = (
+            "Read as an Inspect AI log: each scorer is a judge, each epoch a run, "
+            "and a grade that could not be read a failed vote."
+        )
+        remarks = [
+            Remark(said),
+            *[Remark("The members of a grading panel are judges, and its majority is not.")] * bool(members),
+        ]
+        items = [item for _, item in self._items.values()]
+        return Given(votes, items, False, remarks, kinds, True, " / ".join(filter(None, self.tested)))
+
+    def _criteria(self) -> dict[str, dict[str, None]]:
+        """The keys of each scorer whose scores are mappings."""
+        keys: dict[str, dict[str, None]] = {}
+        for score in self._scores:
+            keys.setdefault(score.vote.judge, {}).update(dict.fromkeys(mapping(score.value)))
+        return keys
+
+    def _panel_members(self) -> dict[str, list[tuple[str, str]]]:
+        """For each scorer that is a panel, its members' names as judges, and their models."""
+        sizes: dict[str, int] = {}
+        for score in self._scores:
+            if votes := entries(score.panel, "votes"):
+                sizes[score.vote.judge] = max(len(votes), sizes.get(score.vote.judge, 0))
+        declared = _declared_models(self.scorers)
+        models = {
+            name: declared[name] if len(declared.get(name, ())) == size else [""] * size
+            for name, size in sizes.items()
+        }
+        uses = Counter(model for panel in models.values() for model in panel)
+        return {
+            name: [
+                (
+                    model if model and uses[model] == 1 else f"{name} {place}",
+                    model if panel.count(model) == 1 else "",
+                )
+                for place, model in enumerate(panel, 1)
+            ]
+            for name, panel in models.items()
+        }
+
+
+def _declared_models(scorers: Sequence[Any]) -> dict[str, list[str]]:
+    """The models of each scorer, by its key in `scores`: a second `match` is `match1`."""
+    found, uses = {}, Counter[str]()
+    for scorer in scorers:
+        name = text(scorer, "name").rpartition("/")[2]
+        models = entries(scorer, "options", "model")
+        found[f"{name}{uses[name] or ''}"] = [
+            model if isinstance(model, str) else text(model, "model") for model in models
+        ]
+        uses[name] += 1
+    return found
+
+
+def _votes(score: _Score, criteria: Iterable[str]) -> Iterator[Vote]:
+    vote = _with_spend(score.vote, score.calls)
+    if isinstance(score.value, dict):
+        yield from (replace(vote, criterion=key, label=text(value)) for key, value in score.value.items())
+    elif score.value is None and criteria:
+        yield from (replace(vote, criterion=key) for key in criteria)
+    else:
+        yield replace(vote, label=text(score.value))
+
+
+def _panel_votes(score: _Score, members: Sequence[tuple[str, str]]) -> Iterator[Vote]:
+    labels = entries(score.panel, "votes")
+    reasons = {
+        text(failure, "index"): text(failure, "explanation") for failure in entries(score.panel, "failures")
+    }
+    for place, (judge, model) in enumerate(members):
+        vote = _with_spend(score.vote, [call for call in score.calls if model and call.model == model])
+        label = text(labels[place]) if place < len(labels) else None
+        yield replace(vote, judge=judge, label=label, rationale=reasons.get(str(place), ""))
+
+
+def _with_spend(vote: Vote, calls: Sequence[_Call]) -> Vote:
+    def total(amounts: list[float | None]) -> float | None:
+        return sum(filter(None, amounts)) if amounts and None not in amounts else None
+
+    seconds = total([call.seconds for call in calls])
+    latency = None if seconds is None else seconds * 1000
+    return replace(vote, cost_usd=total([call.cost_usd for call in calls]), latency_ms=latency)
+
+
+def _calls_by_scorer(events: Sequence[Any]) -> dict[str, list[_Call]]:
+    """The model calls inside each scorer's span, or in older logs between its steps."""
+    calls: dict[str, list[_Call]] = {}
+    scorer_of: dict[str, str] = {}
+    stepping = ""
+    for event in events:
+        kind, is_scorer, name = text(event, "event"), text(event, "type") == "scorer", text(event, "name")
+        if kind == "span_begin":
+            if scorer := scorer_of.get(text(event, "parent_id")) or name * is_scorer:
+                scorer_of[text(event, "id")] = scorer
+                calls.setdefault(scorer, [])
+        elif kind == "step" and is_scorer:
+            stepping = name if text(event, "action") == "begin" else ""
+            calls.setdefault(name, [])
+        elif kind == "model" and (scorer := scorer_of.get(text(event, "span_id")) or stepping):
+            seconds = amount(event, "working_time") or amount(event, "output", "time")
+            calls[scorer].append(
+                _Call(text(event, "model"), amount(event, "output", "usage", "total_cost"), seconds)
+            )
+    return calls
+
+
+def _item_text(sample: Any) -> dict[str, str]:
+    messages = entries(sample, "input")
+    asked = _content(dig(messages[-1], "content")) if messages else text(sample, "input")
+    choices = entries(sample, "output", "choices")
+    answered = text(sample, "output", "completion") or (
+        _content(dig(choices[0], "message", "content")) if choices else ""
+    )
+    fields = {
+        "input": asked,
+        "output": answered,
+        "target": text(sample, "target"),
+        **texts(mapping(sample, "metadata")),
+    }
+    return {name: _resolved(value, sample) for name, value in fields.items()}
+
+
+def _content(content: Any) -> str:
+    return (
+        "\n".join(filter(None, (text(part, "text") for part in content)))
+        if isinstance(content, list)
+        else text(content)
+    )
+
+
+def _resolved(value: str, sample: Any) -> str:
+    """Long text is stored once in a sample, and pointed to."""
+    key = value.removeprefix("attachment://")
+    return text(sample, "attachments", key) if key != value else value

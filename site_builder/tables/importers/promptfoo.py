@@ -1,0 +1,264 @@
+"""promptfoo's results: a row for each test, prompt, provider and repeat, and in it a vote an assertion."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from site_builder.phrasing import counted, listed
+from site_builder.problems import Location, Problems, quoted
+from site_builder.tables.files.json_stream import Record
+from site_builder.tables.given import Given, Item, Vote
+from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
+from site_builder.tables.table import JudgeKind, Remark
+
+_MODEL_GRADED = (
+    "llm-",
+    "model-graded",
+    "g-eval",
+    "factuality",
+    "answer-relevance",
+    "context-",
+    "select-best",
+)
+# How versions before `metadata.graderError` word a grader's failure.
+_ERRORS = (
+    "Could not extract JSON from",
+    "Error parsing output",
+    "llm-rubric produced malformed response",
+    "API error",
+    "API call error",
+    "Custom function threw error",
+    "Python code execution failed",
+    "Webhook error",
+)
+_MOST_CRITERIA = 20
+
+
+def is_row(record: Record) -> bool:
+    row = record.value
+    shaped = isinstance(row, dict) and ("gradingResult" in row or {"promptIdx", "testCase"} <= row.keys())
+    return shaped and record.keys in ((), ("results",), ("results", "results"))
+
+
+@dataclass(frozen=True)
+class _Check:
+    """One assertion's result. A judge is not `named` where only the test's default grader stands in."""
+
+    judge: str
+    named: bool
+    kind: str
+    metric: str
+    question: str
+    label: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Row:
+    location: Location
+    place: tuple[float, float]
+    variables: dict[str, str]
+    description: str
+    group: str
+    prompt: tuple[str, str]
+    provider: str
+    repeat: float | None
+    output: str
+    checks: list[_Check]
+
+
+# From a row's name and one of its checks, the vote's item and criterion.
+_Placing = Callable[[str, _Check], tuple[str, str]]
+
+
+def read_promptfoo(records: Iterable[Record], start: Location, problems: Problems) -> Given:
+    rows = sorted((_row(r.value, start.at(r.line)) for r in records if is_row(r)), key=lambda row: row.place)
+    if ungraded := [row for row in rows if not row.checks]:
+        message = f"no grader was asked in {counted(len(ungraded), 'row')}, as when the tested system failed"
+        problems.notice(ungraded[0].location, message)
+    rows = _with_distinct_judges(rows)
+    id_field, names = _item_names(rows)
+    place = _placing(rows)
+    if place is None:
+        _note_questions(rows, problems)
+    votes, items = _votes(rows, names, place or (lambda name, _: (name, "")), id_field)
+    kinds: dict[str, JudgeKind] = {
+        check.judge: "model" if _is_model_graded(check.kind) else "program"
+        for row in rows
+        for check in row.checks
+    }
+    said = (
+        "Read as promptfoo results: each assertion is a judge, and a grader's error is a failed vote. "
+        "The costs and times there are the tested system's, and are left out."
+    )
+    return Given(
+        votes,
+        items,
+        remarks=[Remark(said)],
+        kinds=kinds,
+        repeats_rerun_system=True,
+        tested=listed(sorted({row.provider for row in rows} - {""})),
+    )
+
+
+def _row(row: Any, location: Location) -> _Row:
+    default = dig(row, "testCase", "options", "provider")
+    return _Row(
+        location,
+        (amount(row, "testIdx") or 0, amount(row, "promptIdx") or 0),
+        texts(mapping(row, "vars") or mapping(row, "testCase", "vars")),
+        text(row, "testCase", "description") or text(row, "description"),
+        text(row, "repeatGroupId"),
+        (text(row, "promptId") or text(row, "prompt", "label"), text(row, "prompt", "label")),
+        text(row, "provider", "label") or _provider_id(dig(row, "provider")),
+        amount(row, "repeatIndex"),
+        text(row, "response", "output"),
+        [_check(result, default) for result in _results(mapping(row, "gradingResult"))],
+    )
+
+
+def _results(grading: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Each assertion's result once. An `assert-set` is none, and its children may also stand beside it."""
+    results = [result for result in entries(grading, "componentResults") if isinstance(result, dict)]
+    for result in results:
+        is_set = not mapping(result, "assertion") or text(result, "assertion", "type") == "assert-set"
+        if is_set:
+            yield from (child for child in _results(result) if child not in results)
+        else:
+            yield result
+
+
+def _check(result: dict[str, Any], default: Any) -> _Check:
+    assertion = mapping(result, "assertion")
+    kind, metric, provider = text(assertion, "type"), text(assertion, "metric"), assertion.get("provider")
+    name = text(provider, "label") or metric or _provider_id(provider)
+    stand_in = (text(default, "label") or _provider_id(default)) if _is_model_graded(kind) else ""
+    passed, reason = result.get("pass"), text(result, "reason")
+    erred = dig(result, "metadata", "graderError") or (
+        reason.startswith(_ERRORS) and (not passed or kind.startswith("not-"))
+    )
+    failed = erred or not isinstance(passed, bool)
+    return _Check(
+        judge=name or stand_in or kind or "assertion",
+        named=bool(name) or not stand_in,
+        kind=kind,
+        metric=metric,
+        question=f"{kind}: {text(assertion, 'value')}".strip(": "),
+        label=None if failed else "pass" if passed else "fail",
+        # An error's own words may hold an address or a key.
+        reason="The grader gave an error." if failed else reason,
+    )
+
+
+def _provider_id(provider: Any) -> str:
+    return provider if isinstance(provider, str) else text(provider, "id") or text(provider, "text", "id")
+
+
+def _is_model_graded(kind: str) -> bool:
+    return kind.removeprefix("not-").startswith(_MODEL_GRADED)
+
+
+def _with_distinct_judges(rows: list[_Row]) -> list[_Row]:
+    """Keep a default grader apart from a judge of the same name, and number one assertion made twice."""
+    named = {check.judge for row in rows for check in row.checks if check.named}
+
+    def distinct(checks: list[_Check]) -> Iterator[_Check]:
+        seen = Counter[tuple[str, str]]()
+        for check in checks:
+            judge = (
+                f"{check.judge} ({check.kind})" if not check.named and check.judge in named else check.judge
+            )
+            seen[judge, check.question] += 1
+            times = seen[judge, check.question]
+            yield replace(check, judge=judge if times == 1 else f"{judge} ({times})")
+
+    return [replace(row, checks=list(distinct(row.checks))) for row in rows]
+
+
+def _item_names(rows: Sequence[_Row]) -> tuple[str | None, list[str]]:
+    """The variable that holds the id, if one does, and each row's item."""
+    cases = [json.dumps(row.variables, sort_keys=True) for row in rows]
+    numbers = {
+        case: number
+        for number, case in enumerate(
+            dict.fromkeys(zip(cases, (row.description for row in rows), strict=True)), 1
+        )
+    }
+    schemes: list[tuple[str | None, list[str]]] = [
+        *(
+            (name, [row.variables.get(name, "") for row in rows])
+            for name in id_fields(row.variables for row in rows)
+        ),
+        (None, [row.description for row in rows]),
+        (None, [row.group for row in rows]),
+    ]
+    fallback = None, [f"test {numbers[case, row.description]}" for case, row in zip(cases, rows, strict=True)]
+    field, tests = next((scheme for scheme in schemes if _tells_apart(scheme[1], cases)), fallback)
+    prompts, providers = _prompt_names(rows), {row.provider for row in rows}
+    return field, [
+        " / ".join(
+            [test, *[prompts[row.prompt]] * (len(prompts) > 1), *[row.provider] * (len(providers) > 1)]
+        )
+        for test, row in zip(tests, rows, strict=True)
+    ]
+
+
+def _tells_apart(names: list[str], cases: list[str]) -> bool:
+    return all(names) and len(set(zip(names, cases, strict=True))) == len(set(names))
+
+
+def _prompt_names(rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
+    """A prompt's label where it has one of its own; by default the label is the whole template."""
+    prompts = list(dict.fromkeys(row.prompt for row in rows))
+    labels = Counter(label for _, label in prompts)
+    return {
+        (key, label): label
+        if labels[label] == 1 and 0 < len(label) <= 30 and "{{" not in label
+        else f"prompt {number}"
+        for number, (key, label) in enumerate(prompts, 1)
+    }
+
+
+def _votes(
+    rows: Sequence[_Row], names: Sequence[str], place: _Placing, id_field: str | None
+) -> tuple[list[Vote], list[Item]]:
+    votes, items, repeats = list[Vote](), dict[str, Item](), Counter[tuple[str, str, str]]()
+    for name, row in zip(names, rows, strict=True):
+        about = {**texts(row.variables, id_field), "output": row.output}
+        for check in row.checks:
+            item, criterion = place(name, check)
+            repeats[item, check.judge, criterion] += 1
+            run = repeats[item, check.judge, criterion] if row.repeat is None else int(row.repeat) + 1
+            votes.append(Vote(row.location, item, check.judge, check.label, "", check.reason, criterion, run))
+            items.setdefault(item, Item(row.location, item, text=about))
+    return votes, list(items.values())
+
+
+def _placing(rows: Sequence[_Row]) -> _Placing | None:
+    """Where a judge answers several questions in one row, how those are kept apart."""
+
+    def once_a_row(key: Callable[[_Check], object]) -> bool:
+        return all(len(set(map(key, row.checks))) == len(row.checks) for row in rows)
+
+    if once_a_row(lambda check: check.judge):
+        return None
+    if once_a_row(lambda check: (check.judge, check.metric)):
+        return lambda name, check: (name, check.metric)
+    questions = dict.fromkeys(check.question for row in rows for check in row.checks)
+    titles = {question: f"{number}. {question[:40].strip()}" for number, question in enumerate(questions, 1)}
+    if len(titles) <= min(_MOST_CRITERIA, max(len({check.question for check in row.checks}) for row in rows)):
+        return lambda name, check: (name, titles[check.question])
+    # Each test has questions of its own, so each question is an item.
+    return lambda name, check: (f"{name} / {titles[check.question]}", "")
+
+
+def _note_questions(rows: Sequence[_Row], problems: Problems) -> None:
+    """Agreement means little between assertions that check different things."""
+    if mixed := next((row for row in rows if len({check.question for check in row.checks}) > 1), None):
+        judges = listed((quoted(check.judge) for check in mixed.checks), most=6)
+        message = f"{judges} do not all check the same thing, yet are compared as judges"
+        problems.notice(mixed.location, message, "choose those that do with --judges")
