@@ -77,7 +77,7 @@ def refuse_place(root: Path, path: Path, *, private: bool) -> None:
 
 def _warn_of_failed_checks(root: Path, results: Results, problems: Problems) -> None:
     for study in (study.summary for study in (*results.studies, *results.unpublished)):
-        folder = root / "content" / study.kind / study.id.partition("/")[0]
+        folder = root / "content" / study.folder
         for check in study.checks:
             if not check.passed:
                 place = check.location or Location.of(

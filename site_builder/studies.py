@@ -62,6 +62,7 @@ class Standing:
 
     `shown` is the score for reading, such as "9/11". `rate` is the score as an estimated share,
     where it is one. `marks` are short warnings beside the name, such as "stale" or "unpinned".
+    `note` stands under the level, and names the cases that a partial one failed.
     """
 
     auditor: Identity
@@ -76,6 +77,7 @@ class Standing:
     level: str | None = None
     spend: Spend = field(default_factory=Spend)
     marks: tuple[str, ...] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,11 @@ class Summary:
     def key(self) -> str:
         """The study's name across kinds, such as `ensembles/baseline`."""
         return f"{self.kind}/{self.id}"
+
+    @property
+    def folder(self) -> str:
+        """Its folder below `content/`: the key, less the criterion that an ensemble's may end in."""
+        return f"{self.kind}/{self.id.partition('/')[0]}"
 
 
 class StudyResult(Protocol):

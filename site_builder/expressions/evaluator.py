@@ -27,8 +27,8 @@ _KEPT_NODES = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Compare)
 class Evaluator(SimpleEval):  # type: ignore[misc]
     nodes: dict[type[ast.AST], Callable[[Any], Any]]
 
-    def __init__(self, names: Names, aggregates: Mapping[str, Aggregate], rows: Sequence[Names]) -> None:
-        super().__init__(OPERATORS, FUNCTIONS, names)
+    def __init__(self) -> None:
+        super().__init__(OPERATORS, FUNCTIONS, {})
         self.nodes = {node: self.nodes[node] for node in _KEPT_NODES} | {
             ast.Name: self._name,
             ast.BoolOp: self._and_or,
@@ -40,6 +40,8 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             ast.ListComp: self._loop,
             ast.GeneratorExp: self._loop,
         }
+
+    def begin(self, names: Names, aggregates: Mapping[str, Aggregate], rows: Sequence[Names]) -> None:
         self.names: Names = names
         self.unknown_names: dict[str, None] = {}
         self._aggregates = aggregates

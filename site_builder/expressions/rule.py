@@ -19,6 +19,8 @@ from site_builder.values import settled
 MAX_RULE_LENGTH = 2_000
 _MAX_DEPTH = 100
 _ARITHMETIC = decimal.Context(prec=34, Emax=400, Emin=-400)
+# Setting up an evaluator takes longer than most rules do, so each is used again.
+_IDLE_EVALUATORS: list[Evaluator] = []
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _PLAIN_NODES: tuple[type[ast.AST], ...] = (
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp),
@@ -53,7 +55,11 @@ class Rule:
         return decimal.Decimal(self._run(number, names, rows))
 
     def _run(self, wanted: Callable[[Any], Any], names: Names, rows: Sequence[Names]) -> Any:
-        evaluator = Evaluator(names, self.aggregates, rows)
+        try:
+            evaluator = _IDLE_EVALUATORS.pop()
+        except IndexError:
+            evaluator = Evaluator()
+        evaluator.begin(names, self.aggregates, rows)
         try:
             with decimal.localcontext(_ARITHMETIC):
                 return wanted(evaluator.eval(self.text, self.tree))
@@ -66,6 +72,8 @@ class Rule:
         except TypeError as error:
             message = f"the rule {quoted(self.text)} cannot be evaluated: {error}"
             raise ContentError.at(self.location, message, "mend the rule") from None
+        finally:
+            _IDLE_EVALUATORS.append(evaluator)
 
 
 def parse_rule(

@@ -10,10 +10,12 @@ from site_builder.problems import ContentError, quoted, suggest
 def find_key(name: str, keys: Collection[str]) -> str:
     """`name` is an id, a key such as `ensembles/baseline`, or a path as a shell completes it."""
     tail = "/".join(Path(name).parts[-2:]).removesuffix(".md")
-    found = [key for key in keys if name == key or tail in (key, key.partition("/")[2])]
+    found = [key for key in sorted(keys) if name == key or tail in (key, key.partition("/")[2])]
     if not found:
         known = keys if "/" in tail else [key.partition("/")[2] for key in keys]
-        raise ContentError.at(None, f"there is no study or proposal {quoted(name)}", suggest(tail, known))
+        raise ContentError.at(
+            None, f"there is no study or proposal {quoted(name)}", suggest(tail, sorted(known))
+        )
     if len(found) > 1:
         raise ContentError.at(None, f"{quoted(name)} names more than one", f"write {listed(found, 'or')}")
     return found[0]

@@ -124,7 +124,7 @@ def _rank_range(standing: Standing) -> Cell:
 def _level(standing: Standing) -> Cell:
     if standing.level is None:
         return cells.absent("no level")
-    return cells.status(*_LEVELS.get(standing.level, (standing.level, "bad")))
+    return cells.status(*_LEVELS.get(standing.level, (standing.level, "bad")), standing.note)
 
 
 def _source(standing: Standing) -> Cell:
