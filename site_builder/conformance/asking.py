@@ -19,6 +19,7 @@ from site_builder.records import (
     Fields,
     Flag,
     ListOf,
+    OrNull,
     Outcome,
     Prompt,
     Quantity,
@@ -106,7 +107,10 @@ def _among(values: Sequence[Any]) -> Shape | None:
 
 
 def _typed(samples: Sequence[Any]) -> Shape:
-    match next((sample for sample in samples if sample is not None), None):
+    given = [sample for sample in samples if sample is not None]
+    if len(given) < len(samples):
+        return OrNull(_typed(given))
+    match next(iter(given), None):
         case bool():
             return Flag()
         case int() | Decimal():

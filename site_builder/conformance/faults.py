@@ -21,12 +21,13 @@ _ZERO = Decimal(0)
 
 @dataclass(frozen=True)
 class Fault:
-    """`rubric` differs from the sound one in one `aspect` of the rule called `rule`."""
+    """`rubric` differs from the sound one in one `aspect` of the rule called `rule`: it has `entry`."""
 
     aspect: Aspect
     rule: str
     says: str
     rubric: Rubric
+    entry: object
     harmless_because: str = ""
 
 
@@ -52,12 +53,16 @@ def faults(rubric: Rubric) -> Iterator[Fault]:
         for entry in entries:
             for aspect, rule, says, changed, because in changes(entry):
                 swapped: dict[str, Any] = {section: _swapped(entries, entry, changed)}
-                yield Fault(aspect, rule, says, replace(rubric, **swapped), because)
+                yield Fault(aspect, rule, says, replace(rubric, **swapped), changed, because)
     for tier in rubric.tiers[1:]:
         late = replace(tier, start=tier.start + rubric.step)
         says = f"Tier {tier.value} starts at {number(late.start, 6)} instead of {number(tier.start, 6)}."
         yield Fault(
-            "tier", f"tier {tier.value}", says, replace(rubric, tiers=_swapped(rubric.tiers, tier, late))
+            "tier",
+            f"tier {tier.value}",
+            says,
+            replace(rubric, tiers=_swapped(rubric.tiers, tier, late)),
+            late,
         )
 
 

@@ -15,7 +15,7 @@ from site_builder.conformance.suite import Case, Suite, SuiteFile, read_suite
 from site_builder.documents import Document, find_document, read_document
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.records import RUNS, Request, read_records
-from site_builder.rubrics import Rubric, Subject, Unscorable, audit, rubric_ids
+from site_builder.rubrics import Memo, Rubric, Subject, Unscorable, audit, rubric_ids
 from site_builder.studies import Context, Publish
 
 _CLAIM = re.compile(r"Tested against (\S.{0,79}?) conformance suite")
@@ -118,6 +118,7 @@ class _Entrants:
         self._suite = suite
         self._context = context
         self._rubrics = rubrics
+        self._memo = Memo()
         self.rubric: Rubric | None = None
         self.requests: list[Request] = []
 
@@ -156,7 +157,7 @@ class _Entrants:
             )
             raise ContentError.at(place, f"nothing says how to run {quoted(name)}", hint)
         rubric = self._named_rubric(rubric_id, entry_at)
-        answers = dict(_audited(rubric, self._suite.cases))
+        answers = dict(_audited(rubric, self._suite.cases, self._memo))
         return Entry(auditors.identity(name), "computed", answers, rubric=rubric)
 
     def _named_rubric(self, rubric_id: str, place: Location) -> Rubric:
@@ -174,10 +175,10 @@ class _Entrants:
             raise ContentError(*found)
 
 
-def _audited(rubric: Rubric, cases: tuple[Case, ...]) -> Iterator[tuple[str, Answer]]:
+def _audited(rubric: Rubric, cases: tuple[Case, ...], memo: Memo) -> Iterator[tuple[str, Answer]]:
     for case in cases:
         try:
-            done = audit(rubric, Subject(rubric, case.input))
+            done = audit(rubric, Subject(rubric, case.input, memo))
             yield case.id, Answer(done.output, audit=done)
         except Unscorable as error:
             yield (

@@ -13,7 +13,7 @@ from site_builder.conformance.proofs import every_input
 from site_builder.conformance.suite import Case
 from site_builder.phrasing import counted
 from site_builder.problems import ContentError
-from site_builder.rubrics import Audit, Rubric, Subject, Unscorable, audit
+from site_builder.rubrics import Audit, Memo, Rubric, Subject, Unscorable, audit
 
 Output = Mapping[str, Any]
 
@@ -65,7 +65,9 @@ class _Trial:
     def finding(self, fault: Fault) -> Finding:
         changes = []
         for case, sound in self._audits:
-            output = _output(fault.rubric, sound.subject)
+            output = _output(fault, sound)
+            if output is sound.output:
+                continue
             if output is None or not case.passed_by(output):
                 return Finding(fault.aspect, fault.rule, fault.says, caught_by=case.id)
             if output != sound.output:
@@ -75,19 +77,23 @@ class _Trial:
 
     def _why_same_everywhere(self, fault: Fault) -> str:
         tried = self._everything
-        if tried and all(comparable(_output(fault.rubric, subject)) == sound for subject, sound in tried):
+        if tried and all(comparable(_output(fault, sound)) == comparable(sound.output) for sound in tried):
             return f"The outputs are the same for each of the {counted(len(tried), 'possible input')}."
         return ""
 
     @cached_property
-    def _everything(self) -> list[tuple[Subject, Any]]:
-        subjects = [Subject(self._rubric, given) for given in every_input(self._rubric)]
-        return [(subject, comparable(_output(self._rubric, subject))) for subject in subjects]
+    def _everything(self) -> list[Audit]:
+        """An audit of every possible input; or none, if they are too many or one has no score."""
+        rubric, memo = self._rubric, Memo()
+        try:
+            return [audit(rubric, Subject(rubric, given, memo)) for given in every_input(rubric)]
+        except (Unscorable, ContentError):
+            return []
 
 
-def _output(rubric: Rubric, subject: Subject) -> Output | None:
+def _output(fault: Fault, sound: Audit) -> Output | None:
     """None where the fault leaves no answer at all, as a dropped guard can."""
     try:
-        return audit(rubric, subject).output
+        return sound.output_by(fault.rubric, fault.entry)
     except (Unscorable, ContentError):
         return None

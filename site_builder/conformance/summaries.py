@@ -60,11 +60,17 @@ def standings(entrants: Sequence[Graded]) -> tuple[Standing, ...]:
             rank_low=rank,
             rank_high=rank,
             level=None if entrant.stale else entrant.level,
-            spend=entrant.usage.spend if entrant.usage else Spend(),
+            spend=_spend(entrant),
             marks=entrant.marks,
         )
         for entrant in entrants
     )
+
+
+def _spend(entrant: Graded) -> Spend:
+    if entrant.source == "computed":
+        return Spend(0.0, complete=True)
+    return entrant.usage.spend if entrant.usage else Spend()
 
 
 def reference_check(auditor: Identity, entrants: Sequence[Graded], location: Location) -> Check:

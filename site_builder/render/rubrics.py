@@ -162,7 +162,12 @@ def _keywords(keywords: Keywords) -> KeywordList:
     ]
     columns = [Column("Lexicon"), *(Column(tier, wide=True) for tier in keywords.tiers)]
     table = Table(
-        f"words-{slug(keywords.name)}", f"The keywords of {keywords.name}", columns, rows, sortable=False
+        f"words-{slug(keywords.name)}",
+        f"The keywords of {keywords.name}",
+        columns,
+        rows,
+        keywords.says,
+        sortable=False,
     )
     return KeywordList(
         keywords, listed(f"{number(worth)} for {tier}" for tier, worth in keywords.tiers.items()), table

@@ -3,7 +3,7 @@
 An audit makes one pass: inputs, named values and keywords, parts, the rounded score, caps, tier, outputs.
 """
 
-from site_builder.rubrics.auditing import Audit, Subject, Unscorable, audit
+from site_builder.rubrics.auditing import Audit, audit
 from site_builder.rubrics.comparing import changes
 from site_builder.rubrics.compiling import EXPLANATION
 from site_builder.rubrics.describing import description
@@ -11,6 +11,7 @@ from site_builder.rubrics.explaining import conclusion, explanation, working
 from site_builder.rubrics.inputs import Input
 from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
 from site_builder.rubrics.model import Boost, Cap, Credit, Entry, Keywords, Output, Part, Rubric, Step, Value
+from site_builder.rubrics.subjects import Memo, Subject, Unscorable
 
 __all__ = [
     "EXPLANATION",
@@ -21,6 +22,7 @@ __all__ = [
     "Entry",
     "Input",
     "Keywords",
+    "Memo",
     "Output",
     "Part",
     "Rubric",

@@ -52,10 +52,11 @@ def conclusion(audit: Audit) -> list[str]:
     half = audit.rubric.step / 2
     edges = [audit.uncapped_score - half, audit.uncapped_score + half]
     total = number(audit.total, audit.rubric.decimals + 2, edges)
-    lines = [f"The parts add up to {total}, which rounds to {audit.uncapped_score}."]
+    rounded = "" if audit.total == audit.uncapped_score else f", which rounds to {audit.uncapped_score}"
+    lines = [f"The parts add up to {total}{rounded}."]
     for cap in audit.caps:
         effect = "and holds the score there" if audit.binds(cap) else "but does not bind"
         lines.append(f"The cap {cap.name} applies at {cap.at}, {effect}.")
     lines += [f"The cap {cap.name} is lifted." for cap in audit.lifted]
-    tier = f", in the tier {audit.tier.value}" if audit.tier else ""
+    tier = f", in tier {audit.tier.value}" if audit.tier else ""
     return [*lines, f"The score is {audit.score}{tier}."]

@@ -7,7 +7,7 @@ description: >
 standard: Judgeboard's unofficial HELADER-IA v1.6 extension
 
 reference: helader-1.6
-auditors: [helader-1.3, careless-reading]
+auditors: [helader-1.3]
 
 tolerances:
   disqualifiers_applied: order-insensitive

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from site_builder.conformance import Graded, SuiteResult
-from site_builder.privacy import without_emails
 from site_builder.render.suites import words
 
 _COLOURS = {"good": "#1a6636", "warn": "#855200", "bad": "#a82a22", "neutral": "#565e68"}
@@ -26,6 +25,7 @@ class Badge:
     label: str
     message: str
     colour: str
+    shortfall: str
 
     @property
     def svg(self) -> Markup:
@@ -35,7 +35,7 @@ class Badge:
             width=left + message + 2 * _PADDING,
             left=left,
             colour=self.colour,
-            says=f"{self.label}: {self.message}",
+            says=f"{self.label}: {self.message}. {self.shortfall}".strip(),
             label=_TEXT.format(_PADDING, label, self.label),
             message=_TEXT.format(left + _PADDING, message, self.message),
         )
@@ -46,9 +46,13 @@ def badge(result: SuiteResult, entrant: Graded) -> Badge:
     marks = [mark for mark in entrant.marks if mark not in ("reference", "stale")]
     marks += ["demonstration"] if entrant.auditor.demonstration else []
     message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
-    # XML allows no control character, even escaped.
-    label = "".join(letter if letter.isprintable() else " " for letter in without_emails(result.standard))
-    return Badge(words.shortened(label, 80), message, _COLOURS[tone])
+    shortfall = words.shortfall(entrant) if entrant.level == "partial" else ""
+    return Badge(words.shortened(_plain(result.standard), 80), message, _COLOURS[tone], _plain(shortfall))
+
+
+def _plain(text: str) -> str:
+    """XML allows no control character, even escaped."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _width(text: str) -> int:

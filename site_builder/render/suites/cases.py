@@ -6,23 +6,21 @@ from decimal import Decimal
 
 from site_builder.auditors import Identity
 from site_builder.conformance import CaseResult, Graded, SuiteResult, Verdict
-from site_builder.phrasing import counted, listed
+from site_builder.phrasing import counted, listed, number
 from site_builder.render import cells
-from site_builder.render.addresses import rubric_page, slug
+from site_builder.render.addresses import rubric_page
 from site_builder.render.page import Link, Page, below
 from site_builder.render.suites import paths, words
 from site_builder.render.table import Cell, Column, Row, Table
 from site_builder.rubrics import Audit, conclusion, working
 
 _MOST_INPUT = 20_000
-_MOST_WORKINGS = 5
 
 
 @dataclass(frozen=True)
 class Working:
-    auditor: Identity
-    rubric: Link
-    parts: Table
+    rubric_page: str
+    parts: Table | None
     steps: list[str]
 
 
@@ -87,21 +85,28 @@ def _answered(verdict: Verdict, field: str) -> Cell:
     if field not in verdict.answered:
         return Cell("left out", tone="bad") if field in verdict.wrong else cells.absent("left out")
     value = verdict.answered[field]
-    number = value if isinstance(value, int | Decimal) and not isinstance(value, bool) else None
+    figure = value if isinstance(value, int | Decimal) and not isinstance(value, bool) else None
     if field in verdict.wrong:
-        return Cell(words.shown(value), number, note="wrong", tone="bad")
-    return Cell(words.shown(value), number)
+        return Cell(words.shown(value), figure, note="wrong", tone="bad")
+    return Cell(words.shown(value), figure)
 
 
 def _workings(verdicts: list[tuple[Graded, Verdict]]) -> list[Working]:
-    """The first rubric's working, and that of each other rubric whose output differs from it."""
+    """The first rubric's working as a table, and in brief that of each other whose output differs."""
     audits = [(entrant, verdict.audit) for entrant, verdict in verdicts if verdict.audit]
     audits.sort(key=lambda pair: not pair[0].is_reference)
-    telling = [*audits[:1], *(pair for pair in audits[1:] if pair[1].output != audits[0][1].output)]
-    return [_working(entrant.auditor, audit) for entrant, audit in telling[:_MOST_WORKINGS]]
+    workings = []
+    for place, (entrant, audit) in enumerate(audits):
+        rubric, steps = rubric_page(audit.rubric.id), conclusion(audit)
+        if place == 0:
+            workings.append(Working(rubric, _points(entrant.auditor, audit), steps))
+        elif audit.output != audits[0][1].output:
+            points = listed(f"{number(earned.points, 2)} for {earned.part.name}" for earned in audit.parts)
+            workings.append(Working(rubric, None, [f"{entrant.auditor.name} gives {points}.", *steps]))
+    return workings
 
 
-def _working(auditor: Identity, audit: Audit) -> Working:
+def _points(auditor: Identity, audit: Audit) -> Table:
     columns = [Column("Part"), Column("How its share came about", wide=True)]
     columns += [Column(title, numeric=True) for title in ("Share", "Weight", "Points")]
     rows: list[list[Cell | str]] = [
@@ -114,5 +119,4 @@ def _working(auditor: Identity, audit: Audit) -> Working:
         ]
         for earned in audit.parts
     ]
-    table = Table(f"points-{slug(auditor.id)}", f"Points by {auditor.name}", columns, rows, sortable=False)
-    return Working(auditor, Link(audit.rubric.title, rubric_page(audit.rubric.id)), table, conclusion(audit))
+    return Table("points", f"Points by {auditor.name}", columns, rows, sortable=False)

@@ -15,7 +15,7 @@ from site_builder.render.table import Cell, Column, Table
 
 _COLUMNS_A_TABLE = 6
 _MOST_CELLS = 4_000
-_SOURCES = {"computed": "run by the build", "recorded": "recorded", "self_reported": "handed in"}
+_SOURCES = {"computed": "computed", "recorded": "recorded", "self_reported": "handed in"}
 
 
 def suite_page(result: SuiteResult) -> Page:

@@ -18,6 +18,10 @@ _ASPECTS = {
     "tier": "The start of",
     "condition": "The condition of",
 }
+_REMEDIES = (
+    "Tighten: the fault changes that case's output, but within what the case allows."
+    " Add a case: it changes the output of none."
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ def holes(result: SuiteResult) -> Holes:
             "Faults that no case catches",
             [fault, kind, Column("To catch it", wide=True)],
             missed_rows,
+            _REMEDIES,
         ),
         Table(
             "harmless",
@@ -66,7 +71,7 @@ def holes(result: SuiteResult) -> Holes:
     )
 
 
-def _remedy(finding: Finding) -> Cell:
+def _remedy(finding: Finding) -> str:
     if not finding.changes:
-        return Cell("Add a case", note="It changes the output of none.")
-    return Cell("Expect more exactly", note=f"It changes the output of {listed(finding.changes, most=1)}.")
+        return "Add a case"
+    return f"Tighten {listed(finding.changes, 'or', most=1)}"

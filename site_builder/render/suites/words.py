@@ -1,5 +1,6 @@
 """Levels, verdicts and answers, in the same words on every page."""
 
+import re
 from typing import Any
 
 from site_builder.conformance import Graded, SuiteResult, Verdict
@@ -8,6 +9,7 @@ from site_builder.phrasing import listed, number
 from site_builder.render import cells
 from site_builder.render.table import Cell, Tone
 
+_LAST_WORD = re.compile(r"(?<![\w.%+@-])[\w.%+@-]{1,100}\Z")
 _LEVELS: dict[str, tuple[str, Tone]] = {
     "full": ("full", "good"),
     "partial": ("partial", "warn"),
@@ -25,10 +27,10 @@ def verdict_cell(verdict: Verdict, note: str = "") -> Cell:
 
 
 def shortfall(entrant: Graded) -> str:
-    """The cases that did not pass, by what became of them. A partial pass names every one."""
+    """The cases that did not pass, by what became of them. A partial pass names them all, within reason."""
     if entrant.stale:
         return f"Not ranked: {entrant.stale_because}."
-    most = None if entrant.level == "partial" else 3
+    most = 100 if entrant.level == "partial" else 3
     groups = {
         "Failed": entrant.having("failed"),
         "Errored": entrant.having("errored"),
@@ -54,4 +56,7 @@ def shown(value: Any, most: int = 300, indent: int | None = None) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut at a gap where there is one near, since half of an e-mail address would escape its stand-in."""
+    if len(text) <= most:
+        return text
+    return _LAST_WORD.sub("", text[: most - 1]) + "…"
