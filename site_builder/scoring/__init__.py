@@ -1,0 +1,25 @@
+"""Repeated scoring: two judges argue high and low over several runs, and a third may break their ties."""
+
+from site_builder.scoring.calls import Call, Mark
+from site_builder.scoring.candidates import Candidate, Cell, Run
+from site_builder.scoring.histogram import Bin
+from site_builder.scoring.loading import load
+from site_builder.scoring.result import JudgeUse, ScoringResult, TieBreakUse, evaluate
+from site_builder.scoring.study import Scoring, requests, with_settings
+
+__all__ = [
+    "Bin",
+    "Call",
+    "Candidate",
+    "Cell",
+    "JudgeUse",
+    "Mark",
+    "Run",
+    "Scoring",
+    "ScoringResult",
+    "TieBreakUse",
+    "evaluate",
+    "load",
+    "requests",
+    "with_settings",
+]

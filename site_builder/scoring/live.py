@@ -1,0 +1,100 @@
+"""What live judges are asked, and their recorded answers as calls."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from site_builder.documents import dump_json
+from site_builder.records import Fields, Outcome, Prompt, Records, Request, Score, Words
+from site_builder.scoring.calls import Call, CallStatus, Dispute, Mark
+from site_builder.scoring.items import Item
+from site_builder.scoring.settings import Role, Settings
+from site_builder.values import Spend
+
+_GUIDANCE: dict[Role, str] = {
+    "high": "Score each criterion as highly as you can honestly justify.",
+    "low": "Score each criterion as low as you can honestly justify.",
+    "third-judge": "Score each criterion on its merits.",
+    "spread": "Two judges disagree on these criteria. Weigh their justifications, and score each yourself.",
+}
+_STATUSES: dict[str, CallStatus] = {"answered": "answered", "unusable": "failed"}
+
+
+@dataclass(frozen=True)
+class Asked:
+    request: Request
+    outcome: Outcome
+    call: Call
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A study's records. Each reply is read once, however many trials replay it."""
+
+    records: Records
+    _known: dict[tuple[object, ...], Asked] = field(default_factory=dict)
+
+    def ask(
+        self,
+        item: Item,
+        role: Role,
+        run: int,
+        disputes: Sequence[Dispute],
+        settings: Settings,
+        prompt: Prompt | None,
+    ) -> Asked:
+        wording = settings.prompts and settings.prompts.of(role)
+        key = (
+            item.id,
+            role,
+            run,
+            *disputes,
+            settings.judges[role],
+            settings.criteria,
+            settings.scale,
+            wording,
+        )
+        if key not in self._known:
+            request = _request(item, role, run, disputes, settings, prompt)
+            outcome = self.records.outcome(request)
+            self._known[key] = Asked(request, outcome, _call(role, outcome))
+        return self._known[key]
+
+
+def _request(
+    item: Item, role: Role, run: int, disputes: Sequence[Dispute], settings: Settings, prompt: Prompt | None
+) -> Request:
+    criteria = [dispute.criterion for dispute in disputes] or list(settings.criteria)
+    disputed = [{"criterion": d.criterion, "high": _said(d.high), "low": _said(d.low)} for d in disputes]
+    task = {"criteria": criteria, "scale": list(settings.scale), "disputed": disputed}
+    text = prompt.render({**task, **item.fields}, item.location) if prompt else ""
+    # The judge of a dispute sees both justifications, whether or not the prompt places them.
+    if prompt and disputed and ("disputed" not in prompt.names or "disputed" in item.fields):
+        text += "\n\n" + dump_json(disputed)
+    whole = all(end.as_tuple().exponent == 0 for end in settings.scale)
+    mark = Fields({"justification": Words(), "score": Score(settings.scale[0], settings.scale[1], whole)})
+    return Request(
+        settings.judges[role],
+        item.id,
+        role,
+        Fields(dict.fromkeys(criteria, mark)),
+        input={"role": role, "run": run, "item": item.fields, **task},
+        prompt=text,
+        guidance=_GUIDANCE[role],
+        run=run,
+    )
+
+
+def _said(mark: Mark) -> Mapping[str, Any]:
+    return {"score": mark.score, "justification": mark.justification}
+
+
+def _call(role: Role, outcome: Outcome) -> Call:
+    marks = {
+        name: Mark(Decimal(said["score"]), said["justification"]) for name, said in outcome.value.items()
+    }
+    status, spend = _STATUSES.get(outcome.status, "waiting"), Spend.of([outcome.cost_usd])
+    return Call(role, status, marks, outcome.replied, spend, outcome.reason, outcome.stale)

@@ -1,0 +1,139 @@
+"""A scoring: its sources, replayed under its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+from site_builder.documents import Document, validate
+from site_builder.problems import ContentError, Problems, quoted
+from site_builder.records import Prompt, Request
+from site_builder.scoring.calls import Call, Dispute
+from site_builder.scoring.candidates import Candidate, ranked, score
+from site_builder.scoring.checking import check
+from site_builder.scoring.live import Asked
+from site_builder.scoring.settings import TABLE_KEYS, Prompts, Role, Settings
+from site_builder.scoring.sheet import Entries, tabled_call
+from site_builder.scoring.sources import Sources
+from site_builder.studies import Context, Publish
+
+_FIXED_KEYS = ("title", "publish", "budget_usd", *TABLE_KEYS)
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """`candidates` are in the order of their first appearance. `asked` are the live calls that are due."""
+
+    id: str
+    settings: Settings
+    document: Document
+    sources: Sources
+    context: Context
+    candidates: tuple[Candidate, ...]
+    asked: tuple[Asked, ...]
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
+
+    @property
+    def publish(self) -> Publish:
+        return self.context.publish(self.settings.publish)
+
+    @property
+    def budget_usd(self) -> Decimal | None:
+        return self.settings.budget_usd
+
+
+def assemble(
+    study_id: str, settings: Settings, document: Document, sources: Sources, context: Context
+) -> Scoring:
+    problems, candidates = Problems(), []
+    check(settings, document, sources, problems)
+    replay = _Replay(settings, sources, _prompts(settings, document, problems))
+    problems.raise_errors()
+    for candidate_id in sources.candidate_ids:
+        with problems.collect():
+            candidates.append(replay.candidate(candidate_id))
+    problems.raise_errors()
+    context.problems.add(*problems)
+    return Scoring(study_id, settings, document, sources, context, ranked(candidates), tuple(replay.asked))
+
+
+def with_settings(study: Scoring, change: Document) -> Scoring:
+    """The same judgments, with each key of `change`, or of its `prompts`, in place of the study's own."""
+    problems = Problems()
+    for key in (key for key in change.value if key in _FIXED_KEYS):
+        problems.error(change.at(key), f"a trial cannot change {quoted(key)}", "remove it")
+    problems.raise_errors()
+    merged = {**study.document.value, **change.value}
+    if isinstance(prompts := change.value.get("prompts"), dict):
+        merged["prompts"] = {**(study.document.value.get("prompts") or {}), **prompts}
+    document = replace(change, value=merged)
+    settings = validate(Settings, document)
+    if settings == study.settings:
+        return study
+    # The study's own warnings were given when it was loaded.
+    return assemble(study.id, settings, document, study.sources, replace(study.context, problems=Problems()))
+
+
+def without_tie_break(study: Scoring) -> Scoring:
+    return with_settings(study, Document({"tie_break": None}, study.document.start))
+
+
+def requests(study: Scoring) -> list[Request]:
+    return [asked.request for asked in study.asked]
+
+
+def _prompts(settings: Settings, document: Document, problems: Problems) -> dict[Role, Prompt]:
+    prompts = {}
+    for role in settings.judges:
+        if text := settings.prompts and settings.prompts.of(role):
+            with problems.collect():
+                at = document.at("prompts", Prompts.key(role))
+                prompts[role] = Prompt(text, at, withheld=["truth", settings.truth or "truth"])
+    return prompts
+
+
+class _Replay:
+    """Answers the scheme's questions from the table, or else from the records."""
+
+    def __init__(self, settings: Settings, sources: Sources, prompts: dict[Role, Prompt]) -> None:
+        self._settings = settings
+        self._sources = sources
+        self._prompts = prompts
+        self._run_names = sources.run_names(settings)
+        self._tabled = {role: sources.sheet.by_item(judge) for role, judge in settings.judges.items()}
+        self._live = {role for role in settings.judges if sources.can_ask(role, settings)}
+        self.asked: list[Asked] = []
+
+    def candidate(self, name: str) -> Candidate:
+        sheet, item, floor = self._sources.sheet, self._sources.items.get(name), self._settings.floor
+        truth = item.truth if item else None
+        if truth is None and floor is not None:
+            total = sheet.true_total(name, self._settings.criteria)
+            truth = None if total is None else total >= floor
+        text = {**sheet.texts.get(name, {}), **(item.text if item else {})}
+        return replace(score(name, self._settings, partial(self._ask, name)), truth=truth, text=text)
+
+    def _ask(self, name: str, role: Role, run: int, disputes: Sequence[Dispute] = ()) -> Call:
+        entries, item = self._entries(name, role, run), self._sources.items.get(name)
+        if item and role in self._live:
+            prompt = self._prompts.get(role)
+            asked = self._sources.answers.ask(item, role, run, disputes, self._settings, prompt)
+            if not entries:
+                self.asked.append(asked)
+                return asked.call
+            if asked.outcome.replied:
+                message = f"this score is also recorded at {asked.outcome.location}"
+                raise ContentError.at(next(iter(entries.values())).location, message, "keep one of the two")
+        criteria = [dispute.criterion for dispute in disputes] or self._settings.criteria
+        return tabled_call(role, entries, criteria, self._settings.scale)
+
+    def _entries(self, name: str, role: Role, run: int) -> Entries:
+        runs = self._tabled[role].get(name, {})
+        if role == "third-judge":
+            return next((runs[first] for first in self._sources.sheet.runs if first in runs), {})
+        return runs.get(self._run_names[run - 1], {})
