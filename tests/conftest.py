@@ -71,3 +71,38 @@ def page(browser):
     yield opened
     context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def example_site(tmp_path_factory):
+    """The example, built once. Any warning fails it."""
+    from site_builder import build
+
+    return build(ROOT, tmp_path_factory.mktemp("hosted") / "some" / "sub-path", strict=True).index.parent
+
+
+@pytest.fixture
+def judgeboard(tmp_path, monkeypatch):
+    """judgeboard("build", …) runs a command in tmp_path, and returns click's result."""
+    from click.testing import CliRunner
+
+    from site_builder.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+@pytest.fixture
+def project(write, tmp_path):
+    """A small made-up project in tmp_path, with one ensemble: a is always right, b once wrong, c twice."""
+    write("content/site.yaml", "title: Small board")
+    write("content/ensembles/votes/ensemble.yaml", "title: Three judges")
+    rows = [
+        "q1,yes,yes,yes,yes",
+        "q2,no,no,no,yes",
+        "q3,yes,yes,no,yes",
+        "q4,no,no,no,no",
+        "q5,yes,yes,yes,no",
+    ]
+    write("content/ensembles/votes/votes.csv", "\n".join(["item,truth,a,b,c", *rows]))
+    return tmp_path

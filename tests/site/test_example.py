@@ -1,0 +1,67 @@
+"""What the example shows, and that it is the same each time."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+
+
+def text_of(path):
+    return " ".join(BeautifulSoup(path.read_text("utf-8"), "html.parser").main.get_text(" ").split())
+
+
+@pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("drills/triage/index.html", [" 81 ", " 55 ", " 51 ", " 47 ", "10 of 10"]),
+        ("ensembles/baseline/index.html", ["0.7531", "0.6250", "0.8718", "0.7458", "0.7897", "indicative"]),
+        ("suites/helader/index.html", ["11/11", "9/11", "not conformant", "demonstration"]),
+        ("proposals/index.html", ["filter rejected", "council rejected"]),
+    ],
+)
+def test_the_pages_show_the_published_figures(example_site, path, shown):
+    text = text_of(example_site / path)
+    assert [figure for figure in shown if figure not in text] == []
+
+
+def test_the_results_hold_the_published_figures(example_site):
+    results = json.loads((example_site / "results.json").read_bytes())
+    assert results["drills"]["triage"]["self_test"] == {"passed": 10, "total": 10}
+    assert results["ensembles"]["baseline"]["suspect_labels"] == ["item-09"]
+    board = [row for row in results["leaderboard"] if row["study"] == "ensembles/baseline"]
+    assert [(row["rank"], row["rank_low"], row["rank_high"]) for row in board] == [
+        (1, 1, 3),
+        (1, 1, 3),
+        (3, 1, 3),
+    ]
+
+
+def files_in(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_another_folder_locale_and_hash_seed_give_the_same_bytes(example_site, tmp_path):
+    elsewhere = {
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONCOERCECLOCALE": "0",
+        "PYTHONHASHSEED": "7",
+        "TZ": "Asia/Tokyo",
+    }
+    for command in (["init", "--example"], ["build", "--strict"]):
+        python = [sys.executable, "-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
+        subprocess.run(
+            [*python, "-m", "site_builder", *command], cwd=tmp_path, env=os.environ | elsewhere, check=True
+        )
+    first, second = files_in(example_site), files_in(tmp_path / "public")
+    assert [path for path in first | second if first.get(path) != second.get(path)] == []
+
+
+def test_no_file_names_an_endpoint_or_a_path_of_this_computer(example, example_site):
+    private = [b"127.0.0.1", os.fsencode(example.parent), os.fsencode(example_site)]
+    assert [
+        path for path, data in files_in(example_site).items() if any(text in data for text in private)
+    ] == []
