@@ -62,6 +62,7 @@ def standings(entrants: Sequence[Graded]) -> tuple[Standing, ...]:
             level=None if entrant.stale else entrant.level,
             spend=_spend(entrant),
             marks=entrant.marks,
+            note=f"not {listed(entrant.failed, most=10)}" if entrant.level == "partial" else "",
         )
         for entrant in entrants
     )
