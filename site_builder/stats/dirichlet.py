@@ -55,14 +55,9 @@ class PseudoItem:
     first: Codes
     second: Codes
 
-    def by_label(self, on_first: float, on_second: float) -> Floats:
-        """The weight by half, label and draw, where a piece puts so much on each of its two labels."""
-        size = self.labels * DRAWS
-        corner = np.arange(2).reshape(2, 1, 1) * size + np.arange(DRAWS)
-        places = np.concatenate([corner + self.first * DRAWS, corner + self.second * DRAWS])
-        weights = np.concatenate([self.weight * on_first, self.weight * on_second])
-        sums = np.bincount(places.ravel(), weights.ravel(), 2 * size)
-        return sums.astype(float, copy=False).reshape(2, self.labels, DRAWS)
+    def at(self, by_cell: Floats) -> Floats:
+        """What a table of labels by labels holds for each piece."""
+        return by_cell.take(self.first * self.labels + self.second)
 
     def summed(self, per_piece: Floats | float) -> Floats:
         """A quantity of each piece, weighted and summed by half and draw."""
@@ -76,6 +71,16 @@ def pseudo_item(labels: int) -> PseudoItem:
     first = (where[0] * labels).astype(np.int64)
     other = (first[0] + 1 + (where[1, 0] * (labels - 1)).astype(np.int64)) % labels
     return PseudoItem(labels, weight, first, np.array([other, first[1]]))
+
+
+@lru_cache(maxsize=2)
+def pseudo_votes(labels: int, on_first: int, on_second: int) -> Floats:
+    """Its votes by half, label and draw, where a piece gives so many to each of its two labels."""
+    pseudo, sums = pseudo_item(labels), np.zeros(2 * labels * DRAWS)
+    corner = np.arange(2).reshape(2, 1, 1) * labels * DRAWS + np.arange(DRAWS)
+    for label, votes in (pseudo.first, on_first), (pseudo.second, on_second):
+        np.add.at(sums, (corner + label * DRAWS).ravel(), (pseudo.weight * votes).ravel())
+    return sums.reshape(2, labels, DRAWS)
 
 
 @lru_cache(maxsize=1)

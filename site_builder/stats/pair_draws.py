@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.stats.arrays import Floats
 from site_builder.stats.canonical import canonical
-from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, summed_products
+from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, pseudo_votes, summed_products
 from site_builder.stats.distances import Metric, distance_matrix
 from site_builder.stats.intervals import MANY_LABELS, Ends, pseudo_labels
 from site_builder.stats.scale import Scale, Weights
@@ -71,5 +71,6 @@ def _drawn(cells: Cells, metric: Metric, positions: tuple[float, ...]) -> tuple[
 def _pseudo_sums(metric: Metric, positions: tuple[float, ...]) -> tuple[Floats, Floats]:
     """The distances, and what the pseudo-item adds to the rows, the columns and the summed distance."""
     apart, pseudo = distance_matrix(metric, np.array(positions)), pseudo_item(len(positions))
-    distances = pseudo.summed(apart[pseudo.first, pseudo.second])[:, np.newaxis]
-    return apart, np.concatenate([pseudo.by_label(1, 0), pseudo.by_label(0, 1), distances], axis=1)
+    distances = pseudo.summed(pseudo.at(apart))[:, np.newaxis]
+    rows, columns = pseudo_votes(pseudo.labels, 1, 0), pseudo_votes(pseudo.labels, 0, 1)
+    return apart, np.concatenate([rows, columns, distances], axis=1)

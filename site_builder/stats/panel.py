@@ -47,6 +47,11 @@ def fleiss_kappa(items: Codes, labels: Codes, scale: Scale, *, intervals: bool =
     return _nominal(Patterns.of_votes(items, labels, scale.size), scale, intervals)[1]
 
 
+def krippendorff_alpha(items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True) -> Estimate:
+    scale.check(labels)
+    return _alpha(Patterns.of_votes(items, labels, scale.size), scale, intervals)
+
+
 def pair_alpha(first: Codes, second: Codes, scale: Scale, *, intervals: bool = True) -> Estimate:
     """Krippendorff's alpha of two raters, from their labels item by item."""
     scale.check(first)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, summed_products
+from site_builder.stats.dirichlet import drawn_ends, drawn_weights, pseudo_item, pseudo_votes, summed_products
 from site_builder.stats.distances import distance_matrix
 from site_builder.stats.intervals import MANY_LABELS, Ends, pseudo_labels
 from site_builder.stats.panel_figures import alpha_metric
@@ -20,11 +20,12 @@ class _Draws:
         self.pseudo = pseudo_item(len(labels))
         self.pairable_votes = int((patterns.count * self.sizes)[self.sizes > 1].sum())
         self.panel = round(self.pairable_votes / patterns.n)
-        self.halves = self.panel - self.panel // 2, self.panel // 2
+        larger, smaller = self.panel - self.panel // 2, self.panel // 2
+        self.pseudo_votes, self.split_pairs = pseudo_votes(len(labels), larger, smaller), 2 * larger * smaller
 
     def within(self, apart: Floats) -> tuple[Floats, Floats]:
         """The summed distance among the votes of each pattern, and of each piece."""
-        pieces = 2 * self.halves[0] * self.halves[1] * apart[self.pseudo.first, self.pseudo.second]
+        pieces = self.pseudo.at(self.split_pairs * apart)
         return ((self.votes @ apart) * self.votes).sum(axis=1), pieces
 
     def summed(self, per_pattern: Floats, per_piece: Floats | float) -> Floats:
@@ -36,12 +37,12 @@ def nominal_ends(patterns: Patterns, size: int) -> tuple[Ends, Ends, Ends]:
     """The intervals of agreement, Fleiss' kappa and AC1, on a scale of two labels or more."""
     labels = np.arange(min(size, MANY_LABELS))
     draws = _Draws(patterns.renamed(), labels)
-    sizes, panel, pseudo = draws.sizes, draws.panel, draws.pseudo
+    sizes, panel = draws.sizes, draws.panel
     apart = distance_matrix("nominal", labels)
     seen, pieces = draws.within(apart)
     observed = draws.summed(seen / np.maximum(sizes * (sizes - 1), 1), pieces / (panel * (panel - 1)))
     observed /= draws.summed((sizes > 1).astype(float), 1)
-    shares = (draws.votes.T / sizes) @ draws.weights + pseudo.by_label(*draws.halves) / panel
+    shares = (draws.votes.T / sizes) @ draws.weights + draws.pseudo_votes / panel
     spread = summed_products(shares, apart @ shares) / shares.sum(axis=1) ** 2
     fleiss, ac1 = 1 - observed / spread, 1 - observed / (1 - spread / (size - 1))
     return drawn_ends(1 - observed), drawn_ends(fleiss), drawn_ends(ac1)
@@ -54,7 +55,7 @@ def alpha_ends(patterns: Patterns, scale: Scale) -> Ends:
     else:
         patterns, labels = patterns.renamed(), np.arange(min(scale.size, MANY_LABELS))
     draws = _Draws(patterns, labels)
-    by_label = draws.votes.T @ draws.weights + draws.pseudo.by_label(*draws.halves)
+    by_label = draws.votes.T @ draws.weights + draws.pseudo_votes
     if scale.level == "ordinal":
         within, between = _ordinal_sums(draws, by_label)
     else:
@@ -76,5 +77,5 @@ def _ordinal_sums(draws: _Draws, by_label: Floats) -> tuple[Floats, Floats]:
     within = np.einsum("hld,ld->hd", squares, (draws.votes.T * draws.sizes) @ weights)
     within -= np.einsum("hpd,hpd,pd->hd", rank_sums, rank_sums, weights)
     gaps = np.take_along_axis(ranks, pseudo.first, 1) - np.take_along_axis(ranks, pseudo.second, 1)
-    within += pseudo.summed(gaps**2) * (2 * draws.halves[0] * draws.halves[1] / (draws.panel - 1))
+    within += pseudo.summed(gaps**2) * (draws.split_pairs / (draws.panel - 1))
     return within, 2 * votes * summed_products(by_label, squares)
