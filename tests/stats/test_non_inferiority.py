@@ -66,3 +66,7 @@ def test_the_forecast_sample_passes_about_four_times_in_five(seen):
 def test_no_sample_settles_a_shortfall_of_the_margin():
     assert items_to_settle(Paired(5, 0, 100), 0.05) is None
     assert items_to_settle(Paired(4, 0, 100), 0.05) > 1000
+
+
+def test_a_lucky_lead_on_a_few_items_promises_no_quick_end():
+    assert items_to_settle(Paired(0, 2, 4), 0.05) > 50

@@ -70,9 +70,10 @@ def advise(
     *,
     publish: Publish,
     fleiss: Estimate,
+    alpha: Estimate | None = None,
     suspects: Sequence[int],
 ) -> Advice:
     """`decision` is the study's own, before rulings. `suspects` are item codes, the most telling first."""
     found = find(criterion, decision, settings, rulings, publish, suspects)
-    said = opening(found, fleiss, settings.kappa_bands)
+    said = opening(found, fleiss, alpha, settings.kappa_bands)
     return Advice(found, said, tuple(left_out(found, criterion.ballots, settings)))

@@ -18,7 +18,7 @@ from site_builder.ensembles.decisions.policies import Policy, named
 from site_builder.ensembles.decisions.replacing import Replacing, replacing
 from site_builder.ensembles.decisions.review import Review, Waiting, review, waiting
 from site_builder.ensembles.decisions.rulings import Rulings
-from site_builder.ensembles.decisions.tie_rules import RuleTrial, compare_tie_rules
+from site_builder.ensembles.decisions.tie_rules import RuleTrial, compare_tie_rules, match_when_decided
 from site_builder.ensembles.scale import NONE
 from site_builder.ensembles.settings import Settings
 from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
@@ -42,6 +42,7 @@ class Findings:
     panel_size: int
     items: int
     match: Estimate
+    match_when_decided: Estimate
     yardstick: Yardstick | None
     choice: Choice | None
     flips: Flips | None
@@ -53,6 +54,11 @@ class Findings:
     ruled: int
     corrections: Corrections | None
     review: Review | None
+
+    @property
+    def shared_blind_spot(self) -> bool:
+        """More suspect labels than a careful truth would plausibly have wrong."""
+        return self.waiting.suspects > max(10, self.match.n / 10)
 
 
 def find(
@@ -75,6 +81,7 @@ def find(
         panel_size=len(ballots.panel),
         items=int(decision.asked.sum()),
         match=settled.match,
+        match_when_decided=match_when_decided(settled),
         yardstick=_yardstick(decision) if countable else None,
         choice=choice,
         flips=flips(panel, choice.pick.policy, rule) if choice and choice.pick.flips and itemised else None,

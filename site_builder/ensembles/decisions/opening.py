@@ -1,18 +1,20 @@
 """The page's opening: whether the panel can be trusted, which policy to use, and the cheapest next step."""
 
 from site_builder.ensembles.decisions import wording
-from site_builder.ensembles.decisions.findings import Findings, Yardstick
+from site_builder.ensembles.decisions.findings import Findings
 from site_builder.ensembles.decisions.review import Waiting
-from site_builder.phrasing import counted, figure, listed, percent
+from site_builder.phrasing import counted, figure, interval, listed, percent
 from site_builder.values import Bands, Estimate
 
-# A review of more items than this is no cheap step, and so many suspect labels point at the judges.
+# A review of more items than this is no cheap step.
 _ONE_SITTING = 50
 # The interval of a rate on this many items is at most ten points either way.
 _FIRST_LABELS = 100
+# From this share of the items, the match alone would hide that open ones count as wrong.
+_MANY_OPEN = 0.05
 
 
-def opening(found: Findings, fleiss: Estimate, bands: Bands) -> tuple[str, ...]:
+def opening(found: Findings, fleiss: Estimate, alpha: Estimate | None, bands: Bands) -> tuple[str, ...]:
     """At most four sentences. The third is whatever else the study was set up to learn."""
     if not found.items:
         return ("No judge has voted yet.", "The next step is to record some votes, with “judgeboard run”.")
@@ -23,29 +25,36 @@ def opening(found: Findings, fleiss: Estimate, bands: Bands) -> tuple[str, ...]:
         wording.replacement(found.replacing) if found.replacing else None,
         wording.aside(choice) if choice else None,
     ]
-    return (_trust(found, fleiss, bands), *[said for said in middle if said][:2], _next_step(found))
-
-
-def _trust(found: Findings, fleiss: Estimate, bands: Bands) -> str:
-    if found.yardstick is None:
-        return _without_a_match(found, fleiss, bands)
-    match, yardstick = found.match, found.yardstick
-    does = (
-        f"matches the truth on {match.hits:,} of {counted(match.n, 'item')}, or {wording.share_within(match)}"
+    trust = (
+        _of_scores(alpha) if found.choice is None else _of_match(found) or _of_agreement(found, fleiss, bands)
     )
-    lazy = f"always answering “{yardstick.label}” ({percent(yardstick.match)})"
-    if _beats(match, yardstick):
-        return f"{_subject(found)} {does}, clearly better than {lazy}{_sent_on(found)}."
-    if (match.value or 0) <= yardstick.match < 1 and match.n >= _FIRST_LABELS:
-        return f"{_subject(found)} cannot be trusted: it {does}, no better than {lazy}{_sent_on(found)}."
-    return f"{_subject(found)} {does}, which is not shown to beat {lazy}{_sent_on(found)}."
+    return (trust, *[said for said in middle if said][:2], _next_step(found))
 
 
-def _without_a_match(found: Findings, fleiss: Estimate, bands: Bands) -> str:
-    if found.choice is None:
-        return "These scores barely repeat, so judge the panel by Krippendorff's alpha, not by exact matches."
+def _of_match(found: Findings) -> str | None:
+    match, yardstick, subject = found.match, found.yardstick, _subject(found)
+    if yardstick is None:
+        return None
+    right = f"{match.hits:,} of {counted(match.n, 'item')}, or {wording.share_within(match)}"
+    does = f"matches the truth on {right}"
+    lazy = f"always answering “{yardstick.label}” ({percent(yardstick.match)}){_left_open(found)}"
+    if (match.low or 0) > yardstick.match:
+        return f"The {subject} {does}, clearly better than {lazy}."
+    if _fails(found, match):
+        return f"The {subject} cannot be trusted on its own: it {does}, no better than {lazy}."
+    return f"The {subject} {does}, which is not shown to beat {lazy}."
+
+
+def _left_open(found: Findings) -> str:
+    share, rest = found.waiting.escalated / found.items, found.match_when_decided
+    if share < _MANY_OPEN or rest.value is None:
+        return ""
+    return f"; it leaves {percent(share)} undecided, and is right on {wording.share(rest)} of the rest"
+
+
+def _of_agreement(found: Findings, fleiss: Estimate, bands: Bands) -> str:
     if fleiss.value is None:
-        return f"No item has a true label, so it is unknown how often {_subject(found, 'the')} is right."
+        return f"Without true labels it is unknown how often the {_subject(found)} is right."
     kappa = f"Fleiss' kappa {figure(fleiss.value, 2, bands.edges)}"
     if fleiss.low is not None and fleiss.high is not None and len(bands.spanned(fleiss.low, fleiss.high)) > 1:
         kappa += ", indicative"
@@ -53,42 +62,39 @@ def _without_a_match(found: Findings, fleiss: Estimate, bands: Bands) -> str:
     return f"{agreement}, but without true labels it is unknown how often they are right."
 
 
-def _subject(found: Findings, article: str = "The") -> str:
+def _of_scores(alpha: Estimate | None) -> str:
+    if alpha is None or alpha.value is None:
+        return "These scores barely repeat, so exact matches say little about the judges."
+    within = f" ({interval(alpha)})" if alpha.low is not None else ""
+    agreement = f"an alpha of {figure(alpha.value)}{within}"
+    return f"The judges' scores agree with {agreement}, where 0 is chance and 1 is perfect."
+
+
+def _subject(found: Findings) -> str:
     if found.panel_size == 1:
-        return f"{article} judge {found.in_use.judges[0].name}"
-    return f"{article} panel" if len(found.in_use.judges) == found.panel_size else f"{article} policy in use"
+        return f"judge {found.in_use.judges[0].name}"
+    return "panel" if len(found.in_use.judges) == found.panel_size else "policy in use"
 
 
-def _sent_on(found: Findings) -> str:
-    """Open items count as wrong, which the match alone would hide."""
-    open_share = found.waiting.escalated / found.items
-    return f", and leaves {percent(open_share)} undecided" if open_share >= 0.05 else ""
-
-
-def _beats(match: Estimate, yardstick: Yardstick) -> bool:
-    return (match.low or 0) > yardstick.match
+def _fails(found: Findings, match: Estimate) -> bool:
+    """Whether enough items show a match no better than that of always giving the commonest label."""
+    lazy = found.yardstick.match if found.yardstick else 1
+    return found.match.n >= _FIRST_LABELS and (match.value or 0) <= lazy < 1
 
 
 def _next_step(found: Findings) -> str:
-    if _all_fail(found):
+    tested = found.choice.tested if found.choice else ()
+    matches = [found.match, *(each.replayed.match for each in tested if each.finding != "thin")]
+    if all(_fails(found, match) for match in matches):
         return "No policy does better, so the next step is to read the misses and mend the instructions."
-    review, labels = _review(found.waiting), _more_labels(found)
-    switch = found.choice and found.choice.status == "shown" and found.choice.pick.policy != found.in_use
-    later = f", and after that to {labels}" if labels else ""
-    if review and (found.waiting.total <= _ONE_SITTING or not (switch or labels)):
-        return f"The cheapest next step is to {review}{later}."
-    if switch:
-        return f"The cheapest next step is to set “policy” accordingly{later}."
-    if labels:
-        return f"The cheapest next step is to {labels}."
-    return "Nothing waits for a person; check again when the judges or the items change."
-
-
-def _all_fail(found: Findings) -> bool:
-    if found.choice is None or found.yardstick is None or found.match.n < _FIRST_LABELS:
-        return False
-    policies = [each.replayed.match for each in found.choice.tested if each.finding != "thin"]
-    return all((match.value or 0) <= found.yardstick.match < 1 for match in [found.match, *policies])
+    if found.replacing and found.replacing.people_disagree:
+        return "The next step is to sharpen the rubric until the people agree with each other."
+    review, labels, switch = _review(found.waiting), _more_labels(found), _switch(found)
+    quick = found.waiting.total <= _ONE_SITTING
+    steps = [step for step in ((review, labels or switch) if quick else (switch, labels)) if step]
+    if not steps and not review:
+        return "Nothing waits for a person; check again when the judges or the items change."
+    return f"The cheapest next step is to {', and after that to '.join(steps or [review])}."
 
 
 def _review(waiting: Waiting) -> str:
@@ -99,12 +105,24 @@ def _review(waiting: Waiting) -> str:
     return listed(steps)
 
 
+def _switch(found: Findings) -> str:
+    choice = found.choice
+    if choice is None or choice.status != "shown" or choice.pick.policy == found.in_use:
+        return ""
+    if found.replacing and not found.replacing.passed:
+        return "adopt the recommended policy as a first pass, with people deciding what matters"
+    if choice.shortlisted < found.panel_size:
+        return "adopt the recommended policy and, as it was picked among many, to watch it on new items"
+    return "adopt the recommended policy"
+
+
 def _more_labels(found: Findings) -> str:
     choice = found.choice
     if choice is None:
-        return ""
+        return "" if found.match.n or found.replacing else "have a person score some of the items"
     if not choice.has_truth:
-        return f"give {min(_FIRST_LABELS, found.items):,} items, picked at random, a true label"
+        some = "each item" if found.items <= _FIRST_LABELS else f"{_FIRST_LABELS} items, picked at random,"
+        return "" if found.replacing else f"give {some} a true label"
     if choice.status == "provisional" and choice.more_items:
         return f"label about {counted(choice.more_items, 'more item')}, which should settle the choice"
     if found.match.n < _FIRST_LABELS:

@@ -40,7 +40,7 @@ class Policy:
         """As a sentence names it."""
         names = listed((judge.name for judge in self.judges), most=MOST_JUDGES)
         if self.then:
-            return f"{names}, then {self.then.name} on disagreement"
+            return f"the cascade of {names} (then {self.then.name})"
         return f"{names} alone" if self.rule == "single" else f"the majority of {names}"
 
     def document(self) -> dict[str, Any]:

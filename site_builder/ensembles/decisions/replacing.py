@@ -12,6 +12,8 @@ from site_builder.stats.panel import panel_agreement
 from site_builder.stats.scale import Scale
 from site_builder.values import Estimate
 
+LOW_ALPHA = 0.4
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -28,8 +30,14 @@ class Replacing:
     people: tuple[Identity, ...]
     candidates: tuple[Candidate, ...]
     epsilon: float
+    ordered: bool
     agreement: Estimate
     alpha: Estimate
+
+    @property
+    def people_disagree(self) -> bool:
+        """People who agree this little are easy to replace, and a pass says little about being right."""
+        return self.alpha.value is not None and self.alpha.value < LOW_ALPHA
 
     @property
     def passed(self) -> list[Identity]:
@@ -64,4 +72,4 @@ def replacing(ballots: Ballots, epsilon: float) -> Replacing | None:
         ballots.item[votes], ballots.verdict[votes], Scale(len(places), scale.level, scale.values)
     )
     names = tuple(ballots.judges[person] for person in ballots.humans)
-    return Replacing(names, tuple(candidates), epsilon, own.agreement, own.alpha)
+    return Replacing(names, tuple(candidates), epsilon, scale.ordered, own.agreement, own.alpha)

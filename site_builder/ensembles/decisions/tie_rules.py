@@ -47,15 +47,19 @@ def compare_tie_rules(criterion: Criterion, panel: Decision, in_use: TieRule) ->
     )
 
 
-def _trial(rule: TieRule, judge: Identity | None, decision: Decision, panel: Decision) -> RuleTrial:
+def match_when_decided(decision: Decision) -> Estimate:
     decided = decision.scored & (decision.label != NONE)
-    ties = decided & decision.tie
+    return wilson(int(decision.right.sum()), int(decided.sum()), "it decides no item that has a truth")
+
+
+def _trial(rule: TieRule, judge: Identity | None, decision: Decision, panel: Decision) -> RuleTrial:
+    ties = decision.scored & decision.tie & (decision.label != NONE)
     differs = decision.verdict != panel.verdict if panel.by_verdict else decision.label != panel.label
     return RuleTrial(
         rule=rule,
         judge=judge,
         in_use=decision is panel,
-        match=wilson(int(decision.right.sum()), int(decided.sum()), "it decides no item that has a truth"),
+        match=match_when_decided(decision),
         match_on_ties=wilson(
             int(decision.right[ties].sum()), int(ties.sum()), "it decides no tie that has a truth"
         ),

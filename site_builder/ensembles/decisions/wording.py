@@ -3,9 +3,9 @@
 from site_builder.ensembles.decisions.choice import Choice
 from site_builder.ensembles.decisions.pass_rates import PassRates
 from site_builder.ensembles.decisions.policies import Policy
-from site_builder.ensembles.decisions.replacing import Replacing
+from site_builder.ensembles.decisions.replacing import LOW_ALPHA, Replacing
 from site_builder.ensembles.decisions.replay import Replayed
-from site_builder.phrasing import counted, listed, number, percent, percent_interval
+from site_builder.phrasing import counted, figure, listed, number, percent, percent_interval
 from site_builder.values import Estimate
 
 
@@ -92,10 +92,19 @@ def pass_rate(rates: PassRates) -> str | None:
 
 
 def replacement(found: Replacing) -> str:
-    people = (
-        f"these {len(found.people):,} people, who agree with each other {share(found.agreement)} of the time"
-    )
+    alpha = f"alpha {figure(found.alpha.value, 2, [LOW_ALPHA])}"
+    if found.people_disagree:
+        agreement = f"hardly agree with each other ({alpha})"
+    elif found.ordered and found.alpha.value is not None:
+        agreement = f"agree with each other at {alpha}"
+    else:
+        agreement = f"agree with each other {share(found.agreement)} of the time"
+    people = f"these {len(found.people):,} people"
     if not found.passed:
-        return f"No model is shown fit to replace one of {people}."
-    models = listed((judge.name for judge in found.passed), last="or", most=3)
-    return f"By the alternative annotator test, {models} may replace one of {people}."
+        return f"No model is shown fit to replace one of {people}, who {agreement}."
+    models = listed((judge.name for judge in found.passed), most=3)
+    passes = (
+        f"{models} {'passes' if len(found.passed) == 1 else 'pass'} the test for replacing one of {people}"
+    )
+    link = "but that says little, since the people" if found.people_disagree else "who"
+    return f"{passes}, {link} {agreement}."

@@ -126,7 +126,7 @@ def _cells(choice: Choice, tested: Tested, in_use: Policy) -> dict[str, Cell]:
 
 
 def _capitalised(policy: Policy) -> str:
-    return policy.name.replace("the majority", "Majority", 1) if policy.rule == "majority" else policy.name
+    return policy.name.replace(f"the {policy.rule}", policy.rule.title(), policy.rule != "single")
 
 
 def _share_of(count: int, items: int) -> Cell:

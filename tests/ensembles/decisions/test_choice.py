@@ -29,7 +29,7 @@ def test_few_items_give_a_provisional_pick_and_a_cascade_that_needs_no_test():
     assert advice(choice) == ("provisional", "j1 alone")
     assert (choice.finding(choice.safe), choice.safe.policy.name) == (
         "same",
-        "j0 and j1, then j2 on disagreement",
+        "the cascade of j0 and j1 (then j2)",
     )
     assert choice.document()["more_items"] > 59
 
@@ -37,7 +37,7 @@ def test_few_items_give_a_provisional_pick_and_a_cascade_that_needs_no_test():
 def test_where_every_single_judge_falls_short_the_cascade_is_the_advice():
     grid = repeated((7, [0, 0, 0]), (1, [1, 0, 0]), (1, [0, 1, 0]), (1, [0, 0, 1]))
     choice = choice_of(ballots_of(grid, truth=0, cost=PRICES))
-    assert (advice(choice), choice.contender) == (("shown", "j0 and j1, then j2 on disagreement"), None)
+    assert (advice(choice), choice.contender) == (("shown", "the cascade of j0 and j1 (then j2)"), None)
 
 
 def test_where_nothing_cheaper_comes_close_the_whole_panel_stays():

@@ -1,0 +1,139 @@
+import pytest
+
+
+def table(header, *patterns):
+    """A wide table from (count, cells) pairs."""
+    rows = [cells for count, cells in patterns for _ in range(count)]
+    return f"item,{header}\n" + "".join(f"q{place},{cells}\n" for place, cells in enumerate(rows))
+
+
+def unlocks(found):
+    return {each.term: each.unlock for each in found.advice.left_out}
+
+
+CALIBRATED = table(
+    "truth,a",
+    (90, "pass,pass"),
+    (10, "pass,fail"),
+    (20, "fail,pass"),
+    (80, "fail,fail"),
+    (60, ",pass"),
+    (40, ",fail"),
+)
+GOOD_PANEL = table("truth,a,b,c", (150, "x,x,x,x"), (150, "y,y,y,y"), (30, "x,x,y,x"), (30, "y,y,y,x"))
+
+
+def test_the_baseline_names_both_savings_and_says_that_it_cannot_settle_them(result, shared):
+    found = result(shared / "data/waggle/baseline-10.csv")
+    trust, pick, saving, step = found.advice.opening
+    assert "9 of 10 items" in trust
+    assert "gpt-5.4 alone, which matches the panel for 21% of the spend" in pick
+    assert "10 items cannot settle the choice" in pick
+    assert (
+        "gemini-3.1-pro only when the other two disagree always gives the same verdicts, for 35% less"
+        in saving
+    )
+    assert "recheck 1 suspect label" in step
+    assert found.document()["recommendation"]["status"] == "provisional"
+
+
+def test_on_llmbar_one_good_judge_beats_a_panel_of_poor_ones(result, shared):
+    advice = result(shared / "data/llmbar/nominal.csv").advice
+    assert "cannot be trusted" in advice.opening[0]
+    assert advice.opening[1].startswith("Use GPT-4/Vanilla alone")
+    assert advice.found.shared_blind_spot
+
+
+def test_on_pandalm_no_model_may_replace_a_person(result, shared):
+    found = result(shared / "data/pandalm/labels.csv", "level: nominal\nhumans: [human1, human2, human3]")
+    judges = found.document()["judges"]
+    assert judges["gpt-3.5-turbo"]["alt_test"] == pytest.approx({"winning_rate": 0, "advantage": 0.758042})
+    assert judges["PandaLM-7B"]["alt_test"] == pytest.approx({"winning_rate": 0, "advantage": 0.714715})
+    assert judges["human1"]["alt_test"] is None
+    assert "leaves 32% undecided" in found.advice.opening[0]
+    assert "with people deciding what matters" in found.advice.opening[-1]
+
+
+def test_a_pass_against_people_who_disagree_is_not_sold_as_one(result):
+    votes = table("p,q,model", (15, "x,x,x"), (15, "y,y,y"), (15, "x,y,x"), (15, "y,x,x"))
+    *_, passed, step = result(votes, "humans: [p, q]").advice.opening
+    assert "model passes" in passed
+    assert "says little" in passed
+    assert "sharpen the rubric" in step
+
+
+def test_a_policy_once_adopted_is_kept_and_still_compared_with_the_whole_panel(result):
+    before, after = result(GOOD_PANEL), result(GOOD_PANEL, "policy: {rule: single, judges: [a]}")
+    assert before.advice.opening[1].startswith("Use a alone")
+    assert after.advice.opening[1].startswith("Keep a alone")
+    assert after.advice.opening[0].startswith("The policy in use")
+    assert after.document()["policies"] == before.document()["policies"]
+
+
+def test_the_margin_is_the_studys_own(result):
+    assert result(GOOD_PANEL, "margin: 0.001").document()["recommendation"]["status"] == "provisional"
+
+
+def test_judges_who_are_all_poor_are_sent_back_to_their_instructions(result):
+    votes = table("truth,a,b,c", (40, "x,x,x,x"), (40, "x,y,y,y"), (20, "y,y,y,y"))
+    trust, *_, step = result(votes).advice.opening
+    assert "cannot be trusted" in trust
+    assert "mend the instructions" in step
+
+
+def test_without_a_truth_agreement_is_not_called_accuracy(result):
+    found = result(table("a,b,c", (20, "x,x,x"), (20, "y,y,y"), (1, "x,x,y")))
+    assert "unknown how often they are right" in found.advice.opening[0]
+    assert "true label" in unlocks(found)["effective-votes"]
+    assert {policy["match"]["value"] for policy in found.document()["policies"]} == {None}
+
+
+@pytest.mark.parametrize(("sampling", "rate"), [("by-class", 0.571429), ("random", 0.511838)])
+def test_the_pass_rate_is_corrected_as_the_truth_was_sampled(result, sampling, rate):
+    found = result(CALIBRATED, f"positive: PASS\ntruth_sampling: {sampling}")
+    assert found.document()["judges"]["a"]["corrected_rate"]["value"] == pytest.approx(rate)
+    assert "where its raw votes say 60%" in found.advice.opening[1]
+
+
+def test_with_undeclared_sampling_no_rate_is_given(result):
+    found = result(CALIBRATED, "positive: pass")
+    assert found.document()["judges"]["a"]["corrected_rate"]["value"] is None
+    assert (
+        unlocks(found)["corrected-pass-rate"] == "Say in “truth_sampling” how the labelled items were picked."
+    )
+
+
+def test_a_failed_vote_is_an_error_in_the_effective_votes(result):
+    rows = [f"q{i},{j},{'' if i < 10 else 'xy'[i % 2]},{'xy'[i % 2]}" for i in range(40) for j in "abc"]
+    found = result("item,judge,label,truth\n" + "\n".join(rows))
+    assert found.document()["panel"]["effective_votes"]["value"] == 1
+    assert found.summary.needs[0].says == "10 items with too few votes to rule on"
+
+
+def test_each_tie_rule_is_replayed(result):
+    votes = table("truth,a,b,c", (6, "x,x,x,x"), (1, "x,x,y,x"), (2, "y,x,y,y"), (1, "z,x,y,z"))
+    trials = result(votes, "tie_break: {rule: extra-judge, judge: c}").advice.found.tie_rules
+    assert [
+        (t.rule, t.in_use, t.match.hits, t.match.n, t.escalated.hits, t.calls, t.flips) for t in trials
+    ] == [
+        ("escalate", False, 6, 6, 4, 20, 3),
+        ("first-in-list", False, 7, 10, 0, 20, 3),
+        ("extra-judge", True, 9, 9, 1, 24, 0),
+    ]
+
+
+def test_scores_that_barely_repeat_get_no_policies_and_no_review(result):
+    votes = "item,judge,label\n" + "".join(f"q{i},a,{i}.5\nq{i},b,{i}.25\n" for i in range(30))
+    found = result(votes)
+    assert (found.document()["policies"], found.advice.found.review, found.summary.needs) == ([], None, ())
+    assert "barely repeat" in unlocks(found)["policies"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["q,a,x", "q,a,x\nq,b,", "q,a,x\nr,b,y", "q,a,x\nq,truth,x", "q,a,x\nq,b,y\nq,c,z\nr,truth,x\nr,a,"],
+)
+def test_the_smallest_studies_open_with_whole_sentences(result, rows):
+    opening = result(f"item,judge,label\n{rows}\n").advice.opening
+    assert 2 <= len(opening) <= 4
+    assert all(said.endswith(".") and "UNKNOWN" not in said and "None" not in said for said in opening)
