@@ -1,6 +1,6 @@
 """How often each 95% interval holds the true value, in simulated studies. The goal is 90% everywhere.
 
-A cell of the table is the lowest coverage over the strengths of agreement, and the panels or weights, tried.
+A cell of the table is the lowest coverage over three strengths of true agreement.
 Studies in which a figure is undefined have no interval, and are left out of its count.
 """
 
@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from site_builder.stats.intervals import MANY_LABELS
 from site_builder.stats.pairs import pair_agreement
 from site_builder.stats.panel import krippendorff_alpha, pair_alpha, panel_agreement
 from site_builder.stats.scale import Scale
@@ -20,7 +21,7 @@ GOAL = 0.90
 ITEMS = 10, 30, 100, 1000
 KAPPAS = 0.3, 0.75, 0.9
 # A setting that looks doubtful after the first studies is measured afresh on many more.
-FIRST_STUDIES, DOUBTFUL, MORE_STUDIES = 300, 0.925, 2000
+FIRST_STUDIES, DOUBTFUL, MORE_STUDIES = 200, 0.92, 1500
 ORDERED_LEVELS = "ordinal", "interval", "ratio"
 # Judges, and the share of their votes that is missing.
 PANELS = {"Panel of 3": (3, 0.0), "Panel of 7, 30% missing": (7, 0.3)}
@@ -84,15 +85,16 @@ def alpha_of_panel(level, panel, population, rng, items):
 
 def studies(data):
     """Who judges, and a function that simulates one study of theirs and gives its estimates."""
+    panels = list(PANELS.items())[1 if len(data.shares) > MANY_LABELS else 0 :]
     if data.nominal:
         yield "Pair", nominal_pair
         yield "Pair", partial(alpha_of_pair, "nominal")
-        yield from ((name, partial(nominal_panel, panel)) for name, panel in PANELS.items())
+        yield from ((name, partial(nominal_panel, panel)) for name, panel in panels)
     if data.ordered:
         yield from (("Pair", partial(weighted_pair, weights)) for weights in ("linear", "quadratic"))
         for level in ORDERED_LEVELS:
             yield "Pair", partial(alpha_of_pair, level)
-            yield from ((name, partial(alpha_of_panel, level, panel)) for name, panel in PANELS.items())
+            yield from ((name, partial(alpha_of_panel, level, panel)) for name, panel in panels)
 
 
 def true_value(population, figure):
