@@ -16,7 +16,7 @@ from site_builder.values import Estimate
 
 @dataclass(frozen=True)
 class Lean:
-    """Which way a judge mostly goes when the order changes its verdict: `share` is of the flips either way."""
+    """Which way a judge goes when the order changes its verdict. `share` is of the flips either way."""
 
     towards: str
     share: Estimate

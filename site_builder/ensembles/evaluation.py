@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from site_builder.ensembles.comparing import pairs_of
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.decisions import advise
+from site_builder.ensembles.disagreements import Misses
 from site_builder.ensembles.judges import JudgeFigures, judge_figures
 from site_builder.ensembles.panel import PanelFigures, panel_figures
 from site_builder.ensembles.result import About, EnsembleResult
@@ -29,7 +30,8 @@ def _result(study: Ensemble, criterion: Criterion, about: About) -> EnsembleResu
     decision = criterion.decide(settings.tie_rule)
     same = decision.by_verdict or not ballots.scale.has_modes
     verdicts = decision if same else criterion.decide(settings.tie_rule, on_verdicts=True)
-    judges, suspects = judge_figures(study, criterion), find_suspects(ballots)
+    misses, suspects = Misses(ballots), find_suspects(ballots)
+    judges = judge_figures(study, criterion, misses)
     panel = panel_figures(criterion, judges, rulings.settle(decision), rulings.settle(verdicts), about.bands)
     advice = advise(
         criterion,
@@ -62,8 +64,9 @@ def _result(study: Ensemble, criterion: Criterion, about: About) -> EnsembleResu
         pairs_of(ballots, settings.weights),
         panel,
         ties_of(decision, panel.decision, settings.tie_rule),
+        misses,
         suspects,
-        by_slice(criterion, panel.decision, settings.weights),
+        by_slice(criterion, misses, panel.decision, settings.weights),
         advice,
     )
 

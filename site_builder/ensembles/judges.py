@@ -14,6 +14,7 @@ from site_builder.ensembles.comparing import NO_ORDER, against_truth, alpha_agai
 from site_builder.ensembles.consistency import Consistency, consistency
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import NO_TRUTH, spend_on
+from site_builder.ensembles.disagreements import Misses
 from site_builder.ensembles.scale import NONE
 from site_builder.ensembles.study import Ensemble
 from site_builder.records import Usage
@@ -88,9 +89,9 @@ class JudgeFigures:
         }
 
 
-def judge_figures(study: Ensemble, criterion: Criterion) -> tuple[JudgeFigures, ...]:
+def judge_figures(study: Ensemble, criterion: Criterion, misses: Misses) -> tuple[JudgeFigures, ...]:
     codes = range(len(criterion.names))
-    ranks = _ranks(criterion.ballots, [code for code in codes if not _only_on_disputes(criterion, code)])
+    ranks = _ranks(misses, [code for code in codes if not _only_on_disputes(criterion, code)])
     return tuple(_figures(study, criterion, code, ranks[code]) for code in codes)
 
 
@@ -139,13 +140,13 @@ def _only_on_disputes(criterion: Criterion, judge: int) -> bool:
     return len(ballots.item[ballots.of(judge)]) < 0.9 * len(ballots.items)
 
 
-def _ranks(ballots: Ballots, judges: Sequence[int]) -> list[RankRange | None]:
-    if not ballots.has_truth or not judges or ballots.scale.continuous:
+def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
+    ballots = misses.ballots
+    if not ballots.has_truth or ballots.scale.continuous:
         return [None] * len(ballots.judges)
     votes = ballots.votes_of(judges)
-    scored = ballots.truth[ballots.item[votes]] != NONE
-    right = np.concatenate([ballots.right(judge) for judge in judges])[scored]
-    return rank_ranges(ballots.item[votes[scored]], ballots.judge[votes[scored]], right, len(ballots.judges))
+    votes = votes[ballots.truth[ballots.item[votes]] != NONE]
+    return rank_ranges(ballots.item[votes], ballots.judge[votes], misses.right[votes], len(ballots.judges))
 
 
 def _mean(ballots: Ballots, votes: slice) -> float | None:

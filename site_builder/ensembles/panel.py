@@ -23,7 +23,7 @@ from site_builder.values import Band, Bands, Estimate, Spend
 
 @dataclass(frozen=True)
 class BandReading:
-    """`spanned` are the bands that the interval touches. `more_items` would settle it, if any number would."""
+    """`spanned` are the bands that the interval touches. `more_items` would settle it, if any would."""
 
     band: Band
     spanned: tuple[Band, ...]

@@ -7,8 +7,9 @@ from typing import Any
 
 from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
-from site_builder.ensembles.comparing import NO_ORDER, Pairs
+from site_builder.ensembles.comparing import MOST_JUDGES_IN_FULL, NO_ORDER, Pairs
 from site_builder.ensembles.decisions import Advice
+from site_builder.ensembles.disagreements import Misses
 from site_builder.ensembles.evidence import Evidence
 from site_builder.ensembles.judges import JudgeFigures
 from site_builder.ensembles.panel import PanelFigures
@@ -51,6 +52,7 @@ class EnsembleResult:
     pairs: Pairs
     panel: PanelFigures
     ties: Ties
+    misses: Misses
     suspects: Suspects
     slices: Slices
     advice: Advice
@@ -58,6 +60,10 @@ class EnsembleResult:
     @property
     def ballots(self) -> Ballots:
         return self.evidence.ballots
+
+    @property
+    def pairs_lack_intervals(self) -> bool:
+        return len(self.judges) > MOST_JUDGES_IN_FULL
 
     def document(self) -> dict[str, Any]:
         items = self.ballots.items

@@ -9,6 +9,7 @@ import numpy as np
 from site_builder.ensembles.comparing import Pairs, against_truth, group_agreement, leading_kappa, pairs_of
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import NO_TRUTH, Decision
+from site_builder.ensembles.disagreements import Misses
 from site_builder.ensembles.scale import NONE, Mask
 from site_builder.stats.panel import PanelAgreement
 from site_builder.stats.rates import wilson
@@ -44,15 +45,16 @@ class Slices:
     count: int = 0
 
 
-def by_slice(criterion: Criterion, decision: Decision, weights: Weights) -> Slices:
-    column, ballots = criterion.slices, criterion.ballots
+def by_slice(criterion: Criterion, misses: Misses, decision: Decision, weights: Weights) -> Slices:
+    column = criterion.slices
     sizes = {name: n for name, n in zip(column.values, column.counts().tolist(), strict=True) if n}
     if len(sizes) < 2:
         return Slices()
     largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:MOST_SLICES]
     largest.sort(key=lambda name: (not name, natural_order(name), name))
-    right = np.concatenate([ballots.right(judge) for judge in range(len(ballots.judges))])
-    return Slices(tuple(_figures(criterion, name, right, decision, weights) for name in largest), len(sizes))
+    return Slices(
+        tuple(_figures(criterion, name, misses.right, decision, weights) for name in largest), len(sizes)
+    )
 
 
 def _figures(

@@ -27,6 +27,10 @@ class Ties:
     first: tuple[tuple[Identity, int], ...]
 
     @property
+    def on_modes(self) -> int:
+        return self.count - self.on_verdict
+
+    @property
     def first_families(self) -> list[tuple[str, int]]:
         """`first` by family, the most first. A judge of no known family stands under its own name."""
         wins: dict[str, int] = {}
