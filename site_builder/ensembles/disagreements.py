@@ -36,7 +36,7 @@ class Misses:
         """The places of a judge's misses, in the order of the items."""
         votes = self.ballots.of(judge)
         scored = self.ballots.truth[self.ballots.item[votes]] != NONE
-        return votes.start + np.flatnonzero(scored & ~self.right[votes])
+        return np.flatnonzero(scored & ~self.right[votes]) + int(votes.start)
 
     def most_telling(self, judge: int, count: int) -> Codes:
         """Wrong verdicts before wrong failure modes and failed votes, and first those that others got right.

@@ -40,6 +40,7 @@ def _result(study: Ensemble, criterion: Criterion, about: About) -> EnsembleResu
         rulings,
         publish=study.publish,
         fleiss=panel.agreement.fleiss,
+        alpha=panel.agreement.alpha,
         suspects=suspects.item.tolist(),
     )
     figures = _figures_for_rules(criterion, panel, len(suspects))

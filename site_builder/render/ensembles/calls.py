@@ -73,7 +73,7 @@ def calls_table(result: EnsembleResult) -> Table | None:
         Field(numeric("Tokens in"), lambda e: _tokens(e[1].input_tokens, e[1])),
         Field(numeric("Tokens out"), lambda e: _tokens(e[1].output_tokens, e[1])),
     )
-    note = "An unusable reply is a failed vote, and is paid for. A call with no reply is no vote, and is made again."
+    note = "An unusable reply is a failed vote. A call with no reply is no vote, and is made again."
     return Table("live-calls", "The recorded calls", fields.columns, fields.rows(live), note)
 
 

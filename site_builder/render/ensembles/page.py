@@ -12,7 +12,7 @@ from site_builder.render.ensembles import agreement, calls, confusions, judges, 
 from site_builder.render.ensembles.matrix import MOST_JUDGES, kappa_matrix
 from site_builder.render.ensembles.slices import slice_tables
 from site_builder.render.page import File, Page, front_page
-from site_builder.render.table import Column, Table
+from site_builder.render.table import Cell, Column, Table
 
 
 def pages(result: EnsembleResult) -> Iterator[Page | File]:
@@ -72,7 +72,7 @@ def _without_modes(result: EnsembleResult) -> list[str]:
 
 
 def _acceptance(result: EnsembleResult) -> Table:
-    rows = [
+    rows: list[list[Cell | str]] = [
         [check.says, cells.status(*(("met", "good") if check.passed else ("not met", "bad"))), check.detail]
         for check in result.summary.checks
     ]

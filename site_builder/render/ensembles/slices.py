@@ -101,7 +101,7 @@ def _by_slice(
     named: Sequence[tuple[Cell, list[Cell]]],
     slices: Sequence[SliceFigures],
 ) -> Iterator[Table]:
-    """A figure for each subject and slice, with the fewer of the two across, in as many tables as it takes."""
+    """A figure for each subject and slice, the fewer of the two across, in as many tables as it takes."""
     down = [(cell, figures) for cell, figures in named]
     across = [_name(part) for part in slices]
     if len(named) < len(slices):
