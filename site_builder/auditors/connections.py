@@ -22,6 +22,7 @@ DEFAULT_MAX_TOKENS = 4096
 LimitName = Literal["max_tokens", "max_completion_tokens"]
 
 _LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
+_COMMON_PARAMS = ("temperature", "top_p", "seed", "reasoning_effort")
 _RESERVED_PARAMS = ("model", "messages", "response_format", "stream", "n")
 
 
@@ -116,7 +117,15 @@ class Chat(Model):
             if not model.strip():
                 raise ValueError(f"{quoted(value)} is not VENDOR:MODEL; write, say, openai:gpt-5.4")
             value = {"preset": preset.strip(), "model": model.strip()}
-        return _with_limit(_with_preset(value)) if isinstance(value, dict) else value
+        if not isinstance(value, dict):
+            return value
+        if value.keys() & {"key", "api_key"}:
+            raise ValueError(
+                "a key does not belong in this file; keep it in a variable, and name that in key_env"
+            )
+        if loose := next((name for name in _COMMON_PARAMS if name in value), None):
+            raise ValueError(f"{quoted(loose)} is the model's own parameter; put it under params")
+        return _with_limit(_with_preset(value))
 
     @field_validator("params")
     @classmethod

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from site_builder.auditors.connections import Chat, Command, Connection, Http
 from site_builder.documents import Model, Text, read_document, validate
 from site_builder.privacy import stand_in, without_emails
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.problems import ContentError, Location, Problems, quoted
 
 Kind = Literal["human", "model", "program"]
+
+_LONG_FORMS: dict[str, tuple[type[Model], str]] = {
+    "chat": (Chat, "preset: …, model: …"),
+    "command": (Command, "argv: […]"),
+    "http": (Http, "url: …"),
+}
 
 
 class Auditor(Model):
@@ -30,6 +36,20 @@ class Auditor(Model):
     chat: Chat | None = None
     command: Command | None = None
     http: Http | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _settings_in_place(cls, entry: Any) -> Any:
+        for way, (model, long_form) in _LONG_FORMS.items():
+            if (
+                isinstance(entry, dict)
+                and way in entry
+                and (loose := entry.keys() & model.model_fields.keys())
+            ):
+                raise ValueError(
+                    f"{quoted(min(loose))} belongs under {way}; write {way}: {{{long_form}, {min(loose)}: …}}"
+                )
+        return entry
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:

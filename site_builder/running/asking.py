@@ -20,7 +20,7 @@ from site_builder.problems import quoted
 from site_builder.records import FORMAT, Record, Request
 from site_builder.running.budget import Budget
 
-_FIRST_BACKOFF_SECONDS = 0.5
+FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 300
 _FAILURES_IN_A_ROW = 8
@@ -130,7 +130,7 @@ class Asker:
             self._not_before = max(self._not_before, time.monotonic() + (error.wait or 0))
             if call.attempts > retries:
                 return
-            backoff = min(_FIRST_BACKOFF_SECONDS * 2 ** (call.attempts - 1), _LONGEST_BACKOFF_SECONDS)
+            backoff = min(FIRST_BACKOFF_SECONDS * 2 ** (call.attempts - 1), _LONGEST_BACKOFF_SECONDS)
             backoff *= self._jitter.uniform(0.75, 1)
 
     async def _rested(self, seconds: float) -> bool:
