@@ -65,18 +65,17 @@ smollm2-1.7b-strict:
     base_url: http://127.0.0.1:8137/v1
     model: smollm2-1.7b
     instruction: You are a strict examiner. Many answers are wrong, so look for the mistake before you accept one.
-smollm2-135m-warm:
-  name: SmolLM2 135M, temperature 0.9
-  kind: model
-  family: smollm2
-  description: The 135M model, sampled so that its runs differ.
-  chat: {<<: *local, params: {temperature: 0.9}}
 smollm2-360m-warm:
   name: SmolLM2 360M, temperature 0.9
   kind: model
   family: smollm2
   description: The 360M model, sampled so that its runs differ.
-  chat: {<<: *local, base_url: "http://127.0.0.1:8136/v1", model: smollm2-360m, params: {temperature: 0.9}}
+  chat:
+    <<: *local
+    base_url: http://127.0.0.1:8136/v1
+    model: smollm2-360m
+    params: {temperature: 0.9}
+    max_text_length: 60
 
 # Made-up attempts at the triage drill.
 demo-clean:
