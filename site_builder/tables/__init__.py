@@ -1,9 +1,10 @@
 """People's tables and other tools' exports, read into one checked table of votes."""
 
 from site_builder.tables.column import Column
-from site_builder.tables.files.objects import grid_of_data
+from site_builder.tables.files.objects import cell_text, grid_of_data
 from site_builder.tables.files.opening import is_table
 from site_builder.tables.given import Given, Item, Vote
+from site_builder.tables.grid import Grid
 from site_builder.tables.joining import read_votes
 from site_builder.tables.options import Columns, Level, Names, TableOptions
 from site_builder.tables.rows import Row, Rows, read_rows
@@ -16,6 +17,7 @@ __all__ = [
     "Column",
     "Columns",
     "Given",
+    "Grid",
     "Item",
     "Level",
     "Names",
@@ -27,6 +29,7 @@ __all__ = [
     "Truth",
     "Vote",
     "VoteTable",
+    "cell_text",
     "grid_of_data",
     "is_table",
     "label_key",

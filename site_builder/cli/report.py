@@ -1,0 +1,48 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from site_builder.cli.terminal import print_json, say, say_problems
+from site_builder.cli.vote_options import given, vote_options
+
+
+@click.command("report")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write this .html, .md or .pdf file; by default the first file's name with .html, here.",
+)
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."
+)
+@vote_options
+def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
+    """Turn a file of votes into one page. No project is needed.
+
+    FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines) or an export of promptfoo, Inspect AI or
+    Label Studio. Several files are joined on the item.
+    """
+    from site_builder.documents import dump_json
+    from site_builder.reporting import report
+    from site_builder.reporting.overwriting import check_target
+
+    target = output or (None if as_json else Path(f"{files[0].stem}.html"))
+    if target:
+        from site_builder.formats import suffix_of
+
+        suffix_of(target)
+        check_target(target, files)
+    made = report(files, **given(flags))
+    for line in made.account:
+        say(line)
+    say_problems(made.warnings)
+    say()
+    for name, conclusion in made.conclusions.items():
+        say(f"{name}: {conclusion}" if len(made.conclusions) > 1 else conclusion)
+    if target:
+        say(f"Open {made.save(target)}")
+    if as_json:
+        print_json(dump_json(made.results, indent=1))

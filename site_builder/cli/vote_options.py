@@ -1,0 +1,82 @@
+"""The flags that `report` and `add` share. Each is a key of `ensemble.yaml`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_COLUMNS = {
+    "item": "the item's id; repeat it where several columns make the id",
+    "judge": "the judge's name",
+    "label": "the label",
+    "failure_mode": "the failure mode",
+    "rationale": "the rationale",
+    "criterion": "the criterion",
+    "run": "the run",
+    "order": "the order of presentation",
+    "slice": "the item's slice",
+    "cost_usd": "the cost in dollars",
+    "latency_ms": "the latency in milliseconds",
+}
+
+
+def _names(flag: str, says: str) -> Callable[[Function], Function]:
+    return click.option(flag, multiple=True, metavar="A,B", help=says)
+
+
+def _choice(flag: str, choices: str, says: str) -> Callable[[Function], Function]:
+    return click.option(
+        flag,
+        type=click.Choice(choices.split()),
+        metavar="WORD",
+        help=f"{says}: {choices.replace(' ', ', ')}.",
+    )
+
+
+def _column(part: str, holds: str) -> Callable[[Function], Function]:
+    flag = part.removesuffix("_usd").removesuffix("_ms").replace("_", "-")
+    says = f"The column with {holds}."
+    return click.option(
+        f"--{flag}-column", f"column_{part}", multiple=part == "item", metavar="HEADER", help=says
+    )
+
+
+def vote_options(function: Function) -> Function:
+    decorators: list[Callable[[Function], Function]] = [
+        click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path)),
+        click.option("--title", help="The report's title; by default the first file's name."),
+        _names("--judges", "The panel, in order. Other judges are left out."),
+        click.option("--truth", metavar="NAME", help="The judge or column with the true labels."),
+        _names("--humans", "The judges who are people."),
+        _names("--labels", "Every label; from lowest to highest, if they have an order."),
+        _choice("--level", "nominal ordinal interval ratio", "The scale, if not as the labels suggest"),
+        _choice("--weights", "quadratic linear", "For weighted kappa"),
+        click.option("--tie-break", metavar="RULE", help="first-in-list, escalate or extra-judge:NAME."),
+        click.option("--positive", metavar="LABEL", help="The label that the corrected pass rate counts."),
+        _choice("--truth-sampling", "by-class random", "How the items with a truth were chosen"),
+        click.option("--epsilon", metavar="X", help="A person's allowed advantage over a model (0.2)."),
+        click.option("--margin", metavar="X", help="How much worse a cheaper policy may match (0.05)."),
+        _choice("--layout", "long wide", "A row a vote, or a column a judge"),
+        _names("--missing", "Words that stand for a blank, such as NA."),
+        _choice("--invalid", "error failed", "What a label off the scale is"),
+        click.option(
+            "--sheet", multiple=True, metavar="NAME", help="The workbook's sheet; repeat it to join several."
+        ),
+        *(_column(part, holds) for part, holds in _COLUMNS.items()),
+    ]
+    for decorator in reversed(decorators):
+        function = decorator(function)
+    return function
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were passed, as the options of the Python function."""
+    options = {name: value for name, value in flags.items() if value not in (None, ())}
+    for name in ("judges", "humans", "labels", "missing"):
+        if name in options:
+            options[name] = ",".join(options[name])
+    columns = {part: options.pop(f"column_{part}") for part in _COLUMNS if f"column_{part}" in options}
+    return {**options, "columns": columns} if columns else options
