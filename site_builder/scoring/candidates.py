@@ -84,11 +84,16 @@ class Candidate:
         return [call for call in (*(run.tiebreak for run in self.runs), self.third_judge) if call]
 
     @property
-    def calls(self) -> Iterator[Call]:
+    def numbered_calls(self) -> Iterator[tuple[int, Call]]:
+        """Each call with its run. A third judge is asked once, so its call is in run 1."""
         for run in self.runs:
-            yield from run.calls
+            yield from ((run.number, call) for call in run.calls)
         if self.third_judge:
-            yield self.third_judge
+            yield 1, self.third_judge
+
+    @property
+    def calls(self) -> Iterator[Call]:
+        return (call for _, call in self.numbered_calls)
 
     @property
     def tiebreak_used(self) -> bool:

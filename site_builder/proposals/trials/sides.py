@@ -1,0 +1,139 @@
+"""Each kind of study that can be tried, as a figure-by-figure account of what it makes of its items."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from site_builder import ensembles, scoring
+from site_builder.documents import Document
+from site_builder.records import Request
+from site_builder.values import Spend
+
+TO_A_PERSON = "sent to a person"
+
+
+@dataclass(frozen=True)
+class Side:
+    """One item under one set of settings.
+
+    It is `waiting` while a call that it needs is not recorded, and else `incomplete` if it can have no
+    result. `costs` are keyed so that a call that both sides make cancels out, priced or not.
+    """
+
+    figures: Mapping[str, Any]
+    decision: str | None
+    truth: str | None
+    costs: Mapping[object, Spend]
+    waiting: bool = False
+    incomplete: bool = False
+    failed_calls: int = 0
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`names` are the figures that rules may read, and `measures` those whose change is always shown."""
+
+    item: str
+    names: tuple[str, ...]
+    measures: Mapping[str, str]
+    sides: Callable[[Any], dict[str, Side]]
+    with_settings: Callable[[Any, Document], Any]
+    requests: Callable[[Any], Sequence[Request]]
+
+
+def _exact(spend: Spend) -> float | None:
+    return spend.usd if spend.complete else None
+
+
+def _costs(candidate: scoring.Candidate, judges: Mapping[str, str]) -> dict[object, Spend]:
+    return {
+        (run, call.role, judges[call.role], tuple(call.marks.items()), call.spend): call.spend
+        for run, call in candidate.numbered_calls
+        if call.made
+    }
+
+
+def _candidate_side(candidate: scoring.Candidate, judges: Mapping[str, str]) -> Side:
+    totals = [run.total for run in candidate.runs if run.total is not None]
+    costs, tiebreaks = _costs(candidate, judges), candidate.tiebreaks
+    figures = {
+        **{name: getattr(candidate, name) for name in _CANDIDATE_FIGURES},
+        "run_sd": statistics.stdev(totals) if len(totals) > 1 else None,
+        "runs": len(candidate.runs),
+        "tiebreak_fired": bool(tiebreaks),
+        "tiebreaks": len(tiebreaks),
+        "disputed": len({cell.criterion for run in candidate.runs for cell in run.cells if cell.disputed}),
+        "calls": len(costs),
+        "cost_usd": _exact(Spend.total(costs.values())),
+    }
+    statuses = {call.status for run in candidate.runs for call in (run.high, run.low)}
+    # A candidate that can never be complete is left out, whatever else it still lacks.
+    incomplete = bool(statuses & {"failed", "absent"})
+    unrecorded = "waiting" in statuses or any(call.status in ("waiting", "absent") for call in tiebreaks)
+    words = {True: "promoted", False: "killed", None: None}
+    failed = sum(call.status == "failed" for call in tiebreaks)
+    decision, truth = words[candidate.promoted], words[candidate.truth]
+    return Side(figures, decision, truth, costs, unrecorded and not incomplete, incomplete, failed)
+
+
+def _item_side(outcome: ensembles.ItemOutcome) -> Side:
+    figures = {
+        **{name: getattr(outcome, name) for name in _ITEM_FIGURES},
+        "cost_usd": _exact(outcome.spend),
+    }
+    costs: dict[object, Spend] = {(outcome.calls, outcome.spend): outcome.spend}
+    decision = TO_A_PERSON if outcome.label is None else outcome.label
+    return Side(figures, decision, outcome.truth, costs, outcome.pending)
+
+
+def _scoring_sides(study: scoring.Scoring) -> dict[str, Side]:
+    judges = {str(role): judge for role, judge in study.settings.judges.items()}
+    return {candidate.id: _candidate_side(candidate, judges) for candidate in study.candidates}
+
+
+def _ensemble_sides(study: ensembles.Ensemble) -> dict[str, Side]:
+    sides = {outcome.item: _item_side(outcome) for outcome in ensembles.outcomes(study)}
+    # An item that nobody has answered yet has no outcome, and still belongs to the study.
+    if len(study.criteria) == 1 and not study.criteria[0].name:
+        due = dict.fromkeys(request.subject for request in ensembles.requests(study))
+        waiting = Side({}, None, None, {}, waiting=True)
+        return {**{item: sides.get(item, waiting) for item in due}, **sides}
+    return sides
+
+
+_CANDIDATE_FIGURES = (
+    *("composite", "median", "iqr", "penalty", "rank", "promoted", "right"),
+    *("tiebreak_used", "tiebreak_total", "tiebroken_median"),
+)
+_ITEM_FIGURES = ("label", "verdict", "right", "tied", "escalated", "calls")
+
+KINDS = {
+    "scorings": Kind(
+        "candidate",
+        (
+            *_CANDIDATE_FIGURES,
+            "run_sd",
+            "runs",
+            "tiebreak_fired",
+            "tiebreaks",
+            "disputed",
+            "calls",
+            "cost_usd",
+        ),
+        {"composite": "Composite", "iqr": "IQR of run totals", "promoted": "Promoted", "right": "Right"},
+        _scoring_sides,
+        scoring.with_settings,
+        scoring.requests,
+    ),
+    "ensembles": Kind(
+        "item",
+        (*_ITEM_FIGURES, "cost_usd"),
+        {"right": "Right", "escalated": "Sent to a person", "calls": "Calls an item"},
+        _ensemble_sides,
+        ensembles.with_settings,
+        ensembles.requests,
+    ),
+}
