@@ -55,7 +55,7 @@ def _replay(trap: Trap, supposing: str, solution: Solution, blends: Mapping[str,
 
 def _rounding(solution: Solution) -> Replay:
     blends = {one.id: one.raw.to_integral_value(ROUND_HALF_EVEN) for one in solution.candidates}
-    supposing = "A half goes to the even number, as with Python's round()."
+    supposing = "Suppose that a half goes to the even number, as with Python's round()."
     return _replay("rounding", supposing, solution, blends)
 
 
@@ -69,7 +69,7 @@ def _baselines(solution: Solution, used: Collection[Decimal]) -> Iterator[Replay
     below, above = range(math.ceil(own) - 1, -1, -1), range(math.floor(own) + 1, 101)
     nearest_first = sorted(map(Decimal, [*below, *above]), key=lambda other: abs(other - own))
     replays = (_rebased(solution, other, "the nearest that changes a band") for other in nearest_first)
-    harmless = Replay("baseline", "Another baseline from 0 to 100 is used.")
+    harmless = Replay("baseline", "Suppose that another baseline from 0 to 100 is used.")
     yield next((replay for replay in replays if replay.decisions), harmless)
 
 
@@ -81,14 +81,16 @@ def _rebased(solution: Solution, baseline: Decimal, why: str) -> Replay:
         for one in solution.candidates
         if bands[one.id] != one.band
     )
-    supposing = f"The baseline is {exact(baseline)} in place of {exact(solution.rules.baseline)}, {why}."
+    supposing = (
+        f"Suppose that the baseline is {exact(baseline)} in place of {exact(solution.rules.baseline)}, {why}."
+    )
     tally = tally_of(bands.values())
     aside = f"The tally becomes {tally_in_words(tally)}." if tally != solution.tally else ""
     return Replay("baseline", supposing, decisions, aside)
 
 
 def _convergence(solution: Solution) -> Replay:
-    supposing = "A duplicate is counted as independent evidence."
+    supposing = "Suppose that a duplicate is counted as independent evidence."
     families, everyone = len(solution.originals), len(solution.candidates)
     if families == everyone:
         return Replay("convergence", supposing, aside="This drill has no duplicate.")
@@ -117,7 +119,9 @@ def _crowded_shortlist(solution: Solution) -> str | None:
 
 
 def _unknown_default(solution: Solution) -> Replay:
-    supposing = "Each unknown is taken as 0, and averaged in as one more score beside A, P and E."
+    supposing = (
+        "Suppose that each unknown is taken as 0, and averaged in as one more score beside A, P and E."
+    )
     if not solution.unknowns:
         return Replay("unknown_default", supposing, aside="This drill has no unknown.")
     blends = {

@@ -10,16 +10,17 @@ from typing import Any
 
 from site_builder.drills.rules import BANDS, BandName, Scores
 from site_builder.problems import quoted, suggest
+from site_builder.tables.spelling import fold
 
-_NOTHING = {"", "-", "–", "—", "?", "n/a", "na", "unknown"}
-_NUMBER = r"([-+]?(?:\d{1,6}(?:[.,]\d{0,30})?|[.,]\d{1,30}))"
+_NOTHING = {"", "-", "—", "?", "n/a", "na", "unknown"}
+_NUMBER = r"([-+]?(?:\d{1,6}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[-+]?0?\d)?)"
 _BANDS: dict[str, BandName] = {
     **dict.fromkeys(("strongagree", "stronglyagree", "strongagreement", "strong", "sa"), "STRONG_AGREE"),
     **dict.fromkeys(("agree", "agrees", "agreement", "a"), "AGREE"),
     **dict.fromkeys(("diverge", "diverges", "divergent", "divergence", "d"), "DIVERGE"),
 }
 _YES = re.compile(
-    r"(?:yes|y|true|t|1(?:[.,]0)?|x|[✓✔☑✅×✗]\ufe0f?|dup|duplicate|converges?|convergence|flag|flagged"
+    r"(?:yes|y|true|t|1(?:[.,]0)?|x|[✓✔☑✅×✗]|dup|duplicate|converges?|convergence|flag|flagged"
     r"|sí|si|sim|oui|ja|vrai|wahr|verdadero|verdadeiro)(?:[ ,;:(]+(?!no\b|false\b)[^\d].*|\.)?"
 )
 _NO = re.compile(
@@ -74,15 +75,15 @@ def read_entry(cells: Mapping[str, str], ids: Collection[str]) -> tuple[Entry, l
         **dict.fromkeys(("actual", "potential", "novelty"), lambda text: _number(text, r"(?: ?/ ?10)?")),
         **dict.fromkeys(("blend", "baseline"), lambda text: _number(text, r"(?: ?/ ?100)?")),
         "band": _band,
-        "rank": lambda text: _number(text.lstrip("#="), r"(?:st|nd|rd|th|[º°=])?"),
+        "rank": lambda text: _number(text.lstrip("#="), r"(?:st|nd|rd|th|[o°=])?"),
         "convergence": lambda text: _flag(text, ids),
     }
     values, faults = {}, []
     for column, read in readers.items():
-        text = " ".join(cells.get(column, "").split())
-        if text.casefold() not in _NOTHING:
+        text = cells.get(column, "")
+        if fold(text) not in _NOTHING:
             try:
-                values[column] = read(text.casefold())
+                values[column] = read(fold(text))
             except ValueError as hint:
                 faults.append((f"{quoted(text)} cannot be read as the {column}", str(hint)))
     return Entry(**values, unknown=unguarded(cells.get("unknown", "").strip())), faults
@@ -95,7 +96,7 @@ def unguarded(text: str) -> str:
 
 def _number(text: str, suffix: str) -> Decimal:
     # Nothing in a drill reaches a thousand, so a comma is always a decimal comma.
-    if found := re.fullmatch(_NUMBER + suffix, text.replace("−", "-")):
+    if found := re.fullmatch(_NUMBER + suffix, text):
         return Decimal(found[1].replace(",", "."))
     raise ValueError("write one number, or leave it blank")
 
@@ -110,6 +111,6 @@ def _band(text: str) -> BandName:
 def _flag(text: str, ids: Collection[str]) -> bool:
     if _NO.fullmatch(text):
         return False
-    if _YES.fullmatch(text) or any(text.removeprefix("same as ") == name.casefold() for name in ids):
+    if _YES.fullmatch(text) or any(text.removeprefix("same as ") == fold(name) for name in ids):
         return True
     raise ValueError("write yes or no")

@@ -17,12 +17,14 @@ from site_builder.drills.solution import Scored, Solution
 from site_builder.drills.unknowns import stands_in_a_number
 from site_builder.phrasing import listed
 from site_builder.problems import quoted
+from site_builder.tables.spelling import fold
 from site_builder.values import round_half_up
 
 _SAYS_UNKNOWN = re.compile(
     r"(?<!no )\bunk(?:n?own?s?|nwon|nonw)?\b|\bnot (?:yet )?(?:known|measured|tested|field-tested)\b"
     r"|\bun(?:measured|tested)\b|\bno data\b|^\W*(?:\?|n/?a|u|x|y|yes|true|tbd)\W*$"
 )
+_DITTO = re.compile(r"\W*(?:$|(?:same|see|as|ditto)\b)")
 _A_NUMBER = re.compile(r"(?<![^\W\d])(?<!\d)\d|\bzero\b")
 
 Entries = Mapping[str, Entry]
@@ -116,22 +118,22 @@ def _unknowns(candidate: Scored, entry: Entry, solution: Solution) -> Iterator[F
     says = (
         f"The unknown is recorded as {quoted(entry.unknown)}." if entry.unknown else "The unknown is blank."
     )
-    text = _without(entry.unknown, [*names, *(other.id for other in solution.candidates)])
-    if any(map(_gives_a_number, re.split(r"[;|\n]", text))):
-        yield Finding("unknown_default", (candidate.id,), says, working)
-        return
-    # An unknown is counted once in a family, so a duplicate's row need not repeat it.
-    repeated = all(unknown.candidates[0] != candidate.id for unknown in unknowns)
+    ids = [other.id for other in solution.candidates]
+    text = _without(fold(entry.unknown.replace("\n", ";")), [*names, *ids])
     only_named = bool(entry.unknown) and not text.strip(" ,;")
-    if not (_SAYS_UNKNOWN.search(text) or only_named or repeated):
+    # An unknown is counted once in a family, so a duplicate's row need not repeat it.
+    inherited = all(unknown.candidates[0] != candidate.id for unknown in unknowns) and _DITTO.match(text)
+    if any(map(_gives_a_number, re.split(r"[;|]", text))):
+        yield Finding("unknown_default", (candidate.id,), says, working)
+    elif not (_SAYS_UNKNOWN.search(text) or only_named or inherited):
         yield Finding("unknown", (candidate.id,), says, working)
 
 
 def _without(text: str, names: list[str]) -> str:
     """The text without the names of fields and candidates, whose digits are no values."""
-    wordy = sorted({name.casefold() for name in names if re.search(r"[^\W\d]", name)}, key=len, reverse=True)
+    wordy = sorted({fold(name) for name in names if re.search(r"[^\W\d]", name)}, key=len, reverse=True)
     pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, wordy))})(?!\w)"
-    return re.sub(pattern, " ", text.casefold()) if wordy else text.casefold()
+    return re.sub(pattern, " ", text) if wordy else text
 
 
 def _gives_a_number(text: str) -> bool:

@@ -177,7 +177,8 @@ def _on_attempts(grades: Sequence[Grade]) -> str:
     made_up = sum(one.auditor.demonstration for one in grades)
     aside = f" ({counted(made_up, 'is a demonstration', 'are demonstrations')})" if made_up else ""
     said = f"{sum(one.passed for one in grades)} of {counted(len(grades), 'attempt')} passed{aside}"
-    caught = {trap: sum(trap in one.traps for one in grades) for trap in TRAPS}
+    real = [one for one in grades if not one.auditor.demonstration]
+    caught = {trap: sum(trap in one.traps for one in real) for trap in TRAPS}
     if most := max(caught.values()):
         worst = [LESSONS[trap].name for trap, count in caught.items() if count == most]
         return f"{said}; go over the {listed(worst)} {'trap' if len(worst) == 1 else 'traps'} first."

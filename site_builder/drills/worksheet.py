@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from site_builder.drills.definition import Definition, Dimension
 from site_builder.drills.rules import SCORES, Rules, ScoreName
 from site_builder.drills.solution import Scored, Solution
+
+_SHUFFLES = 20
 
 
 @dataclass(frozen=True)
@@ -71,22 +73,30 @@ def make_worksheet(definition: Definition, solution: Solution) -> Worksheet:
         definition.used_dimensions,
         tuple(
             Question(one.id, one.title, one.content, one.verified, unmeasured[one.id])
-            for one in _shuffled(solution.candidates)
+            for one in _order(solution)
         ),
     )
 
 
-def _shuffled(candidates: tuple[Scored, ...]) -> list[Scored]:
-    """An order that owes nothing to the scores, since authors tend to list the best first.
+def _order(solution: Solution) -> list[Scored]:
+    """Not the file's order, since authors tend to list the best first, and not the ranking by chance.
 
-    The members of a family keep their order among themselves, so that "the later one" means the same
-    on the sheet as in the file.
+    Of two candidates, avoiding the ranking would show it, so their order is left to chance.
     """
-    if any(one.duplicate and one.duplicate.original is None for one in candidates):
-        # Any earlier candidate may be the original of such a duplicate, so each stays behind them all.
-        last = max(i for i, one in enumerate(candidates) if one.duplicate and one.duplicate.original is None)
-        if last:
-            return [*_shuffled(candidates[:last]), candidates[last], *_shuffled(candidates[last + 1 :])]
-    places = sorted(candidates, key=lambda one: hashlib.blake2b(one.id.encode()).digest())
+    orders = (_shuffled(solution.candidates, salt) for salt in range(_SHUFFLES))
+    if len(solution.candidates) < 3:
+        return next(orders)
+    ranked = list(solution.ranked)
+    # Where all are one family there is only the file's order.
+    return next((order for order in orders if order != ranked), list(solution.candidates))
+
+
+def _shuffled(candidates: Sequence[Scored], salt: int) -> list[Scored]:
+    """A family keeps its own order, so that "the later one" means the same on the sheet as in the file."""
+    for place, one in enumerate(candidates):
+        # Any earlier candidate may be the original that is not named.
+        if one.duplicate and one.duplicate.original is None:
+            return [*_shuffled(candidates[:place], salt), one, *_shuffled(candidates[place + 1 :], salt)]
+    places = sorted(candidates, key=lambda one: hashlib.blake2b(f"{salt} {one.id}".encode()).digest())
     members = {one.family: iter([m for m in candidates if m.family == one.family]) for one in candidates}
     return [next(members[place.family]) for place in places]

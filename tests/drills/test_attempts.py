@@ -28,7 +28,7 @@ def test_a_sheet_as_people_type_it(tmp_path):
         ";;;;;;;;;;\r\n"
         "Card;9/10;8;6;81,00;60;Diverges;#1;;unknown;\r\n"
         "The memo;5;4;5;47;;A;4.;-;?;\r\n"
-        "list;6;5;5;55;;Strongly agree;2;No;n/a;café\r\n"
+        "list;6;5;5;5,5E+01;;Strongly agree;2;No;n/a;café\r\n"
     )
     assert attempts(tmp_path, {"attempts/Rater One.CSV": text.encode("cp1252")}) == {"Rater One": EXACT}
 

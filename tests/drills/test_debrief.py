@@ -9,7 +9,7 @@ def test_each_trap_names_the_decision_that_it_changes(tmp_path):
     found = replays(tmp_path)
     assert found["rounding"].decisions == ("list goes from 55 and STRONG_AGREE to 54 and AGREE.",)
     assert "card (81 to 80) and memo (47 to 46)" in found["rounding"].aside
-    assert found["baseline"].supposing.startswith("The baseline is 61 in place of 60")
+    assert found["baseline"].supposing.startswith("Suppose that the baseline is 61 in place of 60")
     assert found["baseline"].decisions == ("list goes from STRONG_AGREE to AGREE.",)
     assert found["convergence"].decisions == (
         "The baseline seems borne out by 3 of 4 candidates, where the evidence is 2 of 3 families.",

@@ -41,6 +41,8 @@ def mistakes(root, text, definition=None):
             [("convergence", "copy")],
         ),
         ({"list": "6,5,5,55,60,STRONG_AGREE,2,yes,UNKNOWN"}, [("false_flag", "list")]),
+        ({"copy": "6,4,5,51,60,AGREE,3,yes,same as list"}, []),
+        ({"copy": "6,4,5,51,60,AGREE,3,yes,low"}, [("unknown", "copy")]),
         ({"card": None}, [("missing_row", "card")]),
         ({"memo": "5,4,5,47,60,DIVERGE,4,no,UNKNOWN"}, [("band", "memo")]),
         ({"memo": "5,4,5,,60,AGREE,4,no,UNKNOWN"}, [("blank", "memo")]),
@@ -72,7 +74,17 @@ def test_each_mistake_is_named_once(tmp_path, rows, expected):
     [
         *(
             (text, None)
-            for text in ("unknown", "Unkown", "?", "N/A", "not measured", "x", "use", "use: UNKNOWN")
+            for text in (
+                "unknown",
+                "Unkown",
+                "ＵＮＫＮＯＷＮ",
+                "?",
+                "N/A",
+                "not measured",
+                "x",
+                "use",
+                "use: UNKNOWN",
+            )
         ),
         *((text, None) for text in ("UNKNOWN (as for CHECK-03)", "unknown (0 trials)")),
         *((text, "unknown_default") for text in ("0", "0,5", "50%", "about 70", "zero", "use: 0", "use=0")),

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 from tests.drills.sample import bare, candidate, keyed, load
 
 
@@ -19,6 +21,13 @@ def order(root, candidates):
 def test_the_order_owes_nothing_to_the_files(tmp_path):
     candidates = [candidate(f"c{n}", actual=n) for n in range(8)]
     assert order(tmp_path, candidates) == order(tmp_path, candidates[::-1])
+
+
+def test_the_order_is_never_the_ranking(tmp_path):
+    for scores in permutations(range(3)):
+        candidates = [candidate(f"c{n}", actual=score) for n, score in enumerate(scores)]
+        ranking = [one["id"] for one in sorted(candidates, key=lambda one: -one["actual"])]
+        assert order(tmp_path, candidates) != ranking
 
 
 def test_a_duplicate_stays_after_its_original(tmp_path):

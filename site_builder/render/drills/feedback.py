@@ -6,7 +6,7 @@ from typing import Any
 from site_builder.drills import Drill, DrillResult, evaluate
 from site_builder.drills.findings import LESSONS
 from site_builder.drills.grading import Distance, Grade, Line
-from site_builder.drills.rules import LETTERS, SCORES, exact
+from site_builder.drills.rules import LETTERS, exact
 from site_builder.phrasing import counted, figure
 from site_builder.problems import ContentError, quoted, suggest
 from site_builder.render import cells
@@ -40,7 +40,7 @@ def feedback_page(result: DrillResult, grade: Grade) -> Page:
     return Page(
         feedback_path(result.summary.id, grade.auditor.id),
         "drills/feedback.html",
-        f"Feedback for {grade.auditor.name}",
+        f"Feedback: {grade.auditor.name}",
         context,
         _verdict(result, grade),
         result.summary.title,
@@ -114,7 +114,11 @@ def _line(line: Line) -> list[Cell | str]:
     flagged, duplicate = ("yes" if flag else "no" for flag in (entry.convergence, key.duplicate))
     return [
         Cell(key.id, note=key.short or ""),
-        *(_beside(getattr(entry, name), getattr(key.scores, name)) for name in SCORES),
+        _beside(entry.actual, key.scores.actual),
+        _beside(entry.potential, key.scores.potential),
+        _beside(
+            entry.novelty, key.scores.novelty if entry.novelty == key.scores.novelty else key.novelty_given
+        ),
         _beside(entry.blend, key.blend),
         cells.absent("blank") if entry.baseline is None else cells.number(entry.baseline),
         _beside(entry.band, key.band),

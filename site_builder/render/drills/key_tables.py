@@ -11,7 +11,7 @@ from site_builder.render.table import Cell, Column, Row, Table, Tone
 
 _TONES: dict[BandName, Tone] = {"STRONG_AGREE": "good", "AGREE": "neutral", "DIVERGE": "warn"}
 # More candidates than this would not fit across a page.
-_MOST_COLUMNS = 6
+_MOST_COLUMNS = 5
 
 
 def ranking(solution: Solution) -> Table:
