@@ -85,7 +85,7 @@ Placed = tuple[Move, Location]
 
 
 def written_moves(front: FrontMatter, document: Document, auditors: Auditors) -> list[Placed]:
-    """The card's own moves, oldest first, whichever end it lists first. With none, its date is its genesis."""
+    """The card's own moves, oldest first, whichever end it lists first. With none, it starts at its date."""
     if not front.history:
         if front.date is None:
             raise ContentError.at(document.at(), "'date' is missing", "add the day on which it was proposed")

@@ -17,8 +17,15 @@ from site_builder.scoring.settings import QuartileRule, Role
 from site_builder.scoring.sheet import key_of
 from site_builder.scoring.study import Scoring, without_tie_break
 from site_builder.stats.rates import wilson
-from site_builder.studies import Need, Summary
+from site_builder.studies import Need, Source, Standing, Summary
 from site_builder.values import Estimate, Spend
+
+_PARTS = {
+    "high": "argues high",
+    "low": "argues low",
+    "third-judge": "third judge",
+    "spread": "settles spreads",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,10 @@ class JudgeUse:
     mean_score: Decimal | None
     spend: Spend
     usage: Usage | None
+
+    @property
+    def part(self) -> str:
+        return _PARTS[self.role]
 
 
 @dataclass(frozen=True)
@@ -98,9 +109,18 @@ def evaluate(study: Scoring) -> ScoringResult:
     third_judge = tie_break.threshold if tie_break and tie_break.use.role == "third-judge" else None
     scored = [candidate.right for candidate in candidates if candidate.right is not None]
     conclusion = " ".join(_conclusion(candidates, settings.floor, tie_break))
-    needs = tuple(_needs(candidates))
+    summary = Summary(
+        "scorings",
+        study.id,
+        study.title,
+        conclusion,
+        study.publish,
+        needs=tuple(_needs(candidates)),
+        measure="part",
+        standings=tuple(_standings(judges)),
+    )
     return ScoringResult(
-        Summary("scorings", study.id, study.title, conclusion, study.publish, needs=needs),
+        summary,
         settings.criteria,
         settings.scale_in_words,
         settings.runs,
@@ -147,6 +167,16 @@ def _judge_use(study: Scoring, role: Role) -> JudgeUse:
         spend=Spend.total(call.spend for call in calls if call.made),
         usage=Usage.of(outcomes) if outcomes else None,
     )
+
+
+def _standings(uses: Sequence[JudgeUse]) -> Iterator[Standing]:
+    """A scoring ranks its candidates. Its judges stand unranked, with their parts and their spend."""
+    for judge in dict.fromkeys(use.judge for use in uses):
+        own = [use for use in uses if use.judge == judge]
+        made = [use for use in own if use.answered or use.failed]
+        source: Source = "recorded" if any(use.usage for use in own) else "computed"
+        calls, spend = sum(use.answered + use.failed for use in made), Spend.total(use.spend for use in made)
+        yield Standing(judge, source, None, listed(use.part for use in own), calls, spend=spend)
 
 
 def _tie_break_use(study: Scoring, candidates: Sequence[Candidate], use: JudgeUse) -> TieBreakUse | None:

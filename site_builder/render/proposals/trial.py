@@ -56,8 +56,8 @@ def _power(power: Power, place: int, noun: str) -> Table:
     else:
         supposed = "True chance of being lower"
         note = (
-            f"The chance that one {noun}'s {power.terms[0]} is lower than another's {power.terms[1]}; 50% is no "
-            f"effect. Approximate, for {power.size:,} against {power.size:,} without ties."
+            f"The chance that one {noun}'s {power.terms[0]} is lower than another's {power.terms[1]}; "
+            f"50% is no effect. Approximate, for {power.size:,} against {power.size:,} without ties."
         )
     columns = [Column(supposed), *(Column(percent(truth), numeric=True) for truth, _ in power.points)]
     row = [

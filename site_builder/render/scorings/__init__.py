@@ -29,5 +29,4 @@ def auditor_section(result: ScoringResult, auditor_id: str) -> Fragment | None:
     roles = [use for use in result.judges if use.judge.id == auditor_id]
     if not roles:
         return None
-    parts = [(tables.ROLES[use.role], use) for use in roles]
-    return Fragment("scorings/auditor.html", {"parts": parts, "scale": result.scale})
+    return Fragment("scorings/auditor.html", {"uses": roles, "scale": result.scale})

@@ -8,13 +8,7 @@ from site_builder.render import cells
 from site_builder.render.table import Cell, Column, Table, Value, Whole
 from site_builder.scoring import Candidate, JudgeUse, ScoringResult
 
-ROLES = {
-    "high": "argues high",
-    "low": "argues low",
-    "third-judge": "third judge",
-    "spread": "settles spreads",
-}
-BAR_WIDTH = 240
+_BAR_WIDTH = 240
 
 
 def decision(candidate: Candidate) -> Cell:
@@ -90,9 +84,9 @@ def histogram(result: ScoringResult) -> Table:
 
 
 def bars(result: ScoringResult) -> list[float]:
-    """The length of each bin's bar, of at most `BAR_WIDTH`."""
+    """The length of each bin's bar, in pixels."""
     most = max((part.count for part in result.histogram), default=1)
-    return [round(BAR_WIDTH * part.count / most, 1) for part in result.histogram]
+    return [round(_BAR_WIDTH * part.count / most, 1) for part in result.histogram]
 
 
 def flips(result: ScoringResult, paths: Mapping[str, str]) -> Table:
@@ -122,7 +116,7 @@ def judges(uses: Sequence[JudgeUse]) -> Table:
     rows = [
         [
             cells.auditor(use.judge),
-            Cell(ROLES[use.role]),
+            Cell(use.part),
             *map(cells.count, (use.answered, use.failed, use.missing)),
             cells.absent() if use.mean_score is None else _mean_score(use),
             cells.spend(use.spend) if use.answered + use.failed else cells.absent("no calls"),
@@ -142,7 +136,7 @@ def usage(uses: Sequence[JudgeUse]) -> Table | None:
     columns = [Column("Part"), *(Column(title, numeric=True) for title in titles), Column("Unusable replies")]
     rows = [
         [
-            Cell(ROLES[use.role]),
+            Cell(use.part),
             *(
                 _tokens(count, use.usage.tokens_complete)
                 for count in (use.usage.input_tokens, use.usage.output_tokens)
