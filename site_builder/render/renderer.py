@@ -76,6 +76,8 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            # Folding constants takes longer than it saves in one build.
+            optimized=False,
         )
         self._environment.filters.update({name: getattr(phrasing, name) for name in _PHRASING})
         self._environment.globals.update(self._vocabulary())
