@@ -233,6 +233,11 @@ def names_text(header: str) -> bool:
     return bool(said) and all(word in _TEXT_WORDS for word in said)
 
 
+def names_answer(header: str) -> bool:
+    """Whether a header suggests the tested system's answer, which may be a yes or a no like a label."""
+    return names_text(header) and not {"answer", "response", "output", "completion"}.isdisjoint(words(header))
+
+
 def names_no_judge(header: str) -> bool:
     """Whether a header names a measurement, a note or a figure made from the votes: `word_count`, `mean`."""
     said = words(header)

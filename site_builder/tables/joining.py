@@ -42,7 +42,7 @@ def read_votes(
     """
     found = Problems()
     try:
-        readings = SourceReader(options, found, keep).read(sources)
+        readings = SourceReader(options, found, keep, to_be_judged=bool(awaited)).read(sources)
         found.raise_errors()
         joining = _Joining(readings, options, found, at)
         table = joining.table(keep, awaited)

@@ -6,7 +6,14 @@ from site_builder.phrasing import listed
 from site_builder.problems import ContentError, quoted
 from site_builder.tables.column import Column
 from site_builder.tables.files.heading import is_unnamed
-from site_builder.tables.headers import LOOSE_NAMES, NAMES, header_key, names_no_judge, names_text
+from site_builder.tables.headers import (
+    LOOSE_NAMES,
+    NAMES,
+    header_key,
+    names_answer,
+    names_no_judge,
+    names_text,
+)
 from site_builder.tables.parts import Parts
 from site_builder.tables.profiles import Profile, sharing_groups
 
@@ -33,7 +40,14 @@ def judge_columns(parts: Parts, free: Sequence[str], elsewhere: Profile) -> list
     if named := [header for header in parts.headers_among(parts.options.judges) if header in free]:
         return _with_alike(parts, free, named)
     declared = Profile.of(Column.of(parts.options.labels))
-    if on_scale := [header for header in free if _is_on(parts.profile(header), declared)]:
+    on_scale = [header for header in free if _is_on(parts.profile(header), declared)]
+    if parts.to_be_judged:
+        return [
+            header
+            for header in free
+            if header in parts.named_judges or (header in on_scale and not names_answer(header))
+        ]
+    if on_scale:
         return _with_alike(parts, free, on_scale)
     if found := panels(parts, free):
         _check_rivals(parts, found)

@@ -36,6 +36,8 @@ def _by_cells(parts: Parts, judge: str) -> Layout:
     certain, once = parts.is_certain("judge", judge), _has_each_item_once(parts, judge)
     if certain and not once:
         return "long"
+    if parts.to_be_judged and not (certain or parts.candidates("label", loose=False)):
+        return "wide"
     label = next(iter(parts.candidates("label")), None)
     taken = [*parts.item_candidates(), *(header for part in NAMES for header in _certain_others(parts, part))]
     panel = next(iter(panels(parts, could_judge(parts, taken))), [])

@@ -42,6 +42,7 @@ def choose_judges(
 
 
 def panel_remarks(judges: Sequence[str], present: Sequence[str], votes: int, items: int) -> list[Remark]:
+    judges = [name for name in judges if name in present]
     said = f"{counted(votes, 'vote')} on {counted(items, 'item')} by {counted(len(judges), 'judge')}"
     found = [Remark(f"{said}.", f"{said}: {listed(map(quoted, judges), most=10)}.")] if judges else []
     if others := [name for name in present if name not in judges]:

@@ -25,12 +25,17 @@ def column_flag(part: str) -> str:
 
 @dataclass(eq=False)
 class Parts:
-    """A grid while its layout is worked out. `also` are judges whom the caller needs beside the options'."""
+    """A grid while its layout is worked out.
+
+    `also` are judges whom the caller needs beside the options'. Items that are `to_be_judged` may
+    have no votes yet, so a column is a judge only if it has the declared labels.
+    """
 
     grid: Grid
     options: TableOptions
     problems: Problems
     also: Collection[str] = ()
+    to_be_judged: bool = False
     _profiles: dict[str, Profile] = field(default_factory=dict)
 
     @cached_property

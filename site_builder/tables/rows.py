@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.heading import empty_file, is_unnamed
 from site_builder.tables.files.opening import TextFile, not_a_table, reading
-from site_builder.tables.files.workbook import read_sheets
+from site_builder.tables.files.workbook import Sheet, read_sheets
 from site_builder.tables.grid import Grid, find_header
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.spelling import label_key, number_of
@@ -76,26 +76,33 @@ class Rows:
         return self._plain[header][cell]
 
 
-def read_rows(
-    path: Path, problems: Problems | None = None, *, known: Collection[str] = (), sheet: Sequence[str] = ()
-) -> Rows:
-    """Read a table of any format. The headers that are `known` help to find the header under a title."""
-    return Rows(read_grid(path, problems or Problems(), known, sheet))
+def read_rows(path: Path, problems: Problems | None = None, *, known: Collection[str] = ()) -> Rows:
+    """Read a table of any format. The `known` headers tell it from a title, and its sheet from others."""
+    return Rows(_grid(path, problems or Problems(), known))
 
 
-def read_grid(path: Path, problems: Problems, known: Collection[str], sheet: Sequence[str]) -> Grid:
+def _grid(path: Path, problems: Problems, known: Collection[str]) -> Grid:
     with reading(path) as kind:
         if kind == "archive":
             raise not_a_table(path)
         if kind == "text":
             with TextFile.open(path) as file:
                 return file.grid(problems, known)
-        sheets = read_sheets(path, sheet)
+        sheets = read_sheets(path, ())
     if not sheets:
         raise empty_file(Location.of(path))
     if len(sheets) > 1:
+        merits = [_known_headers(sheet, known) for sheet in sheets]
+        sheets = [sheet for sheet, merit in zip(sheets, merits, strict=True) if merit == max(merits)]
+    if len(sheets) > 1:
         message = f"the workbook has the sheets {listed(quoted(sheet.name) for sheet in sheets)}"
-        raise ContentError.at(
-            Location.of(path), message, "keep one, or choose with --sheet where there is that option"
-        )
+        raise ContentError.at(Location.of(path), message, "keep one, or hide the others")
     return sheets[0].grid(path.stem, problems, known)
+
+
+def _known_headers(sheet: Sheet, known: Collection[str]) -> int:
+    try:
+        grid = replace(sheet, uncached=[]).grid(sheet.name, Problems(), known)
+    except ContentError:
+        return 0
+    return len({grid.find(name) for name in known} - {None})

@@ -28,10 +28,13 @@ Source = Path | Grid | Given
 
 
 class SourceReader:
-    def __init__(self, options: TableOptions, problems: Problems, also: Collection[str]) -> None:
+    def __init__(
+        self, options: TableOptions, problems: Problems, also: Collection[str], *, to_be_judged: bool
+    ) -> None:
         self._options = options
         self._problems = problems
         self._also = also
+        self._to_be_judged = to_be_judged
         self._remarks: list[Remark] = []
 
     def read(self, sources: Sequence[Source]) -> list[Reading]:
@@ -55,7 +58,7 @@ class SourceReader:
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
 
     def _parts(self, grid: Grid, problems: Problems) -> Parts:
-        return Parts(without_footer(grid, problems), self._options, problems, self._also)
+        return Parts(without_footer(grid, problems), self._options, problems, self._also, self._to_be_judged)
 
     def _lay_out(self, tables: dict[int, Parts], readings: dict[int, Reading], *, alone: bool) -> None:
         """Long tables first, then wide ones from the widest: their labels tell what the narrow ones hold."""

@@ -25,6 +25,9 @@ from site_builder.tables.table import Remark
 def read_wide(parts: Parts, elsewhere: Profile, *, alone: bool) -> Reading:
     """`elsewhere` holds the labels of the tables read before this one, unless it stands `alone`."""
     casting = Casting(parts, _item(parts))
+    if not casting.item_headers and not alone:
+        # Row numbers would join the files by position, and nothing would tell if one were sorted.
+        raise parts.require("item", "the items' ids")
     casting.cast("criterion", "run", "order")
     _add_tested_system(casting)
     fixed = [header for part in ("slice", "rationale") for header in parts.candidates(part, loose=False)]
@@ -46,6 +49,9 @@ def _item(parts: Parts) -> list[str]:
     if "item" in parts.told:
         return found
     found = [header for header in found if header not in parts.named_judges]
+    if parts.to_be_judged:
+        # A column that served as the id would be lost to the judges, so none that holds text does.
+        return [header for header in found if _is_an_id(parts, header)][:1]
     if parts.candidates("item") and found:
         return [max(found, key=lambda header: (2 * parts.distinct(header) > len(grid), -found.index(header)))]
     first = next(iter(grid.columns))
@@ -61,6 +67,11 @@ def _item(parts: Parts) -> list[str]:
     )
     differs = parts.distinct(first) >= 0.8 * len(grid)
     return [first] if differs and (not votes_itself or _counts_up(parts, first)) else []
+
+
+def _is_an_id(parts: Parts, header: str) -> bool:
+    wordy = any(label.count(" ") > 1 for label in parts.profile(header).counts)
+    return not (wordy or names_text(header)) and 2 * parts.distinct(header) > len(parts.grid)
 
 
 def _counts_up(parts: Parts, header: str) -> bool:
