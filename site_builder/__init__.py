@@ -10,14 +10,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from site_builder.building import Build, build
     from site_builder.problems import ContentError, Problem
+    from site_builder.reporting import Report, report
 
 _MODULES = {
     "Build": "building",
     "build": "building",
     "ContentError": "problems",
     "Problem": "problems",
+    "Report": "reporting",
+    "report": "reporting",
 }
-__all__ = ["Build", "ContentError", "Problem", "build"]
+__all__ = ["Build", "ContentError", "Problem", "Report", "build", "report"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, get_args
@@ -12,8 +12,11 @@ from site_builder.leaderboard import Leaderboard
 from site_builder.privacy import without_emails
 from site_builder.problems import Problems
 from site_builder.project import FreePage, Project, SiteSettings, Study
-from site_builder.project.loading import package_of
+from site_builder.project.kinds import evaluate_study
 from site_builder.project.memo import Memo, Same
+from site_builder.proposals import ProposalResult
+from site_builder.proposals import evaluate as evaluate_proposals
+from site_builder.rubrics import Rubric
 from site_builder.studies import StudyKind, StudyResult
 
 RESULTS_FORMAT = 1
@@ -27,8 +30,8 @@ class Results:
     content_hash: str
     studies: tuple[StudyResult, ...]
     unpublished: tuple[StudyResult, ...] = ()
-    proposals: tuple[Any, ...] = ()
-    rubrics: Mapping[str, Any] = field(default_factory=dict)
+    proposals: tuple[ProposalResult, ...] = ()
+    rubrics: Mapping[str, Rubric] = field(default_factory=dict)
     pages: tuple[FreePage, ...] = ()
     private: bool = False
 
@@ -56,21 +59,21 @@ def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> 
     studies: list[StudyResult] = []
     for key, study in project.studies.items():
         with problems.collect():
-            studies += memo.get(
-                f"result of {key}", Same(study), partial(_evaluate_study, key, study), problems
-            )
+            studies += memo.get(f"result of {key}", Same(study), partial(_evaluate, study), problems)
+    with problems.collect():
+        proposals = evaluate_proposals(project.cards, project.studies)
     problems.raise_errors()
     return Results(
         project.settings,
         project.content_hash,
         studies=tuple(study for study in studies if study.summary.publish != "none"),
         unpublished=tuple(study for study in studies if study.summary.publish == "none"),
+        proposals=tuple(proposals),
         rubrics=project.rubrics,
         pages=project.pages,
         private=project.auditors.private,
     )
 
 
-def _evaluate_study(key: str, study: Study, _: Problems) -> tuple[StudyResult, ...]:
-    result = package_of(key).evaluate(study)
-    return result if isinstance(result, tuple) else (result,)
+def _evaluate(study: Study, _: Problems) -> Sequence[StudyResult]:
+    return evaluate_study(study)

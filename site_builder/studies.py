@@ -14,8 +14,8 @@ from site_builder.auditors import Auditors, Identity
 from site_builder.problems import Location, Problems
 from site_builder.values import Estimate, Spend
 
-# The folders under `content/`, and the keys of `results.json`.
-StudyKind = Literal["drills", "suites", "ensembles", "scorings"]
+# The folders under `content/`, and the keys of `results.json`, in the order that the site lists them.
+StudyKind = Literal["ensembles", "suites", "drills", "scorings"]
 Publish = Literal["evidence", "figures", "none"]
 Source = Literal["computed", "recorded", "self_reported"]
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -32,6 +33,8 @@ def command(
     built = build(project, output, strict=strict, private=private)
     for key, conclusion in built.conclusions.items():
         say(f"{key}: {conclusion}")
+    if statuses := Counter(proposal["status"] for proposal in built.results["proposals"].values()):
+        say(f"proposals: {', '.join(f'{count} {status}' for status, count in statuses.items())}")
     say_problems(built.warnings)
     say(f"Open {built.index}")
     if as_json:

@@ -1,15 +1,12 @@
 """Loads everything in `content/`, going on after each fault so that all are reported at once."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any, get_args
+from typing import TypeVar, get_args
 
+from site_builder import proposals
 from site_builder.auditors import Auditors, load_auditors
 from site_builder.documents import find_document, read_document, validate
 from site_builder.problems import ContentError, Location, Problems
@@ -20,87 +17,15 @@ from site_builder.project.folder import (
     study_folders,
     warn_of_strays,
 )
+from site_builder.project.kinds import Study, load_study
 from site_builder.project.memo import Memo, stamps
-from site_builder.project.pages import FreePage, load_page
+from site_builder.project.model import Project
+from site_builder.project.pages import load_page
 from site_builder.project.settings import SiteSettings
-from site_builder.rubrics import load_rubrics
+from site_builder.rubrics import Rubric, load_rubrics
 from site_builder.studies import Context, StudyKind
 
-Study = Any
-_PACKAGES = {"drills": "drills", "suites": "conformance", "ensembles": "ensembles", "scorings": "scoring"}
-
-
-@dataclass(frozen=True)
-class Askable:
-    """A study or proposal as `run` sees it. `requests` reads its records afresh each time."""
-
-    key: str
-    folder: Path
-    budget_usd: Decimal | None
-    requests: Callable[[], Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class Project:
-    """`studies` are by their keys, such as `ensembles/baseline`."""
-
-    root: Path
-    settings: SiteSettings
-    auditors: Auditors
-    rubrics: Mapping[str, Any]
-    studies: Mapping[str, Study]
-    cards: tuple[Any, ...]
-    pages: tuple[FreePage, ...]
-    content_hash: str
-
-    def askables(self) -> list[Askable]:
-        return [
-            Askable(
-                key,
-                self.root / "content" / key,
-                getattr(study, "budget_usd", None),
-                partial(self._requests, key),
-            )
-            for key, study in self.studies.items()
-        ]
-
-    def _requests(self, key: str) -> Sequence[Any]:
-        study = _load_study(self.root / "content" / key, self.auditors, self.rubrics, Problems())
-        return list(getattr(package_of(key), "requests", lambda _: [])(study))
-
-
-def package_of(key: str) -> Any:
-    return import_module(f"site_builder.{_PACKAGES[key.partition('/')[0]]}")
-
-
-def load_project(
-    root: Path, problems: Problems, *, private: bool = False, memo: Memo | None = None
-) -> Project:
-    """The project in `root`. Warnings go to `problems`; if there is an error, everything found is raised."""
-    content, memo = root / "content", memo or Memo()
-    settings_path = find_settings(root)
-    warn_of_strays(content, problems)
-    settings = SiteSettings(title=settings_path.name)
-    with problems.collect():
-        settings = validate(SiteSettings, read_document(settings_path))
-    auditors = Auditors()
-    with problems.collect():
-        auditors = load_auditors(find_document(content, "auditors"), problems)
-    auditors = replace(auditors, salt=settings.salt, private=private)
-    rubrics = load_rubrics(content / "rubrics", problems)
-    common = settings, auditors, stamps(files_under(content / "rubrics"))
-    studies, pages = {}, []
-    for kind in get_args(StudyKind):
-        for folder in study_folders(content / kind, problems):
-            key, load = f"{kind}/{folder.name}", partial(_load_study, folder, auditors, rubrics)
-            with problems.collect():
-                studies[key] = memo.get(key, (common, stamps(files_under(folder))), load, problems)
-    for path in markdown_files(content / "pages", problems):
-        with problems.collect():
-            pages.append(load_page(path))
-    problems.raise_errors()
-    fingerprint = content_hash(files_under(content), content)
-    return Project(root, settings, auditors, rubrics, studies, (), tuple(pages), fingerprint)
+T = TypeVar("T")
 
 
 def find_settings(root: Path) -> Path:
@@ -112,8 +37,65 @@ def find_settings(root: Path) -> Path:
     return path
 
 
-def _load_study(folder: Path, auditors: Auditors, rubrics: Mapping[str, Any], problems: Problems) -> Study:
-    kind = folder.parent.name
-    return package_of(kind).load(
-        folder, Context(auditors, problems), *([rubrics] if kind == "suites" else [])
-    )
+def load_project(
+    root: Path, problems: Problems, *, private: bool = False, memo: Memo | None = None
+) -> Project:
+    """The project in `root`. Warnings go to `problems`; if there is an error, everything found is raised."""
+    content, settings_path = root / "content", find_settings(root)
+    settings, review_at, auditors = SiteSettings(title=settings_path.name), None, Auditors()
+    with problems.collect():
+        document = read_document(settings_path)
+        settings, review_at = validate(SiteSettings, document), document.at("review")
+    warn_of_strays(content, problems)
+    with problems.collect():
+        auditors = load_auditors(find_document(content, "auditors"), problems)
+    auditors = replace(auditors, salt=settings.salt, private=private)
+    loader = _Loader(content, auditors, problems, memo or Memo())
+    rubrics = load_rubrics(content / "rubrics", problems)
+    studies, cards = loader.studies(rubrics), loader.cards(settings.review, review_at)
+    pages = []
+    for path in markdown_files(content / "pages", problems):
+        with problems.collect():
+            pages.append(load_page(path))
+    problems.raise_errors()
+    fingerprint = content_hash(files_under(content), content)
+    return Project(root, settings, auditors, rubrics, studies, cards, tuple(pages), fingerprint)
+
+
+@dataclass(frozen=True)
+class _Loader:
+    content: Path
+    auditors: Auditors
+    problems: Problems
+    memo: Memo
+
+    def studies(self, rubrics: Mapping[str, Rubric]) -> dict[str, Study]:
+        studies, rubric_files = {}, stamps(files_under(self.content / "rubrics"))
+        for kind in get_args(StudyKind):
+            for folder in study_folders(self.content / kind, self.problems):
+                load = partial(load_study, folder, rubrics=rubrics)
+                with self.problems.collect():
+                    studies[f"{kind}/{folder.name}"] = self._kept(
+                        folder, files_under(folder), rubric_files, load
+                    )
+        return studies
+
+    def cards(
+        self, review: proposals.ReviewSettings | None, at: Location | None
+    ) -> tuple[proposals.Card, ...]:
+        folder, cards = self.content / "proposals", []
+        reviews = proposals.read_reviews(folder, review, Context(self.auditors, self.problems), at)
+        shared = review, stamps(files_under(folder / "runs"))
+        for path in markdown_files(folder, self.problems, beside=("runs",)):
+            with self.problems.collect():
+                cards.append(self._kept(path, [path], shared, partial(proposals.load, path, reviews=reviews)))
+        return tuple(cards)
+
+    def _kept(
+        self, path: Path, files: Iterable[str | Path], shared: object, load: Callable[[Context], T]
+    ) -> T:
+        """What is at `path`, loaded anew only if its files, the `shared` inputs or the auditors changed."""
+        inputs = stamps(files), shared, self.auditors
+        return self.memo.get(
+            str(path), inputs, lambda found: load(Context(self.auditors, found)), self.problems
+        )

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator
 
 from site_builder.documents import Model, Text, Whole
+from site_builder.proposals import ReviewSettings
 
 CONTENT_FORMAT = 1
 
@@ -15,6 +16,7 @@ class SiteSettings(Model):
     description: Text | None = None
     base_url: Text | None = None
     salt: Text = ""
+    review: ReviewSettings | None = None
 
     @field_validator("format")
     @classmethod

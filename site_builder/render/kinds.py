@@ -1,29 +1,30 @@
 """Which package renders which kind of study."""
 
 from collections.abc import Iterable
-from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
+from site_builder.render import drills, ensembles, scorings, suites
 from site_builder.render.page import File, Fragment, Page
-from site_builder.studies import StudyResult
+from site_builder.studies import StudyKind, StudyResult
 
 
-def _package(name: str) -> Any:
-    try:
-        return import_module(f"site_builder.render.{name}")
-    except ModuleNotFoundError as error:
-        if error.name != f"site_builder.render.{name}":
-            raise
-        return None
+class Pages(Protocol):
+    def pages(self, result: Any, /) -> Iterable[Page | File]: ...
+
+    def auditor_section(self, result: Any, auditor_id: str, /) -> Fragment | None: ...
+
+
+_PACKAGES: dict[StudyKind, Pages] = {
+    "ensembles": ensembles,
+    "suites": suites,
+    "drills": drills,
+    "scorings": scorings,
+}
 
 
 def study_pages(study: StudyResult) -> Iterable[Page | File]:
-    return getattr(_package(study.summary.kind), "pages", lambda _: [])(study)
-
-
-def rubric_pages(rubric: Any) -> Iterable[Page | File]:
-    return getattr(_package("rubrics"), "pages", lambda _: [])(rubric)
+    return _PACKAGES[study.summary.kind].pages(study)
 
 
 def auditor_section(study: StudyResult, auditor_id: str) -> Fragment | None:
-    return getattr(_package(study.summary.kind), "auditor_section", lambda *_: None)(study, auditor_id)
+    return _PACKAGES[study.summary.kind].auditor_section(study, auditor_id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from site_builder.render import addresses, kinds
+from site_builder.render import addresses, kinds, proposals, rubrics
 from site_builder.render.boards import auditor_pages, leaderboard_page
 from site_builder.render.downloads import table_csv
 from site_builder.render.home import home_page, studies_page
@@ -108,7 +108,8 @@ def _outputs(results: Results) -> Iterator[Page | File]:
     for study in results.studies:
         yield from kinds.study_pages(study)
     for rubric in results.rubrics.values():
-        yield from kinds.rubric_pages(rubric)
+        yield from rubrics.pages(rubric)
+    yield from proposals.pages(results.proposals)
     yield from auditor_pages(results)
     for page in results.pages:
         context = {"markdown": page.markdown}
