@@ -101,9 +101,9 @@ def _tally_line(tally: Tally) -> str:
 
 
 def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: Decimal | None) -> None:
-    from site_builder.running import plan, refuse_unpriced
+    from site_builder.running import Backlog, plan, refuse_unpriced
 
-    planned = plan(_chosen(project, names), project.auditors, limit)
+    planned = plan(Backlog(askable, project.auditors, limit) for askable in _chosen(project, names))
     for part in planned:
         say(f"{part.askable.key}: {part.auditor}: {_calls_and_cost([part])}")
         say(f"  {part.target}")

@@ -58,6 +58,25 @@ def format_record(record: Record) -> bytes:
     return line.encode("utf-8", errors="replace") + b"\n"
 
 
+def journal_files(folder: Path, problems: Problems) -> list[Path]:
+    runs = folder / RUNS
+    try:
+        found = sorted(path for path in runs.iterdir() if not path.name.startswith("."))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        problems.error(
+            Location.of(runs), f"the folder cannot be read ({error.strerror})", "check its permissions"
+        )
+        return []
+    for path in found:
+        if path.suffix != ".jsonl" and ".json" in path.name.lower() and not path.name.endswith("~"):
+            problems.warn(
+                Location.of(path), "this is not read", "the name of a file of records ends in .jsonl"
+            )
+    return [path for path in found if path.suffix == ".jsonl"]
+
+
 def read_journal(path: Path, problems: Problems) -> Iterator[tuple[Record, Location]]:
     """The records of one file. It is read line by line, since `run` may grow it past any limit on content."""
     start = Location.of(path)

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from site_builder.auditors import Auditors
 from site_builder.problems import Location, Problems, quoted
-from site_builder.records.journal import RUNS, Record, read_journal
+from site_builder.records.journal import Record, journal_files, read_journal
 from site_builder.records.replies import read_reply
 from site_builder.records.requests import Request
 from site_builder.values import Spend
@@ -72,8 +72,9 @@ class Records:
         """What a record must share with a request to answer it."""
         return request.auditor, request.hash(self._auditors.connection(request.auditor))
 
-    def has_reply(self, request: Request) -> bool:
-        return self.key(request) in self._replies
+    def unanswered(self, requests: Iterable[Request]) -> dict[tuple[str, str], Request]:
+        """The requests that have no reply, each once, by their keys."""
+        return {key: request for request in requests if (key := self.key(request)) not in self._replies}
 
     def outcome(self, request: Request) -> Outcome:
         """The outcome of a request to a live auditor."""
@@ -124,7 +125,7 @@ def _replied(request: Request, record: Record, location: Location) -> Outcome:
 
 def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Records:
     """Read `runs/*.jsonl` in a study's folder, which need not have any."""
-    paths = sorted(path for path in (folder / RUNS).glob("*.jsonl") if not path.name.startswith("."))
+    paths = journal_files(folder, problems)
     found = [entry for path in paths for entry in read_journal(path, problems)]
     first_seen = {record.auditor: location for record, location in reversed(found)}
     for name, location in sorted(first_seen.items()):

@@ -47,16 +47,15 @@ class Choice:
         return " or ".join([*map(dump_json, self.options), *(["null"] if self.optional else [])])
 
     def read(self, value: Any, name: str) -> str | None:
-        if self.optional and value in (None, ""):
-            return None
-        if value is None:
-            raise ValueError(f"{name} is missing")
         if isinstance(value, str) and value in self.options:
             return value
-        alike = [option for option in self.options if _loosely(option) == _loosely(value)]
-        if len(alike) != 1:
-            raise ValueError(f"{name} is off the scale")
-        return alike[0]
+        meant = _loosely(value)
+        alike = [option for option in self.options if _loosely(option) == meant]
+        if len(alike) == 1:
+            return alike[0]
+        if self.optional and not alike and (value is None or meant in ("", "null", "none")):
+            return None
+        raise ValueError(f"{name} is {'missing' if value is None else 'off the scale'}")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import asyncio
 import random
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,19 +14,18 @@ from decimal import Decimal
 from pathlib import Path
 
 from site_builder.auditors import Chat, Command, Connection
-from site_builder.callers import Caller, CallError, Keys, Reply, Tariff, open_caller
+from site_builder.callers import Caller, CallError, Keys, Reply, open_caller
 from site_builder.phrasing import dollars, number
 from site_builder.problems import quoted
 from site_builder.records import FORMAT, Record, Request
 from site_builder.running.budget import Budget
+from site_builder.running.planning import Planned
 
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 300
 _FAILURES_IN_A_ROW = 8
 _KEPT_OF_A_HUGE_REPLY = 10_000
-
-Keep = Callable[[Record], None]
 
 
 @dataclass
@@ -69,39 +68,48 @@ class _Call:
         )
 
 
+@dataclass
+class Condition:
+    """What a run has learnt of an auditor. `stopped` is why it is asked no more; `trouble` its last fault."""
+
+    stopped: str | None = None
+    trouble: str = ""
+    failures_in_a_row: int = 0
+    not_before: float = 0
+    dearest_call: Decimal | None = None
+
+
 class Asker:
-    """One auditor, for a whole run. `stopped` says why it is asked no more, `trouble` what went wrong."""
+    """Makes one auditor's calls of one round, and hands each record to `keep`."""
 
-    def __init__(self, connection: Connection, tariff: Tariff | None, keys: Keys, root: Path) -> None:
-        self.stopped = keys.fault(connection)
-        self.trouble = ""
-        self._connection = connection
-        self._tariff = tariff
+    def __init__(
+        self, part: Planned, condition: Condition, budget: Budget, keys: Keys, keep: Callable[[Record], None]
+    ) -> None:
+        self._connection, self._tariff, self._queue = part.connection, part.tariff, deque(part.requests)
+        self._condition = condition
+        self._budget = budget
         self._keys = keys
-        self._root = root
-        self._failures_in_a_row = 0
-        self._not_before = 0.0
-        self._dearest_call: Decimal | None = None
-        self._jitter = random.Random()
+        self._keep = keep
         self._halted = asyncio.Event()
+        self._first_call = asyncio.Lock()
+        self._jitter = random.Random()
 
-    async def ask(self, requests: Iterable[Request], budget: Budget, keep: Keep) -> int:
+    async def ask(self, root: Path) -> int:
         """Ask until done, out of budget or stopped. Returns how many requests were left unasked."""
-        self._queue, self._budget, self._keep = deque(requests), budget, keep
-        self._halted, self._first_call = asyncio.Event(), asyncio.Lock()
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(0 if self.stopped else min(self._connection.concurrency, len(self._queue))):
-                workers.create_task(self._work())
+        if not self._condition.stopped:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(min(self._connection.concurrency, len(self._queue))):
+                    workers.create_task(self._work(root))
         return len(self._queue)
 
     def stop(self, why: str) -> None:
         """Start no more attempts. Those in flight are paid for, so they are left to finish."""
-        self.stopped = self.stopped or why
+        self._condition.stopped = self._condition.stopped or why
         self._halted.set()
 
-    async def _work(self) -> None:
+    async def _work(self, root: Path) -> None:
         try:
-            caller = open_caller(self._connection, self._keys, self._root)
+            caller = open_caller(self._connection, self._keys, root)
         except CallError as error:
             self.stop(self._explained(error))
             return
@@ -127,7 +135,7 @@ class Asker:
                 self.stop(f"{error.reason}: the server asks for a wait of {number(error.wait, 0)} s")
                 return
             # A rate limit is on the auditor, not on the one call.
-            self._not_before = max(self._not_before, time.monotonic() + (error.wait or 0))
+            self._condition.not_before = max(self._condition.not_before, time.monotonic() + (error.wait or 0))
             if call.attempts > retries:
                 return
             backoff = min(FIRST_BACKOFF_SECONDS * 2 ** (call.attempts - 1), _LONGEST_BACKOFF_SECONDS)
@@ -136,10 +144,12 @@ class Asker:
     async def _rested(self, seconds: float) -> bool:
         """Wait that long, and as long as the server has asked. False if asking has ended meanwhile."""
         until = time.monotonic() + seconds
-        while not self._halted.is_set() and (left := max(until, self._not_before) - time.monotonic()) > 0:
+        while not self._halted.is_set():
+            if (left := max(until, self._condition.not_before) - time.monotonic()) <= 0:
+                return True
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._halted.wait(), left)
-        return not self._halted.is_set()
+        return False
 
     async def _attempt_within_budget(self, caller: Caller, call: _Call) -> bool:
         """False if no attempt was made."""
@@ -147,13 +157,15 @@ class Asker:
         # A server may ignore the token limit. So calls go one by one until one has shown what it bills.
         if ceiling and self._budget.limit is not None:
             async with self._first_call:
-                if self._dearest_call is None:
+                if self._condition.dearest_call is None:
                     return await self._charged_attempt(caller, call, ceiling)
-        return await self._charged_attempt(caller, call, max(ceiling, self._dearest_call or Decimal(0)))
+        return await self._charged_attempt(
+            caller, call, max(ceiling, self._condition.dearest_call or Decimal(0))
+        )
 
     async def _charged_attempt(self, caller: Caller, call: _Call, ceiling: Decimal) -> bool:
         if not await self._budget.reserve(ceiling):
-            self.trouble = f"the budget has no room for a call that may cost {dollars(ceiling)}"
+            self._condition.trouble = f"the budget has no room for a call that may cost {dollars(ceiling)}"
             self._halted.set()
             return False
         unknown_before = call.unknown_usd
@@ -179,20 +191,23 @@ class Asker:
             call.latency_ms = (time.perf_counter() - started) * 1000
             if call.reply and self._tariff:
                 call.cost_usd = self._tariff.cost(call.reply)
-                self._dearest_call = max(self._dearest_call or Decimal(0), call.cost_usd or Decimal(0))
+                self._condition.dearest_call = max(
+                    self._condition.dearest_call or Decimal(0), call.cost_usd or Decimal(0)
+                )
             if call.cost_usd is None and (call.error is None or call.error.billable):
                 call.unknown_usd += ceiling
 
     def _take_stock(self, call: _Call) -> None:
+        condition = self._condition
         if call.reply:
-            self._failures_in_a_row = 0
+            condition.failures_in_a_row = 0
         elif call.error:
-            self._failures_in_a_row += 1
-            self.trouble = self._explained(call.error)
+            condition.failures_in_a_row += 1
+            condition.trouble = self._explained(call.error)
             if call.error.fatal:
-                self.stop(self.trouble)
-            elif self._failures_in_a_row >= _FAILURES_IN_A_ROW:
-                self.stop(f"{self._failures_in_a_row} calls in a row failed, the last with: {self.trouble}")
+                self.stop(condition.trouble)
+            elif condition.failures_in_a_row >= _FAILURES_IN_A_ROW:
+                self.stop(f"{_FAILURES_IN_A_ROW} calls in a row failed, the last with {condition.trouble}")
 
     def _explained(self, error: CallError) -> str:
         detail = " ".join(self._keys.scrub(error.detail).split())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -14,7 +15,7 @@ from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.callers import Keys, Tariff, require_extra, tariff_of
 from site_builder.problems import Problems, quoted
 from site_builder.project import Askable
-from site_builder.records import Records, Request, read_records
+from site_builder.records import RUNS, Records, Request, read_records
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,15 @@ def _without_query(url: str) -> str:
     return urlsplit(url)._replace(query="", fragment="").geturl()
 
 
-def plan(askables: Iterable[Askable], auditors: Auditors, limit: int | None = None) -> list[Planned]:
+def plan(backlogs: Iterable[Backlog]) -> list[Planned]:
     """The calls that are due now. Those that hang on their answers, such as tie-breaks, are not known yet."""
     seen: set[tuple[Path, tuple[str, str]]] = set()
     planned = []
-    for askable in askables:
-        backlog = Backlog(askable, auditors, limit)
+    for backlog in backlogs:
+        folder = backlog.askable.folder
         # A proposal's trial may want the very calls that its study does.
-        due = {k: request for k, request in backlog.due.items() if (askable.folder, k) not in seen}
-        seen.update((askable.folder, key) for key in due)
+        due = {k: request for k, request in backlog.due.items() if (folder, k) not in seen}
+        seen.update((folder, key) for key in due)
         planned += backlog.by_auditor(due.values())
     return planned
 
@@ -75,9 +76,14 @@ class Backlog:
         self._auditors = auditors
         self._limit = limit
         self._subjects: set[str] = set()
+        self._sizes: dict[str, int] | None = None
         self.refresh()
 
     def refresh(self) -> None:
+        """Reload the study, if anything has been recorded since the last time."""
+        if (sizes := _sizes(self.askable.folder / RUNS)) == self._sizes:
+            return
+        self._sizes = sizes
         requests = self.askable.requests()
         # Loading the study has reported what is wrong with its records.
         self.records: Records = read_records(self.askable.folder, self._auditors, Problems())
@@ -85,7 +91,7 @@ class Backlog:
             if self._limit is None or len(self._subjects) < self._limit:
                 self._subjects.add(request.subject)
         wanted = (request for request in requests if request.subject in self._subjects)
-        self.due = {self.records.key(r): r for r in wanted if not self.records.has_reply(r)}
+        self.due = self.records.unanswered(wanted)
 
     def by_auditor(self, requests: Iterable[Request]) -> list[Planned]:
         grouped: dict[str, list[Request]] = {}
@@ -101,6 +107,12 @@ class Backlog:
         stale = sum(outcome.stale for outcome, _ in outcomes)
         ordered = tuple(request for _, request in outcomes)
         return Planned(self.askable, auditor, connection, ordered, stale, tariff_of(connection))
+
+
+def _sizes(runs: Path) -> dict[str, int]:
+    with suppress(OSError):
+        return {path.name: path.stat().st_size for path in runs.glob("*.jsonl")}
+    return {}
 
 
 def refuse_unpriced(planned: Iterable[Planned], auditors: Auditors, budget: Decimal | None) -> None:

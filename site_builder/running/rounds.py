@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from site_builder.auditors import Auditors
@@ -17,7 +18,7 @@ from site_builder.callers import Keys
 from site_builder.problems import ContentError
 from site_builder.project import Askable
 from site_builder.records import Record, Request, Usage
-from site_builder.running.asking import Asker
+from site_builder.running.asking import Asker, Condition
 from site_builder.running.budget import Budget
 from site_builder.running.planning import Backlog, Planned, plan, refuse_unpriced
 from site_builder.running.progress import Progress
@@ -54,18 +55,12 @@ def ask(
     budget: Decimal | None = None,
 ) -> Report:
     """Ask for all that is due, and record it. Bad settings are refused before the first call."""
-    planned = plan(askables, auditors, limit)
+    backlogs = [Backlog(askable, auditors, limit) for askable in askables]
+    planned = plan(backlogs)
     refuse_unpriced(planned, auditors, budget)
-    lacking = {part.askable.key for part in planned}
     with Progress(planned) as progress:
         run = _Run(auditors, root, budget, progress)
-        tallies = [
-            t
-            for askable in askables
-            if askable.key in lacking
-            for t in run.complete(Backlog(askable, auditors, limit))
-        ]
-    return Report(tuple(tallies))
+        return Report(tuple(tally for backlog in backlogs for tally in run.complete(backlog)))
 
 
 class _Run:
@@ -75,10 +70,12 @@ class _Run:
         self._budget_left = budget
         self._progress = progress
         self._keys = Keys(filter(None, (entry.connection for entry in auditors.listed.values())), os.environ)
-        self._askers: dict[str, Asker] = {}
+        self._conditions: dict[str, Condition] = {}
         self._interrupted = False
 
     def complete(self, backlog: Backlog) -> list[Tally]:
+        # A proposal's trial hangs on its study, which may just have been run.
+        backlog.refresh()
         if not backlog.due:
             return []
         study = backlog.askable.key
@@ -97,7 +94,7 @@ class _Run:
     def _why(self, auditor: str) -> str:
         if self._interrupted:
             return _INTERRUPTED
-        return self._askers[auditor].stopped or self._askers[auditor].trouble
+        return self._conditions[auditor].stopped or self._conditions[auditor].trouble
 
     def _rounds(self, backlog: Backlog, recorder: Recorder) -> dict[tuple[str, str], Request]:
         """Give each request that falls due one turn, and return them all."""
@@ -130,26 +127,27 @@ class _Run:
             recorder.write(record)
             self._progress.advance(record)
 
+        askers = []
         for part in parts:
             recorder.open(part.auditor)
-            if part.auditor not in self._askers:
-                self._askers[part.auditor] = Asker(part.connection, part.tariff, self._keys, self._root)
+            condition = self._conditions.setdefault(
+                part.auditor, Condition(self._keys.fault(part.connection))
+            )
+            askers.append(Asker(part, condition, budget, self._keys, keep))
         tasks: list[asyncio.Task[None]] = []
-        with _on_signal(lambda gently: self._interrupt(tasks, gently)):
+        with _on_signal(partial(self._interrupt, askers, tasks)):
             async with asyncio.TaskGroup() as group:
-                tasks += (group.create_task(self._ask(part, budget, keep)) for part in parts)
+                tasks += map(group.create_task, map(self._ask, parts, askers))
 
-    async def _ask(self, part: Planned, budget: Budget, keep: Callable[[Record], None]) -> None:
-        asker = self._askers[part.auditor]
-        unasked = await asker.ask(part.requests, budget, keep)
-        self._progress.drop(unasked)
-        if asker.stopped and not self._interrupted:
-            self._progress.warn(f"{part.askable.key}: {part.auditor} is not asked further: {asker.stopped}")
+    async def _ask(self, part: Planned, asker: Asker) -> None:
+        self._progress.drop(await asker.ask(self._root))
+        if (why := self._conditions[part.auditor].stopped) and not self._interrupted:
+            self._progress.warn(f"{part.askable.key}: {part.auditor} is not asked further: {why}")
 
-    def _interrupt(self, tasks: Sequence[asyncio.Task[None]], gently: bool) -> None:
+    def _interrupt(self, askers: Sequence[Asker], tasks: Sequence[asyncio.Task[None]], gently: bool) -> None:
         if gently and not self._interrupted:
             self._progress.say("Waiting for the calls in flight; press Ctrl-C again to drop them")
-            for asker in self._askers.values():
+            for asker in askers:
                 asker.stop(_INTERRUPTED)
         else:
             for task in tasks:

@@ -57,6 +57,13 @@ def test_records_of_an_auditor_who_is_gone_get_a_warning(write, tmp_path):
     assert [(problem.severity, problem.location.line) for problem in problems] == [("warning", 1)]
 
 
+def test_a_misnamed_file_of_records_gets_a_warning(write, tmp_path):
+    for name in ("j.json", ".lock", "README.md"):
+        write(f"runs/{name}", line(reply=PASS))
+    read_records(tmp_path, AUDITORS, problems := Problems())
+    assert [problem.location.file[-7:] for problem in problems.warnings] == ["/j.json"]
+
+
 def test_usage_keeps_the_unknown_apart_from_zero():
     assert Usage.of([Outcome("failed")]) == Usage(failed=1)
     known = Outcome("answered", cost_usd=0.5, input_tokens=10, output_tokens=2)

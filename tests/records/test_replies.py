@@ -72,6 +72,8 @@ def test_the_finish_reason_comes_first():
         (Choice(["1.1", "1.10"]), "1.10", "1.10"),
         (Choice(["True", "False"]), False, "False"),
         (Choice(["a"], optional=True), None, None),
+        (Choice(["a"], optional=True), "None", None),
+        (Choice(["none"], optional=True), "None", "none"),
         (Score(0, 3), "3", 3),
         (Score(0, 1, whole=False), Decimal("0.1"), Decimal("0.1")),
         (Words(), None, ""),
