@@ -57,7 +57,6 @@ class Records:
         self._auditors = auditors
         self._replies: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._failures: dict[tuple[str, str], tuple[Record, Location]] = {}
-        self._paid: list[Record] = []
         self._charges: list[float] = []
         for record, location in sorted(found, key=lambda entry: entry[0].time):
             self._charges += filter(None, (record.cost_usd, record.unknown_usd))
@@ -65,8 +64,7 @@ class Records:
                 self._failures[record.auditor, record.hash] = record, location
             else:
                 self._replies.setdefault((record.auditor, record.hash), (record, location))
-                self._paid.append(record)
-        self._slots = {(r.auditor, r.subject, r.step, r.run) for r in self._paid}
+        self._slots = {(r.auditor, r.subject, r.step, r.run) for r, _ in self._replies.values()}
 
     def key(self, request: Request) -> tuple[str, str]:
         """What a record must share with a request to answer it."""
@@ -92,10 +90,6 @@ class Records:
         """For each auditor, the number of recorded replies that answer none of `requests`."""
         current = {self.key(request) for request in requests}
         return Counter(key[0] for key in self._replies if key not in current)
-
-    def spend(self, auditor: str | None = None) -> Spend:
-        """All that was ever paid here, or paid to one auditor, for stale replies too."""
-        return Spend.of(record.cost_usd for record in self._paid if auditor in (None, record.auditor))
 
     @property
     def charged_usd(self) -> Decimal:

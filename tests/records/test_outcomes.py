@@ -41,7 +41,7 @@ def test_a_stale_reply_is_no_answer_and_was_still_paid_for(recorded):
     assert (records.outcome(changed).status, records.outcome(changed).stale) == ("not_asked", True)
     assert not records.outcome(replace(REQUEST, subject="new")).stale
     assert (records.stale([changed]), records.stale([REQUEST])) == ({"j": 1}, {})
-    assert records.spend() == Spend(0.25, True)
+    assert records.charged_usd == Decimal("0.25")
 
 
 def test_of_two_replies_the_earlier_counts_and_both_are_charged(recorded):
