@@ -1,7 +1,8 @@
 """Which interval a coefficient of agreement gets, and what every such interval keeps to."""
 
 import math
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _LEAST_WIDTH = 1e-6
 Ends = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """How much the data hold. `scarcest` counts the items that disagree, or that agree on some one label."""
 
     items: int
@@ -46,9 +46,10 @@ def large_sample(value: float, reach: float, evidence: Evidence, leverage: float
     return value - reach - room, value + reach + room * (1 - value)
 
 
+@lru_cache(maxsize=8192)  # Among thousands of pairs with few items each, the same figures recur.
 def coefficient(value: float, n: int, ends: Ends | None, floor: float = -1) -> Estimate:
     """An estimate without binary noise, whose interval is in range, holds the value and has a width."""
-    value = round(value, 12) + 0.0
+    value = round(float(value), 12) + 0.0
     if ends is None:
         return Estimate(value, n=n)
     low = min(max(min(ends[0], value - _LEAST_WIDTH), floor), value)

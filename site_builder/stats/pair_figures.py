@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from site_builder.stats.intervals import Evidence
 from site_builder.stats.scale import Scale
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     """A coefficient, `1 - observed / expected` disagreement. It means nothing where `expected` is 0."""
 
     value: float

@@ -22,7 +22,7 @@ _NO_CHOICE = "the scale has only one label, so there is nothing to disagree on"
 _MOST_VALUES_TO_DRAW = 120
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PairAgreement:
     """Over the `n` items that both answered. A nominal scale has no `weighted_kappa`."""
 
@@ -87,11 +87,12 @@ def _agreements(
     margins = Margins(tables, scale)
     kappas, ac1s = margins.kappa("nominal"), margins.ac1()
     weighted = margins.kappa(weights) if scale.ordered else None
+    agreeing = margins.agreeing.tolist()
     for index, evidence in enumerate(margins.evidence()):
         table = _Table(tables, index, scale, evidence, intervals)
         yield PairAgreement(
             evidence.items,
-            wilson(margins.agreeing[index], evidence.items),
+            wilson(agreeing[index], evidence.items),
             *table.nominal(kappas[index], ac1s[index]),
             table.weighted(weighted[index], weights) if weighted else None,
         )

@@ -1,6 +1,7 @@
 """Rates with Wilson's interval."""
 
 import math
+from functools import lru_cache
 
 from site_builder.stats.distributions import Z95
 from site_builder.values import Estimate
@@ -11,8 +12,11 @@ def wilson(hits: int, n: int, reason: str = "there are no items") -> Estimate:
     hits, n = int(hits), int(n)
     if not 0 <= hits <= n:
         raise ValueError(f"{hits} hits cannot come from {n} trials")
-    if n == 0:
-        return Estimate.undefined(reason)
+    return _wilson(hits, n) if n else Estimate.undefined(reason)
+
+
+@lru_cache(maxsize=1024)
+def _wilson(hits: int, n: int) -> Estimate:
     centre = (hits + Z95**2 / 2) / (n + Z95**2)
     reach = Z95 * math.sqrt(hits * (n - hits) / n + Z95**2 / 4) / (n + Z95**2)
     low = centre - reach if hits else 0.0

@@ -1,5 +1,7 @@
 """No figure, and no end of an interval, owes anything to an order or to a name."""
 
+from dataclasses import fields
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -60,7 +62,7 @@ def test_the_level_touches_only_weighted_kappa_and_alpha(panel, rng):
 def test_an_interval_holds_its_value_and_has_a_width(level, panel, rng):
     size, votes = panel
     found = figures(votes, Scale(size, level), rng)
-    for estimate in *vars(found["pair"]).values(), *vars(found["panel"]).values():
+    for estimate in (getattr(part, field.name) for part in found.values() for field in fields(part)):
         if getattr(estimate, "value", None) is not None:
             assert estimate.low <= estimate.value <= estimate.high <= 1
             assert estimate.high - estimate.low > 1e-4

@@ -1,0 +1,149 @@
+"""Each speed goal, as a ratio to a peer measured in the same run. Needs Linux, uv, and Hugo or micromamba.
+
+To run only some: `python -m tests.benchmarks.speed [million|ten-million|wide|sparse|build|serve|help]...`
+"""
+
+import asyncio
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
+
+from tests.benchmarks import peers
+from tests.benchmarks.measuring import ENVIRONMENT, Cost, measure, seconds_so_far
+from tests.benchmarks.proposal_sites import write_sites
+from tests.benchmarks.workloads import full_votes, sparse_votes
+
+JUDGEBOARD = Path(sys.executable).with_name("judgeboard")
+PROPOSALS = 2000
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: Cost
+    peer: str
+    theirs: Cost
+    most_ratio: float
+    most_megabytes: int | None = None
+
+    @property
+    def ratio(self):
+        return self.ours.seconds / self.theirs.seconds
+
+    @property
+    def met(self):
+        return self.ratio <= self.most_ratio and self.ours.megabytes <= (self.most_megabytes or float("inf"))
+
+    def __str__(self):
+        goal = f"{self.most_ratio:g}" + (f", {self.most_megabytes:,} MB" if self.most_megabytes else "")
+        memory = f"{self.ours.megabytes:,.0f} MB" if self.most_megabytes else ""
+        times = f"{self.ours.seconds:.3g} s | {memory} | {self.peer} | {self.theirs.seconds:.3g} s"
+        return f"| {self.work} | {times} | {self.ratio:.2f} | {goal} | {'met' if self.met else 'missed'} |"
+
+
+class Run:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def million(self):
+        theirs = measure(*peers.irrcac(full_votes(100_000, 10)))
+        return Row("`report`, 1 million votes", self._million, "irrCAC", theirs, 1, 300)
+
+    def ten_million(self):
+        ours = self._report(full_votes(1_000_000, 10))
+        return Row("`report`, 10 million votes", ours, "1 million votes", self._million, 11, 2000)
+
+    def wide(self):
+        votes = full_votes(5000, 40)
+        theirs = measure(*peers.irrcac(votes))
+        return Row("`report`, 40 judges by 5,000 items", self._report(votes), "irrCAC", theirs, 0.5, 300)
+
+    def sparse(self):
+        """0.4 million votes on a grid of 40 million should cost about what 1 million do, not 40 times it."""
+        ours = self._report(sparse_votes(100_000, 400, 1000))
+        return Row(
+            "`report`, 400 raters on 1% of 100,000 items", ours, "1 million votes", self._million, 2, 300
+        )
+
+    def build(self):
+        shutil.rmtree(self._sites / "judgeboard" / "public", ignore_errors=True)
+        ours = measure(JUDGEBOARD, "build", self._sites / "judgeboard")
+        theirs = measure(*peers.mkdocs(self._sites / "mkdocs"))
+        return Row(f"Cold `build`, {PROPOSALS:,} proposals", ours, "MkDocs", theirs, 0.8)
+
+    def serve(self):
+        theirs = measure(*peers.hugo(self._sites / "hugo"))
+        command = [JUDGEBOARD, "serve", self._sites / "judgeboard", "--port", "0"]
+        with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, encoding="utf-8") as server:
+            try:
+                address = next(
+                    found[0] for line in server.stderr if (found := re.search(r"http://\S+", line))
+                )
+                ours = asyncio.run(self._edit(server, address))
+            finally:
+                server.terminate()
+        return Row("`serve`, from a save to the reloaded page", ours, "Hugo's full build", theirs, 1)
+
+    def help(self):
+        ours, theirs = measure(JUDGEBOARD, "--help", repeats=9), measure(sys.executable, "-c", "", repeats=9)
+        return Row("`judgeboard --help`", ours, "Bare Python", theirs, 10)
+
+    @cached_property
+    def _million(self):
+        return self._report(full_votes(100_000, 10))
+
+    @cached_property
+    def _sites(self):
+        write_sites(self.folder, PROPOSALS)
+        return self.folder
+
+    def _report(self, votes):
+        return measure(JUDGEBOARD, "report", votes, "-o", self.folder / f"{votes.stem}.html")
+
+    async def _edit(self, server, address):
+        """Do as a browser and its author would: open a card, save it, wait to be told, and load it again."""
+        page, client = f"{address}proposals/card-0007.html", AsyncHTTPClient()
+        await client.fetch(page, request_timeout=600)
+        socket = await websocket_connect(f"{address.replace('http', 'ws', 1)}livereload")
+        for command in "hello", "info":
+            await socket.write_message(json.dumps({"command": command, "url": page}))
+        await socket.read_message()
+        card, mark = self._sites / "judgeboard/content/proposals/card-0007.md", f"Edited{time.time_ns()}"
+        before = seconds_so_far(server)
+        card.write_text(f"{card.read_text('utf-8')}\n{mark}\n", "utf-8")
+        await asyncio.wait_for(socket.read_message(), 600)
+        if mark.encode() not in (await client.fetch(page, request_timeout=600)).body:
+            raise SystemExit("the reloaded page does not show the edit")
+        return Cost(seconds_so_far(server) - before, 0)
+
+
+ROWS = "million", "ten-million", "wide", "sparse", "build", "serve", "help"
+
+
+def main(names=ROWS):
+    if unknown := [name for name in names if name not in ROWS]:
+        raise SystemExit(f"no row is called {', '.join(unknown)}; choose from {', '.join(ROWS)}")
+    print("| Work | CPU time | Peak memory | Against | Its CPU time | Ratio | Goal, at most | |")
+    print("|---|--:|--:|---|--:|--:|--:|---|")
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        run = Run(Path(folder))
+        for name in names:
+            row = getattr(run, name.replace("-", "_"))()
+            print(row, flush=True)
+            missed |= not row.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or ROWS))
