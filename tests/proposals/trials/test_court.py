@@ -1,0 +1,125 @@
+import json
+import sys
+
+import pytest
+
+from site_builder.problems import ContentError
+from tests.proposals.cards import CHANGES, results_of, tried, write_card
+from tests.scoring.made_up import THIRD, rows, write_scoring
+
+SCORES = rows("falls", [3, 6, 6], third=[0]) + rows("rises", [2, 5, 5], third=[9]) + rows("calm", [7] * 3)
+ANY_FLIP = "count(flipped) > 0"
+
+
+def test_flips_toward_and_away_from_the_truth(write):
+    truths = '{"id": "falls", "truth": "killed"}\n{"id": "rises", "truth": "killed"}'
+    write("content/scorings/s/items.jsonl", truths)
+    write_scoring(write, SCORES)
+    changes = tried(write, ANY_FLIP).changes
+    assert [(flip.item, flip.after, flip.direction) for flip in changes.flips] == [
+        ("falls", "killed", "toward"),
+        ("rises", "promoted", "away"),
+    ]
+    right = changes.measures[-1].change
+    assert (right.value, right.n, right.low < 0 < right.high) == (0, 2, True)
+
+
+def test_the_added_cost_is_known_where_only_the_added_calls_are_priced(write):
+    lines = [f"{line},{0.25 if ',third,' in line else ''}" for line in SCORES]
+    write_scoring(write, lines, extra_columns=",cost_usd")
+    changes = tried(write, ANY_FLIP).changes
+    assert (changes.added_usd, changes.calls_after - changes.calls_before, changes.with_truth) == (0.5, 2, 0)
+    write_scoring(write, SCORES)
+    assert tried(write, ANY_FLIP).changes.added_usd is None
+
+
+def test_a_study_that_has_the_change_is_compared_with_itself_without_it(write):
+    write_scoring(write, SCORES, tie_break=THIRD)
+    trial = tried(write, ANY_FLIP)
+    assert (trial.baseline, len(trial.changes.flips)) == (("tie_break: null",), 2)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"study": "scorings/ss"}, "there is no study 'scorings/ss'; did you mean 'scorings/s'"),
+        ({"study": "drills/s"}, "is no scoring or ensemble"),
+        ({"change": {"iqr_penalti": 1}}, "card.md:5: unknown key 'iqr_penalti'; did you mean 'iqr_penalty'"),
+        ({"change": {"iqr": "linear"}}, "the same settings with this change as without it"),
+        ({"change": {"publish": "evidence"}}, "cannot change 'publish'"),
+        ({"change": {"sheet": "x"}}, "cannot change 'sheet'"),
+        ({"that": "flipped"}, "it has a value for each item"),
+        ({"that": "1 > 2"}, "reads no figure"),
+        ({"that": "mean(iqr)"}, "neither true nor false"),
+        ({"among": {"against": "previous"}}, "the two groups have no size"),
+        ({"among": {"against": "previous", "first": 1}}, "cannot use the name 'flipped'"),
+    ],
+)
+def test_a_trial_that_cannot_be_held_is_an_error(write, given, message):
+    write_scoring(write, SCORES)
+    with pytest.raises(ContentError, match=message):
+        tried(write, **{"that": ANY_FLIP, **given})
+
+
+def test_a_trial_on_an_unpublished_study_shows_only_in_a_private_build(write, tmp_path):
+    write_scoring(write, SCORES, publish="none")
+    assert tried(write, ANY_FLIP) is None
+    card = results_of(tmp_path)["card"]
+    assert card.withheld and "scorings/s" not in repr(card)
+    assert results_of(tmp_path, private=True)["card"].trial.falsifier == "falsified"
+
+
+def test_a_trial_names_no_anonymous_judge(write):
+    write("content/auditors.yaml", "Third: {kind: human, anonymous: true}")
+    write_scoring(write, SCORES)
+    assert "judge: person-" in tried(write, ANY_FLIP).change[0]
+
+
+@pytest.fixture
+def ensemble(write):
+    votes = {"agree": "x x x x", "majority": "x x y x", "lucky": "x x y z", "unlucky": "y x y z"}
+    lines = [
+        f"{item},{judge},{label},{said[0]},1"
+        for item, said in votes.items()
+        for judge, label in zip("abc", said.split()[1:], strict=True)
+    ]
+    write("content/ensembles/e/votes.csv", "\n".join(["item,judge,label,truth,cost_usd", *lines]))
+    write("content/ensembles/e/ensemble.yaml", "title: E\njudges: [a, b, c]")
+    return "ensembles/e"
+
+
+def test_escalating_the_ties_of_an_ensemble(write, ensemble):
+    trial = tried(write, "share(escalated) == 0.5", change={"tie_break": "escalate"}, study=ensemble)
+    assert trial.falsifier == "falsified"
+    assert [(flip.item, flip.direction) for flip in trial.changes.flips] == [
+        ("lucky", "away"),
+        ("unlucky", "neither"),
+    ]
+
+
+def test_a_cascade_gives_the_same_verdicts_for_less(write, ensemble):
+    trial = tried(write, ANY_FLIP, change={"policy": {"rule": "cascade", "then": "c"}}, study=ensemble)
+    assert (trial.falsifier, trial.changes.added_usd, trial.changes.calls_after) == ("survived", -1, 11)
+    assert trial.changes.measures[0].change.low < 0
+
+
+AGENT = """
+import json, sys
+asked = json.load(sys.stdin)
+score = {"high": 9, "low": 1, "spread": 8}[asked["role"]]
+print(json.dumps({name: {"justification": "So.", "score": score} for name in asked["criteria"]}))
+"""
+
+
+def test_run_records_what_a_trial_lacks_in_the_tried_study(write, tmp_path, judgeboard):
+    agent = {"command": [sys.executable, "-S", str(write("agent.py", AGENT))]}
+    write("content/auditors.yaml", json.dumps(dict.fromkeys(["high", "low", "third"], agent)))
+    write("content/scorings/s/items.jsonl", '{"id": "x"}')
+    folder = write_scoring(write, runs=1)
+    falsifier = {"says": "It stays", "that": "mean(composite) != 8"}
+    write_card(write, trial={"study": "scorings/s", "change": CHANGES["spread"], "falsified_if": [falsifier]})
+    assert judgeboard("run", "s").exit_code == 0
+    assert results_of(tmp_path)["card"].trial.falsifier == "not_enough_data"
+    assert judgeboard("run", "card").exit_code == 0
+    assert results_of(tmp_path)["card"].trial.falsifier == "survived"
+    assert sum(len(path.read_bytes().splitlines()) for path in folder.glob("runs/*.jsonl")) == 3
