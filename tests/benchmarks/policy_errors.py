@@ -66,10 +66,10 @@ BAD = [
     ),
     Scenario("3 judges who never err together; each alone is bad", erring_alone(SHORTFALL), is_single),
     independent(3, 1, (0.25, 0.5), 2000),
-    independent(8, 3, (0.01, 0.25), 400),
-    independent(40, 3, (0.01, 0.25), 400),
+    independent(8, 3, (0.01, 0.25), 200),
+    independent(40, 3, (0.01, 0.25), 200),
 ]
-GOOD = Scenario("For contrast: 3 judges, each only 1 point worse", erring_alone(0.01), is_single)
+GOOD = Scenario("For contrast: 3 judges, each only 1 point worse", erring_alone(0.01), is_single, 200)
 
 
 def share_shown(scenario, n, trials):

@@ -70,7 +70,7 @@ def advise(
     *,
     publish: Publish,
     fleiss: Estimate,
-    alpha: Estimate | None = None,
+    alpha: Estimate,
     suspects: Sequence[int],
 ) -> Advice:
     """`decision` is the study's own, before rulings. `suspects` are item codes, the most telling first."""

@@ -63,6 +63,13 @@ class Choice:
         best = min(policies, key=lambda each: (_loss(each), each.price), default=None)
         return best if best and (best.match.low or 0) > (self.pick.match.value or 1) else None
 
+    @property
+    def close_rivals(self) -> list[Replayed]:
+        """The other policies shown that cost the same, and come within the margin of the recommended one."""
+        shown = [each.replayed for each in self.tested if each.finding == "shown"]
+        rivals = [each for each in shown if each is not self.pick and each.price == self.pick.price]
+        return sorted((each for each in rivals if _loss(each) - _loss(self.pick) < self.margin), key=_loss)
+
     def finding(self, replayed: Replayed) -> Finding:
         return next((each.finding for each in self.tested if each.replayed is replayed), "same")
 

@@ -14,7 +14,7 @@ _FIRST_LABELS = 100
 _MANY_OPEN = 0.05
 
 
-def opening(found: Findings, fleiss: Estimate, alpha: Estimate | None, bands: Bands) -> tuple[str, ...]:
+def opening(found: Findings, fleiss: Estimate, alpha: Estimate, bands: Bands) -> tuple[str, ...]:
     """At most four sentences. The third is whatever else the study was set up to learn."""
     if not found.items:
         return ("No judge has voted yet.", "The next step is to record some votes, with “judgeboard run”.")
@@ -62,8 +62,8 @@ def _of_agreement(found: Findings, fleiss: Estimate, bands: Bands) -> str:
     return f"{agreement}, but without true labels it is unknown how often they are right."
 
 
-def _of_scores(alpha: Estimate | None) -> str:
-    if alpha is None or alpha.value is None:
+def _of_scores(alpha: Estimate) -> str:
+    if alpha.value is None:
         return "These scores barely repeat, so exact matches say little about the judges."
     within = f" ({interval(alpha)})" if alpha.low is not None else ""
     agreement = f"an alpha of {figure(alpha.value)}{within}"

@@ -38,7 +38,7 @@ def recommendation(choice: Choice, in_use: Policy) -> str:
             return (
                 f"{verb} the whole panel: its judges share too few items for a cheaper policy to be tested."
             )
-        return f"{verb} the whole panel: no cheaper policy comes within {points(choice.margin)} of it."
+        return f"{verb} the whole panel: no cheaper policy comes within {points(choice.margin)} of it here."
     if choice.finding(pick) == "same":
         return sure_saving(choice)
     verb = "Keep" if in_use == pick.policy else "Use"
@@ -66,6 +66,11 @@ def aside(choice: Choice) -> str | None:
     if choice.status == "shown" and (contender := choice.contender):
         does = f"{contender.policy.name}, which {_does(choice, contender)}"
         return f"Cheaper still, but not yet shown to be within the margin, is {does}."
+    if choice.status == "shown" and not choice.in_dollars and (rivals := choice.close_rivals):
+        names = listed((f"{each.policy.name} ({share(each.score)})" for each in rivals), most=2)
+        return (
+            f"Real prices could change that, since {names} {'comes' if len(rivals) == 1 else 'come'} close."
+        )
     return None
 
 

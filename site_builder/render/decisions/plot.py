@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from site_builder.ensembles.decisions.choice import Choice
@@ -13,6 +13,7 @@ from site_builder.phrasing import percent
 from site_builder.render.decisions.labels import Label, Mark, place_labels
 
 _MOST_NAME = 34
+_LEAST_APART = 15
 _SHAPES = {
     "single": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0z",
     "majority": "m-{r} -{r}h{d}v{d}h-{d}z",
@@ -85,6 +86,7 @@ def policy_plot(choice: Choice, named: Sequence[Replayed]) -> Plot | None:
         title = f"{_caption(choice, each)}: {percent(each.score.value, 1)} for {percent(choice.share(each))}"
         return Dot(path, title, each is choice.pick, span if each in stressed else "")
 
+    named = _with_room(named, at, kept=[*stressed, choice.safe])
     unnamed = [each for each in others if each not in named]
     marks = [Mark(*at(each), _caption(choice, each), each in stressed) for each in named]
     area = (frame.left + 2, frame.top - 6, frame.width, frame.bottom - 2)
@@ -100,6 +102,17 @@ def policy_plot(choice: Choice, named: Sequence[Replayed]) -> Plot | None:
         labels=place_labels(marks, [at(each) for each in unnamed], area),
         legend=_legend(frame, others),
     )
+
+
+def _with_room(
+    wanted: Sequence[Replayed], at: Callable[[Replayed], tuple[float, float]], kept: Sequence[Replayed]
+) -> list[Replayed]:
+    """In a heap of points nobody could tell which label is whose, so only the first of them is named."""
+    named: list[Replayed] = []
+    for each in wanted:
+        if each in kept or all(math.dist(at(each), at(other)) >= _LEAST_APART for other in named):
+            named.append(each)
+    return named
 
 
 class _SpendAxis:

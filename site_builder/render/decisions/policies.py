@@ -24,7 +24,7 @@ _FINDINGS: dict[Finding, tuple[str, Tone]] = {
     "same": ("same verdicts", "good"),
     "shown": ("shown", "good"),
     "open": ("not shown", "warn"),
-    "short": ("falls short", "bad"),
+    "short": ("behind here", "bad"),
     "thin": ("too few votes", "neutral"),
 }
 _CSV_HEADER = (
@@ -36,6 +36,7 @@ _CSV_HEADER = (
 def policies(choice: Choice, in_use: Policy, flips: Flips | None) -> Fragment:
     worth_a_look = _worth_a_look(choice, in_use)
     singles = [each.replayed for each in choice.tested if each.replayed.policy.rule == "single"]
+    singles.sort(key=lambda each: -(each.score.value or 0))
     named = [choice.pick, choice.panel, choice.safe, choice.clearly_better, choice.contender, *singles]
     context = {
         "choice": choice,
@@ -43,6 +44,7 @@ def policies(choice: Choice, in_use: Policy, flips: Flips | None) -> Fragment:
         "aside": wording.aside(choice),
         "margin": wording.points(choice.margin),
         "panel_size": len(choice.panel.policy.judges),
+        "sent_on": choice.panel.unresolved / choice.panel.items,
         "plot": policy_plot(choice, list(dict.fromkeys(filter(None, named)))),
         "policies": _table(choice, worth_a_look, in_use),
         "flips": _flips_table(flips, choice.has_truth) if flips else None,

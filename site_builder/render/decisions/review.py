@@ -64,10 +64,10 @@ def pages(advice: Advice, summary: Summary) -> Iterator[Page]:
     yield Page(
         study_page(summary.kind, summary.id, REVIEW_PAGE),
         "decisions/review.html",
-        f"Review: {summary.title}",
+        f"Review of {summary.title}",
         context,
         lead=_lead(waiting),
-        kicker="Review",
+        kicker="Ties and suspect labels",
         parents=below(summary),
         scripts=("review.js",),
         in_report=False,

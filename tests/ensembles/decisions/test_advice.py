@@ -70,6 +70,11 @@ def test_a_policy_once_adopted_is_kept_and_still_compared_with_the_whole_panel(r
     assert after.document()["policies"] == before.document()["policies"]
 
 
+def test_without_prices_a_close_second_is_named(result):
+    votes = table("truth,a,b", (100, "x,x,x"), (100, "y,y,y"), (6, "x,x,y"), (2, "x,y,x"))
+    assert "since b alone (97.1%) comes close" in result(votes).advice.opening[2]
+
+
 def test_the_margin_is_the_studys_own(result):
     assert result(GOOD_PANEL, "margin: 0.001").document()["recommendation"]["status"] == "provisional"
 
