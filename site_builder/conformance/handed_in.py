@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -13,11 +14,13 @@ from pydantic import model_validator
 from site_builder.auditors import Auditors, Identity, Kind
 from site_builder.conformance.entries import Answer, Entry
 from site_builder.conformance.suite import Suite
-from site_builder.documents import Document, Model, Text, read_json_lines, validate
+from site_builder.documents import Document, Model, Text, read_json_lines, read_text, validate
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.studies import Context
 
 ANSWERS = "answers"
+
+_ONE_DOCUMENT = re.compile(r"\s*(\[|\{[ \t]*\n)")
 
 
 class Header(Model):
@@ -51,6 +54,11 @@ def answer_files(folder: Path, problems: Problems) -> Iterator[Path]:
 def read_entry(path: Path, suite: Suite | None, entered: Collection[str], context: Context) -> Entry:
     """`entered` are the auditors that the suite lists. Without a suite, only the form is checked."""
     problems, header = Problems(), Header()
+    if _ONE_DOCUMENT.match(read_text(path)):
+        message = "this is one JSON document, where JSON Lines are wanted"
+        raise ContentError.at(
+            Location.of(path), message, "write each answer as one object on a line of its own"
+        )
     documents = read_json_lines(path, problems)
     _check_name(path.stem, Location.of(path), entered, context.auditors, problems)
     if documents and _is_header(opening := documents[0]):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.conformance.making import RIGHT, Project
@@ -84,6 +86,13 @@ def test_every_malformed_line_is_told(project):
     assert "did you mean 'suite_version'?" in problems[1]
     assert "already answered" in problems[4]
     assert "did you mean 'weak'?" in problems[5]
+
+
+@pytest.mark.parametrize("value", [[{"id": "best", "output": {}}], {"id": "best", "output": {}}])
+def test_a_file_that_is_not_in_lines_gets_one_message(project, value):
+    project.write("suites/s/answers/bot.jsonl", json.dumps(value, indent=2))
+    (problem,) = refusals(project.load)
+    assert "where JSON Lines are wanted" in problem
 
 
 def test_a_file_without_answers_is_no_entry(project, pin):

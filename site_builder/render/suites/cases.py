@@ -14,7 +14,7 @@ from site_builder.render.suites import paths, words
 from site_builder.render.table import Cell, Column, Row, Table
 from site_builder.rubrics import Audit, conclusion, working
 
-_MOST_INPUT = 20_000
+_MOST_TEXT = 20_000
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,14 @@ def case_pages(result: SuiteResult) -> Iterator[Page]:
         verdicts = [(entrant, entrant.verdicts[case.id]) for entrant in result.entrants]
         context = {
             "case": case,
+            "description": words.shortened(case.description, _MOST_TEXT),
+            "note": words.shortened(case.note, _MOST_TEXT),
             "answers": _answers(result, case),
             "errors": [
                 (e.auditor, v.reason, words.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
             ],
             "workings": _workings(verdicts),
-            "input": words.shown(case.input, _MOST_INPUT, indent=2),
+            "input": words.shown(case.input, _MOST_TEXT, indent=2),
             "inputs_file": paths.inputs_file(result),
             "credit": result.credit,
             "previous": links[place - 1] if place else None,
@@ -81,7 +83,7 @@ def _answers(result: SuiteResult, case: CaseResult) -> Table:
 
 def _answered(verdict: Verdict, field: str) -> Cell:
     if verdict.status in ("errored", "unanswered"):
-        return cells.absent("no answer")
+        return cells.absent("stale" if verdict.stale else "none")
     if field not in verdict.answered:
         return Cell("left out", tone="bad") if field in verdict.wrong else cells.absent("left out")
     value = verdict.answered[field]
