@@ -68,7 +68,7 @@ def _attempt(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str
 
 
 def mistakes(grades: Sequence[Grade]) -> Table:
-    graded = [grade for grade in grades if not grade.failure]
+    graded = [grade for grade in grades if not grade.failure and not grade.auditor.demonstration]
     counts = {mistake: sum(mistake in grade.mistakes for grade in graded) for mistake in LESSONS}
     rows: list[list[Cell | str]] = [
         [
@@ -81,8 +81,9 @@ def mistakes(grades: Sequence[Grade]) -> Table:
         if count
     ]
     columns = [Column("Mistake"), Column("Kind"), Column("Attempts", True), Column("The rule", wide=True)]
-    empty = "No graded attempt has a trap or a slip."
-    return Table("mistakes", "What to go over with the group", columns, rows, empty=empty, sortable=False)
+    note = "Demonstrations are not counted." if any(one.auditor.demonstration for one in grades) else ""
+    empty = f"No rater has a trap or a slip. {note}"
+    return Table("mistakes", "What to go over with the group", columns, rows, note, empty, sortable=False)
 
 
 def alphas(agreement: Agreement) -> Table:
