@@ -1,5 +1,7 @@
 """A chat model as an auditor, through the OpenAI SDK."""
 
+from urllib.parse import urlsplit
+
 import httpx2
 import openai
 
@@ -7,12 +9,15 @@ from site_builder.auditors import Chat
 from site_builder.callers.calls import CallError, Reply
 from site_builder.callers.messages import chat_body, chat_reply
 from site_builder.callers.web import MAX_BODY_BYTES, GuardedClient, connection_error, status_error
+from site_builder.documents import dump_json
 from site_builder.records import Request
 
 
 class ChatCaller:
     def __init__(self, chat: Chat, key: str | None) -> None:
         self._chat = chat
+        base = urlsplit(chat.base_url)
+        self._url = base._replace(path=base.path.rstrip("/") + "/chat/completions").geturl()
         try:
             self._sdk = openai.AsyncOpenAI(
                 base_url=chat.base_url,
@@ -20,16 +25,16 @@ class ChatCaller:
                 api_key=key or "none",
                 max_retries=0,
                 timeout=None,
-                http_client=GuardedClient(chat.base_url, key),
+                http_client=GuardedClient(self._url, key),
             )
         except (httpx2.InvalidURL, openai.OpenAIError, ValueError) as error:
             raise CallError("the client cannot be set up", str(error), fatal=True) from None
 
     async def call(self, request: Request) -> Reply:
-        body = chat_body(self._chat, request)
+        body = dump_json(chat_body(self._chat, request)).encode()
         try:
             # The raw body, because servers bend the protocol in ways that the SDK's models hide.
-            response = await self._sdk.post("/chat/completions", body=body, cast_to=httpx2.Response)
+            response = await self._sdk.post(self._url, content=body, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
             raise status_error(error.response) from None
         except (openai.APIConnectionError, httpx2.HTTPError, OSError) as error:

@@ -21,7 +21,7 @@ def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
             {"role": "user", "content": request.prompt or dump_json(request.input)},
         ],
         chat.max_tokens_name: chat.token_limit,
-        **json.loads(dump_json(chat.params)),
+        **chat.params,
     }
     if chat.reply_format == "json_schema":
         schema = _with_short_texts(request.shape.schema(), chat.max_text_length)

@@ -20,39 +20,40 @@ from site_builder.records import Request
 # A chat reply of 1 MB is larger on the wire, with its escapes and the model's reasoning.
 MAX_BODY_BYTES = 8 * MAX_REPLY_BYTES
 
-_SENT_HEADERS = ("host", "content-type", "content-length")
-
 
 class GuardedClient(httpx2.AsyncClient):
     """A client that sends one key to one address, follows no redirect, and reads a bounded body.
 
-    It builds the headers anew, because the SDK adds its own from `OPENAI_*` environment variables.
+    Of a request it takes only the body, because the SDK adds headers from `OPENAI_*` environment variables.
     Each caller has a client of its own: one pool shared by many calls costs far more time.
     """
 
     def __init__(self, url: str, key: str | None) -> None:
         try:
+            self._url = httpx2.URL(url)
             super().__init__(timeout=None, verify=_certificates(), trust_env=not _is_loopback(url))
         except (OSError, ValueError, ImportError, httpx2.InvalidURL) as error:
             raise CallError(
-                "the proxy or certificate settings are unusable", str(error), fatal=True
+                "the address, proxy or certificates are unusable", str(error), fatal=True
             ) from None
-        self._own_headers = {"accept": "application/json", "user-agent": "judgeboard"}
+        self._own_headers = {"content-type": "application/json", "user-agent": "judgeboard"}
         if key:
             self._own_headers["authorization"] = f"Bearer {key}"
 
+    def build_request(
+        self, method: str, url: object, *, content: Any = None, **_options: Any
+    ) -> httpx2.Request:
+        return httpx2.Request(method, self._url, content=content, headers=self._own_headers)
+
     async def send(self, request: httpx2.Request, **_options: Any) -> httpx2.Response:
-        kept = {name: request.headers[name] for name in _SENT_HEADERS if name in request.headers}
-        request.headers = httpx2.Headers(kept | self._own_headers)
         body = bytearray()
         async with aclosing(await super().send(request, stream=True, follow_redirects=False)) as response:
             async for chunk in response.aiter_bytes():
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:
                     break
-        waits = {name: value for name, value in response.headers.items() if name.startswith("retry-after")}
-        headers = {name: value for name, value in waits.items() if value.isascii()}
-        return httpx2.Response(response.status_code, headers=headers, content=bytes(body), request=request)
+        waits = [(name, value) for name, value in response.headers.raw if b"retry-after" in name.lower()]
+        return httpx2.Response(response.status_code, headers=waits, content=bytes(body), request=request)
 
 
 class HttpCaller:
@@ -61,12 +62,9 @@ class HttpCaller:
         self._client = GuardedClient(agent.url, key)
 
     async def call(self, request: Request) -> Reply:
-        body = dump_json(request.input).encode()
         try:
-            response = await self._client.post(
-                self._url, content=body, headers={"content-type": "application/json"}
-            )
-        except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+            response = await self._client.post(self._url, content=dump_json(request.input).encode())
+        except (httpx2.HTTPError, OSError) as error:
             raise connection_error(error) from None
         if not response.is_success:
             raise status_error(response)
@@ -78,14 +76,14 @@ class HttpCaller:
 
 def connection_error(error: BaseException) -> CallError:
     detail = str(error) or type(error).__name__
-    if isinstance(error, httpx2.ConnectError | httpx2.ProxyError | httpx2.InvalidURL):
+    if isinstance(error, httpx2.ConnectError | httpx2.ProxyError):
         return CallError("the server cannot be reached", detail, retry=True, fatal=True)
     return CallError("the connection was lost", detail, retry=True, billable=True)
 
 
 def status_error(response: httpx2.Response) -> CallError:
     status, detail = response.status_code, response.text
-    if response.is_redirect or 300 <= status < 400:
+    if 300 <= status < 400:
         detail = "redirects are not followed, so give the final address"
         return CallError(f"HTTP {status}", detail, fatal=True)
     with suppress(ValueError, LookupError, TypeError, RecursionError):

@@ -37,6 +37,7 @@ def main():
     print(f"ideal                    {ideal:5.2f} s, with {most_at_once} calls at once seen")
     print(f"first call to last reply {calling:5.2f} s, {calling / ideal:.2f} times the ideal (goal {GOAL})")
     print(f"with imports and loading {whole:5.2f} s, {whole / ideal:.2f} times the ideal; {cpu:.2f} s of CPU")
+    return int(calling / ideal > GOAL)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import pytest
 from site_builder.auditors import Chat
 from site_builder.callers import CallError
 from site_builder.callers.messages import chat_body, chat_reply
+from site_builder.documents import dump_json
 from site_builder.records import Choice, Fields, Request, Words
 
 SHAPE = Fields({"rationale": Words(), "label": Choice(["pass", "fail"])})
@@ -38,7 +39,7 @@ def test_only_what_is_set_is_sent():
     assert body().keys() == {"model", "messages", "response_format", "max_completion_tokens"}
     sent = body(preset="gemini", reply_format="text", max_tokens=9, params={"temperature": Decimal("0.2")})
     assert (
-        json.dumps({**sent, "messages": 0})
+        dump_json({**sent, "messages": 0})
         == '{"model": "m", "messages": 0, "max_tokens": 9, "temperature": 0.2}'
     )
 

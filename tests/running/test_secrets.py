@@ -40,6 +40,7 @@ def test_each_server_gets_its_own_key_or_none(serve, study, monkeypatch):
     assert secrets(keyless) == secrets(preset) == {}
     assert "authorization" not in keyless.seen[0].headers
     assert elsewhere.seen == []
+    assert (keyed.seen[0].path, agent.seen[0].path) == ("/v1/chat/completions", "/v1")
 
 
 @pytest.mark.parametrize("way", ["chat", "http"])
