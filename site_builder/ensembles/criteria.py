@@ -88,7 +88,8 @@ def _criterion(
         items=table.items if len(items) == len(table.items) else [table.items[i] for i in items.tolist()],
         judges=tuple(_identity(name, table, seating, context) for name in names),
         scale=scale,
-        panel=_codes(seating.panel, names) or tuple(c for c, n in enumerate(names) if n != seating.extra),
+        # On a criterion that none of the panel judged, those who did take its place.
+        panel=_codes(seating.panel, names) or _codes(seating.humans, names) or (0,),
         judge=judge[votes],
         item=item[votes],
         label=label[votes],

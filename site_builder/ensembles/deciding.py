@@ -81,15 +81,6 @@ class Decision:
         return Spend() if cost is None else spend_on(cost[np.concatenate(self.stages)])
 
     @property
-    def cost(self) -> Floats:
-        """What each item cost, or NaN where one of its calls has no price."""
-        if self.ballots.cost is None:
-            return np.full(len(self.asked), np.nan)
-        used = np.concatenate(self.stages)
-        cost = np.bincount(self.ballots.item[used], self.ballots.cost[used], len(self.asked))
-        return cost.astype(np.float64)
-
-    @property
     def latency(self) -> Floats:
         """The wait for each item, or NaN where it is unknown. The calls of a round run side by side."""
         total = np.where(self.asked, 0.0, np.nan)

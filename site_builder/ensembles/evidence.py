@@ -50,9 +50,6 @@ class Evidence:
     def label(self, joint: int) -> str | None:
         return None if joint == NONE else self.ballots.scale.name(joint)
 
-    def item(self, item: int) -> ItemVotes:
-        return self.items([item])[0]
-
     def items(self, items: Sequence[int]) -> list[ItemVotes]:
         """Several items, in one pass over the votes."""
         ballots = self.ballots

@@ -49,6 +49,7 @@ class JudgeFigures:
 
     On a scale of numbers, `mean` is the judge's mean vote and `offset` its mean distance above the truth.
     A judge asked `only_on_disputes` met the hardest items, and is not ranked. `usage` is a live judge's.
+    One that `omits_modes`, which the truth has, is scored on verdicts: an easier test.
     """
 
     code: int
@@ -67,6 +68,7 @@ class JudgeFigures:
     latency: Latency | None
     consistency: Consistency
     only_on_disputes: bool
+    omits_modes: bool
     rank: RankRange | None
     usage: Usage | None
 
@@ -122,6 +124,7 @@ def _figures(study: Ensemble, criterion: Criterion, judge: int, rank: RankRange 
         latency=Latency.of(_all_calls(ballots.latency, votes, repeats.latency[again])),
         consistency=consistency(criterion, judge),
         only_on_disputes=_only_on_disputes(criterion, judge),
+        omits_modes=ballots.truth_has_modes and ballots.by_verdict([judge]),
         rank=rank,
         usage=Usage.of(outcomes) if outcomes and not criterion.name else None,
     )

@@ -42,6 +42,9 @@ def check_live(
     if settings.judges and not live:
         hint = "give one its chat, command or http in auditors.yaml"
         problems.warn(at("judges"), "none of the judges can be asked, so the prompt is not used", hint)
+    if not settings.failure_modes and any(item.known.failure_mode for item in items):
+        message = "the truth has failure modes, but the judges are not asked for any"
+        problems.notice(at("labels"), message, "list them in 'failure_modes'")
     chats = [name for name in live if isinstance(auditors.connection(name), Chat)]
     if chats and not settings.prompt:
         problems.error(at("judges"), f"there is no 'prompt' for {quoted(chats[0])}", "write one")

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from site_builder.documents import Document, find_document, read_document, read_text, validate
 from site_builder.ensembles.items import ITEMS, read_items
@@ -11,7 +14,7 @@ from site_builder.ensembles.study import Ensemble, Sources, assemble
 from site_builder.problems import ContentError, Location, Problems
 from site_builder.records import RUNS, read_records
 from site_builder.studies import Context
-from site_builder.tables import is_table
+from site_builder.tables import TableOptions, is_table
 
 NOTES = "notes.md"
 _ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
@@ -24,10 +27,7 @@ def load(folder: Path, context: Context) -> Ensemble:
         hint = "add it, with a line such as: title: My judges"
         raise ContentError.at(Location.of(folder / "ensemble.yaml"), "the file is missing", hint)
     document, problems = read_document(path), Problems()
-    with problems.collect():
-        settings = validate(Settings, document)
-    if problems.errors:
-        settings = _what_is_valid(document, problems)
+    settings = _settings(document, problems)
     with problems.collect():
         sources = _sources(path, document, settings, context, problems)
         study = assemble(folder.name, settings, sources, context)
@@ -36,15 +36,29 @@ def load(folder: Path, context: Context) -> Ensemble:
     return study
 
 
-def _what_is_valid(document: Document, problems: Problems) -> Settings:
-    """Settings with which to go on and find the faults of the other files, unless those would mislead."""
-    harmless = ("title", "date", "labels_source", "publish", "weights", "tie_break", "policy", "bands")
-    harmless_too = ("acceptance", "positive", "truth_sampling", "epsilon", "margin", "runs", "budget_usd")
-    if isinstance(document.value, dict):
-        kept = {key: value for key, value in document.value.items() if key not in harmless + harmless_too}
-        with problems.collect():
-            return validate(Settings, Document({**kept, "title": "-"}, document.start, document.lines))
+def _settings(document: Document, problems: Problems) -> Settings:
+    """The settings, less any faulty keys, so that the faults of the other files are found in the same go.
+
+    A fault in how to read the votes stops here, since all that follows from it would mislead.
+    """
+    with problems.collect():
+        return validate(Settings, document)
+    faulty = _faulty_keys(document)
+    if faulty & {"", "prompt", *TableOptions.model_fields}:
+        raise ContentError(*problems)
+    kept = {key: value for key, value in document.value.items() if key not in faulty}
+    with problems.collect():
+        return validate(Settings, replace(document, value={**kept, "title": "-"}))
     raise ContentError(*problems)
+
+
+def _faulty_keys(document: Document) -> set[str]:
+    """The empty key stands for a fault of the whole."""
+    try:
+        Settings.model_validate(document.value)
+    except ValidationError as error:
+        return {str(next(iter(fault["loc"]), "")) for fault in error.errors()}
+    return set()
 
 
 def _sources(

@@ -73,7 +73,6 @@ class PanelFigures:
     parse_rate: Estimate
     commonest_vote: Commonest | None
     yardstick: Commonest | None
-    verdict_yardstick: Commonest | None
     people: PanelAgreement | None
 
     @property
@@ -87,8 +86,7 @@ class PanelFigures:
     @property
     def skewed(self) -> bool:
         """Whether one label is so common that high agreement comes with a low kappa."""
-        agreement, fleiss = self.agreement.agreement.value, self.agreement.fleiss.value
-        return agreement is not None and fleiss is not None and is_skewed(agreement, fleiss)
+        return is_skewed(self.agreement.agreement, self.agreement.fleiss)
 
     def document(self) -> dict[str, Any]:
         return {
@@ -105,9 +103,11 @@ class PanelFigures:
         }
 
 
-def is_skewed(agreement: float, kappa: float) -> bool:
+def is_skewed(agreement: Estimate, kappa: Estimate) -> bool:
     """High agreement, a low kappa, and a chance agreement that only a dominant label explains."""
-    return agreement >= 0.8 and kappa < 0.6 and (agreement - kappa) / (1 - kappa) >= 0.65
+    if agreement.value is None or kappa.value is None or agreement.value < 0.8 or kappa.value >= 0.6:
+        return False
+    return (agreement.value - kappa.value) / (1 - kappa.value) >= 0.65
 
 
 def panel_figures(
@@ -131,7 +131,6 @@ def panel_figures(
         parse_rate=wilson(votes - sum(member.failed for member in members), votes, "there are no votes"),
         commonest_vote=Commonest.of(ballots.verdict[ballots.votes_of(ballots.panel)], scale.verdicts),
         yardstick=Commonest.of(truth, scale.names(by_verdict=by_verdict)),
-        verdict_yardstick=Commonest.of(ballots.true_verdict[decision.asked], scale.verdicts),
         people=_people(ballots, agreement),
     )
 

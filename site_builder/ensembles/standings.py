@@ -26,6 +26,7 @@ def marks(judge: JudgeFigures) -> tuple[str, ...]:
     usage = judge.usage
     found = (
         judge.only_on_disputes and "asked only on disputes",
+        judge.omits_modes and "verdicts only",
         usage and usage.stale and "stale",
         usage and usage.missing and f"{counted(usage.missing, 'call')} to go",
     )

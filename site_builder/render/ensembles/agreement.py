@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from site_builder.ensembles import EnsembleResult
@@ -12,6 +12,7 @@ from site_builder.ensembles.comparing import NO_ORDER, leading_kappa
 from site_builder.ensembles.panel import is_skewed
 from site_builder.phrasing import counted, figure
 from site_builder.render import cells
+from site_builder.render.addresses import METHODS
 from site_builder.render.axis import Axis
 from site_builder.render.ensembles.columns import Field, Fields, brief, numeric
 from site_builder.render.table import Cell, Column, Row, Table, Value, Whole
@@ -22,62 +23,59 @@ _ALL_PAIRS_UP_TO = 28
 _CLOSEST_PAIRS = 12
 # A kappa on fewer items is often 1 by luck.
 _TELLING_OVERLAP = 20
+_ON_SKEW = " Where one label dominates (skewed), kappa is low although agreement is high: read AC1 beside it."
 
 Pair = tuple[tuple[int, int], PairAgreement]
 
 
-def panel_table(result: EnsembleResult) -> Table:
-    panel, bands, scale = result.panel, result.about.bands, result.ballots.scale
-    size, agreement, nominal = len(result.ballots.panel), panel.agreement, not scale.continuous
-    alpha = f"Krippendorff's alpha, {scale.level}"
-    entries: list[tuple[str, str, str, Estimate | None]] = [
-        ("Fleiss' kappa", "fleiss-kappa", counted(size, "judge"), agreement.fleiss if nominal else None),
-        (
-            "Fleiss' kappa with the truth",
-            "fleiss-kappa",
-            f"{counted(size, 'judge')} and the truth",
-            panel.fleiss_with_truth if nominal and result.ballots.has_truth else None,
-        ),
-        (alpha, "krippendorffs-alpha", "", agreement.alpha),
-        ("Gwet's AC1", "ac1", "", agreement.ac1 if nominal else None),
-        (
-            "Plain agreement",
-            "agreement",
-            "share of agreeing pairs of votes",
-            agreement.agreement if nominal else None,
-        ),
-    ]
+@dataclass(frozen=True)
+class _Measure:
+    name: str
+    term: str
+    among: str
+    estimate: Estimate
+    banded: bool = False
+
+
+def _measures(result: EnsembleResult) -> Iterator[_Measure]:
+    panel, ballots = result.panel, result.ballots
+    agreement, judges = panel.agreement, counted(len(ballots.panel), "judge")
+    categories, several = not ballots.scale.continuous, len(ballots.panel) > 1
+    if several and categories:
+        yield _Measure("Fleiss' kappa", "fleiss-kappa", judges, agreement.fleiss, banded=True)
+        if ballots.has_truth:
+            name, among = "Fleiss' kappa with the truth", f"{judges} and the truth"
+            yield _Measure(name, "fleiss-kappa", among, panel.fleiss_with_truth, banded=True)
+    if several:
+        yield _Measure("Krippendorff's alpha", "krippendorffs-alpha", ballots.scale.level, agreement.alpha)
+    if several and categories:
+        yield _Measure("Gwet's AC1", "ac1", "", agreement.ac1)
+        yield _Measure("Plain agreement", "agreement", "share of pairs of votes", agreement.agreement)
     if panel.people and panel.people is not agreement:
-        among = f"yardstick: {counted(len(result.ballots.humans), 'person', 'people')}"
-        entries.append(
-            ("Fleiss' kappa among the people", "yardsticks", among, panel.people.fleiss if nominal else None)
-        )
-        entries.append(("Alpha among the people", "yardsticks", among, panel.people.alpha))
-    known = [(name, term, note, estimate) for name, term, note, estimate in entries if estimate]
-    rows = [
-        Row(
-            [
-                Cell(name, note=note, path=f"methods.html#{term}"),
-                cells.coefficient(estimate, 4, bands.edges),
-                cells.plot(estimate),
-                *([_band(estimate, bands) if name.startswith("Fleiss") else ""] if nominal else []),
-                cells.count(estimate.n),
-            ],
-            apart=term == "yardsticks",
-        )
-        for name, term, note, estimate in known
-    ]
-    axis = Axis.holding((entry[3] for entry in known), bands.edges)
-    band = [Column("Band", term="bands")] if nominal else []
-    columns = [
-        Column("Measure"),
-        numeric("Value"),
-        Column("95% interval", axis=axis),
-        *band,
-        numeric("Items"),
-    ]
+        among = f"yardstick: {len(ballots.humans):,} people"
+        if categories:
+            yield _Measure(
+                "Fleiss' kappa among people", "yardsticks", among, panel.people.fleiss, banded=True
+            )
+        yield _Measure("Alpha among people", "yardsticks", among, panel.people.alpha)
+
+
+def panel_table(result: EnsembleResult) -> Table | None:
+    measures, bands = list(_measures(result)), result.about.bands
+    if not measures:
+        return None
+    banded = any(measure.banded for measure in measures)
+    axis = Axis.holding((measure.estimate for measure in measures), bands.edges)
+    fields: Fields[_Measure] = Fields(
+        Field(Column("Measure"), lambda m: Cell(m.name, note=m.among, path=f"{METHODS}#{m.term}")),
+        Field(numeric("Value"), lambda m: cells.coefficient(m.estimate, 4, bands.edges)),
+        Field(Column("95% interval", axis=axis), lambda m: cells.plot(m.estimate)),
+        Field(Column("Band", term="bands"), lambda m: _band(m.estimate, bands) if m.banded else "", banded),
+        Field(numeric("Items"), lambda m: cells.count(m.estimate.n)),
+    )
+    rows = [Row(fields.row(measure), apart=measure.term == "yardsticks") for measure in measures]
     note = "The dashed lines are the edges of the bands."
-    return Table("panel", "Agreement within the panel", columns, rows, note, sortable=False)
+    return Table("panel", "Agreement among the judges", fields.columns, rows, note, sortable=False)
 
 
 def _band(kappa: Estimate, bands: Bands) -> Cell:
@@ -136,9 +134,10 @@ def _agreement(pair: PairAgreement) -> Cell:
 
 
 def _kappa(pair: PairAgreement, bands: Bands) -> Cell:
-    agreement, kappa = pair.agreement.value, pair.kappa.value
-    skewed = agreement is not None and kappa is not None and is_skewed(agreement, kappa)
-    return replace(cells.coefficient(pair.kappa, 4, bands.edges), marks=("skewed",) if skewed else ())
+    return replace(
+        cells.coefficient(pair.kappa, 4, bands.edges),
+        marks=("skewed",) * is_skewed(pair.agreement, pair.kappa),
+    )
 
 
 def closest_first(result: EnsembleResult, pairs: Iterable[Pair], count: int) -> list[Pair]:
@@ -169,7 +168,8 @@ def pairs_table(result: EnsembleResult) -> Table:
         "Each pair of judges" if every else "The pairs that agree most",
         fields.columns,
         fields.rows(shown),
-        "Over the items that both answered.",
+        "Over the items that both answered."
+        + _ON_SKEW * any(is_skewed(pair.agreement, pair.kappa) for _, pair in shown),
         empty="No two judges answered the same item.",
         whole=None
         if every

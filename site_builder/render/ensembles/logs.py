@@ -1,19 +1,12 @@
-"""The tables with a row an item: misses, suspect labels, disputed items and ties."""
+"""The logs against the truth: misses and suspect labels."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from site_builder.ensembles import EnsembleResult
-from site_builder.ensembles.deciding import Decision
-from site_builder.ensembles.disagreements import most_disputed
-from site_builder.ensembles.evidence import Cast, ItemVotes
-from site_builder.ensembles.scale import NONE
-from site_builder.phrasing import counted, listed
 from site_builder.render import cells
 from site_builder.render.ensembles.columns import Field, Fields, numeric, shortened
 from site_builder.render.table import Cell, Column, Table, Value, Whole
@@ -22,8 +15,6 @@ from site_builder.stats.arrays import Codes
 _MOST_MISSES = 48
 _MOST_OF_A_JUDGE = 10
 _MOST_ITEMS = 15
-_MOST_LABELS = 5
-_MOST_JUDGES_QUOTED = 8
 
 
 def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "misses") -> Table:
@@ -35,7 +26,7 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
 
     def item(vote: int) -> Cell:
         code = int(ballots.item[vote])
-        return _item(result, code, ("suspect label",) if code in suspects else ())
+        return item_cell(result, code, ("suspect label",) if code in suspects else ())
 
     def others(vote: int) -> Cell:
         right, asked = misses.got_right[ballots.item[vote]], misses.asked[ballots.item[vote]] - 1
@@ -44,12 +35,12 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
     fields: Fields[int] = Fields(
         Field(Column("Judge"), lambda vote: cells.auditor(ballots.judges[ballots.judge[vote]]), several),
         Field(Column("Item", wide=bool(evidence.texts)), item),
-        Field(Column("Truth"), lambda vote: _label(evidence.label(ballots.truth[ballots.item[vote]]))),
-        Field(Column("Vote"), lambda vote: _label(evidence.label(ballots.label[vote]))),
+        Field(Column("Truth"), lambda vote: label_cell(evidence.label(ballots.truth[ballots.item[vote]]))),
+        Field(Column("Vote"), lambda vote: label_cell(evidence.label(ballots.label[vote]))),
         Field(numeric("Others right"), others, len(ballots.judges) > 1 and not ballots.scale.continuous),
         Field(
             Column("Rationale", wide=True),
-            lambda vote: _rationale(evidence.rationale(vote)),
+            lambda vote: rationale_cell(evidence.rationale(vote)),
             any(map(evidence.rationale, shown)),
         ),
     )
@@ -62,11 +53,11 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         fields.rows(shown),
         f"Up to {each} a judge: {first}." if count > len(shown) else "",
         empty="No vote misses the truth.",
-        whole=_votes_whole(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
+        whole=votes_whole(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
     )
 
 
-def _votes_whole(result: EnsembleResult, count: int, places: Callable[[], Codes]) -> Whole:
+def votes_whole(result: EnsembleResult, count: int, places: Callable[[], Codes]) -> Whole:
     """Some votes for download, each with its item's truth and text. A failed vote has a blank label."""
     ballots, evidence = result.ballots, result.evidence
 
@@ -90,17 +81,17 @@ def _votes_whole(result: EnsembleResult, count: int, places: Callable[[], Codes]
     )
 
 
-def _item(result: EnsembleResult, item: int, marks: tuple[str, ...] = ()) -> Cell:
+def item_cell(result: EnsembleResult, item: int, marks: tuple[str, ...] = ()) -> Cell:
     texts = list(result.evidence.text(item).items())[:4]
     text = " · ".join(f"{shortened(name, 30)}: {shortened(value, 120)}" for name, value in texts)
     return Cell(shortened(result.ballots.items[item], 120), note=text, marks=marks)
 
 
-def _label(label: str | None) -> Cell:
+def label_cell(label: str | None) -> Cell:
     return cells.absent("failed") if label is None else Cell(shortened(label, 80).replace(" (", "\u00a0("))
 
 
-def _rationale(text: str) -> Cell:
+def rationale_cell(text: str) -> Cell:
     return Cell(shortened(text)) if text else cells.absent("none given")
 
 
@@ -123,8 +114,8 @@ def suspects_table(result: EnsembleResult) -> Table | None:
         ]
 
     def shown(entry: int) -> list[Cell]:
-        plain = [cells.count(v) if isinstance(v, int) else _label(str(v)) for v in row(entry)[1:]]
-        return [_item(result, int(suspects.item[entry])), *plain]
+        plain = [cells.count(v) if isinstance(v, int) else label_cell(str(v)) for v in row(entry)[1:]]
+        return [item_cell(result, int(suspects.item[entry])), *plain]
 
     columns = [
         Column("Item", wide=bool(result.evidence.texts)),
@@ -144,99 +135,3 @@ def _families(known: int, some_unknown: bool) -> str:
     if known > 1:
         return "different families"
     return "families not stated" if some_unknown else "one family"
-
-
-def disputed_table(result: EnsembleResult) -> Table:
-    """For a study with no truth: the items on which the panel is most split."""
-    caption = "The items on which the panel differs most"
-    items = most_disputed(result.panel.decision)
-    return _items_table(result, "disputed", caption, items, "The usable votes agree on every item.")
-
-
-def ties_table(result: EnsembleResult) -> Table | None:
-    """The items that tied or lacked usable votes, the open ones first."""
-    decision = result.panel.decision
-    items = np.r_[np.flatnonzero(decision.unresolved), np.flatnonzero(decision.tie & ~decision.unresolved)]
-    if not len(items) or result.ballots.scale.continuous:
-        return None
-    return _items_table(result, "tied-items", "The items that no majority decides", items, "")
-
-
-def _items_table(result: EnsembleResult, name: str, caption: str, items: Codes, empty: str) -> Table:
-    """A row for each vote where there are rationales to read, and else a row for each item."""
-    ballots, decision = result.ballots, result.panel.decision
-    counted_judges = {ballots.judges[j].id for j in (*ballots.panel, ballots.extra) if j is not None}
-    codes = items[:_MOST_ITEMS].tolist()
-    found = [
-        replace(each, votes=tuple(cast for cast in each.votes if cast.judge.id in counted_judges))
-        for each in result.evidence.items(codes)
-    ]
-    votes = [cast for each in found for cast in each.votes]
-    quoted = any(cast.rationale for cast in votes) and len(votes) <= _MOST_JUDGES_QUOTED * len(found)
-    fields: Fields[tuple[int, ItemVotes]] = Fields(
-        Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: _item(result, e[0])),
-        Field(
-            Column("Outcome", term="deciding-an-item"),
-            lambda e: _outcome(decision, e[0]),
-            not ballots.scale.continuous,
-        ),
-        Field(
-            Column("Truth"), lambda e: _label(e[1].truth) if e[1].truth else cells.absent(), ballots.has_truth
-        ),
-        Field(Column("Votes", wide=True), lambda e: _tally(e[1]), not quoted),
-    )
-    entries = list(zip(codes, found, strict=True))
-    rows, columns = fields.rows(entries), fields.columns
-    if quoted:
-        rows = [
-            [*(row if cast is each.votes[0] else [each.id, *[""] * (len(row) - 1)]), *_quoted(cast)]
-            for row, each in zip(rows, found, strict=True)
-            for cast in each.votes
-        ]
-        columns += [Column("Judge"), Column("Vote"), Column("Rationale", wide=True)]
-    whole = _votes_whole(result, len(rows), lambda: _votes_on(result, items))
-    note = f"The first {len(codes)} of {len(items):,} items. " if len(items) > len(codes) else ""
-    return Table(
-        name,
-        caption,
-        columns,
-        rows,
-        f"{note}The CSV has every vote on them.",
-        empty,
-        sortable=False,
-        whole=whole,
-    )
-
-
-def _votes_on(result: EnsembleResult, items: Codes) -> Codes:
-    """The places of the votes on some items, item by item in the order given."""
-    place = np.full(len(result.ballots.items), NONE)
-    place[items] = np.arange(len(items))
-    votes = np.flatnonzero(place[result.ballots.item] != NONE)
-    return votes[np.argsort(place[result.ballots.item[votes]], kind="stable")]
-
-
-def _quoted(cast: Cast) -> list[Cell]:
-    return [cells.auditor(cast.judge), _label(cast.label), _rationale(cast.rationale)]
-
-
-def _outcome(decision: Decision, item: int) -> Cell:
-    if (label := decision.name(item)) is not None:
-        return replace(_label(label), note="after a tie" if decision.tie[item] else "")
-    if decision.tie[item]:
-        return cells.status("tie_unresolved", "warn")
-    return cells.status("unresolved", "warn", "too few usable votes")
-
-
-def _tally(item: ItemVotes) -> str:
-    """Each label with who gave it, the commonest first."""
-    by_label = defaultdict(list)
-    for cast in item.votes:
-        by_label["(failed)" if cast.label is None else shortened(cast.label, 40)].append(cast.judge.name)
-    named = len(item.votes) <= _MOST_JUDGES_QUOTED
-    ranked = sorted(by_label.items(), key=lambda entry: -len(entry[1]))
-    most = len(ranked) if named else _MOST_LABELS
-    parts = [
-        f"{label}: {listed(who) if named else counted(len(who), 'vote')}" for label, who in ranked[:most]
-    ]
-    return " · ".join([*parts, *["…"] * (len(ranked) > most)])

@@ -8,7 +8,7 @@ from typing import Any
 from site_builder.ensembles import EnsembleResult
 from site_builder.render import cells, decisions
 from site_builder.render.addresses import study_page
-from site_builder.render.ensembles import agreement, calls, confusions, judges, logs
+from site_builder.render.ensembles import agreement, calls, confusions, judges, logs, splits
 from site_builder.render.ensembles.matrix import MOST_JUDGES, kappa_matrix
 from site_builder.render.ensembles.slices import slice_tables
 from site_builder.render.page import File, Page, front_page
@@ -36,10 +36,6 @@ def pages(result: EnsembleResult) -> Iterator[Page | File]:
 def _figures(result: EnsembleResult) -> dict[str, Any]:
     ballots, ranked = result.ballots, [judge.code for judge in judges.in_order(result)]
     matrix = kappa_matrix(result) if len(result.judges) > 1 else None
-    if ballots.has_truth:
-        log: Table | None = logs.misses_table(result, ranked)
-    else:
-        log = logs.disputed_table(result) if len(ballots.panel) > 1 else None
     return {
         "judges": judges.judges_table(result),
         "with_truth": judges.truth_table(result),
@@ -53,10 +49,11 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
         "pair_confusion": confusions.pair_crosstabs(result, matrix.codes) if matrix else None,
         "slices": slice_tables(result),
         "suspects": logs.suspects_table(result),
-        "log": log,
+        "misses": logs.misses_table(result, ranked) if ballots.has_truth else None,
+        "disputed": splits.disputed_log(result) if len(ballots.panel) > 1 and not ballots.has_truth else None,
         "without_modes": _without_modes(result),
         "policy": result.advice.found.in_use,
-        "tied": logs.ties_table(result),
+        "tied": splits.ties_log(result),
         "tie_rules": decisions.tie_rules(result.advice),
         "decisions": decisions.sections(result.advice, result.summary),
     }
