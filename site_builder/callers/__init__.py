@@ -20,7 +20,7 @@ def require_extra(connection: Connection) -> None:
     """Say how to install what this connection needs, if that is missing. A command needs nothing."""
     if not isinstance(connection, Command) and not all(map(find_spec, ("openai", "httpx2", "genai_prices"))):
         message = "asking chat models and HTTP agents needs the extra 'live'"
-        raise ContentError.at(None, message, 'install it with: pip install "judgeboard[live]"')
+        raise ContentError.at(None, message, 'in a clone of Judgeboard, run: pip install ".[live]"')
 
 
 def open_caller(connection: Connection, keys: Keys, root: Path) -> Caller:

@@ -2,25 +2,25 @@ from site_builder.auditors import load_auditors
 from site_builder.problems import Problems
 
 LISTED = """
-ana: {name: Ana, kind: human, family: north, anonymous: true}
+lead: {name: The lead rater, kind: human, family: north, anonymous: true}
 bot: {kind: model, chat: "openai:m"}
-ben:
+rater:
 """
 
 
 def test_only_an_auditor_with_a_connection_is_live(write):
     auditors = load_auditors(write("auditors.yaml", LISTED), Problems())
-    assert [name for name in ("ana", "bot", "ben", "unlisted") if auditors.is_live(name)] == ["bot"]
+    assert [name for name in ("lead", "bot", "rater", "unlisted") if auditors.is_live(name)] == ["bot"]
 
 
 def test_anonymity_hides_people_spares_models_and_yields_to_a_private_build(write):
     path = write("auditors.yaml", LISTED)
     public, private = (load_auditors(path, Problems(), private=private) for private in (False, True))
-    hidden = public.identity("ana")
+    hidden = public.identity("lead")
     assert (hidden.id[:7], hidden.name[:7], hidden.family) == ("person-", "person-", None)
-    assert public.identity("ben", anonymous=True).id.startswith("person-")
+    assert public.identity("rater", anonymous=True).id.startswith("person-")
     assert public.identity("bot", anonymous=True).id == "bot"
-    assert private.identity("ana").name == "Ana"
+    assert private.identity("lead").name == "The lead rater"
 
 
 def test_every_bad_entry_is_reported_and_the_good_ones_are_kept(write):

@@ -102,7 +102,7 @@ def test_a_bad_option_is_refused(serve, study, option):
 def test_without_the_extra_the_message_says_how_to_install_it(serve, study, monkeypatch):
     monkeypatch.setattr(callers, "find_spec", lambda name: None if name == "openai" else find_spec(name))
     run = study({"j": serve().chat()}).run()
-    assert (run.exit_code, 'pip install "judgeboard[live]"' in run.stderr) == (2, True)
+    assert (run.exit_code, 'pip install ".[live]"' in run.stderr) == (2, True)
     assert study({"j": program(f"print({VOTE!r})")}).run().exit_code == 0
 
 
