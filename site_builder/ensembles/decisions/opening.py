@@ -10,6 +10,8 @@ from site_builder.values import Bands, Estimate
 _ONE_SITTING = 50
 # The interval of a rate on this many items is at most ten points either way.
 _FIRST_LABELS = 100
+# Past this many, and past as many as it has, a team would hardly label them.
+_TOO_MANY_LABELS = 5000
 # From this share of the items, the match alone would hide that open ones count as wrong.
 _MANY_OPEN = 0.05
 
@@ -124,7 +126,10 @@ def _more_labels(found: Findings) -> str:
         some = "each item" if found.items <= _FIRST_LABELS else f"{_FIRST_LABELS} items, picked at random,"
         return "" if found.replacing else f"give {some} a true label"
     if choice.status == "provisional" and choice.more_items:
-        return f"label about {counted(choice.more_items, 'more item')}, which should settle the choice"
+        more = f"about {counted(choice.more_items, 'more item')}"
+        if choice.more_items > max(_TOO_MANY_LABELS, found.match.n):
+            return f"ask whether a wider margin would do, since settling this one would take {more}"
+        return f"label {more}, which should settle the choice"
     if found.match.n < _FIRST_LABELS:
         return (
             f"label {counted(_FIRST_LABELS - found.match.n, 'more item')}, to know the match within 10 points"

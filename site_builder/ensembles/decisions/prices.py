@@ -56,8 +56,9 @@ class Prices:
             votes = ballots.of(judge)
             calls.add(votes.stop - votes.start, None if ballots.cost is None else ballots.cost[votes])
             self.recorded.append(int(compared[ballots.item[votes]].sum()) / max(int(compared.sum()), 1))
-        asked = [self.calls[judge] for judge in ballots.panel if self.calls[judge].count]
-        self.in_dollars = all(calls.priced for calls in asked) and any(calls.usd for calls in asked)
+        asked = [judge for judge in ballots.panel if self.calls[judge].count]
+        costs_something = any(self.calls[judge].usd and self.recorded[judge] for judge in asked)
+        self.in_dollars = costs_something and all(self.calls[judge].priced for judge in asked)
 
     def of(self, judge: int, among: Calls | None = None) -> float:
         """The price of a call to a judge: of those `among` some, where any of them has one."""

@@ -14,7 +14,7 @@ import numpy as np
 from site_builder.ensembles.ballots import Ballots
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import Decision, TieRule
-from site_builder.ensembles.scale import NONE, Mask, Scale
+from site_builder.ensembles.scale import NONE, Mask
 from site_builder.privacy import without_emails
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.stats.arrays import Codes
@@ -51,31 +51,40 @@ class Rulings:
 
     def settle(self, decision: Decision) -> Decision:
         """The decision once people have ruled. Name its labels by its own `ballots.scale`."""
-        if not any(kind == "ruling" for kind, _ in self.rows):
+        if not (rows := self._of_kind("ruling")):
             return decision
-        ballots, codes = self._coded("ruling", decision.ballots)
+        ballots, codes = _coded(rows, decision.ballots, with_modes=decision.ballots.scale.has_modes)
         return replace(decision, ballots=ballots).ruled(codes)
 
     def mend(self, ballots: Ballots) -> Ballots:
-        """The ballots with the corrected truth."""
-        ballots, codes = self._coded("correction", ballots)
+        """The ballots with the corrected truth.
+
+        A truth without failure modes gains none, or every other item would suddenly be judged on them.
+        A row that repeats only the verdict confirms the failure mode too.
+        """
+        verdicts = ballots.scale.verdicts
+        changes = {
+            item: row
+            for item, row in self._of_kind("correction").items()
+            if row.failure_mode or row.label != verdicts[ballots.true_verdict[item]]
+        }
+        ballots, codes = _coded(changes, ballots, with_modes=ballots.truth_has_modes)
         return ballots.with_truth(np.where(codes == NONE, ballots.truth, codes))
 
-    def _coded(self, wanted: Kind, ballots: Ballots) -> tuple[Ballots, Codes]:
-        """A joint code an item. A person may pair a verdict and a failure mode as no judge did."""
-        codes, scale = np.full(len(ballots.items), NONE, dtype=ballots.truth.dtype), ballots.scale
-        for (kind, item), row in self.rows.items():
-            if kind == wanted:
-                scale, codes[item] = _joint(scale, row)
-        return ballots if scale is ballots.scale else replace(ballots, scale=scale), codes
+    def _of_kind(self, wanted: Kind) -> dict[int, Ruling]:
+        return {item: row for (kind, item), row in self.rows.items() if kind == wanted}
 
 
-def _joint(scale: Scale, row: Ruling) -> tuple[Scale, int]:
-    mode = row.failure_mode if scale.has_modes else ""
-    if (code := scale.find(row.label, mode)) is not None:
-        return scale, code
-    joints = (*scale.joints, (scale.verdicts.index(row.label), mode or None))
-    return replace(scale, joints=joints), len(joints) - 1
+def _coded(rows: Mapping[int, Ruling], ballots: Ballots, *, with_modes: bool) -> tuple[Ballots, Codes]:
+    """A joint code an item. The scale grows where a person pairs a verdict and a mode as no judge did."""
+    codes, scale = np.full(len(ballots.items), NONE, dtype=ballots.truth.dtype), ballots.scale
+    for item, row in rows.items():
+        mode = row.failure_mode if with_modes else ""
+        if (code := scale.find(row.label, mode)) is None:
+            code = len(scale.joints)
+            scale = replace(scale, joints=(*scale.joints, (scale.verdicts.index(row.label), mode or None)))
+        codes[item] = code
+    return ballots if scale is ballots.scale else replace(ballots, scale=scale), codes
 
 
 def read_rulings(

@@ -117,7 +117,7 @@ def _cells(choice: Choice, tested: Tested, in_use: Policy) -> dict[str, Cell]:
     )
     return {
         "policy": Cell(name, marks=tuple(mark for mark, applies in marks.items() if applies)),
-        "score": cells.rate(each.score),
+        "score": cells.rate(each.match if choice.has_truth else each.score),
         "paired": Cell(f"{paired.gained:,}, {paired.lost:,}", paired.gained - paired.lost),
         "cost": replace(cost, note=percent(choice.share(each))),
         "latency": cells.milliseconds(each.latency_ms),

@@ -75,6 +75,17 @@ def test_without_prices_a_close_second_is_named(result):
     assert "since b alone (97.1%) comes close" in result(votes).advice.opening[2]
 
 
+def test_a_cheaper_policy_that_is_not_yet_shown_is_named_beside_the_advice(result):
+    votes = table("truth,a,b,c", (173, "y,y,y,y"), (9, "x,y,x,x"), (9, "x,x,y,x"), (9, "x,x,x,y"))
+    _, advice, aside, _ = result(votes).advice.opening
+    assert "always gives the same verdicts" in advice
+    assert "not yet shown to be within the margin, is a alone" in aside
+
+
+def test_a_choice_that_no_sensible_sample_would_settle_questions_the_margin(result):
+    assert "whether a wider margin would do" in result(GOOD_PANEL, "margin: 0.001").advice.opening[-1]
+
+
 def test_the_margin_is_the_studys_own(result):
     assert result(GOOD_PANEL, "margin: 0.001").document()["recommendation"]["status"] == "provisional"
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from site_builder.privacy import without_emails
@@ -49,6 +51,17 @@ def test_a_correction_is_shown_both_ways_and_changes_no_published_figure(result)
     assert corrections.figures[2].corrected.kappa.value == 1
     assert (mended.document(), mended.summary.standings) == (before.document(), before.summary.standings)
     assert mended.advice.found.waiting.suspects == 0
+
+
+def test_a_correction_that_repeats_the_verdict_alone_confirms_the_truth(result):
+    corrections = result(VOTES, rulings=HEADER + "modes,wrong,,correction,\n").advice.found.corrections
+    assert (corrections.changed, corrections.confirmed) == (0, 1)
+
+
+def test_a_correction_gives_no_failure_mode_to_a_truth_that_has_none(result):
+    votes = re.sub(r"truth,wrong,F\d", "truth,wrong,", VOTES)
+    corrections = result(votes, rulings=HEADER + "suspect,wrong,F4,correction,\n").advice.found.corrections
+    assert [each.corrected.match.hits for each in corrections.figures[1:]] == [1, 3, 3]
 
 
 def test_every_bad_row_is_reported_with_its_line(result):
