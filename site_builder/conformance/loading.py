@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+from site_builder.auditors import Chat
 from site_builder.conformance.asking import make_requests, recorded_entry
 from site_builder.conformance.entries import Answer, Entry
 from site_builder.conformance.handed_in import ANSWERS, answer_files, likeness, read_entry
@@ -138,9 +139,18 @@ class _Entrants:
             self.requests = make_requests(
                 self._suite, self.rubric, live, auditors, self._document.at("prompt")
             )
+        self._note_untold_models()
         records = read_records(self._folder, auditors, self._context.problems)
         problems.raise_errors()
         return entries | {name: recorded_entry(name, self.requests, records, auditors) for name in live}
+
+    def _note_untold_models(self) -> None:
+        untold = (request.auditor for request in self.requests if not request.prompt and not request.guidance)
+        if any(isinstance(self._context.auditors.connection(name), Chat) for name in untold):
+            message = "a chat model is listed, but is told nothing of its task"
+            self._context.problems.notice(
+                self._document.at("auditors"), message, "add a 'prompt' or a 'rubric'"
+            )
 
     def _computed(self, name: str) -> Entry:
         auditors, file = self._context.auditors, self._suite.file

@@ -70,6 +70,13 @@ def test_without_a_rubric_the_shape_has_names_and_types(write):
     )
 
 
+@pytest.mark.parametrize(("settings", "notices"), [("", 1), ("rubric: essay", 0), ("prompt: Mark it.", 0)])
+def test_a_model_that_is_told_nothing_gets_a_notice(write, settings, notices):
+    project = Project(write, f"auditors: [agent, model]\n{settings}")
+    project.load()
+    assert [problem.severity for problem in project.problems] == ["notice"] * notices
+
+
 def test_an_auditor_that_was_never_asked_has_not_entered(write):
     result = Project(write, "reference: model").evaluate()
     assert (result.entrants, [auditor.id for auditor in result.waiting]) == ((), ["model"])
