@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -40,6 +41,8 @@ def read_body(text: str, start: Location, problems: Problems) -> Body:
     others = []
     for heading, end in zip(headings, ends[1:], strict=True):
         part, said = _part_of(heading), text[heading.end() : end].strip("\n").rstrip()
+        if not said:
+            continue
         if part is None or part in parts:
             others.append((_title(heading), said))
         else:
@@ -61,7 +64,8 @@ def _own_headings(text: str) -> Iterator[re.Match[str]]:
             found += [] if fence else [line]
         elif not fence or line[1].startswith(fence):
             fence = "" if fence else line[1]
-    level = min((len(heading[2]) for heading in found if _part_of(heading) == "falsifier"), default=2)
+    levels = Counter(level for level, part in dict.fromkeys((len(h[2]), _part_of(h)) for h in found) if part)
+    level = max(sorted(levels), key=levels.__getitem__, default=2)
     return (heading for heading in found if len(heading[2]) <= level)
 
 

@@ -11,7 +11,14 @@ from site_builder.documents import read_front_matter, validate
 from site_builder.problems import Problems
 from site_builder.proposals.body import Body, read_body
 from site_builder.proposals.front_matter import FrontMatter
-from site_builder.proposals.history import Move, Placed, Stage, stage_after, written_moves
+from site_builder.proposals.history import (
+    Move,
+    Placed,
+    Stage,
+    check_after_records,
+    stage_after,
+    written_moves,
+)
 from site_builder.proposals.reviews import Review, Reviews
 from site_builder.proposals.trials import Trial, read_trial
 from site_builder.records import Request
@@ -43,6 +50,8 @@ def load(path: Path, context: Context, reviews: Reviews) -> Card:
         front = validate(FrontMatter, document)
         genesis, *later = written_moves(front, document, context.auditors)
         review = _review(path.stem, _proposal(front, body), later, reviews)
+        if review.moves and later:
+            check_after_records(later[0], review.moves[-1])
         moves = [genesis, *((move, genesis[1]) for move in review.moves), *later]
         stage = stage_after(moves)
     problems.raise_errors()

@@ -128,6 +128,14 @@ def _check_times(moves: Sequence[Placed], problems: Problems) -> None:
             problems.error(at, message, "correct its time, or its place in the history")
 
 
+def check_after_records(written: Placed, recorded: Move) -> None:
+    """Records are in UTC and a person writes local time, so the day before may be the same moment."""
+    move, at = written
+    if (recorded.day - move.day).days > 1:
+        message = f"{move.name} is out of order: it is dated before the recorded {recorded.name}"
+        raise ContentError.at(at, message, f"date it after {recorded.when}")
+
+
 def stage_after(moves: Sequence[Placed]) -> Stage:
     """Where the moves lead. A move out of order is an error."""
     stage = Stage("", "", "meta_genesis")

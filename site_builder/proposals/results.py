@@ -50,9 +50,11 @@ class ProposalResult:
         return {"status": self.status, "trial": trial}
 
 
-def evaluate(cards: Sequence[Card], studies: Mapping[str, Any]) -> list[ProposalResult]:
+def evaluate(
+    cards: Sequence[Card], studies: Mapping[str, Any], warnings: Problems | None = None
+) -> list[ProposalResult]:
     """`studies` are the loaded ones by their keys. Every trial that cannot be held is raised together."""
-    problems, court, results = Problems(), Court(studies), []
+    problems, court, results = Problems(), Court(studies, warnings or Problems()), []
     for card, related in zip(cards, relations(cards), strict=True):
         with problems.collect():
             results.append(_result(card, related, court.hold(card.trial) if card.trial else None))

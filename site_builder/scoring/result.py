@@ -17,7 +17,7 @@ from site_builder.scoring.settings import QuartileRule, Role
 from site_builder.scoring.sheet import key_of
 from site_builder.scoring.study import Scoring, without_tie_break
 from site_builder.stats.rates import wilson
-from site_builder.studies import Need, Source, Standing, Summary
+from site_builder.studies import Need, Standing, Summary
 from site_builder.values import Estimate, Spend
 
 _PARTS = {
@@ -174,9 +174,9 @@ def _standings(uses: Sequence[JudgeUse]) -> Iterator[Standing]:
     for judge in dict.fromkeys(use.judge for use in uses):
         own = [use for use in uses if use.judge == judge]
         made = [use for use in own if use.answered or use.failed]
-        source: Source = "recorded" if any(use.usage for use in own) else "computed"
+
         calls, spend = sum(use.answered + use.failed for use in made), Spend.total(use.spend for use in made)
-        yield Standing(judge, source, None, listed(use.part for use in own), calls, spend=spend)
+        yield Standing(judge, "recorded", None, listed(use.part for use in own), calls, spend=spend)
 
 
 def _tie_break_use(study: Scoring, candidates: Sequence[Candidate], use: JudgeUse) -> TieBreakUse | None:
@@ -233,7 +233,7 @@ def _conclusion(
         unit = "run" if tie_break.use.role == "spread" else "candidate"
         fired = f"The tie-break fired on {tie_break.fired.hits:,} of {counted(tie_break.fired.n, unit)}"
         flips = counted(len(tie_break.flips), "promotion") if tie_break.flips else "no promotion"
-        yield f"{fired}." if floor is None or not tie_break.fired.hits else f"{fired} and flipped {flips}."
+        yield f"{fired}." if floor is None or not tie_break.use.scores else f"{fired} and flipped {flips}."
     if provisional := sum(candidate.provisional for candidate in known):
         yield f"{counted(provisional, 'composite is', 'composites are')} provisional."
     if unknown := len(candidates) - len(known):

@@ -32,8 +32,8 @@ def test_all_faults_of_a_card_come_at_once(write):
 
 def test_sections_are_found_by_their_meaning_and_none_is_lost(write):
     body = (
-        "Intro.\n# What is the proposed change?\nOne.\n```\n# Falsifier\n```\n## Detail\nTwo.\n# Risks\nFew.\n"
-        "# Expected effect\nThree.\n# What would prove the change wrong?\nFour."
+        "Intro.\n# What is the proposed change?\nOne.\n```\n# Falsifier\n```\n## Detail\nTwo.\n"
+        "# Risks\nFew.\n# Expected effect\nThree.\n# What would prove the change wrong?\nFour."
     )
     found = results_of(write_card(write, body=body))["card"].body
     assert found.change == "Intro.\n\nOne.\n```\n# Falsifier\n```\n## Detail\nTwo."
@@ -77,3 +77,8 @@ def test_many_alike_cards_keep_few_links_and_each_is_mutual(write):
     links = {name: {other.id for other in card.related} for name, card in results_of(root).items()}
     assert all(0 < len(others) <= 10 for others in links.values())
     assert all(name in links[other] for name, others in links.items() for other in others)
+
+
+def test_a_title_heading_takes_no_part(write):
+    body = results_of(write_card(write, body="# Expect fewer falsifiers\n\n" + BODY))["card"].body
+    assert (body.change, body.falsifier, body.others) == ("Do it.", "It does not.", ())

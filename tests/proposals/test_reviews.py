@@ -79,6 +79,9 @@ def test_a_reworded_card_is_reviewed_anew(root, write):
 def test_a_persons_decision_outlives_a_change_of_wording_and_reviewers(root, write):
     review(root)
     history = moves("meta_genesis", "review passed")
+    with pytest.raises(ContentError, match="dated before the recorded meta_council_verdict"):
+        results_of(write_card(write, history=history))
+    history[1]["at"] = "2026-06-30 23:00"
     card = results_of(write_card(write, history=history))["card"]
     assert (card.status, len(card.history), card.review_note) == ("accepted", 5, "")
     write("content/site.yaml", REVIEW.replace("floor: 12", "floor: 18").replace("[b, c]", "[a, c]"))
@@ -89,8 +92,9 @@ def test_a_persons_decision_outlives_a_change_of_wording_and_reviewers(root, wri
 
 def test_a_person_cannot_accept_what_the_council_rejected(root, write):
     review(root, verdicts=("pass", "reject"))
+    history = [*moves("meta_genesis"), {"at": "2026-07-02", "move": "review", "outcome": "passed"}]
     with pytest.raises(ContentError, match="review is out of order, since the card is 'council rejected'"):
-        results_of(write_card(write, history=moves("meta_genesis", "review passed")))
+        results_of(write_card(write, history=history))
 
 
 def test_a_card_with_its_own_moves_is_not_reviewed(root, write):

@@ -14,7 +14,7 @@ SETTINGS = {"title": "Made up", "criteria": ["a"], "scale": [0, 10], "high": "hi
 
 
 def rows(item, high, low=None, third=(), criterion="a"):
-    """A score a run for each judge. The low judge agrees unless given; None is no row, and "" a failed one."""
+    """A score a run for each judge. The low judge agrees unless given; None is no row; "" is failed."""
     by_judge = {"high": high, "low": high if low is None else low, "third": third}
     return [
         f"{item},{judge},{run},{criterion},{score}"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from site_builder.problems import ContentError, quoted, suggest
+from site_builder.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.proposals.trials.changes import Changes, changes
 from site_builder.proposals.trials.reading import Trial
 from site_builder.proposals.trials.replays import Pair, Replay, pairs, replay
@@ -70,7 +70,8 @@ class TrialResult:
 class Court:
     """Replays a study once for each change, however many cards propose it."""
 
-    def __init__(self, studies: Mapping[str, Any]) -> None:
+    def __init__(self, studies: Mapping[str, Any], problems: Problems) -> None:
+        self._problems = problems
         self._studies = studies
         self._replays: dict[str, tuple[Replay, list[Pair]]] = {}
         self._sides: dict[tuple[str, str], dict[str, Side]] = {}
@@ -100,6 +101,7 @@ class Court:
         key = repr((trial.study, trial.change.value, trial.baseline and trial.baseline.value))
         if key not in self._replays:
             both = replay(trial, study)
+            self._problems.add(*_new_warnings(study, both))
             self._replays[key] = both, pairs(self._side(trial, both.before), self._side(trial, both.after))
         return self._replays[key]
 
@@ -108,6 +110,13 @@ class Court:
         if key not in self._sides:
             self._sides[key] = trial.kind.sides(study)
         return self._sides[key]
+
+
+def _new_warnings(study: Any, both: Replay) -> list[Problem]:
+    """What only the changed settings are warned of, such as a judge that has no scores."""
+    known = {problem.message for problem in study.context.problems}
+    found = (*both.before.context.problems.warnings, *both.after.context.problems.warnings)
+    return [problem for problem in found if problem.message not in known]
 
 
 def trial_requests(trial: Trial, studies: Mapping[str, Any]) -> list[Request]:

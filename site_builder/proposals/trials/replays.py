@@ -12,7 +12,7 @@ from site_builder.problems import ContentError
 from site_builder.proposals.trials.reading import BEFORE, Trial
 from site_builder.proposals.trials.sides import Side
 
-_NOT_JUDGED = Side({}, None, None, {}, incomplete=True)
+_NOT_JUDGED = Side({}, None, None, {}, "absent")
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,13 @@ class Pair:
 
     @property
     def incomplete(self) -> bool:
-        return self.before.incomplete or self.after.incomplete
+        """Whether it can have no part. What only one side lacks is a call that the trial waits for."""
+        states = {self.before.state, self.after.state}
+        return "failed" in states or states == {"absent"}
 
     @property
     def waiting(self) -> bool:
-        return not self.incomplete and (self.before.waiting or self.after.waiting)
+        return not self.incomplete and {self.before.state, self.after.state} != {"ready"}
 
     @property
     def flipped(self) -> bool | None:

@@ -50,7 +50,7 @@ def sample(claim: Claim, pairs: Sequence[Pair]) -> Sample:
 def _serves_as_baseline(pair: Pair, claim: Claim, chosen: int) -> bool:
     """An item of the earlier group is read only without the change, so it needs none of its calls."""
     earlier = claim.among.against == "previous" and 2 * chosen < claim.among.wanted
-    return earlier and claim.where is None and not pair.before.waiting
+    return earlier and claim.where is None and pair.before.state == "ready"
 
 
 def _is_selected(pair: Pair, claim: Claim) -> bool | None:

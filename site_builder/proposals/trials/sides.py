@@ -5,30 +5,31 @@ from __future__ import annotations
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from site_builder import ensembles, scoring
 from site_builder.documents import Document
 from site_builder.records import Request
 from site_builder.values import Spend
 
-TO_A_PERSON = "sent to a person"
+State = Literal["ready", "waiting", "failed", "absent"]
+_TO_A_PERSON = "sent to a person"
 
 
 @dataclass(frozen=True)
 class Side:
     """One item under one set of settings.
 
-    It is `waiting` while a call that it needs is not recorded, and else `incomplete` if it can have no
-    result. `costs` are keyed so that a call that both sides make cancels out, priced or not.
+    It is `waiting` while a call that it needs is not recorded, `failed` if it can never have a result,
+    and `absent` if its table lacks a score. `costs` are keyed so that a call that both sides make
+    cancels out, priced or not.
     """
 
     figures: Mapping[str, Any]
     decision: str | None
     truth: str | None
     costs: Mapping[object, Spend]
-    waiting: bool = False
-    incomplete: bool = False
+    state: State = "ready"
     failed_calls: int = 0
 
 
@@ -69,14 +70,20 @@ def _candidate_side(candidate: scoring.Candidate, judges: Mapping[str, str]) -> 
         "calls": len(costs),
         "cost_usd": _exact(Spend.total(costs.values())),
     }
-    statuses = {call.status for run in candidate.runs for call in (run.high, run.low)}
-    # A candidate that can never be complete is left out, whatever else it still lacks.
-    incomplete = bool(statuses & {"failed", "absent"})
-    unrecorded = "waiting" in statuses or any(call.status in ("waiting", "absent") for call in tiebreaks)
     words = {True: "promoted", False: "killed", None: None}
     failed = sum(call.status == "failed" for call in tiebreaks)
     decision, truth = words[candidate.promoted], words[candidate.truth]
-    return Side(figures, decision, truth, costs, unrecorded and not incomplete, incomplete, failed)
+    return Side(figures, decision, truth, costs, _state(candidate), failed)
+
+
+def _state(candidate: scoring.Candidate) -> State:
+    statuses = {call.status for run in candidate.runs for call in (run.high, run.low)}
+    if "failed" in statuses:
+        return "failed"
+    if "absent" in statuses:
+        return "absent"
+    unrecorded = any(call.status in ("waiting", "absent") for call in candidate.calls)
+    return "waiting" if unrecorded else "ready"
 
 
 def _item_side(outcome: ensembles.ItemOutcome) -> Side:
@@ -85,8 +92,8 @@ def _item_side(outcome: ensembles.ItemOutcome) -> Side:
         "cost_usd": _exact(outcome.spend),
     }
     costs: dict[object, Spend] = {(outcome.calls, outcome.spend): outcome.spend}
-    decision = TO_A_PERSON if outcome.label is None else outcome.label
-    return Side(figures, decision, outcome.truth, costs, outcome.pending)
+    decision = _TO_A_PERSON if outcome.label is None else outcome.label
+    return Side(figures, decision, outcome.truth, costs, "waiting" if outcome.pending else "ready")
 
 
 def _scoring_sides(study: scoring.Scoring) -> dict[str, Side]:
@@ -99,7 +106,7 @@ def _ensemble_sides(study: ensembles.Ensemble) -> dict[str, Side]:
     # An item that nobody has answered yet has no outcome, and still belongs to the study.
     if len(study.criteria) == 1 and not study.criteria[0].name:
         due = dict.fromkeys(request.subject for request in ensembles.requests(study))
-        waiting = Side({}, None, None, {}, waiting=True)
+        waiting = Side({}, None, None, {}, "waiting")
         return {**{item: sides.get(item, waiting) for item in due}, **sides}
     return sides
 

@@ -1,7 +1,9 @@
 """The page of one proposal."""
 
+from site_builder.phrasing import listed, percent
 from site_builder.proposals import ProposalResult
 from site_builder.proposals.front_matter import TOP_SCORE
+from site_builder.proposals.related import Relation
 from site_builder.render import addresses
 from site_builder.render.page import PROPOSALS, Page
 from site_builder.render.proposals.index import FILES
@@ -18,7 +20,7 @@ def card_page(proposal: ProposalResult) -> Page:
         "top_score": TOP_SCORE,
         "has_reasons": any(move.remarks for move in proposal.history),
         "has_costs": any(move.spend for move in proposal.history),
-        "related": [(other, addresses.proposal_page(other.id)) for other in proposal.related],
+        "related": [(r.title, addresses.proposal_page(r.id), _relation(r)) for r in proposal.related],
         "files": FILES if any(other.files for other in proposal.related) else None,
         "trial": proposal.trial and trial_context(proposal.trial),
     }
@@ -26,3 +28,12 @@ def card_page(proposal: ProposalResult) -> Page:
     return Page(
         path, "proposals/page.html", proposal.title, context, proposal.conclusion, "Proposal", (PROPOSALS,)
     )
+
+
+def _relation(other: Relation) -> str:
+    said = [other.status]
+    if other.overlap:
+        said.append(f"a near-duplicate, with {percent(other.overlap)} of their words in common")
+    if other.files:
+        said.append(f"also targets {listed(other.files)}")
+    return "; ".join(said)

@@ -43,7 +43,8 @@ def _ranking_row(candidate: Candidate, result: ScoringResult, paths: Mapping[str
     yield _composite(candidate, result.floor)
     if result.floor is not None:
         yield decision(candidate)
-    yield Cell(" · ".join(number(run.total, 2) for run in candidate.runs))
+    totals = [run.total for run in candidate.runs]
+    yield cells.absent() if set(totals) == {None} else Cell(" · ".join(number(total, 2) for total in totals))
     yield cells.figure(candidate.median)
     yield cells.figure(candidate.iqr, 2, [rule.threshold] if rule and rule.use.role == "third-judge" else [])
     if rule:

@@ -3,7 +3,9 @@ import sys
 
 import pytest
 
-from site_builder.problems import ContentError
+from site_builder import proposals
+from site_builder.problems import ContentError, Problems
+from site_builder.project import load_project
 from tests.proposals.cards import CHANGES, results_of, tried, write_card
 from tests.scoring.made_up import THIRD, rows, write_scoring
 
@@ -123,3 +125,20 @@ def test_run_records_what_a_trial_lacks_in_the_tried_study(write, tmp_path, judg
     assert judgeboard("run", "card").exit_code == 0
     assert results_of(tmp_path)["card"].trial.falsifier == "survived"
     assert sum(len(path.read_bytes().splitlines()) for path in folder.glob("runs/*.jsonl")) == 3
+
+
+def test_scores_that_only_the_change_needs_are_waited_for(write):
+    write_scoring(
+        write, [*rows("both", [5] * 3, third=[5] * 3), *rows("one", [5] * 3), *rows("gap", [5], [])]
+    )
+    trial = tried(write, ANY_FLIP, change={"low": "third"})
+    assert (trial.falsifier, trial.waiting, trial.left_out) == ("not_enough_data", 1, 1)
+
+
+def test_a_misspelled_judge_is_warned_of_at_the_card(write, tmp_path):
+    write_scoring(write, SCORES)
+    assert tried(write, ANY_FLIP, change={"tie_break": {**THIRD, "judge": "thrid"}}).waiting == 2
+    project, problems = load_project(tmp_path, Problems()), Problems()
+    proposals.evaluate(project.cards, project.studies, problems)
+    (warning,) = problems.warnings
+    assert "card.md:5" in str(warning) and "did you mean 'third'" in str(warning)
