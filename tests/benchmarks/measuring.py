@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # One thread each, so that idle threads, which spin, do not count as work for us or for a peer.
-ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+# Bytecode is kept, as it is in an installed program.
+ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True, order=True)

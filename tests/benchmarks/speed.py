@@ -18,6 +18,7 @@ from pathlib import Path
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
+import site_builder
 from tests.benchmarks import peers
 from tests.benchmarks.measuring import ENVIRONMENT, Cost, measure, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
@@ -54,6 +55,11 @@ class Row:
 class Run:
     def __init__(self, folder):
         self.folder = folder
+
+    def warm_up(self):
+        """Compile the bytecode, which a user pays for only once."""
+        measure(sys.executable, "-m", "compileall", "-q", Path(site_builder.__file__).parent)
+        self._report(full_votes(20, 3))
 
     def million(self):
         theirs = measure(*peers.irrcac(full_votes(100_000, 10)))
@@ -138,6 +144,7 @@ def main(names=ROWS):
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         run = Run(Path(folder))
+        run.warm_up()
         for name in names:
             row = getattr(run, name.replace("-", "_"))()
             print(row, flush=True)
