@@ -15,7 +15,6 @@ from pathlib import Path
 
 from site_builder.auditors import Auditors
 from site_builder.callers import Keys
-from site_builder.problems import ContentError
 from site_builder.project import Askable
 from site_builder.records import Record, Request, Usage
 from site_builder.running.asking import Asker, Condition
@@ -71,15 +70,15 @@ class _Run:
         self._progress = progress
         self._keys = Keys(filter(None, (entry.connection for entry in auditors.listed.values())), os.environ)
         self._conditions: dict[str, Condition] = {}
+        self._tried: set[tuple[Path, tuple[str, str]]] = set()
         self._interrupted = False
 
     def complete(self, backlog: Backlog) -> list[Tally]:
         # A proposal's trial hangs on its study, which may just have been run.
         backlog.refresh()
-        if not backlog.due:
+        if not (wanted := self._untried(backlog)):
             return []
         study = backlog.askable.key
-        wanted = dict(backlog.due)
         if not self._interrupted:
             waiting = f"{study}: another run is asking; waiting for it to end"
             with recording(backlog.askable.folder, lambda: self._progress.say(waiting)) as recorder:
@@ -91,6 +90,11 @@ class _Run:
             tallies.append(Tally(study, auditor, usage, self._why(auditor) if usage.missing else ""))
         return tallies
 
+    def _untried(self, backlog: Backlog) -> dict[tuple[str, str], Request]:
+        """A call that fails gets no second turn in a run, also where a trial wants it as its study did."""
+        folder = backlog.askable.folder
+        return {key: request for key, request in backlog.due.items() if (folder, key) not in self._tried}
+
     def _why(self, auditor: str) -> str:
         if self._interrupted:
             return _INTERRUPTED
@@ -99,8 +103,9 @@ class _Run:
     def _rounds(self, backlog: Backlog, recorder: Recorder) -> dict[tuple[str, str], Request]:
         """Give each request that falls due one turn, and return them all."""
         wanted: dict[tuple[str, str], Request] = {}
-        while fresh := {key: request for key, request in backlog.due.items() if key not in wanted}:
+        while fresh := self._untried(backlog):
             wanted |= fresh
+            self._tried.update((backlog.askable.folder, key) for key in fresh)
             if self._interrupted:
                 break
             parts = backlog.by_auditor(fresh.values())
@@ -109,8 +114,8 @@ class _Run:
             budget = Budget(self._allowance(backlog))
             try:
                 asyncio.run(self._round(parts, budget, recorder))
-            except* ContentError as errors:
-                raise _first_leaf(errors) from None
+            except ExceptionGroup as errors:
+                raise _first_leaf(errors) from errors
             if self._budget_left is not None:
                 self._budget_left -= budget.charged
             backlog.refresh()

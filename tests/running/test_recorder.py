@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 from filelock import FileLock
 
+from site_builder.running import recorder
 from tests.running.fakes import VOTE, completion, program, wait_until
 
 
@@ -77,6 +78,17 @@ def test_records_that_cannot_be_written_are_not_paid_for(serve, study):
     run = made.run()
     assert (run.exit_code, server.seen) == (2, [])
     assert "runs:1: records cannot be written here" in run.stderr
+
+
+def test_a_full_disk_ends_the_run_at_once(serve, study, monkeypatch):
+    def no_room(_record):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(recorder, "format_record", no_room)
+    server = serve()
+    run = study({"j": server.chat(concurrency=1)}).run()
+    assert (run.exit_code, len(server.seen)) == (2, 1)
+    assert "No space left on device" in run.stderr
 
 
 def test_an_auditors_name_cannot_steer_its_file(serve, study):

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sysconfig
+from dataclasses import replace
 from importlib.util import find_spec
 
 import pytest
@@ -9,7 +10,9 @@ import yaml
 from site_builder import callers
 from site_builder.documents import dump_json, load_json
 from site_builder.problems import Problems
+from site_builder.project import load_project
 from site_builder.rubrics import Subject, audit, load_rubrics
+from site_builder.running import ask
 from tests.running.fakes import VOTE, Answer, completion, judgeboard, program
 
 FAIL = '{"rationale": "no", "label": "fail"}'
@@ -39,6 +42,14 @@ def test_an_extra_judge_is_asked_only_about_ties(serve, study):
     assert [seen.prompt for seen in extra.seen] == ["item 1"]
     panel = made.results()["panel"]
     assert (panel["ties"], panel["unresolved"], panel["match"]["value"]) == (1, 0, 1)
+
+
+def test_a_call_that_two_studies_want_has_one_turn_in_a_run(serve, study):
+    server = serve(Answer(status=400), completion())
+    project = load_project(study({"j": server.chat()}).root, Problems())
+    [first] = project.askables()
+    report = ask([first, replace(first, key="proposals/trial")], project.auditors, project.root)
+    assert (len(server.seen), [tally.usage.missing for tally in report.tallies]) == (3, [1])
 
 
 def test_a_change_makes_records_stale_and_undoing_it_costs_nothing(serve, study):
