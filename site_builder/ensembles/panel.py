@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.commonest import Commonest, yardstick
 from site_builder.ensembles.comparing import fleiss_with_truth, group_agreement
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import Decision, spend_on
 from site_builder.ensembles.judges import JudgeFigures
-from site_builder.ensembles.scale import NONE
-from site_builder.stats.arrays import Codes
 from site_builder.stats.panel import PanelAgreement
 from site_builder.stats.planning import items_to_settle
 from site_builder.stats.rates import wilson
@@ -39,21 +36,6 @@ class BandReading:
     @property
     def indicative(self) -> bool:
         return len(self.spanned) > 1
-
-
-@dataclass(frozen=True)
-class Commonest:
-    """The label that occurs most, and its share."""
-
-    label: str
-    share: Estimate
-
-    @classmethod
-    def of(cls, codes: Codes, names: Sequence[str]) -> Commonest | None:
-        counts = np.bincount(codes[codes != NONE])
-        if not len(counts):
-            return None
-        return cls(names[int(counts.argmax())], wilson(counts.max(), counts.sum()))
 
 
 @dataclass(frozen=True)
@@ -118,8 +100,6 @@ def panel_figures(
     members = [judges[code] for code in ballots.panel]
     votes = sum(member.votes for member in members)
     spend, calls = _spend(criterion, judges, decision)
-    by_verdict = decision.by_verdict or not ballots.truth_has_modes
-    truth = ballots.true_codes(by_verdict=by_verdict)[decision.asked]
     return PanelFigures(
         agreement,
         fleiss_with_truth(ballots),
@@ -130,7 +110,7 @@ def panel_figures(
         calls,
         parse_rate=wilson(votes - sum(member.failed for member in members), votes, "there are no votes"),
         commonest_vote=Commonest.of(ballots.verdict[ballots.votes_of(ballots.panel)], scale.verdicts),
-        yardstick=Commonest.of(truth, scale.names(by_verdict=by_verdict)),
+        yardstick=yardstick(decision),
         people=_people(ballots, agreement),
     )
 

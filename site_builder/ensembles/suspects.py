@@ -27,9 +27,15 @@ class Suspects:
     families: Codes
     unknown_family: Mask
     changes_verdict: Mask
+    labelled: int
 
     def __len__(self) -> int:
         return len(self.item)
+
+    @property
+    def widespread(self) -> bool:
+        """Whether so many of the `labelled` items are suspect that the judges are the likelier cause."""
+        return len(self) >= max(10, self.labelled / 5)
 
 
 def find_suspects(ballots: Ballots) -> Suspects:
@@ -60,6 +66,7 @@ def find_suspects(ballots: Ballots) -> Suspects:
         families[item],
         unknown[item],
         changes[order],
+        labelled=int((truth != NONE).sum()),
     )
 
 

@@ -45,13 +45,13 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         ),
     )
     count = sum(result.judges[judge].misses for judge in judges)
-    first = "the farthest first" if ballots.scale.ordered else "first those that other judges got right"
+    first = "the farthest first" if ballots.scale.ordered else "starting with those that other judges got right"
     return Table(
         name,
         "Where each judge parts from the truth" if several else "Where it parts from the truth",
         fields.columns,
         fields.rows(shown),
-        f"Up to {each} a judge: {first}." if count > len(shown) else "",
+        f"At most {each} for each judge, {first}." if count > len(shown) else "",
         empty="No vote misses the truth.",
         whole=votes_whole(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
     )

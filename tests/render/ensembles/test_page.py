@@ -57,6 +57,7 @@ def test_the_example_shows_its_figures_and_its_log(baseline):
         ("a b\nx y\ny y", {"judges": ["b", "a"]}, "1 verdict hangs on it: b wins 1 tie"),
         ("a b e\nx y y\ny y -", {"tie_break": "extra-judge:e"}, "The extra judge settles 1"),
         ("a b c\nx y y\ny y y", {"policy": {"rule": "cascade", "then": "c"}}, "c is asked only where"),
+        ("truth a b\n" + "x y y\n" * 10 + "y y y", {}, "So many, out of 11, more likely show a bias"),
         ("p q m\nx x y\ny y y", {"humans": ["p", "q"]}, "Agreement with the people"),
     ],
 )
