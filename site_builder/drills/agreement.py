@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 
-from site_builder.drills.grading import Grade, Line
+from site_builder.drills.grading import Grade, Line, real_grades
 from site_builder.drills.rules import SCORES, ScoreName
 from site_builder.stats.panel import panel_agreement
 from site_builder.stats.scale import Scale
@@ -38,8 +38,8 @@ class Agreement:
 
 
 def agreement(grades: Sequence[Grade]) -> Agreement | None:
-    """None with fewer than two raters. A demonstration is made up, and so is no rater."""
-    sheets = [one.lines for one in grades if one.judgment and not one.auditor.demonstration]
+    """None with fewer than two raters."""
+    sheets = [one.lines for one in real_grades(grades) if one.judgment]
     if len(sheets) < 2:
         return None
     candidates = list(zip(*sheets, strict=True))

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_EVEN, Decimal
 
 from site_builder.drills.findings import Trap
 from site_builder.drills.rules import SCORES, Rules, exact
-from site_builder.drills.solution import Solution, tally_in_words, tally_of
+from site_builder.drills.solution import Solution, agreeing, tally_in_words, tally_of
 from site_builder.phrasing import counted, listed
 from site_builder.studies import shared_ranks
 from site_builder.values import round_half_up
@@ -94,11 +94,10 @@ def _convergence(solution: Solution) -> Replay:
     families, everyone = len(solution.originals), len(solution.candidates)
     if families == everyone:
         return Replay("convergence", supposing, aside="This drill has no duplicate.")
-    agreeing = everyone - solution.tally["DIVERGE"]
-    families_agreeing = families - solution.family_tally["DIVERGE"]
     decisions = [
-        f"The baseline seems borne out by {agreeing} of {counted(everyone, 'candidate')}, "
-        f"where the evidence is {families_agreeing} of {counted(families, 'family', 'families')}."
+        f"The baseline seems borne out by {agreeing(solution.tally)} of {counted(everyone, 'candidate')}, "
+        f"where the evidence is {agreeing(solution.family_tally)} of "
+        f"{counted(families, 'family', 'families')}."
     ]
     if shortlist := _crowded_shortlist(solution):
         decisions.append(shortlist)

@@ -126,6 +126,11 @@ def grade(attempt: Attempt, solution: Solution) -> Grade:
     )
 
 
+def real_grades(grades: Iterable[Grade]) -> list[Grade]:
+    """A demonstration is made up, so it counts towards no figure about the raters as a group."""
+    return [one for one in grades if not one.auditor.demonstration]
+
+
 def _score_error(line: Line, name: ScoreName) -> Decimal | None:
     score = line.score(name)
     return None if score is None else score - getattr(line.key.scores, name)

@@ -10,11 +10,11 @@ from typing import Any
 from site_builder.drills.agreement import Agreement, agreement
 from site_builder.drills.debrief import Replay, debrief
 from site_builder.drills.findings import LESSONS, TRAPS
-from site_builder.drills.grading import Grade, grade
+from site_builder.drills.grading import Grade, grade, real_grades
 from site_builder.drills.loading import Drill, Waiting
 from site_builder.drills.rules import Rules, exact
 from site_builder.drills.self_test import Outcome, self_test
-from site_builder.drills.solution import Solution
+from site_builder.drills.solution import Solution, agreeing
 from site_builder.drills.worksheet import Worksheet
 from site_builder.phrasing import counted, figure, listed
 from site_builder.studies import Check, Need, Standing, Summary, shared_ranks
@@ -172,12 +172,10 @@ def _on_checks(checks: Sequence[Check]) -> str:
 
 
 def _on_attempts(grades: Sequence[Grade]) -> str:
-    if not grades:
+    if not (real := real_grades(grades)):
         return ""
-    made_up = sum(one.auditor.demonstration for one in grades)
-    aside = f" ({counted(made_up, 'is a demonstration', 'are demonstrations')})" if made_up else ""
-    said = f"{sum(one.passed for one in grades)} of {counted(len(grades), 'attempt')} passed{aside}"
-    real = [one for one in grades if not one.auditor.demonstration]
+    aside = ", demonstrations aside" if len(real) < len(grades) else ""
+    said = f"{sum(one.passed for one in real)} of {counted(len(real), 'attempt')} passed{aside}"
     caught = {trap: sum(trap in one.traps for one in real) for trap in TRAPS}
     if most := max(caught.values()):
         worst = [LESSONS[trap].name for trap, count in caught.items() if count == most]
@@ -188,9 +186,12 @@ def _on_attempts(grades: Sequence[Grade]) -> str:
 def _on_candidates(solution: Solution) -> str:
     first = [one for one in solution.ranked if one.rank == 1]
     names = listed((one.id for one in first), most=3)
-    agreeing, everyone = len(solution.candidates) - solution.tally["DIVERGE"], len(solution.candidates)
-    return (
+    agree, families = agreeing(solution.tally), len(solution.originals)
+    said = (
         f"{names} {'ranks' if len(first) == 1 else 'rank'} first at {exact(first[0].blend)}, and "
-        f"{agreeing} of {counted(everyone, 'candidate')} {'agrees' if agreeing == 1 else 'agree'} "
-        f"with the baseline of {exact(solution.rules.baseline)}."
+        f"{agree} of {counted(len(solution.candidates), 'candidate')} {'agrees' if agree == 1 else 'agree'} "
+        f"with the baseline of {exact(solution.rules.baseline)}"
     )
+    if families == len(solution.candidates):
+        return f"{said}."
+    return f"{said} ({agreeing(solution.family_tally)} of {families} without duplicates)."

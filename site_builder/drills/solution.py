@@ -102,6 +102,10 @@ def tally_of(bands: Iterable[BandName]) -> dict[BandName, int]:
     return {band: found.count(band) for band in BANDS}
 
 
+def agreeing(tally: Mapping[BandName, int]) -> int:
+    return tally["STRONG_AGREE"] + tally["AGREE"]
+
+
 def tally_in_words(tally: Mapping[BandName, int]) -> str:
     return listed(f"{count} {band}" for band, count in tally.items())
 

@@ -1,12 +1,13 @@
 """What can be wrong with a drill beyond the shape of its file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from site_builder.documents import Document, KeyPath
 from site_builder.drills.definition import Candidate, Definition
 from site_builder.privacy import EMAIL
-from site_builder.problems import Problems, quoted, suggest
+from site_builder.problems import Location, Problems, quoted, suggest
 
 # The ways in which phone numbers are written. A date, a range or a list of scores fits none of them.
 _PHONE = re.compile(
@@ -21,44 +22,47 @@ _PHONE = re.compile(
     re.VERBOSE,
 )
 
+# Where a key of one candidate stands in the file.
+Place = Callable[..., Location]
+
 
 def vet(definition: Definition, document: Document, problems: Problems) -> None:
     earlier: dict[str, int] = {}
     ids = [candidate.id for candidate in definition.candidates]
     for index, candidate in enumerate(definition.candidates):
-        part = document.part("candidates", index)
+        at = partial(document.at, "candidates", index)
         if (first := earlier.setdefault(candidate.id.casefold(), index)) != index:
             place = document.at("candidates", first, "id")
             message = f"the id {quoted(candidate.id)} is already used at {place}"
-            problems.error(part.at("id"), message, "give each candidate its own")
-        _vet_original(candidate, ids[:index], part, problems)
-        _vet_dimensions(candidate, list(definition.known_dimensions), part, problems)
-        _warn_of_personal_data(candidate, part, problems)
+            problems.error(at("id"), message, "give each candidate its own")
+        _vet_original(candidate, ids[:index], at, problems)
+        _vet_dimensions(candidate, list(definition.known_dimensions), at, problems)
+        _warn_of_personal_data(candidate.id, document.value["candidates"][index], at, problems)
 
 
-def _vet_original(candidate: Candidate, earlier: list[str], part: Document, problems: Problems) -> None:
+def _vet_original(candidate: Candidate, earlier: list[str], at: Place, problems: Problems) -> None:
     if candidate.duplicate_of is None:
         return
     if candidate.duplicate_of not in earlier:
         message = f"{quoted(candidate.duplicate_of)} is not a candidate listed before this one"
-        problems.error(part.at("duplicate_of"), message, suggest(candidate.duplicate_of, earlier))
+        problems.error(at("duplicate_of"), message, suggest(candidate.duplicate_of, earlier))
     if candidate.convergence is False:
-        problems.error(part.at("convergence"), "'convergence' is false beside 'duplicate_of'", "keep one")
+        problems.error(at("convergence"), "'convergence' is false beside 'duplicate_of'", "keep one")
 
 
-def _vet_dimensions(candidate: Candidate, known: list[str], part: Document, problems: Problems) -> None:
+def _vet_dimensions(candidate: Candidate, known: list[str], at: Place, problems: Problems) -> None:
     for code in candidate.S:
         if code not in known:
             hint = f"declare it under 'dimensions', or {suggest(code, known)}"
-            problems.error(part.at("S", code), f"unknown dimension {quoted(code)}", hint)
+            problems.error(at("S", code), f"unknown dimension {quoted(code)}", hint)
 
 
-def _warn_of_personal_data(candidate: Candidate, part: Document, problems: Problems) -> None:
-    for path, text in _texts(part.value, ()):
+def _warn_of_personal_data(name: str, written: object, at: Place, problems: Problems) -> None:
+    for path, text in _texts(written, ()):
         for pattern, what in ((EMAIL, "an e-mail address"), (_PHONE, "a phone number")):
             if pattern.search(text):
-                message = f"the candidate {quoted(candidate.id)} seems to hold {what}"
-                problems.warn(part.at(*path), message, "remove it, since raters and readers will see it")
+                message = f"the candidate {quoted(name)} seems to hold {what}"
+                problems.warn(at(*path), message, "remove it, since raters and readers will see it")
 
 
 def _texts(value: object, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:

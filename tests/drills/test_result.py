@@ -110,6 +110,14 @@ def test_a_private_build_shows_the_key(tmp_path):
     assert result.document()["candidates"]["list"]["blend"] == 55
 
 
+def test_the_conclusion_counts_no_demonstration_and_no_duplicate_as_evidence(tmp_path):
+    result = evaluate(tmp_path, context=listing(demo={"demonstration": True}), demo=sheet(), far=FAR)
+    assert result.summary.conclusion == (
+        "0 of 1 attempt passed, demonstrations aside. card ranks first at 81, "
+        "and 3 of 4 candidates agree with the baseline of 60 (2 of 3 without duplicates)."
+    )
+
+
 def test_the_conclusion_puts_a_wrong_key_first(tmp_path):
     trapped = sheet(list="6,5,5,54,60,AGREE,2,no,UNKNOWN")
     assert evaluate(tmp_path, keyed() | {"ranking": []}, a=trapped, b=NEAR).summary.conclusion == (

@@ -4,8 +4,9 @@ from typing import Any
 
 from site_builder.drills import DrillResult
 from site_builder.drills.findings import LESSONS
+from site_builder.drills.grading import real_grades
 from site_builder.drills.result import Evidence
-from site_builder.drills.rules import BANDS
+from site_builder.drills.solution import agreeing
 from site_builder.render import cells
 from site_builder.render.drills import key_tables, rater_tables
 from site_builder.render.drills.worksheet import rule_words, worksheet_paths
@@ -14,13 +15,14 @@ from site_builder.render.table import Cell, Column, Table
 
 
 def drill_page(result: DrillResult) -> Page:
-    checks = result.summary.checks
+    checks, real = result.summary.checks, real_grades(result.grades)
     context = {
         "result": result,
         "rules": rule_words(result.rules),
         "failed": [check for check in checks if not check.passed],
         "checks_passed": sum(check.passed for check in checks),
-        "attempts_passed": sum(grade.passed for grade in result.grades),
+        "attempts_passed": sum(grade.passed for grade in real),
+        "attempts_made": len(real),
         "self_test": _self_test(result),
         "attempts": rater_tables.attempts(result),
         "mistakes": rater_tables.mistakes(result.grades),
@@ -36,8 +38,8 @@ def _key(result: DrillResult, evidence: Evidence) -> dict[str, Any]:
     page, blank = worksheet_paths(result.summary.id)
     return {
         "solution": solution,
-        "agreeing": sum(solution.tally[band] for band in BANDS[:2]),
-        "families_agreeing": sum(solution.family_tally[band] for band in BANDS[:2]),
+        "agreeing": agreeing(solution.tally),
+        "families_agreeing": agreeing(solution.family_tally),
         "ranking": key_tables.ranking(solution),
         "tally": key_tables.tally(solution),
         "duplicates": key_tables.duplicates(solution),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from site_builder.drills import DrillResult
 from site_builder.drills.agreement import Agreement
 from site_builder.drills.findings import LESSONS, TRAPS, Mistake
-from site_builder.drills.grading import Grade
+from site_builder.drills.grading import Grade, real_grades
 from site_builder.drills.rules import LETTERS
 from site_builder.phrasing import listed
 from site_builder.render import cells
@@ -68,7 +68,7 @@ def _attempt(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str
 
 
 def mistakes(grades: Sequence[Grade]) -> Table:
-    graded = [grade for grade in grades if not grade.failure and not grade.auditor.demonstration]
+    graded = [grade for grade in real_grades(grades) if not grade.failure]
     counts = {mistake: sum(mistake in grade.mistakes for grade in graded) for mistake in LESSONS}
     rows: list[list[Cell | str]] = [
         [
