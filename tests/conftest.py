@@ -106,3 +106,14 @@ def project(write, tmp_path):
     ]
     write("content/ensembles/votes/votes.csv", "\n".join(["item,truth,a,b,c", *rows]))
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def weasyprint():
+    from site_builder.problems import ContentError
+    from site_builder.render.pdf import load_weasyprint
+
+    try:
+        return load_weasyprint()
+    except ContentError as error:
+        absent(str(error))

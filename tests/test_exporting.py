@@ -8,8 +8,6 @@ from bs4 import BeautifulSoup
 
 from site_builder.exporting import export
 from site_builder.problems import ContentError, Problems
-from site_builder.render.pdf import load_weasyprint
-from tests.conftest import absent
 
 JUDGES = ["claude-opus-4-7", "gpt-5.4", "gemini-3.1-pro"]
 FIGURES = ["0.7531", "0.6250", "0.8718", "0.7458", "0.7897"]
@@ -47,11 +45,8 @@ def test_markdown_has_the_six_sections_and_real_tables(exported):
     assert [text for text in JUDGES + FIGURES if text not in in_tables] == []
 
 
+@pytest.mark.usefixtures("weasyprint")
 def test_a_pdf_has_a_cover_contents_with_page_numbers_and_every_figure(exported):
-    try:
-        load_weasyprint()
-    except ContentError as error:
-        absent(str(error))
     data = exported("ensembles/baseline", "b.pdf").read_bytes()
     cover, contents, *pages = (page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages)
     assert "computed from content" in cover

@@ -10,7 +10,9 @@ from markdownify import MarkdownConverter
 from site_builder.render.renderer import Body
 from site_builder.results import Results
 
-_LEFT_OUT = "svg, img, form, button, noscript, [hidden], [aria-hidden=true], .download, .screen-only, .plot"
+_LEFT_OUT = (
+    "svg, img, form.filters, button, noscript, [hidden], [aria-hidden=true], .download, .screen-only, .plot"
+)
 _SIGNS = re.compile(r"[\\`*\[\]<>|~{}$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LINE_OPENER = re.compile(r"^(\s*\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[#+=-])", re.MULTILINE)
 

@@ -72,9 +72,9 @@ def column(table, number):
 
 def test_a_table_sorts_by_keyboard_with_unknowns_last_either_way(page, example_site):
     page.goto((example_site / "leaderboard.html").as_uri())
-    table = page.locator("table[id^=overview]").filter(has_text="Ten-item").first
+    table = page.locator("table[id^=overview]").filter(has_text="Three-vendor").first
     number = next(
-        n for n, text in enumerate(table.locator("thead th").all_inner_texts(), 1) if "Ten-item" in text
+        n for n, text in enumerate(table.locator("thead th").all_inner_texts(), 1) if "Three-vendor" in text
     )
     button = table.locator("thead th").nth(number - 1).get_by_role("button")
     button.press("Enter")

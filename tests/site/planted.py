@@ -1,0 +1,213 @@
+"""A made-up project of every kind of content, with each field that a user controls filled by a function."""
+
+import csv
+import json
+import sys
+
+AXES = ["specificity", "falsifier", "solo_feasible", "blast_radius", "composability", "reversibility"]
+AGENT = """
+import json, sys
+rationale, error = json.load(open("agent.json", encoding="utf-8"))
+if json.load(sys.stdin)["broken"]:
+    sys.exit(error)
+print(json.dumps({"rationale": rationale, "label": "yes"}))
+"""
+
+
+def plant(root, text, *, name=str, publish="evidence", anonymous=False):
+    """`text(field)` gives the words for a field, and `name(stem)` the name of a file or folder."""
+    files = {
+        **_site(text, name, anonymous),
+        **_ensembles(text, name, publish),
+        **_suite(text, name, publish),
+        **_drill(text, name, publish, anonymous),
+        **_scoring(text, name, publish),
+        **_proposal(text, name),
+    }
+    for path, content in files.items():
+        _write(root / "content" / path, content)
+    _write(root / "agent.py", AGENT)
+    _write(root / "agent.json", [text("rationale-live"), text("error-live")])
+
+
+def _write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if path.suffix == ".csv":
+            csv.writer(file).writerows(content)
+        elif path.suffix == ".jsonl":
+            file.writelines(json.dumps(line) + "\n" for line in content)
+        else:
+            file.write(content if isinstance(content, str) else json.dumps(content, indent=1))
+
+
+def _site(text, name, anonymous):
+    person = {"name": text("person-name"), "kind": "human", "description": text("person-about")}
+    model = {"name": text("model-name"), "family": text("family"), "description": text("model-about")}
+    return {
+        "site.yaml": {"title": text("title-site"), "description": text("about-site"), "salt": text("salt")},
+        "auditors.yaml": {
+            text("person"): {**person, "anonymous": anonymous},
+            text("judge-a"): {**model, "kind": "model"},
+            "agent": {"command": [sys.executable, "agent.py", text("command")]},
+            "unused": {"http": f"http://127.0.0.1:9/{text('endpoint').split()[-1]}"},
+            "marker": {"name": text("marker-name"), "rubric": name("rubric")},
+        },
+        f"pages/{name('about')}.md": f"---\n{json.dumps({'title': text('title-page')})}\n---\n{text('page')}",
+    }
+
+
+def _ensembles(text, name, publish):
+    judges = [text("judge-a"), text("judge-b"), text("person")]
+    labels = [text("label-a"), text("label-b"), text("label-c")]
+    # Truth first: agreement, a miss, a suspect label, and two ties of which one has a ruling.
+    patterns = ["0000", "1111", "0010", "0110", "0012", "1210", "2222", "1101"]
+    rows = [["item", "judge", "label", "failure_mode", "rationale", "slice", "criterion", "question"]]
+    for number, pattern in enumerate(patterns):
+        for judge, code in zip(["truth", *judges], pattern, strict=True):
+            mode = text("mode") if code == "1" else ""
+            said = "" if judge == "truth" else text("rationale")
+            about = [text(f"slice-{number % 2}"), text("criterion"), text(f"item-text-{number}")]
+            rows.append([text(f"id-{number}"), judge, labels[int(code)], mode, said, *about])
+    settings = {
+        "title": text("title-ensemble"),
+        "labels_source": text("labels-source"),
+        "judges": judges,
+        "tie_break": "escalate",
+        "bands": [{"name": text("band-a"), "from": 0.5, "action": text("action")}, {"name": text("band-b")}],
+        "acceptance": [{"says": text("says-acceptance"), "that": "items > 99"}],
+        "publish": publish,
+    }
+    live = {"title": text("title-live"), "judges": ["agent"], "labels": ["yes", "no"], "publish": publish}
+    items = [{"id": n, "truth": "no", "q": text("item-text-live"), "broken": n == 2} for n in (1, 2)]
+    folder = f"ensembles/{name('panel')}"
+    return {
+        f"{folder}/ensemble.yaml": settings,
+        f"{folder}/votes.csv": rows,
+        f"{folder}/rulings.csv": [
+            ["item", "label", "note"],
+            [text("id-4"), labels[0], text("rationale-ruling")],
+        ],
+        f"{folder}/notes.md": text("notes"),
+        "ensembles/live/ensemble.yaml": live,
+        "ensembles/live/items.jsonl": items,
+    }
+
+
+def _suite(text, name, publish):
+    rubric = {
+        "name": text("title-rubric"),
+        "version": text("version"),
+        "description": text("about-rubric"),
+        "credit": {"by": text("credit"), "license": text("licence")},
+        "inputs": {"words": {"type": "text", "says": text("says-input")}},
+        "keywords": {
+            "found": {
+                "in": "words",
+                "tiers": {"strong": 1},
+                "lexicons": {"any": {"strong": [text("keyword")]}},
+            }
+        },
+        "parts": {
+            "all": {"weight": 100, "rule": "found", "says": text("says-part"), "reading": text("reading")}
+        },
+        "tiers": [{"value": text("tier"), "from": 0}],
+    }
+    case = {
+        "id": text("id-case"),
+        "description": text("item-text-about"),
+        "note": text("item-text-note"),
+        "input": {"words": text("item-text-input"), text("item-text-key"): [1]},
+        "expected": {"score": 0, text("field"): text("item-text-expected")},
+    }
+    suite = {"title": text("title-suite"), "description": text("about-suite"), "standard": text("standard")}
+    head = {"name": text("entrant"), "family": text("family")}
+    folder = f"suites/{name('suite')}"
+    return {
+        f"rubrics/{name('rubric')}.yaml": rubric,
+        f"{folder}/suite.yaml": {
+            **suite,
+            "reference": "marker",
+            "publish": publish,
+            "tests": [case, {**case, "id": "other"}],
+        },
+        f"{folder}/answers/{name('entrant')}.jsonl": [
+            head,
+            {"id": case["id"], "output": {"score": 0, text("field"): text("item-text-answer")}},
+            {"id": "other", "error": text("error-answer")},
+        ],
+    }
+
+
+def _drill(text, name, publish, anonymous):
+    scores = {"actual": 7, "potential": 6, "novelty_scale": 4, "novelty_milli": 400}
+    candidate = {
+        "id": text("key-id"),
+        "title": text("key-title"),
+        "short": text("key-short"),
+        "content": text("key-content"),
+        "unknown_fields": [text("key-unknown")],
+        **scores,
+    }
+    drill = {
+        "title": text("title-drill"),
+        "description": text("about-drill"),
+        "scope_guardrail": text("scope"),
+        "baseline": {"name": text("baseline"), "value": 55},
+        "score_names": {"actual": text("score-name")},
+        "candidates": [candidate],
+        "publish": publish,
+        "anonymous": anonymous,
+    }
+    header = "auditor candidate actual potential novelty blend baseline band rank convergence unknown"
+    row = [text("person-rater"), candidate["id"], 7, 6, 4, 60, 55, "AGREE", 1, "no", "UNKNOWN"]
+    folder = f"drills/{name('drill')}"
+    return {f"{folder}/drill.yaml": drill, f"{folder}/attempts.csv": [header.split(), row]}
+
+
+def _scoring(text, name, publish):
+    high, low, third = text("judge-a"), text("person"), text("judge-b")
+    settings = {
+        "title": text("title-scoring"),
+        "criteria": [text("criterion")],
+        "scale": [0, 3],
+        "high": high,
+        "low": low,
+        "runs": 2,
+        "floor": 2,
+        "tie_break": {"rule": "spread", "judge": third},
+        "publish": publish,
+    }
+    rows = [
+        [text(f"id-{item}"), judge, text("criterion"), run, score, text("rationale-scoring")]
+        for item in range(3)
+        for run in (1, 2)
+        for judge, score in ((high, 3), (low, item), (third, 3))
+    ]
+    folder = f"scorings/{name('scoring')}"
+    return {
+        f"{folder}/scoring.yaml": settings,
+        f"{folder}/scores.csv": [["item", "judge", "criterion", "run", "label", "rationale"], *rows],
+        f"{folder}/items.jsonl": [{"id": text(f"id-{n}"), "idea": text("item-text-idea")} for n in range(3)],
+    }
+
+
+def _proposal(text, name):
+    front = {
+        **{key: text(key) for key in ("kind", "reversibility", "effort", "source")},
+        "title": text("title-proposal"),
+        "target_files": [text("target")],
+        "evidence": [{"E": text("evidence")}],
+        "self_score": dict.fromkeys(AXES, 2),
+        "history": [
+            {"at": "2026-06-18", "move": "meta_genesis", "by": text("person"), "reason": text("reason")}
+        ],
+        "trial": {
+            "study": f"scorings/{name('scoring')}",
+            "change": {"tie_break": {"rule": "third-judge", "judge": text("judge-b")}},
+            "baseline": {"high": text("person"), "low": text("judge-a")},
+            "falsified_if": [{"says": text("says-falsifier"), "that": "count(flipped) == 0"}],
+        },
+    }
+    body = "".join(f"\n## {part}\n\n{text('card')}\n" for part in ("Change", "Expected effect", "Falsifier"))
+    return {f"proposals/{name('card')}.md": f"---\n{json.dumps(front)}\n---\n{body}"}
