@@ -60,8 +60,8 @@ def _site(text, name, anonymous):
 def _ensembles(text, name, publish):
     judges = [text("judge-a"), text("judge-b"), text("person")]
     labels = [text("label-a"), text("label-b"), text("label-c")]
-    # Truth first: agreement, a miss, a suspect label, and two ties of which one has a ruling.
-    patterns = ["0000", "1111", "0010", "0110", "0012", "1210", "2222", "1101"]
+    # Truth first. Each item has a miss, so that it is shown; one is suspect, and two are ties.
+    patterns = ["0001", "1110", "0010", "0110", "0012", "1210", "2202", "1101"]
     rows = [["item", "judge", "label", "failure_mode", "rationale", "slice", "criterion", "question"]]
     for number, pattern in enumerate(patterns):
         for judge, code in zip(["truth", *judges], pattern, strict=True):
