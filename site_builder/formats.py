@@ -29,7 +29,7 @@ def suffix_of(path: Path) -> str:
 
 def study_report(results: Results, suffix: str) -> bytes:
     """The studies of `results` alone, with no leaderboard around them."""
-    site = Site(results, Theme())
+    site = Site(results, Theme(), studies_only=True)
     return one_file(
         site, pages_of(site, [study.summary for study in results.studies]), results.site.title, suffix
     )

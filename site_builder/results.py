@@ -61,7 +61,7 @@ def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> 
         with problems.collect():
             studies += memo.get(f"result of {key}", Same(study), partial(_evaluate, study), problems)
     with problems.collect():
-        proposals = evaluate_proposals(project.cards, project.studies)
+        proposals = evaluate_proposals(project.cards, project.studies, problems)
     problems.raise_errors()
     return Results(
         project.settings,

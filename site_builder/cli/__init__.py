@@ -1,26 +1,21 @@
 """The command line: a small module a command, each importing what is heavy only when it runs."""
 
-import pkgutil
+import gc
+import os
 import traceback
-from importlib import import_module
 from typing import Any
 
 import click
 
+from site_builder.cli import add, audit, build, check, export, init, new, report, run, serve
 from site_builder.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_FAULT, say, say_problems
 from site_builder.problems import ContentError
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [
-            module.name for module in pkgutil.iter_modules(__path__) if self.get_command(ctx, module.name)
-        ]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in [module.name for module in pkgutil.iter_modules(__path__)]:
-            return None
-        return getattr(import_module(f"site_builder.cli.{cmd_name}"), "command", None)
+        """In the order in which a newcomer meets them."""
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -39,7 +34,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands,
+    commands=[module.command for module in (report, init, add, new, build, serve, check, audit, run, export)],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="judgeboard")
 def main() -> None:
@@ -47,3 +44,7 @@ def main() -> None:
 
     Exit status: 0 done, 1 a check failed, 2 bad input or usage, 3 a run is incomplete, 70 a fault of ours.
     """
+    # A build makes many objects and little garbage, so the default would spend a tenth of it on collecting.
+    gc.set_threshold(200_000, 20, 100)
+    # Our matrices are small, and idle threads of numpy's BLAS spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

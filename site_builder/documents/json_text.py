@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from decimal import Decimal
 from typing import Any
 
@@ -44,7 +45,8 @@ def dump_json(value: Any, *, indent: int | None = None, sort_keys: bool = False)
 def _number(value: object) -> int | float:
     if not isinstance(value, Decimal):
         raise TypeError(f"a {type(value).__name__} has no JSON form")
-    return float(value) if int(value.as_tuple().exponent) < 0 else int(value)
+    fits_a_float = value.adjusted() < sys.float_info.max_10_exp
+    return float(value) if int(value.as_tuple().exponent) < 0 and fits_a_float else int(value)
 
 
 def _scan(text: str, start: Location) -> dict[KeyPath, int]:

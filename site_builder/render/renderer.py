@@ -14,7 +14,7 @@ from typing import Any
 
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from site_builder import phrasing
 from site_builder.auditors import Identity
@@ -23,7 +23,9 @@ from site_builder.problems import ContentError, Location
 from site_builder.render import addresses, cells
 from site_builder.render.page import Fragment, Page
 from site_builder.render.prose import prose
+from site_builder.render.rows import RowWriter, status
 from site_builder.render.table import Table
+from site_builder.render.template_cache import template_cache
 
 _SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
 _PHRASING = (
@@ -68,9 +70,11 @@ class Renderer:
         self._pages = pages
         self._own_templates = own_templates
         self._place = _Place()
+        self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
         self._environment = SandboxedEnvironment(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            bytecode_cache=template_cache(Path(__file__)),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -110,11 +114,10 @@ class Renderer:
 
     def _vocabulary(self) -> dict[str, Callable[..., Any]]:
         return {
-            **{
-                name: partial(self._macro, "tables", name)
-                for name in ("table", "download", "cell", "filters")
-            },
-            "status": partial(self._macro, "words", "status"),
+            **{name: partial(self._macro, "tables", name) for name in ("table", "download", "filters")},
+            "cell": self._rows.cell,
+            "rows": self._rows.rows,
+            "status": status,
             "auditor": self._auditor,
             "csv_url": self._csv_url,
             "fragment": self._fragment,
@@ -139,8 +142,8 @@ class Renderer:
     def _link(self, text: str, path: str) -> Markup:
         target = re.split(r"[?#]", path, maxsplit=1)[0]
         if target.endswith(".html") and target not in self._pages:
-            return Markup.escape(text)
-        return Markup('<a href="{}">{}</a>').format(self._url(path), text)
+            return escape(text)
+        return Markup(f'<a href="{escape(self._url(path))}">{escape(text)}</a>')
 
     def _term(self, slug: str, text: str) -> Markup:
         return Markup('<a class="term" href="{}">{}</a>').format(
@@ -148,7 +151,7 @@ class Renderer:
         )
 
     def _auditor(self, identity: Identity) -> Markup:
-        return self._macro("tables", "cell", cells.auditor(identity))
+        return self._rows.cell(cells.auditor(identity))
 
     def _csv_url(self, table: Table) -> str:
         folder, name = posixpath.split(self._place.path.removesuffix(".html"))

@@ -28,18 +28,21 @@ _NAVIGATION = (LEADERBOARD, STUDIES, PROPOSALS, Link("Methods", addresses.METHOD
 class Site:
     """Renders nothing until it is asked, so that a preview can show one page of thousands at once."""
 
-    def __init__(self, results: Results, theme: Theme, policy: str = POLICY) -> None:
+    def __init__(
+        self, results: Results, theme: Theme, policy: str = POLICY, *, studies_only: bool = False
+    ) -> None:
         self.results = results
         self.theme = theme
         self.pages: dict[str, Page] = {}
         self.attachments: dict[str, str] = {}
-        for output in _outputs(results):
+        for output in _study_outputs(results) if studies_only else _outputs(results):
             if output.path in self.pages or output.path in self.attachments:
                 raise ValueError(f"two files want the path {output.path}")
             if isinstance(output, Page):
                 self.pages[output.path] = output
             else:
                 self.attachments[output.path] = output.text
+        self.pages[addresses.METHODS] = methods_page()
         self.pages[addresses.SEARCH] = search_page(list(self.pages.values()))
         self.renderer = Renderer(self.pages, theme.own_templates)
         self._policy = policy
@@ -105,8 +108,7 @@ def _outputs(results: Results) -> Iterator[Page | File]:
     yield home_page(results)
     yield leaderboard_page(results.leaderboard)
     yield studies_page(results)
-    for study in results.studies:
-        yield from kinds.study_pages(study)
+    yield from _study_outputs(results)
     for rubric in results.rubrics.values():
         yield from rubrics.pages(rubric)
     yield from proposals.pages(results.proposals)
@@ -114,4 +116,8 @@ def _outputs(results: Results) -> Iterator[Page | File]:
     for page in results.pages:
         context = {"markdown": page.markdown}
         yield Page(addresses.free_page(page.id), "site/prose.html", page.title, context, page.description)
-    yield methods_page()
+
+
+def _study_outputs(results: Results) -> Iterator[Page | File]:
+    for study in results.studies:
+        yield from kinds.study_pages(study)

@@ -89,6 +89,10 @@ class Table:
     def count(self) -> int:
         return self.whole.count if self.whole else len(self.rows)
 
+    @property
+    def shown(self) -> int:
+        return min(len(self.rows), self.limit)
+
     def filled(self, limit: int | None = None) -> list[tuple[Row, list[Cell]]]:
         """Each row with its cells, whichever short form it was given in."""
         rows = [row if isinstance(row, Row) else Row(row) for row in self.rows[:limit]]

@@ -47,3 +47,7 @@ def test_it_reads_what_the_standard_library_writes(value, indent):
 
 def test_decimals_are_written_as_numbers():
     assert dump_json([Decimal(3), Decimal("3.0"), Decimal("9.25"), "é"]) == '[3, 3.0, 9.25, "é"]'
+
+
+def test_a_number_too_large_for_a_float_is_still_written():
+    assert dump_json(load_json("9" * 350 + ".5")) == "9" * 350
