@@ -116,8 +116,11 @@ def _is_torn(line: bytes) -> bool:
         return False
     try:
         json.JSONDecoder(parse_int=len).raw_decode(line.decode("utf-8", errors="replace"))
-    except (ValueError, RecursionError):
-        return True
+    except json.JSONDecodeError as error:
+        # A line that is closed, and not merely cut inside a reply, was spoilt by an edit.
+        return error.msg.startswith("Unterminated string") or not line.endswith(b"}")
+    except RecursionError:
+        pass
     return False
 
 

@@ -38,6 +38,12 @@ def test_a_file_cut_anywhere_keeps_every_whole_record_and_takes_more(read, recor
         assert [problem.severity for problem in problems] in ([], ["notice"])
 
 
+def test_every_cut_of_a_line_is_a_notice(read):
+    line = format_record(Record(**FIELDS, reply='{"a": "é\x01"}', cost_usd=1e-07))
+    for cut in range(1, len(line) - 1):
+        assert [problem.severity for problem in read(line[:cut])[1]] == ["notice"]
+
+
 @given(st.binary(), st.integers(0, len(LINE)), st.integers(0, 9))
 def test_damage_to_one_line_never_raises_or_costs_another(read, junk, at, length):
     found, problems = read(LINE + LINE[:at] + junk + LINE[at + length :] + b"\n" + LINE)
@@ -55,6 +61,7 @@ def test_a_file_that_an_editor_or_a_power_cut_has_touched(read, data):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
+        (json.dumps(FIELDS | {"reply": ""})[:-1] + ",}", "not valid JSON"),
         ("<<<<<<< HEAD", "not valid JSON"),
         (json.dumps(FIELDS | {"format": 2, "novelty": 1}), "upgrade Judgeboard"),
         (json.dumps(FIELDS), "either a reply or an error"),
