@@ -89,13 +89,11 @@ class AuditorsFile:
         ]
 
     def _appended(self, text: str, newline: str) -> str:
-        first = (
-            re.search(r"^( *)(?!---)[^\s#\xef\ufeff]", text, re.MULTILINE)
-            if not text.startswith(("\xef", "\ufeff"))
-            else None
-        )
+        # A byte-order mark is one character in UTF-16, and three where UTF-8 is held as Latin-1.
+        body = text.removeprefix("\ufeff").removeprefix("\xef\xbb\xbf")
+        first = re.search(r"^( *)(?!---)[^\s#]", body, re.MULTILINE)
         indent = first[1] if first else ""
-        opening = "" if not text.strip() else newline if text.endswith(("\n", "\r")) else newline * 2
+        opening = "" if not body.strip() else newline if text.endswith(("\n", "\r")) else newline * 2
         return text + opening + "".join(indent + line + newline for line in self._lines())
 
     def _in_braces(self, text: str, newline: str, *, empty: bool) -> str:

@@ -59,7 +59,7 @@ class Casting:
         if part == "criterion" and not parts.is_certain(part, header):
             return parts.distinct(header) <= _MOST_LOOSE_CRITERIA
         if part == "slice" and not parts.is_certain(part, header):
-            return self.is_about_item(header) and 2 * parts.distinct(header) <= max(len(self.item.tally()), 4)
+            return self.is_about_item(header) and 2 * parts.distinct(header) <= max(self.item.distinct(), 4)
         return True
 
     def is_about_item(self, header: str) -> bool:

@@ -76,7 +76,11 @@ class Coding:
         codes = np.full(len(ballots), FAILED, dtype=np.int32)
         for name, rows in by_criterion(ballots):
             scale = self.scales[self.criteria.index(name)]
-            codes[rows] = ballots["label"].take(rows).coded_as(map(label_key, scale.labels))
+            codes[rows] = (
+                ballots["label"]
+                .take(rows)
+                .coded_as(scale.labels if scale.values else map(label_key, scale.labels))
+            )
         return _frozen(codes)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -65,7 +65,7 @@ class Column:
 
     def map(self, change: Callable[[str], str]) -> Column:
         """The column with `change` made to each cell. It is called once for each distinct value."""
-        return self.renamed([change(value) for value in self.values])
+        return self.renamed(list(map(change, self.values)))
 
     def renamed(self, values: Sequence[str]) -> Column:
         """The column with a new text for each of its values, of which some may be the same."""
@@ -83,13 +83,20 @@ class Column:
 
     def test(self, holds: Callable[[str], object]) -> Mask:
         """The cells of which something holds."""
-        return self.spread(np.array([bool(holds(value)) for value in self.values], dtype=bool))
+        return self.spread(np.fromiter(map(holds, self.values), dtype=bool, count=len(self.values)))
 
     def counts(self) -> NDArray[np.int64]:
         """How many cells hold each value."""
         if len(self.values) == 1:
             return np.array([len(self)])
-        return np.bincount(self.codes, minlength=len(self.values))
+        counts = np.zeros(len(self.values), dtype=np.int64)
+        # In runs, since `bincount` widens all that it is given to eight bytes a cell.
+        for top in range(0, len(self), _RUN):
+            counts += np.bincount(self.codes[top : top + _RUN], minlength=len(counts))
+        return counts
+
+    def distinct(self) -> int:
+        return int(np.count_nonzero(self.counts()))
 
     def tally(self) -> dict[str, int]:
         """The values in use, but for the blank, each with its count."""
@@ -115,8 +122,10 @@ class Column:
 
     def coded_as(self, names: Iterable[str]) -> NDArray[np.int32]:
         """Each cell's place among `names`, or -1."""
-        places = {name: place for place, name in enumerate(names)}
-        return self.spread(np.array([places.get(value, -1) for value in self.values], dtype=np.int32))
+        if (names := list(names)) == self.values:
+            return self.spread(np.arange(len(names), dtype=np.int32))
+        places = dict(zip(names, count()))
+        return self.spread(np.fromiter(map(places.get, self.values, repeat(-1)), dtype=np.int32))
 
     def blanked(self, rows: Mask) -> Column:
         if not rows.any():

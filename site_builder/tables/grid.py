@@ -118,7 +118,11 @@ class CellsBuilder:
         columns = []
         filled = np.zeros(self._size, dtype=bool)
         while self._columns:
-            columns.append(self._columns.pop(0).finish().map(tidy))
+            columns.append(_tidied(self._columns.pop(0).finish()))
             filled |= columns[-1].test(bool)
         cells = Cells(columns, np.concatenate(self._lines), np.concatenate(self._widths))
         return cells if filled.all() else cells.take(filled)
+
+
+def _tidied(column: Column) -> Column:
+    return column.map(str.strip if all(map(str.isascii, column.values)) else tidy)

@@ -7,7 +7,8 @@ from functools import lru_cache
 from site_builder.tables.spelling import fold
 
 
-def _either(names: str, endings: str) -> list[str]:
+def _keys(names: str, endings: str = "") -> list[str]:
+    """Each name alone, and with each ending."""
     return [name + ending for name in names.split() for ending in ("", *endings.split())]
 
 
@@ -18,70 +19,25 @@ _JUDGES = (
 # Header keys that name a part outright, the most telling first.
 NAMES = {
     "item": [
-        *_either("item", "id no number name"),
-        *(
-            f"{name}id"
-            for name in ("task", "sample", "example", "question", "case", "test", "unit", "subject")
-        ),
-        *[
-            "id",
-            "sample",
-            "task",
-            "example",
-            "case",
-            "testcase",
-            "unit",
-            "subject",
-            "uid",
-            "uuid",
-            "qid",
-            "candidate",
-        ],
+        *_keys("item", "id no number name"),
+        *_keys("taskid sampleid exampleid questionid caseid testid unitid subjectid"),
+        *_keys("id sample task example case testcase unit subject uid uuid qid candidate"),
     ],
-    "judge": _either(f"{_JUDGES} observer", "id name model email"),
-    "label": [
-        "label",
-        "verdict",
-        "rating",
-        "score",
-        "grade",
-        "vote",
-        "judgment",
-        "judgement",
-        "decision",
-        "annotation",
-    ],
+    "judge": _keys(f"{_JUDGES} observer", "id name model email"),
+    "label": _keys("label verdict rating score grade vote judgment judgement decision annotation"),
     "failure_mode": ["failuremode", "failuretype", "errortype"],
     "rationale": ["rationale", "reasoning", "reason", "explanation", "justification", "critique"],
     "criterion": ["criterion"],
-    "run": _either("run repeat epoch trial attempt repetition replicate", "id index no number"),
+    "run": _keys("run repeat epoch trial attempt repetition replicate", "id index no number"),
     "order": ["order", "presentationorder"],
     "slice": ["slice"],
     "cost_usd": ["costusd", "cost", "usd", "costinusd"],
-    "latency_ms": [
-        "latencyms",
-        "durationms",
-        "timems",
-        "latencys",
-        "latencysec",
-        "latencyseconds",
-        "latency",
-    ],
+    "latency_ms": _keys("latencyms durationms timems latencys latencysec latencyseconds latency"),
 }
 # Header keys that often name something else, so that the cells have to bear them out.
 LOOSE_NAMES = {
-    "judge": _either("model llm user", "id name"),
-    "label": [
-        "prediction",
-        "answer",
-        "result",
-        "value",
-        "choice",
-        "class",
-        "outcome",
-        "category",
-        "response",
-    ],
+    "judge": _keys("model llm user", "id name"),
+    "label": _keys("prediction answer result value choice class outcome category response"),
     "rationale": ["comment", "comments", "note", "notes", "feedback"],
     "criterion": ["criteria", "dimension", "aspect", "metric"],
     "slice": ["subset", "segment", "category", "split", "group", "domain", "topic"],
@@ -89,115 +45,31 @@ LOOSE_NAMES = {
 LATENCY_IN_SECONDS = frozenset({"latencys", "latencysec", "latencyseconds"})
 
 _TRUTHS = frozenset(
-    [*_either("truth gold groundtruth reference goldstandard", "label verdict score rating"), "truelabel"]
+    [*_keys("truth gold groundtruth reference goldstandard", "label verdict score rating"), "truelabel"]
 )
 # What a truth is also called, too loosely to take it for one unasked.
-MAYBE_TRUTHS = frozenset(_either("label expected target actual correct answer gt key", "label answer"))
+MAYBE_TRUTHS = frozenset(_keys("label expected target actual correct answer gt key", "label answer"))
 
 _TEXT_WORDS = frozenset(
-    [
-        "question",
-        "prompt",
-        "input",
-        "text",
-        "content",
-        "answer",
-        "response",
-        "output",
-        "completion",
-        "context",
-        "query",
-        "instruction",
-        "title",
-        "description",
-        "summary",
-        "source",
-        "passage",
-        "document",
-        "model",
-        "system",
-        "language",
-        "lang",
-        "type",
-        "topic",
-        "category",
-    ]
+    _keys(
+        "question prompt input text content answer response output completion context query "
+        "instruction title description summary source passage document model system language lang "
+        "type topic category"
+    )
 )
 _MEASURE_WORDS = frozenset(
-    [
-        "cost",
-        "price",
-        "usd",
-        "latency",
-        "duration",
-        "seconds",
-        "secs",
-        "sec",
-        "ms",
-        "time",
-        "timestamp",
-        "date",
-        "at",
-        "created",
-        "updated",
-        "token",
-        "tokens",
-        "length",
-        "count",
-        "words",
-        "chars",
-        "characters",
-        "size",
-        "index",
-        "idx",
-        "row",
-        "id",
-        "no",
-        "number",
-        "confidence",
-        "probability",
-        "logprob",
-        "temperature",
-        "seed",
-        "version",
-        "year",
-        "turn",
-        "step",
-        "difficulty",
-        "priority",
-        "weight",
-        "batch",
-        "age",
-        "page",
-        "position",
-    ]
+    _keys(
+        "cost price usd latency duration seconds secs sec ms time timestamp date at created updated "
+        "token tokens length count words chars characters size index idx row id no number confidence "
+        "probability logprob temperature seed version year turn step difficulty priority weight batch "
+        "age page position"
+    )
 )
 _DERIVED_WORDS = frozenset(
-    [
-        "avg",
-        "average",
-        "mean",
-        "median",
-        "total",
-        "sum",
-        "majority",
-        "consensus",
-        "agree",
-        "agreed",
-        "agreement",
-        "disagree",
-        "disagreement",
-        "match",
-        "matches",
-        "std",
-        "stdev",
-        "sd",
-        "variance",
-        "spread",
-        "diff",
-        "difference",
-        "delta",
-    ]
+    _keys(
+        "avg average mean median total sum majority consensus agree agreed agreement disagree "
+        "disagreement match matches std stdev sd variance spread diff difference delta"
+    )
 )
 _NOTE_WORDS = frozenset([*NAMES["rationale"], *LOOSE_NAMES["rationale"], "remarks"])
 _TOTALS = re.compile(

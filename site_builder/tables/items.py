@@ -43,6 +43,8 @@ def texts_of(readings: Sequence[Reading], no_truth: Ballots, items: Sequence[str
 
 def check_joined(readings: Sequence[Reading], problems: Problems) -> None:
     """Warn of a table whose ids meet no other's, as when one has `01` where the others have `1`."""
+    if len(readings) < 2:
+        return
     sets = [set(reading.items) for reading in readings]
     for place, reading in enumerate(readings):
         judges = set(reading.ballots["judge"].tally())

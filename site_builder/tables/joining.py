@@ -86,7 +86,8 @@ class _Joining:
         judges = choose_judges(
             present, truth_names, options, self.problems, keep=keep, awaited=awaited, at=self._locate
         )
-        items = tuple(dict.fromkeys(chain.from_iterable(reading.items for reading in readings)))
+        listings = [reading.items for reading in readings]
+        items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
         about = slices_of(readings, items, self.problems), texts_of(readings, ballots.take(no_truth), items)
         kept = truth | (cast & ballots["judge"].test(set(judges).__contains__))
         spellings = commonest_spellings(ballots["label"].take(kept), label_key)
@@ -94,7 +95,7 @@ class _Joining:
         criteria = tuple(votes["criterion"].in_use() or truths["criterion"].in_use() or [""])
         truths = truths.take(truths["criterion"].test(criteria.__contains__))
         scales = tuple(self._scale(name, votes, truths, spellings) for name in criteria)
-        voted = int(np.count_nonzero(votes["item"].counts())) if len(votes) else 0
+        voted = votes["item"].distinct()
         remarks = [
             *chain.from_iterable(reading.remarks for reading in readings),
             *panel_remarks(judges, present, len(votes), voted),
@@ -131,7 +132,7 @@ def _truth_remark(truths: Ballots, rejected: Sequence[str]) -> Remark:
     if not len(truths):
         why = f": {listed(map(quoted, rejected))} does not share the judges' labels" if rejected else ""
         return Remark(f"There is no truth{why}.")
-    items, names = counted(len(truths["item"].tally()), "item"), listed(map(quoted, truths["judge"].in_use()))
+    items, names = counted(truths["item"].distinct(), "item"), listed(map(quoted, truths["judge"].in_use()))
     return Remark(f"The truth is known for {items}.", f"The truth is {names}, known for {items}.")
 
 

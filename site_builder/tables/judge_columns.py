@@ -14,6 +14,7 @@ from site_builder.tables.headers import (
     names_no_judge,
     names_text,
 )
+from site_builder.tables.limits import MAX_JUDGES, past_limit
 from site_builder.tables.parts import Parts
 from site_builder.tables.profiles import Profile, sharing_groups
 
@@ -22,6 +23,12 @@ def could_judge(parts: Parts, taken: Sequence[str]) -> list[str]:
     """The columns that are not empty, have no other part, and are not named like a measurement or a note."""
     others = {*taken, *parts.truths}
     free = [header for header in parts.grid.columns if header not in others and not is_unnamed(header)]
+    # Columns are compared in pairs, so far too many are refused first.
+    if len(free) > 4 * MAX_JUDGES and not parts.options.judges:
+        hint = "choose some with --judges; items belong in rows"
+        raise past_limit(
+            parts.grid.start, f"with {len(free):,} columns, the table", f"{MAX_JUDGES} judges", hint
+        )
     named = [header for header in free if header in parts.named_judges or not names_no_judge(header)]
     return [header for header in named if parts.profile(header)]
 
@@ -86,9 +93,17 @@ def _is_on(profile: Profile, declared: Profile) -> bool:
 
 
 def _with_alike(parts: Parts, free: Sequence[str], judges: Sequence[str]) -> list[str]:
-    pool = Profile.pooled(map(parts.profile, judges))
-    certain = {*judges, *parts.named_judges}
-    return [header for header in free if header in certain or parts.profile(header).shares_labels(pool)]
+    """The judges, and the columns that share their labels. Numeric answers must keep to their range."""
+    core = [header for header in judges if not _is_about_item(parts, header)] or judges
+    pool = Profile.pooled(map(parts.profile, core))
+
+    def is_alike(header: str) -> bool:
+        profile = parts.profile(header)
+        if profile.numbers and _is_about_item(parts, header):
+            return profile.within(pool) >= 0.9
+        return header in judges or profile.shares_labels(pool)
+
+    return [header for header in free if header in core or header in parts.named_judges or is_alike(header)]
 
 
 def _check_rivals(parts: Parts, found: list[list[str]]) -> None:

@@ -10,12 +10,15 @@ from site_builder.phrasing import counted, listed
 from site_builder.problems import Problem, Problems, quoted, suggest
 from site_builder.tables.ballots import Ballots
 from site_builder.tables.column import Column, Mask
-from site_builder.tables.limits import first_few
+from site_builder.tables.limits import MAX_LABELS, first_few
 from site_builder.tables.options import TableOptions
 from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, label_key, number_of
 from site_builder.tables.table import Remark
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+
+# What clings to a label that a model wrote, or that was copied from a page or a terminal.
+_DRESSING = re.compile(r"""\x1b\[[\d;]*m|</?\w{1,8}>|&\w{1,8};|[\x00-\x1f.,;:!*_`"'\[\]() ]""")
 
 
 def by_criterion(ballots: Ballots) -> Iterator[tuple[str, Mask]]:
@@ -86,10 +89,23 @@ class Screen:
             message = f"the labels are numbers but for {self._describe(rows)}, so the scale is nominal"
             hint = "mend them, pass them to --missing, or declare --labels and add --invalid failed"
             self.problems.warn(self.ballots.location(rows.argmax()), message, hint)
+        self._note_lookalikes(keys, within)
         if (dates := within & keys.test(_DATE.fullmatch)).any():
             message = f"the label {self._describe(dates)} is a date"
             hint = "a spreadsheet turns 1/2 and 3.5 into dates, so check it, or declare --labels"
             self.problems.warn(self.ballots.location(dates.argmax()), message, hint)
+
+    def _note_lookalikes(self, keys: Column, within: Mask) -> None:
+        """`pass.` and `**pass**` are not `pass`, and are seldom meant to differ from it."""
+        tally, plain = keys.take(within).tally(), dict[str, str]()
+        words = sorted((key for key in tally if number_of(key) is None), key=lambda key: (-tally[key], key))
+        for key in words[:MAX_LABELS]:
+            if (bare := _DRESSING.sub("", key)) and (usual := plain.setdefault(bare, key)) != key:
+                rows = within & keys.test(key.__eq__)
+                message = f"{self._describe(rows)} and {quoted(usual)} are read as two labels"
+                hint = "write them alike, or declare --labels"
+                self.problems.warn(self.ballots.location(rows.argmax()), message, hint)
+                return
 
     def _off_scale(self, keys: Column) -> Mask:
         options, declared = self.options, self._declared

@@ -2,7 +2,7 @@
 
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, quoted
-from site_builder.tables.headers import NAMES, names_truth
+from site_builder.tables.headers import MAYBE_TRUTHS, NAMES, header_key, names_truth
 from site_builder.tables.judge_columns import could_judge, panels
 from site_builder.tables.long import long_item
 from site_builder.tables.options import Layout
@@ -34,16 +34,20 @@ def _names_a_judge(parts: Parts, judge: str) -> bool:
 
 def _by_cells(parts: Parts, judge: str) -> Layout:
     certain, once = parts.is_certain("judge", judge), _has_each_item_once(parts, judge)
-    if certain and not once:
+    if certain and not once and not parts.profile(judge).has_verdicts:
         return "long"
     if parts.to_be_judged and not (certain or parts.candidates("label", loose=False)):
         return "wide"
     label = next(iter(parts.candidates("label")), None)
     taken = [*parts.item_candidates(), *(header for part in NAMES for header in _certain_others(parts, part))]
     panel = next(iter(panels(parts, could_judge(parts, taken))), [])
-    if judge in panel and not (certain and label and parts.profile(judge).numbers):
+    if judge in panel and (not (certain and label) or parts.profile(judge).has_verdicts):
         # `id, human, judge`: the column called judge holds that judge's labels.
         return "wide"
+    if certain and label and parts.distinct(judge) == 1:
+        panel = [header for header in panel if header != judge]
+    if not once:
+        panel = [header for header in panel if header == label or header_key(header) not in MAYBE_TRUTHS]
     if len(panel) < 2:
         return "long" if _fits_long(parts, judge, label, once=once) and (label or not panel) else "wide"
     if once and not (label and (certain or label in panel)):
@@ -63,7 +67,7 @@ def _certain_others(parts: Parts, part: str) -> list[str]:
 
 def _fits_long(parts: Parts, judge: str, label: str | None, *, once: bool) -> bool:
     if label is None:
-        return not once
+        return not once or parts.is_certain("judge", judge)
     if parts.is_certain("label", label):
         return True
     # `id, model, answer, gpt`: the tested model's answers are no labels, and gpt is the one judge.
@@ -76,4 +80,10 @@ def _fits_long(parts: Parts, judge: str, label: str | None, *, once: bool) -> bo
 def _has_each_item_once(parts: Parts, judge: str) -> bool:
     """Whether no item has rows under two names in the `judge` column, as the votes of two judges would."""
     items = long_item(parts, judge)
-    return not items or parts.distinct(*items) in (len(parts.grid), parts.distinct(*items, judge))
+    if not items or parts.distinct(*items) in (len(parts.grid), parts.distinct(*items, judge)):
+        return True
+    # A wide table repeats its items too, once for each criterion, run or order.
+    beside = [
+        header for part in ("criterion", "run", "order") for header in parts.candidates(part, loose=False)[:1]
+    ]
+    return bool(beside) and parts.distinct(*items, *beside) == len(parts.grid)

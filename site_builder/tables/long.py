@@ -17,13 +17,11 @@ def long_item(parts: Parts, judge: str) -> list[str]:
     found = [header for header in parts.item_candidates() if header != judge]
     if "item" in parts.told or len(found) < 2:
         return found
+    beside = [header for part in ("criterion", "run", "order") for header in parts.candidates(part)[:1]]
     for header in found:
         shared = parts.distinct(header) < parts.distinct(header, judge)
-        if shared and (
-            header == found[0]
-            or 2 * parts.distinct(header, judge) > len(parts.grid)
-            or header_key(header).endswith("id")
-        ):
+        # A batch has many votes of one judge, and an item has one.
+        if shared and (header == found[0] or parts.distinct(header, judge, *beside) > 0.8 * len(parts.grid)):
             return [header]
     return found[:1]
 
@@ -44,6 +42,11 @@ def read_long(parts: Parts) -> Reading:
     rows = np.isin(parts.grid.lines, votes.lines[voted]) if len(votes) != len(parts.grid) else voted
     casting.require_filled(casting.item, rows, "item")
     casting.require_filled(parts.grid.columns[judge], rows, "judge")
+    if parts.distinct(*item) == len(parts.grid) > parts.distinct(judge) > 1:
+        message = f"no item has votes from two judges, with {listed(map(quoted, item))} as the item"
+        parts.problems.warn(
+            parts.grid.start, message, "if that only numbers the rows, choose with --item-column"
+        )
     claims = casting.claims()
     _note_possible_truth(casting)
     return casting.reading(

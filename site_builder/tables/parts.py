@@ -91,7 +91,7 @@ class Parts:
     def distinct(self, *headers: str) -> int:
         """How many different rows these columns make."""
         if len(headers) == 1:
-            return int(np.count_nonzero(self.grid.columns[headers[0]].counts()))
+            return self.grid.columns[headers[0]].distinct()
         return len(first_of_each(combined(*(self.grid.columns[header] for header in headers))))
 
     def item_candidates(self) -> list[str]:
@@ -102,7 +102,7 @@ class Parts:
         others = [header for header in self.grid.columns if header not in taken]
         ids = [header for header in others if words(header)[-1:] == ("id",)]
         texts = [header for header in others if header_key(header) in ("question", "prompt", "text", "input")]
-        found = self.candidates("item") or ids or texts
+        found = list(dict.fromkeys([*self.candidates("item"), *ids])) or texts
         return [header for header in found if not self.grid.columns[header].is_blank()]
 
     def item_column(self, headers: Sequence[str]) -> Column:
@@ -157,4 +157,4 @@ def _looks_like_the_rest(grid: Grid, row: int, but: int) -> bool:
 
 
 def _is_note(cell: str) -> bool:
-    return " " in cell or cell.startswith("#")
+    return " " in cell or cell.startswith(("#", "```"))

@@ -84,6 +84,11 @@ class Profile:
         return 2 * wordy > self.size or (self.size >= 12 and len(self.counts) > 0.8 * self.size)
 
     @property
+    def has_verdicts(self) -> bool:
+        """Whether the cells are words like pass and fail, which nobody is called."""
+        return any(self.counts.keys() <= scale for scale in _SCALES)
+
+    @property
     def is_counter(self) -> bool:
         """Whether the cells number the rows."""
         if len(self.numbers) != self.size or self.size < 8:
@@ -92,6 +97,13 @@ class Profile:
 
     def share_among(self, other: Profile) -> float:
         return sum(count for key, count in self.counts.items() if key in other.counts) / (self.size or 1)
+
+    def within(self, other: Profile, slack: float = 0) -> float:
+        """The share of the cells that are numbers in the other's range."""
+        if not other.numbers:
+            return 0
+        low, high = other.numbers[0][0] - slack, other.numbers[-1][0] + slack
+        return sum(count for number, count in self.numbers if low <= number <= high) / (self.size or 1)
 
     def shares_labels(self, other: Profile) -> bool:
         if not (self.counts and other.counts):
@@ -118,7 +130,7 @@ class Profile:
         overlap = min(high, other_high) - max(low, other_low)
         # Two judges may use opposite ends of a short scale, but a year or a length is on none.
         short = max(-low, -other_low, high, other_high) <= 10
-        return short or (overlap >= 0 and reach <= 5 * min(high - low, other_high - other_low)) or reach == 0
+        return short or (overlap >= 0 and reach <= 3 * min(high - low, other_high - other_low)) or reach == 0
 
 
 def sharing_groups(profiles: Mapping[str, Profile]) -> list[list[str]]:

@@ -16,7 +16,7 @@ def scale_of(
     """The scale on which labels with these keys stand."""
     if options.labels:
         spellings = {label_key(label): tidy(label) for label in options.labels}
-    ordered = list(spellings) if options.labels else sorted(keys, key=lambda key: (natural_order(key), key))
+    ordered = list(spellings) if options.labels else _in_order(keys)
     values = _values(ordered)
     level, why = (options.level, "") if options.level else _assumed_level(values)
     _check(level, ordered, values, options, here)
@@ -28,6 +28,14 @@ def scale_of(
     labels = tuple(key if values or number_of(key) is not None else spellings[key] for key in ordered)
     says = _in_words(labels, level, why, values is not None, declared=bool(options.labels))
     return Scale(labels, level, values, bool(options.labels), options.level is not None, says)
+
+
+def _in_order(keys: Collection[str]) -> list[str]:
+    numbers = {key for key in keys if number_of(key) is not None}
+    words = sorted(key for key in keys if key not in numbers)
+    return sorted(sorted(numbers), key=float) + (
+        sorted(words, key=natural_order) if len(words) <= MAX_LABELS else words
+    )
 
 
 def _values(keys: Sequence[str]) -> tuple[float, ...] | None:

@@ -15,6 +15,7 @@ from site_builder.tables.given import Given
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import names_truth
 from site_builder.tables.importers import import_archive, import_grid, import_json
+from site_builder.tables.judge_columns import could_judge, panels
 from site_builder.tables.layout import layout_of
 from site_builder.tables.long import read_long
 from site_builder.tables.options import TableOptions
@@ -61,7 +62,7 @@ class SourceReader:
         return Parts(without_footer(grid, problems), self._options, problems, self._also, self._to_be_judged)
 
     def _lay_out(self, tables: dict[int, Parts], readings: dict[int, Reading], *, alone: bool) -> None:
-        """Long tables first, then wide ones from the widest: their labels tell what the narrow ones hold."""
+        """The tables that plainly hold votes come first, since their labels tell what the others hold."""
         wide = {}
         for place, parts in tables.items():
             with self._problems.collect():
@@ -71,7 +72,7 @@ class SourceReader:
                     readings[place] = read_long(parts)
                 else:
                     wide[place] = parts
-        for place in sorted(wide, key=lambda place: -len(wide[place].grid.columns)):
+        for place in sorted(wide, key=lambda place: () if alone else _doubt(wide[place])):
             with self._problems.collect():
                 elsewhere = Profile.pooled(Profile.of(_votes(earlier)) for earlier in readings.values())
                 readings[place] = read_wide(wide[place], elsewhere, alone=alone)
@@ -134,7 +135,7 @@ class SourceReader:
         unheard = Problems()
         try:
             parts = self._parts(replace(sheet, uncached=[]).grid(sheet.name, unheard, self._known), unheard)
-            if len(parts.grid) < 2 or len(parts.grid.columns) < 2:
+            if not len(parts.grid) or len(parts.grid.columns) < 2:
                 return False
             if parts.candidates("item"):
                 return True
@@ -157,6 +158,11 @@ class SourceReader:
                 missed.error(tables[0].grid.start, message, suggest(name, dict.fromkeys(headers)))
         if missed.errors:
             raise ContentError(*self._problems, *missed)
+
+
+def _doubt(parts: Parts) -> tuple[bool, bool, int]:
+    has_panel = bool(panels(parts, could_judge(parts, parts.item_candidates())))
+    return not has_panel, not parts.candidates("label", loose=False), len(parts.grid.columns)
 
 
 def _apart(export: Given) -> Given:

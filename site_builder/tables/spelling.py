@@ -10,6 +10,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\u202a\
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:e[-+]?[0-9]{1,2})?)( ?%)?")
+_PLAIN_NUMBER = re.compile(r"(0|-?[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _DIGITS = re.compile(r"([0-9]{1,40})")
 # What a float can tell apart, so that 0.30000000000000004 is 0.3.
 _PRECISION = Context(prec=15)
@@ -37,6 +38,8 @@ def fold(text: str) -> str:
 
 def label_key(text: str) -> str:
     """The same for any two spellings of one label: `Pass` and ` pass`, `1` and `1.0`."""
+    if len(text) <= 15 and _PLAIN_NUMBER.fullmatch(text):
+        return text
     folded = fold(text)
     if not (found := _NUMBER.fullmatch(folded)):
         return folded

@@ -41,10 +41,7 @@ def find_truth(
 def could_be_truth(labels: Profile, pool: Profile) -> bool:
     """A reference answer may be a small number too, so on a scale of numbers it has to keep to the scale."""
     if labels.numbers and pool.numbers:
-        low, high = pool.numbers[0][0], pool.numbers[-1][0]
-        slack = max(1, (high - low) / 4)
-        within = sum(count for number, count in labels.numbers if low - slack <= number <= high + slack)
-        return within >= 0.9 * labels.size
+        return labels.within(pool, slack=max(1, (pool.numbers[-1][0] - pool.numbers[0][0]) / 4)) >= 0.9
     return labels.shares_labels(pool)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from site_builder.problems import ContentError, quoted
 from site_builder.tables import limits
 from site_builder.tables.ballots import Ballots, Reading
@@ -39,6 +41,7 @@ def read_wide(parts: Parts, elsewhere: Profile, *, alone: bool) -> Reading:
     votes = _sole_judge(casting, judges[0], alone=alone) if len(judges) == 1 else _votes(casting, judges)
     casting.cast("slice")
     claims = casting.claims(own_table=not judges)
+    casting.require_filled(casting.item, np.isin(parts.grid.lines, votes.lines), "item")
     _note_doubts(casting, judges)
     return casting.reading("a column a judge" if judges else "a row an item", [votes, *claims])
 
@@ -84,14 +87,14 @@ def _counts_up(parts: Parts, header: str) -> bool:
 def _add_tested_system(casting: Casting) -> None:
     """Where each id has a row for each tested model, the item is the two together."""
     parts = casting.parts
-    if casting.item_headers and "item" not in parts.told and parts.options.layout == "wide":
-        key = [*casting.item_headers, *casting.playing.values()]
-        for header in parts.candidates("judge"):
-            if not parts.is_certain("judge", header) and parts.distinct(*key) < parts.distinct(
-                *key, header
-            ) == len(parts.grid):
-                casting.item_headers = [*casting.item_headers, header]
-                return
+    if not casting.item_headers or "item" in parts.told or parts.options.layout != "wide":
+        return
+    key = [*casting.item_headers, *casting.playing.values()]
+    for header in parts.candidates("judge"):
+        completes = parts.distinct(*key) < parts.distinct(*key, header) == len(parts.grid)
+        if completes and not parts.is_certain("judge", header):
+            casting.item_headers = [*casting.item_headers, header]
+            return
 
 
 def _is_mode(header: str) -> bool:
@@ -123,14 +126,8 @@ def _votes(casting: Casting, judges: Sequence[str]) -> Ballots:
         column = casting.ballots(
             {**casting.playing, "label": header, **casting.companions(header)}, "cell", judge=header
         )
-        cells.append(_cast_in(casting, column))
+        cells.append(column.take(column["label"].test(bool)))
     return Ballots.joined(cells)
-
-
-def _cast_in(casting: Casting, column: Ballots) -> Ballots:
-    filled = column["label"].test(bool)
-    casting.require_filled(casting.item, filled, "item")
-    return column.take(filled)
 
 
 def _sole_judge(casting: Casting, header: str, *, alone: bool) -> Ballots:
@@ -144,7 +141,8 @@ def _sole_judge(casting: Casting, header: str, *, alone: bool) -> Ballots:
             Remark("", f"The labels in {quoted(header)} are taken to be by {quoted(name)}.")
         )
     headers = {**casting.playing, "label": header, **casting.companions(header)}
-    return _cast_in(casting, casting.ballots(headers, "cell", judge=name))
+    column = casting.ballots(headers, "cell", judge=name)
+    return column.take(column["label"].test(bool))
 
 
 def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:
@@ -154,23 +152,28 @@ def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:
         return
     pool = Profile.pooled(map(parts.profile, judges))
     for header in parts.grid.columns:
-        if header in judges:
-            if (
-                header_key(header) in MAYBE_TRUTHS
-                and len(judges) > 1
-                and not (parts.truths or parts.options.truth)
-            ):
-                hint = "if it is the truth, name it with --truth; if no judge, leave it out with --judges"
-                parts.problems.notice(start, f"{quoted(header)} is read as a judge", hint)
-        elif header not in casting.taken and not is_unnamed(header):
-            profile, hint = parts.profile(header), "if it is one, name the judges with --judges"
-            if names_no_judge(header):
-                if profile.share_among(pool) > 0.9:
-                    parts.problems.notice(
-                        start, f"by its name, {quoted(header)} is not read as a judge", hint
-                    )
-            elif len(profile.counts) > 1 and not (
-                profile.is_prose or profile.is_counter or names_text(header)
-            ):
-                message = f"{quoted(header)} has other labels than the judges, and is left out"
-                parts.problems.notice(start, message, hint)
+        if header in judges and (doubt := _doubt_of_judge(parts, header, judges)):
+            parts.problems.notice(start, f"{quoted(header)} is read as a judge", doubt)
+        elif header not in casting.taken and (why := _why_no_judge(parts, header, pool)):
+            message = f"{quoted(header)} {why}, and is not read as one"
+            parts.problems.notice(start, message, "if it is one, name the judges with --judges")
+
+
+def _doubt_of_judge(parts: Parts, header: str, judges: Sequence[str]) -> str:
+    if header_key(header) in MAYBE_TRUTHS and len(judges) > 1 and not (parts.truths or parts.options.truth):
+        return "if it is the truth, name it with --truth; if no judge, leave it out with --judges"
+    profile = parts.profile(header)
+    if profile.numbers and profile.size >= 8 and len(judges) > 2:
+        others = Profile.pooled(parts.profile(other) for other in judges[:12] if other != header)
+        if profile.within(others) < 0.75:
+            return "its numbers go beyond the others', so if it is none, name the judges with --judges"
+    return ""
+
+
+def _why_no_judge(parts: Parts, header: str, pool: Profile) -> str:
+    """Nothing where a column is plainly no judge."""
+    profile = parts.profile(header)
+    if names_no_judge(header):
+        return "is named unlike a judge" if profile.share_among(pool) > 0.9 else ""
+    plain = is_unnamed(header) or names_text(header) or profile.is_prose or profile.is_counter
+    return "" if plain or len(profile.counts) < 2 else "has other labels than a judge"

@@ -11,6 +11,7 @@ from typing import TextIO
 
 from site_builder.problems import ContentError, Location, Problems
 from site_builder.tables import limits
+from site_builder.tables.column import Column
 from site_builder.tables.files.encoding import encoding_name, read_line
 from site_builder.tables.files.heading import familiar, with_header
 from site_builder.tables.grid import CellsBuilder, Grid
@@ -36,7 +37,7 @@ def read_delimited(
         separator, line = _separator(text.read(_BLOCK), known), 1
         text.seek(0)
     cells = _Reader(text, separator, start, problems).read(line).finish()
-    cells = replace(cells, columns=[column.map(_unguarded) for column in cells.columns])
+    cells = replace(cells, columns=list(map(_without_guards, cells.columns)))
     form = f"{_SEPARATORS.get(separator, repr(separator))}-separated {encoding_name(text)} text".replace(
         "  ", " "
     )
@@ -59,6 +60,11 @@ def _separator(sample: str, known: Collection[str]) -> str:
 
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     return max(merits, key=merits.__getitem__)
+
+
+def _without_guards(column: Column) -> Column:
+    marked = {"=", "'", "\x1a"}.intersection([value[:1] for value in column.values])
+    return column.map(_unguarded) if marked else column
 
 
 def _unguarded(cell: str) -> str:

@@ -24,6 +24,8 @@ def open_text(path: Path) -> TextIO:
     with path.open("rb") as file:
         head = file.read(4096)
     encoding = _marked(head) or "utf-8"
+    if encoding == "utf-8" and b"\0" in head:
+        raise _no_text(Location.of(path, head.count(b"\n", 0, head.index(b"\0")) + 1))
     line = _undecodable_line(path, encoding)
     # Some valid UTF-8 beside the bad bytes means a damaged file, which Windows-1252 would garble.
     if line and encoding == "utf-8" and not _holds_utf8(path):
@@ -62,6 +64,14 @@ def check_rows(text: TextIO, start: Location, quote: str = "") -> None:
     text.seek(0)
 
 
+def _no_text(here: Location) -> ContentError:
+    return ContentError.at(
+        here,
+        "there is a NUL character, so this is not a text file",
+        "remove it, or save the table as CSV or xlsx",
+    )
+
+
 def _marked(head: bytes) -> str | None:
     for mark, encoding in _MARKS.items():
         if head.startswith(mark):
@@ -87,8 +97,7 @@ def _undecodable_line(path: Path, encoding: str) -> int | None:
         except UnicodeDecodeError as error:
             return line + error.object.count(b"\n", 0, error.start)
         if "\0" in text:
-            here = Location.of(path, line + text.count("\n", 0, text.index("\0")))
-            raise ContentError.at(here, "this is not a text file", "save the table as CSV or xlsx")
+            raise _no_text(Location.of(path, line + text.count("\n", 0, text.index("\0"))))
         line += text.count("\n")
     return None
 

@@ -114,6 +114,8 @@ def _explained(error: Exception, here: Location) -> ContentError:
             here, f"the key {quoted(error.args[0])} is given twice in this record", "keep one"
         )
     cause = error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else str(error)
+    if isinstance(error, json.JSONDecodeError) and error.doc.startswith(("```", "//", "#"), error.pos):
+        return ContentError.at(here, "JSON has no comments and no code fences", "remove this line")
     return ContentError.at(here, f"this is not valid JSON ({cause})", "check the commas, quotes and brackets")
 
 

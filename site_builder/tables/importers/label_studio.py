@@ -126,6 +126,9 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
     """The CSV and JSON-MIN forms, which do not say which columns are controls."""
     columns = {header: column for header, column in grid.columns.items() if header not in _OWN_COLUMNS}
     parts = {header: _part(header, column, grid.columns["id"]) for header, column in columns.items()}
+    # A choice on which nobody differs looks like data, and is taken for it if people differ on another.
+    told_apart = "control" in parts.values() and len(grid.columns["id"].tally()) < len(grid)
+    parts |= {header: "data" if told_apart else "control" for header in parts if parts[header] == "either"}
     controls = {
         header: columns[header].map(_flat_label) for header, part in parts.items() if part == "control"
     }
@@ -153,7 +156,7 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
 
 
 def _part(header: str, column: Column, task: Column) -> str:
-    """Whether a column is a `control`, a person's `notes`, or the task's own `data`."""
+    """Whether a column is a `control`, a person's `notes`, the task's own `data`, or could be `either`."""
     profile = Profile.of(column)
     if any(_structured(value) for value in column.values[:50]):
         return "control"
@@ -168,13 +171,10 @@ def _part(header: str, column: Column, task: Column) -> str:
         )
     if header_key(header) in NAMES["label"]:
         return "control"
-    # What everyone agrees on looks like data, unless it has the few values of a choice.
     few = 0 < len(profile.counts) <= min(tasks / 2, 12) and not wordy
     return (
-        "control"
-        if few
-        and not (names_text(header) or names_no_judge(header) or names_truth(header))
-        and tasks == len(task)
+        "either"
+        if few and not (names_text(header) or names_no_judge(header) or names_truth(header))
         else "data"
     )
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from site_builder.phrasing import counted, listed
-from site_builder.problems import Location, Problems, quoted
+from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
@@ -77,6 +77,10 @@ _Placing = Callable[[str, _Check], tuple[str, str]]
 
 def read_promptfoo(records: Iterable[Record], start: Location, problems: Problems) -> Given:
     rows = sorted((_row(r.value, start.at(r.line)) for r in records if is_row(r)), key=lambda row: row.place)
+    if not any(row.checks for row in rows):
+        raise ContentError.at(
+            start, "these promptfoo results hold no graded assertion", "add assertions, and run again"
+        )
     if ungraded := [row for row in rows if not row.checks]:
         message = f"no grader was asked in {counted(len(ungraded), 'row')}, as when the tested system failed"
         problems.notice(ungraded[0].location, message)

@@ -1,0 +1,47 @@
+import json
+
+from tests.tables.reading import Read
+
+
+def test_a_real_export(shared):
+    found = Read(shared / "exports/label-studio/export.json")
+    assert found.table.criteria == ("verdict", "quality")
+    assert [found.votes["q5", "annotator-1", "verdict", run] for run in "12"] == ["incorrect", "correct"]
+    assert not [key for key in found.votes if key[:2] in (("q4", "annotator-2"), ("q6", "annotator-2"))]
+    assert found.truth == {("q1", "verdict"): "correct", ("q1", "quality"): "5"}
+    assert found.votes["q1", "annotator-1", "verdict", "1"] == "correct"
+    assert "only the ids of its predictions" in found.said
+
+
+def test_the_csv_has_the_votes_of_the_json(shared):
+    folder = shared / "exports/label-studio"
+    assert Read(folder / "export.csv").votes == Read(folder / "export.json").votes
+
+
+def test_whole_predictions_are_models_and_no_address_is_a_name(shared):
+    table = Read(shared / "exports/label-studio/snapshot-expanded.json").table
+    assert table.kinds == {"annotator-1": "human", "annotator-2": "human", "judge-a": "model"}
+
+
+def test_ticks_make_one_label_and_regions_none(read):
+    def annotation(who, choices):
+        region = {"from_name": "span", "type": "choices", "value": {"start": 1, "choices": ["x"]}}
+        return {"completed_by": who, "result": [{"from_name": "c", "value": {"choices": choices}}, region]}
+
+    task = {
+        "id": 7,
+        "data": {},
+        "annotations": [annotation(1, ["x", "y"]), annotation("someone@example.org", ["y", "x"])],
+    }
+    found = read({"e.json": json.dumps([task])})
+    assert (found.scale.labels, found.table.criteria, found.table.items) == (("x + y",), ("c",), ("7",))
+    assert "someone" not in found.account
+
+
+def test_a_choice_on_which_all_agree_is_still_a_control(read):
+    rows = "".join(
+        f"{n},{n % 2 + 1},{n // 2},1.0,Text number {n // 2},{'ab'[n // 2 % 2]}\n" for n in range(12)
+    )
+    assert read("annotation_id,annotator,id,lead_time,text,sentiment\n" + rows).table.criteria == (
+        "sentiment",
+    )

@@ -1,0 +1,55 @@
+import io
+import zipfile
+
+import pytest
+
+from site_builder.tables import limits
+from tests.tables.reading import LONG, WIDE
+
+
+def long(rows):
+    return "item,judge,label\n" + "".join(f"{item},{judge},{label}\n" for item, judge, label in rows)
+
+
+def test_judges(read, refusal):
+    assert len(read(long((1, f"j{n}", "p") for n in range(500))).judges) == 500
+    too_many = long((1, f"j{n}", "p") for n in range(501))
+    assert "limit of 500 judges" in refusal(too_many)
+    assert read(too_many, judges=["j7"]).judges == ("j7",)
+
+
+def test_labels_of_a_nominal_scale(read, refusal):
+    assert len(read(long((n, "a", f"l{n}") for n in range(1000))).scale.labels) == 1000
+    assert "limit of 1,000" in refusal(long((n, "a", f"l{n}") for n in range(1001)))
+    assert read(long((n, "a", n / 7) for n in range(1001))).scale.level == "interval"
+
+
+@pytest.mark.parametrize(
+    "text", [LONG, WIDE, long((n, "a", "p") for n in range(99))], ids=["long", "wide", "counted"]
+)
+def test_votes(refusal, monkeypatch, text):
+    monkeypatch.setattr(limits, "MAX_VOTES", 5)
+    assert "million votes" in refusal(text)
+
+
+def test_line_ends_in_cells_count_as_no_votes(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTES", 5)
+    assert len(read('item,judge,label,rationale\n1,a,p,"' + "x\n" * 99 + '"\n').votes) == 1
+
+
+def test_bytes(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+    assert "the table passes the limit" in refusal(LONG * 20)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", " " * 2000)
+    assert "unpacked, the archive passes the limit" in refusal({"v.xlsx": packed.getvalue()})
+
+
+def test_columns(refusal):
+    assert "limit of 16,384 columns" in refusal("item" + ",x" * 20_000 + "\n")
+
+
+def test_sparse_votes_take_room_by_the_vote(read):
+    table = read(long((n, f"j{n % 400}", "p") for n in range(4000))).table
+    assert table.item.shape == table.label.shape == (4000,)
+    assert table.cost_usd.strides == table.run.strides == (0,)
