@@ -30,7 +30,7 @@ def mkdocs(folder):
 
 
 def hugo(folder):
-    return _hugo(), "--quiet", "--source", folder
+    return _hugo(), "--source", folder
 
 
 def _python(requirement):

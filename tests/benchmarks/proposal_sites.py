@@ -37,14 +37,15 @@ _SETTINGS = {
     "hugo/layouts/_default/single.html": _HUGO_HEAD + "{{ .Content }}",
     "hugo/layouts/_default/list.html": _HUGO_HEAD + _HUGO_LINKS,
 }
-_CARD_FOLDERS = "judgeboard/content/proposals", "mkdocs/docs/proposals", "hugo/content/proposals"
 
 
 def write_sites(folder, count):
     """Fill `judgeboard/`, `mkdocs/` and `hugo/` under a folder."""
     files = dict(_SETTINGS)
     for number, card in enumerate(_cards(count)):
-        files.update({f"{place}/card-{number:04d}.md": card for place in _CARD_FOLDERS})
+        path = f"proposals/card-{number:04d}.md"
+        files[f"judgeboard/content/{path}"] = files[f"mkdocs/docs/{path}"] = card
+        files[f"hugo/content/{path}"] = card.replace("\nkind:", "\nsort:")  # Hugo reserves the word.
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
