@@ -32,8 +32,11 @@ def words(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(unicodedata.normalize("NFC", text).lower()))
 
 
-def converging_pairs(texts: Sequence[str]) -> Iterator[Pair]:
-    """Every converging pair, ordered by the later text and then by the earlier one."""
+def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[Pair]:
+    """Every converging pair, ordered by the later text and then by the earlier one.
+
+    With `most`, a text is paired only with that many of the closest before it: among equals, the first.
+    """
     if len(texts) < 2:
         return
     vocabulary: dict[str, int] = defaultdict(count().__next__)
@@ -44,7 +47,9 @@ def converging_pairs(texts: Sequence[str]) -> Iterator[Pair]:
         near = np.flatnonzero((bands[:, :later] == bands[:, later, None]).any(axis=0))
         common = np.bitwise_count(members[near] & members[later]).sum(axis=1, dtype=np.int32)
         union = sizes[near] + sizes[later] - common
-        kept = 2 * common > union
+        kept = np.flatnonzero(2 * common > union)
+        if most is not None:
+            kept = np.sort(kept[np.argsort(-common[kept] / union[kept], kind="stable")[:most]])
         for earlier, overlap in zip(near[kept].tolist(), (common[kept] / union[kept]).tolist(), strict=True):
             yield Pair(earlier, later, overlap)
 

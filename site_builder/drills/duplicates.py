@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from site_builder.drills.definition import Candidate
-from site_builder.similarity import Pair, converging_pairs
+from site_builder.similarity import converging_pairs
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,8 @@ class Duplicate:
 
 
 def find_duplicates(candidates: Sequence[Candidate]) -> dict[str, Duplicate]:
-    closest: dict[int, Pair] = {}
-    for pair in converging_pairs([candidate.content or "" for candidate in candidates]):
-        if pair.later not in closest or pair.overlap > closest[pair.later].overlap:
-            closest[pair.later] = pair
+    texts = [candidate.content or "" for candidate in candidates]
+    closest = {pair.later: pair for pair in converging_pairs(texts, most=1)}
     found = {}
     for index, candidate in enumerate(candidates):
         if index in closest:
