@@ -48,7 +48,7 @@ def _lead(proposals: Sequence[ProposalResult]) -> str:
     statuses = Counter(proposal.status for proposal in proposals)
     tally = listed(f"{statuses[status]:,} {status}" for status in STATUSES if status in statuses)
     lead = f"{counted(len(proposals), 'proposal')}: {tally}."
-    verdicts = Counter(proposal.trial.falsifier for proposal in proposals if proposal.trial)
+    verdicts: Counter[str] = Counter(proposal.trial.falsifier for proposal in proposals if proposal.trial)
     if not verdicts:
         return lead
     words = {
