@@ -50,7 +50,7 @@ class AuditorsFile:
         return name
 
     def _connection(self, name: str) -> object:
-        return self._chats.get(name) or self.listed.connection(name)
+        return self._chats.get(name) or self.listed.listed[name].connection
 
     def keys(self, names: Iterable[str]) -> tuple[str, ...]:
         """The environment variables that these judges take their keys from."""
