@@ -19,7 +19,7 @@ from site_builder.render.table import Cell, Column, Row, Table, Value, Whole
 from site_builder.stats.pairs import PairAgreement
 from site_builder.values import Bands, Estimate
 
-_ALL_PAIRS_UP_TO = 28
+_ALL_PAIRS_UP_TO = 15
 _CLOSEST_PAIRS = 12
 # A kappa on fewer items is often 1 by luck.
 _TELLING_OVERLAP = 20

@@ -45,7 +45,9 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         ),
     )
     count = sum(result.judges[judge].misses for judge in judges)
-    first = "the farthest first" if ballots.scale.ordered else "starting with those that other judges got right"
+    first = (
+        "the farthest first" if ballots.scale.ordered else "starting with those that other judges got right"
+    )
     return Table(
         name,
         "Where each judge parts from the truth" if several else "Where it parts from the truth",

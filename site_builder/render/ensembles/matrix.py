@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import ceil
 
 import numpy as np
@@ -80,7 +81,10 @@ def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tu
     anchor = pair_anchor(first, second) if pair and pair.n and not result.ballots.scale.continuous else ""
     if kappa is None:
         return "n/a" if numbered else "undefined", "none", anchor
-    text = figure(kappa, 2, [0, 1, *result.about.bands.edges])
+    # An edge belongs to the band above it, so rounding down onto one tells no lie, and keeps a column narrow.
+    limits = (Decimal(0), Decimal(1), *result.about.bands.edges)
+    edges = [edge for edge in limits if edge > settled(kappa) or edge * 100 % 1]
+    text = figure(kappa, 2, edges)
     return text.replace("0.", ".", 1) if numbered else text, shade(kappa, result.about.bands), anchor
 
 

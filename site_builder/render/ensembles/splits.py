@@ -114,11 +114,13 @@ def _tally(item: ItemVotes) -> str:
     """Each label with who gave it, the commonest first."""
     by_label = defaultdict(list)
     for cast in item.votes:
-        by_label["(failed)" if cast.label is None else shortened(cast.label, 40)].append(cast.judge.name)
+        by_label["nothing usable" if cast.label is None else f"“{shortened(cast.label, 40)}”"].append(
+            cast.judge.name
+        )
     named = len(item.votes) <= _MOST_JUDGES_QUOTED
     ranked = sorted(by_label.items(), key=lambda entry: -len(entry[1]))
     most = len(ranked) if named else _MOST_LABELS
     parts = [
-        f"{label}: {listed(who) if named else counted(len(who), 'vote')}" for label, who in ranked[:most]
+        f"{label} from {listed(who) if named else counted(len(who), 'judge')}" for label, who in ranked[:most]
     ]
-    return " · ".join([*parts, *["…"] * (len(ranked) > most)])
+    return "; ".join([*parts, *["…"] * (len(ranked) > most)])
