@@ -2,6 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from site_builder.building import build
+from site_builder.exporting import export
+from site_builder.problems import Problems
 from tests.drills.sample import HEADER, RIGHT, save, sheet
 
 PHONE = {"width": 375, "height": 700}
@@ -11,7 +13,8 @@ PHONE = {"width": 375, "height": 700}
 def worksheet(tmp_path, page):
     save(tmp_path)
     page.set_viewport_size(PHONE)
-    page.goto((build(tmp_path).index.parent / "drills/d/worksheet.html").as_uri())
+    exported, _ = export(tmp_path, "d", tmp_path / "sheet.html", Problems(), worksheet=True)
+    page.goto(exported.as_uri())
     return page
 
 
@@ -83,6 +86,7 @@ def test_each_page_fits_a_phone_and_is_accessible(tmp_path, page):
     page.set_viewport_size(PHONE)
     for name in ("index.html", "worksheet.html", "attempts/one.html"):
         page.goto((folder / name).as_uri())
+        assert page.get_by_role("button", name="Download").is_visible() == (name == "worksheet.html")
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         # Preloading would fetch the stylesheets, which the page's policy forbids.
         audit = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
