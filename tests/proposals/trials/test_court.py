@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -113,16 +114,19 @@ print(json.dumps({name: {"justification": "So.", "score": score} for name in ask
 """
 
 
-def test_run_records_what_a_trial_lacks_in_the_tried_study(write, tmp_path, judgeboard):
+def test_run_records_what_a_trial_lacks_in_the_tried_study(write, tmp_path):
+    def run(name):
+        subprocess.run([sys.executable, "-m", "site_builder", "run", name], cwd=tmp_path, check=True)
+
     agent = {"command": [sys.executable, "-S", str(write("agent.py", AGENT))]}
     write("content/auditors.yaml", json.dumps(dict.fromkeys(["high", "low", "third"], agent)))
     write("content/scorings/s/items.jsonl", '{"id": "x"}')
     folder = write_scoring(write, runs=1)
     falsifier = {"says": "It stays", "that": "mean(composite) != 8"}
     write_card(write, trial={"study": "scorings/s", "change": CHANGES["spread"], "falsified_if": [falsifier]})
-    assert judgeboard("run", "s").exit_code == 0
+    run("s")
     assert results_of(tmp_path)["card"].trial.falsifier == "not_enough_data"
-    assert judgeboard("run", "card").exit_code == 0
+    run("card")
     assert results_of(tmp_path)["card"].trial.falsifier == "survived"
     assert sum(len(path.read_bytes().splitlines()) for path in folder.glob("runs/*.jsonl")) == 3
 
