@@ -139,3 +139,9 @@ def test_the_rubric_as_a_live_auditor_passes_its_suite(serve, example, tmp_path,
     assert built.exit_code == 0, built.stderr
     score = json.loads(built.stdout)["suites"]["s"]["auditors"]["agent"]
     assert (score["passed"], score["total"], score["level"]) == (11, 11, "full")
+
+
+def test_the_examples_records_still_answer_its_requests(example):
+    """A change to what a request's hash covers would throw away users' paid calls as it would these."""
+    planned = judgeboard("run", "--dry-run", "--project", example.parent, "answer-grading", "suites/helader")
+    assert "Nothing to ask" in planned.stderr
