@@ -83,7 +83,12 @@ def _equal(left: Any, right: Any) -> bool:
 def _within(part: Any, whole: Any) -> bool:
     if isinstance(whole, str | dict):
         return _text(part) in whole
-    return any(_same(present(part), value) for value in entries(whole))
+    values = entries(whole)
+    if any(_same(present(part), value) for value in values):
+        return True
+    if None in values:
+        raise Undefined("an entry of the list is unknown")
+    return False
 
 
 def _add(left: Any, right: Any) -> Any:

@@ -104,3 +104,9 @@ forms = st.sampled_from(
 def test_any_rule_gives_plain_data_or_a_known_error(text):
     with suppress(ContentError, Undefined):
         assert isinstance(rule(text).evaluate(NAMES), bool | int | Decimal | str | list | dict | None)
+
+
+def test_an_unknown_entry_may_be_what_is_looked_for():
+    assert rule("'a' in [thing['type'] for thing in things]").holds(NAMES)
+    with pytest.raises(Undefined):
+        rule("'b' not in [thing['type'] for thing in things]").holds(NAMES)
