@@ -13,7 +13,7 @@ from site_builder.problems import ContentError, Location, Problem, Problems, quo
 
 if TYPE_CHECKING:
     from site_builder.documents import Document
-    from site_builder.rubrics import Audit
+    from site_builder.rubrics import Audit, Rubric
 
 _PROJECT_RUBRICS = Path("content", "rubrics")
 
@@ -28,7 +28,7 @@ def command(rubric: Path, source: Path, explain: bool) -> None:
     RUBRIC is a file, or the id of one in content/rubrics. INPUT is a file, by default standard input.
     """
     from site_builder.documents import dump_json
-    from site_builder.rubrics import EXPLANATION, Subject, Unscorable, audit, explanation, load_rubric
+    from site_builder.rubrics import EXPLANATION, explanation, load_rubric
 
     problems = Problems()
     with problems.collect():
@@ -38,17 +38,26 @@ def command(rubric: Path, source: Path, explain: bool) -> None:
     with problems.collect():
         document = _read(source)
     problems.raise_errors()
-    try:
-        done = audit(loaded, Subject(loaded, document.value))
-    except Unscorable as error:
-        found = [Problem(document.at(*path), message, hint) for path, message, hint in error.complaints]
-        raise ContentError(*found) from None
+    done = _audited(loaded, document, problems)
     say_problems(problems)
     if explain:
         say("\n".join(_working(done)))
     print_json(
         dump_json({**done.output, EXPLANATION: explanation(done)} if explain else done.output, indent=2)
     )
+
+
+def _audited(rubric: Rubric, document: Document, problems: Problems) -> Audit:
+    from site_builder.rubrics import Subject, Unscorable, audit, near_misses
+
+    given = document.value
+    for path, message, hint in near_misses(rubric.inputs, given) if isinstance(given, dict) else ():
+        problems.warn(document.at(*path), message, hint)
+    try:
+        return audit(rubric, Subject(rubric, given))
+    except Unscorable as error:
+        found = [Problem(document.at(*path), message, hint) for path, message, hint in error.complaints]
+        raise ContentError(*found, *problems) from None
 
 
 def _rubric_file(given: Path) -> Path:

@@ -8,7 +8,7 @@ from site_builder.rubrics.comparing import changes
 from site_builder.rubrics.compiling import EXPLANATION
 from site_builder.rubrics.describing import description
 from site_builder.rubrics.explaining import conclusion, explanation, working
-from site_builder.rubrics.inputs import Input
+from site_builder.rubrics.inputs import Input, near_misses
 from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
 from site_builder.rubrics.model import Boost, Cap, Credit, Entry, Keywords, Output, Part, Rubric, Step, Value
 from site_builder.rubrics.subjects import Memo, Subject, Unscorable
@@ -37,6 +37,7 @@ __all__ = [
     "explanation",
     "load_rubric",
     "load_rubrics",
+    "near_misses",
     "rubric_ids",
     "working",
 ]

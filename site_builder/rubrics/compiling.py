@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import graphlib
 import hashlib
 import keyword
@@ -14,6 +13,7 @@ from site_builder.documents import Document, KeyPath, dump_json, validate
 from site_builder.expressions import Rule, parse_rule
 from site_builder.problems import Problems, quoted, suggest
 from site_builder.rubrics import format as file
+from site_builder.rubrics.mentions import misspellings
 from site_builder.rubrics.model import (
     AFTER_CAPS,
     AFTER_PARTS,
@@ -40,6 +40,7 @@ _CODES = "for"
 def compile_rubric(rubric_id: str, document: Document, base: Rubric | None, warnings: Problems) -> Rubric:
     compiler = _Compiler(validate(file.RubricFile, document), document)
     rubric = compiler.rubric(rubric_id, base)
+    compiler.problems.add(*misspellings(rubric, compiler.rules))
     compiler.problems.raise_errors()
     for tier, entry in enumerate(compiler.file.tiers):
         if entry.start > rubric.full_marks:
@@ -52,6 +53,7 @@ class _Compiler:
     def __init__(self, parsed: file.RubricFile, document: Document) -> None:
         self.file = parsed
         self.problems = Problems()
+        self.rules: list[Rule] = []
         self._document = document
         self._names = [*parsed.inputs, *parsed.values, *parsed.keywords]
 
@@ -93,22 +95,9 @@ class _Compiler:
         location = self._document.at(*path)
         with self.problems.collect():
             rule = parse_rule(text, location, [*self._names, *later_names])
-            self._check_mentions(rule)
+            self.rules.append(rule)
             return rule
         return parse_rule("null", location, ())  # Stands in, so that the other rules are checked too.
-
-    def _check_mentions(self, rule: Rule) -> None:
-        """A misspelt `parts['x']` would be unknown, and a misspelt `'x' in caps` false, without a word."""
-        for node in ast.walk(rule.tree):
-            match node:
-                case ast.Subscript(ast.Name("parts"), ast.Constant(name)) if name not in self.file.parts:
-                    hint = suggest(str(name), self.file.parts)
-                    self.problems.error(rule.location, f"there is no part {quoted(name)}", hint)
-                case ast.Compare(ast.Constant(str(name)), _, [ast.Name("caps")]) if (
-                    name not in self.file.caps
-                ):
-                    hint = suggest(name, self.file.caps)
-                    self.problems.error(rule.location, f"there is no cap {quoted(name)}", hint)
 
     def _optional(self, text: str | None, path: KeyPath, later_names: Collection[str] = ()) -> Rule | None:
         return None if text is None else self._rule(text, path, later_names)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import difflib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any, Literal, Self
 
@@ -152,6 +153,25 @@ def read_fields(
         name: field.read(given.get(field.key or name), (*path, field.key or name), complaints)
         for name, field in fields.items()
     }
+
+
+def near_misses(fields: Mapping[str, Input], given: Mapping[str, Any]) -> Iterator[Complaint]:
+    """Keys that are not read, yet look meant for an absent input, as `reviews` for `review_count`."""
+    read = [field.key or name for name, field in fields.items()]
+    absent = {_letters(key): key for key in read if given.get(key) is None}
+    for key in (key for key in given if key not in read):
+        stem = _letters(key).removesuffix("s")
+        alike = difflib.get_close_matches(_letters(key), absent, n=1, cutoff=0.8)
+        if alike := alike or [name for name in absent if len(stem) > 3 and stem in name]:
+            yield (
+                (key,),
+                f"the rubric does not read {quoted(key)}",
+                f"did you mean {quoted(absent[alike[0]])}?",
+            )
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, key.casefold()))
 
 
 def _named(path: KeyPath) -> str:

@@ -59,3 +59,13 @@ def test_it_starts_without_the_heavy_libraries(write):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "pydantic" in imported
     assert not imported & {"numpy", "jinja2", "markdown", "scipy"}
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"), [("Copied", "copied"), ("ownedUp", "owned_up"), ("owned", "owned_up")]
+)
+def test_a_key_that_looks_meant_for_an_absent_input_warns(run, key, meant):
+    done = run("essay", given=json.dumps({"argument": 3, key: True, "author": "x"}))
+    assert json.loads(done.stdout)["score"] == 60
+    assert done.stderr == f"<stdin>:1: warning: the rubric does not read '{key}'; did you mean '{meant}'?\n"
+    assert run("essay", given=json.dumps({"argument": 3, key: True, meant: True})).stderr == ""
