@@ -2,7 +2,7 @@
 
 from site_builder.conformance.evaluation import evaluate
 from site_builder.conformance.grading import Graded, Verdict
-from site_builder.conformance.loading import Study, load, requests
+from site_builder.conformance.loading import Study, check_rubric_auditors, load, requests
 from site_builder.conformance.mutation import Finding, Mutations
 from site_builder.conformance.results import CaseResult, SuiteResult
 
@@ -14,6 +14,7 @@ __all__ = [
     "Study",
     "SuiteResult",
     "Verdict",
+    "check_rubric_auditors",
     "evaluate",
     "load",
     "requests",

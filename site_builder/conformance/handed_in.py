@@ -14,7 +14,7 @@ from pydantic import model_validator
 from site_builder.auditors import Auditors, Identity, Kind
 from site_builder.conformance.entries import Answer, Entry
 from site_builder.conformance.suite import Suite
-from site_builder.documents import Document, Model, Text, read_json_lines, read_text, validate
+from site_builder.documents import Document, Model, Text, is_clutter, read_json_lines, read_text, validate
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.studies import Context
 
@@ -47,7 +47,7 @@ def answer_files(folder: Path, problems: Problems) -> Iterator[Path]:
     for path in sorted((folder / ANSWERS).glob("*")):
         if path.suffix.lower() == ".jsonl" and not path.name.startswith(".") and not path.is_dir():
             yield path
-        elif not path.name.startswith(".") and path.suffix.lower() != ".md":
+        elif not is_clutter(path.name) and path.suffix.lower() != ".md":
             problems.warn(Location.of(path), "this is not read", "hand answers in as answers/<auditor>.jsonl")
 
 
@@ -81,7 +81,11 @@ def read_entry(path: Path, suite: Suite | None, entered: Collection[str], contex
 
 
 def _is_header(document: Document) -> bool:
-    return isinstance(document.value, dict) and not document.value.keys() & Line.model_fields.keys()
+    """A line that holds an object is an answer, even under misspelt keys."""
+    line = document.value
+    if not isinstance(line, dict) or line.keys() & Line.model_fields.keys():
+        return False
+    return not any(isinstance(value, dict) for value in line.values())
 
 
 def _check_name(
@@ -89,10 +93,15 @@ def _check_name(
 ) -> None:
     """Anyone can copy the expected answers, so no file may pass for an auditor that is really run."""
     for key, entry in auditors.listed.items():
-        is_taken = key in taken or entry.rubric or entry.connection
+        is_taken = key in taken or is_run(key, auditors)
         if is_taken and likeness(name) in (likeness(key), likeness(entry.name or key)):
             message = f"handed-in answers may not take the name of the listed auditor {quoted(key)}"
             found.error(place, message, "choose another name")
+
+
+def is_run(key: str, auditors: Auditors) -> bool:
+    """Whether the build or `run` can get this auditor's own answers."""
+    return auditors.is_live(key) or (key in auditors.listed and auditors.listed[key].rubric is not None)
 
 
 def likeness(name: str) -> str:

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from site_builder.auditors import Chat
+from site_builder.auditors import Auditors, Chat
 from site_builder.conformance.asking import make_requests, recorded_entry
 from site_builder.conformance.entries import Answer, Entry
-from site_builder.conformance.handed_in import ANSWERS, answer_files, likeness, read_entry
+from site_builder.conformance.handed_in import ANSWERS, answer_files, is_run, likeness, read_entry
 from site_builder.conformance.suite import Case, Suite, SuiteFile, read_suite
 from site_builder.documents import Document, find_document, read_document
-from site_builder.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.records import RUNS, Request, read_records
 from site_builder.rubrics import Memo, Rubric, Subject, Unscorable, audit, rubric_ids
 from site_builder.studies import Context, Publish
 
 _CLAIM = re.compile(r"Tested against (\S.{0,79}?) conformance suite")
+_CALLED_A_SUITE = re.compile(r"(?:\s+conformance)?\s+suite$", re.IGNORECASE)
 _LIKE_INPUT = (".jsonl", ".json", ".yaml", ".yml", ".csv")
 
 
@@ -48,13 +49,15 @@ def requests(study: Study) -> list[Request]:
 
 def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
     """Rubric auditors are run here, because only running a rule can show that it misuses a value."""
-    problems, suite, entries = Problems(), None, dict[str, Entry]()
+    problems, suite, entries, listed = Problems(), None, dict[str, Entry](), list[str]()
+    files = list(answer_files(folder, context.problems))
     with problems.collect():
         document = read_document(_suite_file(folder, context.problems))
         suite = read_suite(document, context.problems)
+        listed = _listed(suite.file, [path.stem for path in files], context.auditors)
         entrants = _Entrants(folder, document, suite, context, rubrics)
-        entries = entrants.entries()
-    handed_in = _handed_in(folder, suite, context, problems)
+        entries = entrants.entries(listed)
+    entries |= _handed_in(files, suite, listed, context, problems)
     problems.raise_errors()
     assert suite is not None
     file = suite.file
@@ -64,11 +67,23 @@ def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study
         publish=context.publish(file.publish),
         standard=_standard(folder.name, file, entrants.rubric),
         rubric=entrants.rubric,
-        entries=(*entries.values(), *handed_in),
+        entries=tuple(entries.values()),
         reference=None if file.reference is None else entries[file.reference],
         reference_at=document.at("reference"),
         requests=tuple(entrants.requests),
     )
+
+
+def check_rubric_auditors(auditors: Auditors, rubrics_folder: Path, problems: Problems) -> None:
+    """Each `rubric` in `auditors.yaml` names a file, whether or not a suite lists its auditor."""
+    known = rubric_ids(rubrics_folder)
+    for name, entry in auditors.listed.items():
+        if entry.rubric is not None and entry.rubric not in known:
+            problems.add(_no_rubric(entry.rubric, auditors.locations.get(name), known))
+
+
+def _no_rubric(rubric_id: str, place: Location | None, known: Iterable[str]) -> Problem:
+    return Problem(place, f"there is no rubric {quoted(rubric_id)}", suggest(rubric_id, known))
 
 
 def _suite_file(folder: Path, problems: Problems) -> Path:
@@ -82,15 +97,21 @@ def _suite_file(folder: Path, problems: Problems) -> Path:
     return found
 
 
-def _listed(file: SuiteFile) -> list[str]:
-    return list(dict.fromkeys([*([] if file.reference is None else [file.reference]), *file.auditors]))
+def _listed(file: SuiteFile, handed_in: Collection[str], auditors: Auditors) -> list[str]:
+    """The auditors to run. The reference is one, unless nothing can run it and its answers are handed in."""
+    name = file.reference
+    if name is None or (name in handed_in and not is_run(name, auditors)):
+        return list(dict.fromkeys(file.auditors))
+    return list(dict.fromkeys([name, *file.auditors]))
 
 
-def _handed_in(folder: Path, suite: Suite | None, context: Context, problems: Problems) -> list[Entry]:
-    entries, places = [], dict[str, Location]()
-    for path in answer_files(folder, context.problems):
+def _handed_in(
+    files: Iterable[Path], suite: Suite | None, listed: Collection[str], context: Context, problems: Problems
+) -> dict[str, Entry]:
+    entries, places = {}, dict[str, Location]()
+    for path in files:
         with problems.collect():
-            entries.append(read_entry(path, suite, _listed(suite.file) if suite else (), context))
+            entries[path.stem] = read_entry(path, suite, listed, context)
             first = places.setdefault(likeness(path.stem), place := Location.of(path))
             if first != place:
                 problems.error(place, f"this entrant's name reads like that of {first.file}", "rename one")
@@ -103,7 +124,7 @@ def _standard(suite_id: str, file: SuiteFile, rubric: Rubric | None) -> str:
         return file.standard
     if stated := _CLAIM.search(file.purpose):
         return stated[1]
-    name = rubric.name if rubric else file.title or file.name or suite_id
+    name = rubric.name if rubric else _CALLED_A_SUITE.sub("", file.title or file.name or suite_id)
     version = file.rubric_version_tested or (rubric.version if rubric else file.version)
     return f"{name} {'v' if version[0].isdigit() else ''}{version}" if version else name
 
@@ -123,10 +144,10 @@ class _Entrants:
         self.rubric: Rubric | None = None
         self.requests: list[Request] = []
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self, listed: Sequence[str]) -> dict[str, Entry]:
         problems, file, auditors = Problems(), self._suite.file, self._context.auditors
-        entries, live = dict[str, Entry](), [name for name in _listed(file) if auditors.is_live(name)]
-        for name in _listed(file):
+        entries, live = dict[str, Entry](), [name for name in listed if auditors.is_live(name)]
+        for name in listed:
             with problems.collect():
                 if name not in live:
                     entries[name] = self._computed(name)
@@ -176,7 +197,7 @@ class _Entrants:
         folder = self._folder.parent.parent / "rubrics"
         if rubric_id in (known := rubric_ids(folder)):
             self._raise_reported(f"{Location.of(folder).file}/")
-        raise ContentError.at(place, f"there is no rubric {quoted(rubric_id)}", suggest(rubric_id, known))
+        raise ContentError(_no_rubric(rubric_id, place, known))
 
     def _raise_reported(self, path: str) -> None:
         """Where the cause has been reported from `path`, fail with those very problems, and add none."""

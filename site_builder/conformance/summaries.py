@@ -78,7 +78,8 @@ def reference_check(auditor: Identity, entrants: Sequence[Graded], location: Loc
     says = f"the reference auditor {auditor.id} passes every case"
     reference = next((entrant for entrant in entrants if entrant.is_reference), None)
     if reference is None or reference.stale:
-        return Check(says, False, "it has no current answers; run asks for them", location)
+        remedy = "hand them in again" if reference and not reference.usage else "run asks for them"
+        return Check(says, False, f"it has no current answers; {remedy}", location)
     detail = f"{reference.passed} of {reference.total}"
     if reference.failed:
         faults = [f"{case} ({_fault(reference, case)})" for case in reference.failed]

@@ -9,6 +9,7 @@ from site_builder.documents.models import Model, Number, Text, Whole, validate
 from site_builder.documents.reading import (
     decode,
     find_document,
+    is_clutter,
     read_document,
     read_front_matter,
     read_json_lines,
@@ -26,6 +27,7 @@ __all__ = [
     "decode",
     "dump_json",
     "find_document",
+    "is_clutter",
     "load_json",
     "parse_json",
     "parse_yaml",

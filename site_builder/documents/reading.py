@@ -11,7 +11,13 @@ from site_builder.problems import ContentError, Location, Problems
 
 MAX_FILE_BYTES = 20_000_000
 
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
 _FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether an editor or the system left this file, and not a person."""
+    return name.startswith((".", "~$", "#")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
 def read_text(path: Path) -> str:

@@ -112,3 +112,27 @@ def test_the_four_outcomes_stay_apart(project):
     ]
     assert (bot.failed, bot.verdicts["weak"].wrong) == (["weak", "copied", "owned-up"], ("score", "tier"))
     assert "/home/me" not in repr(bot)
+
+
+def test_a_first_answer_with_misspelt_keys_is_not_taken_for_the_header(project):
+    project.hand_in("bot", header={"ID": "best", "outputs": {}})
+    assert "bot.jsonl:1: unknown key 'outputs'; did you mean 'output'?" in refusals(project.load)
+
+
+@pytest.mark.parametrize("name", ["engine", "alice"])
+def test_a_reference_that_nothing_can_run_may_be_handed_in(write, name):
+    project = Project(write, f"reference: {name}\nauditors: [marker]")
+    project.hand_in(name)
+    result = project.evaluate()
+    assert result.summary.checks[0].passed
+    assert result.reference.marks == ("reference", "self-reported", "unpinned")
+    assert project.entrant("marker").nearness == (4, 4)
+    assert result.mutations is None
+
+    project.hand_in(name, {**RIGHT, "weak": {"score": 50, "tier": "fail"}})
+    (check,) = project.evaluate().summary.checks
+    assert (check.passed, check.detail) == (False, "3 of 4; not weak (wrong score)")
+
+    project.hand_in(name, header={"suite_version": "0"})
+    (check,) = project.evaluate().summary.checks
+    assert (check.passed, check.detail) == (False, "it has no current answers; hand them in again")

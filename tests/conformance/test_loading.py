@@ -1,5 +1,6 @@
 import pytest
 
+from site_builder.conformance import check_rubric_auditors
 from site_builder.problems import ContentError
 from tests.conformance.making import SUITE, Project
 from tests.rubrics.making import refusals
@@ -61,6 +62,15 @@ def test_an_unknown_rubric_is_told_at_its_auditor(write):
     assert refusals(project.load) == ["auditors.yaml:1: there is no rubric 'essays'; did you mean 'essay'?"]
 
 
+@pytest.mark.parametrize(("rubric", "problems"), [("essay", 0), ("essays", 1)])
+def test_the_rubric_of_an_auditor_in_no_suite_is_checked_too(write, rubric, problems):
+    project = Project(write)
+    project.edit("auditors.yaml", "rubric: essay", f"rubric: {rubric}")
+    project.load()
+    check_rubric_auditors(project.auditors, project.content / "rubrics", project.problems)
+    assert [error.hint for error in project.problems.errors] == ["did you mean 'essay'?"] * problems
+
+
 def test_what_is_not_read_gets_a_warning(write):
     project = Project(write, suite=SUITE.replace("score: 2", "scor: 2"))
     for name in (
@@ -69,11 +79,13 @@ def test_what_is_not_read_gets_a_warning(write):
         "answers/bot.json",
         "answers/README.md",
         "answers/.gitkeep",
+        "answers/Thumbs.db",
+        "answers/bot.jsonl~",
     ):
         project.write(f"suites/s/{name}", "")
     project.load()
     warned = [problem.location.file.partition("suites/s/")[2] for problem in project.problems.warnings]
-    assert warned == ["answer", "bot.jsonl", "suite.yaml", "answers/bot.json"]
+    assert sorted(warned) == ["answer", "answers/bot.json", "bot.jsonl", "suite.yaml"]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +95,7 @@ def test_what_is_not_read_gets_a_warning(write):
         ("rubric: essay", "Essay v1.0"),
         ("reference: marker\nstandard: House style 2", "House style 2"),
         ("title: Essays", "Essays v1.10"),
+        ("title: Essay conformance suite", "Essay v1.10"),
         ("rubric_version_tested: 2.0", "s v2.0"),
     ],
 )
