@@ -27,13 +27,16 @@ from tests.conftest import ROOT
 HANG_SECONDS = 10
 TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.){0,40}"|[\w.]+|.', re.DOTALL)
 ODD = [
-    *b"null true NaN -1 0 1.5 1e99 1e-99 99999999999999999999 [] {} [[]] [null] {a:1} *a &a | > - # ; , : ( ) / + \\".split(),
+    *b"null true NaN -1 0 1.5 1e99 1e-99 99999999999999999999 [] {} [[]] [null] {a:1} *a &a".split(),
+    *b"| > - # ; , : ( ) / + \\".split(),
     *b'"" "x" {"a":null} {{ {% truth UNKNOWN 2026-13-01 . 1,5 not in known round count _before'.split(),
     *(b"", b" ", b"\n", b"\t", b"\r", b'"', b"'", b"\0", b"\xff", b"\xef\xbb\xbf", "İ²\u2028".encode()),
 ]
 TABLES = {
-    "long.csv": "item,judge,label,run,cost_usd,slice\n1,a,2,1,0.1,s\n1,b,3,1,,s\n1,truth,2,,,s\n2,a,1,1,0.2,t\n2,b,,2,0,t\n",
-    "wide.csv": 'Round 2;;\nid;question;gold;a;b\n1;"Why; so?";yes;yes;no\n2;How?;no;no;no\n3;Who?;yes;;yes\n',
+    "long.csv": "item,judge,label,run,cost_usd,slice\n"
+    "1,a,2,1,0.1,s\n1,b,3,1,,s\n1,truth,2,,,s\n2,a,1,1,0.2,t\n2,b,,2,0,t\n",
+    "wide.csv": "Round 2;;\nid;question;gold;a;b\n"
+    '1;"Why; so?";yes;yes;no\n2;How?;no;no;no\n3;Who?;yes;;yes\n',
     "rows.jsonl": '{"item": 1, "judge": "a", "label": true}\n{"item": 1, "judge": "b", "label": false}\n',
     "rows.json": '[{"id": 1, "a": 0.5, "b": 1.5}, {"id": 2, "a": 2, "b": null}, {"id": 3, "a": 2, "b": 2}]',
 }
@@ -76,7 +79,7 @@ def rules(folder):
 
     texts = [
         "round(clamp(log10(n) / sqrt(x), 0, 1) * 4.5, 2) >= max(1, -n) and not known(gap)",
-        "any(lower(t['type']) in name + 'a' for t in things if known(t['type'])) or count(y > x) == len(things)",
+        "any(lower(t['type']) in name + 'a' for t in things if known(t['type'])) or count(y > x) == 1",
         "sum([floor(x), ceil(x), abs(n)]) if things[0] != null else min([1.5, 2])",
     ]
     for number, text in enumerate(texts):
@@ -171,9 +174,7 @@ def main(target, minutes="10"):
     batch = settings(max_examples=200, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     while time.process_time() < float(minutes) * 60:
         seed(time.time_ns())(batch(given(st.data())(lambda data: fuzzer.try_one(data))))()
-    print(
-        f"{target}: {fuzzer.inputs:,} inputs, {fuzzer.refused:,} refused, {len(fuzzer.faults)} faults in {minutes} min of CPU"
-    )
+    print(f"{target}: {fuzzer.inputs:,} inputs, {fuzzer.refused:,} refused, {len(fuzzer.faults)} faults")
     return len(fuzzer.faults)
 
 
