@@ -56,7 +56,7 @@ smollm2-1.7b:
   description: HuggingFaceTB/SmolLM2-1.7B-Instruct, served by llama.cpp on one shared CPU core.
   chat: {<<: *local, base_url: "http://127.0.0.1:8137/v1", model: smollm2-1.7b}
 smollm2-1.7b-strict:
-  name: SmolLM2 1.7B, strict
+  name: SmolLM2 1.7B (strict)
   kind: model
   family: smollm2
   description: The same 1.7B model under a second prompt, which tells it to look for mistakes.

@@ -1,7 +1,7 @@
 format: 1
 title: Judgeboard example
 description: >-
-  One study of each kind, and proposals tried on their recorded judgments. The SmolLM2 results are real
+  Studies of each kind, and proposals tried on their recorded judgments. The SmolLM2 results are real
   calls to small local models. Each study says where its data comes from, and what in it is made up.
 
 # Who takes a new proposal through the filter, the argument and the council.

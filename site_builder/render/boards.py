@@ -1,26 +1,27 @@
-"""The leaderboard's page, and a page an auditor."""
+"""The leaderboard's page: a board a study, and the overview."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from site_builder.leaderboard import Board, Entrant, Leaderboard
 from site_builder.phrasing import counted, listed
 from site_builder.render import addresses, cells
 from site_builder.render.axis import Axis
-from site_builder.render.kinds import auditor_section
-from site_builder.render.page import KIND_NAMES, LEADERBOARD, Page
-from site_builder.render.table import Cell, Column, Row, Table, Tone
-from site_builder.results import Results
+from site_builder.render.page import KIND_NAMES, Page
+from site_builder.render.standings import (
+    kind_cell,
+    level_cell,
+    measure_name,
+    rank_cell,
+    rank_range_cell,
+    score_cell,
+    source_cell,
+    study_path,
+)
+from site_builder.render.table import Cell, Column, Row, Table
 from site_builder.studies import Standing, Summary
 
 # As many studies as fit across a sheet of paper.
 _STUDIES_ACROSS = 6
-_LEVELS: dict[str | None, tuple[str, Tone]] = {
-    "full": ("full", "good"),
-    "partial": ("partial", "warn"),
-    "none": ("not conformant", "bad"),
-    "passed": ("passed", "good"),
-    "exact": ("exact", "good"),
-}
 
 
 def leaderboard_page(leaderboard: Leaderboard) -> Page:
@@ -45,36 +46,8 @@ def leaderboard_page(leaderboard: Leaderboard) -> Page:
     )
 
 
-def auditor_pages(results: Results) -> Iterator[Page]:
-    boards = {board.study.key: board for board in results.leaderboard.boards}
-    studies = {study.summary.key: study for study in results.studies}
-    for entrant in results.leaderboard.entrants:
-        who = entrant.identity
-        entered = [(boards[key], standing) for key, standing in entrant.standings.items()]
-        sections = [
-            (board.study, study_path(board.study), section)
-            for board, _ in entered
-            if (section := auditor_section(studies[board.study.key], who.id))
-        ]
-        context = {"who": who, "results": _results_table(entered), "sections": sections}
-        path, lead = addresses.auditor_page(who.id), _auditor_lead(entrant, entered)
-        yield Page(
-            path, "site/auditor.html", who.name, context, lead, "Auditor", (LEADERBOARD,), in_report=False
-        )
-
-
-def study_path(study: Summary) -> str:
-    return addresses.study_page(study.kind, study.id)
-
-
 def board_anchor(study: Summary) -> str:
     return f"{study.kind}-{addresses.slug(study.id)}"
-
-
-def score_cell(standing: Standing) -> Cell:
-    if standing.score is None:
-        return cells.absent(standing.shown)
-    return cells.rate(standing.rate) if standing.rate else Cell(standing.shown, standing.score)
 
 
 def _lead(leaderboard: Leaderboard) -> str:
@@ -110,62 +83,32 @@ def _verdict(board: Board) -> str:
     )
 
 
-def _rank(standing: Standing) -> Cell:
-    return cells.absent("unranked") if standing.rank is None else cells.count(standing.rank)
-
-
-def _rank_range(standing: Standing) -> Cell:
-    low, high = standing.rank_low, standing.rank_high
-    if low is None or high is None:
-        return cells.absent("no range")
-    return Cell(str(low) if low == high else f"{low} to {high}")
-
-
-def _level(standing: Standing) -> Cell:
-    if standing.level is None:
-        return cells.absent("no level")
-    return cells.status(*_LEVELS.get(standing.level, (standing.level, "bad")), standing.note)
-
-
-def _source(standing: Standing) -> Cell:
-    return Cell(standing.source.replace("_", "-"))
-
-
-def _kind(standing: Standing) -> Cell:
-    who = standing.auditor
-    return Cell(who.kind or "not stated", note=who.family or "", absent=who.kind is None)
-
-
 def _board_table(board: Board) -> Table:
     """Only the columns that somebody on this board has a value for."""
     standings = board.standings
     has_rates = any(s.rate and s.rate.low is not None for s in standings)
     offered: list[tuple[bool, Column, Callable[[Standing], Cell]]] = [
-        (True, Column("Rank", numeric=True, term="rank"), _rank),
+        (True, Column("Rank", numeric=True, term="rank"), rank_cell),
         (True, Column("Auditor"), lambda s: cells.auditor(s.auditor, s.marks)),
-        (True, Column(_measure(board.study), numeric=True), score_cell),
+        (True, Column(measure_name(board.study), numeric=True), score_cell),
         (has_rates, Column("95% interval", axis=Axis(shares=True)), lambda s: cells.plot(s.rate)),
-        (has_rates, Column("Rank range", numeric=True, term="rank-range"), _rank_range),
+        (has_rates, Column("Rank range", numeric=True, term="rank-range"), rank_range_cell),
         (True, Column("n", numeric=True), lambda s: cells.count(s.n)),
-        (any(s.level for s in standings), Column("Level"), _level),
+        (any(s.level for s in standings), Column("Level"), level_cell),
         (
             any(s.spend.usd is not None for s in standings),
             Column("Spend", numeric=True),
             lambda s: cells.spend(s.spend),
         ),
-        (any(s.auditor.kind or s.auditor.family for s in standings), Column("Kind, family"), _kind),
-        (True, Column("Source", term="source-of-a-result"), _source),
+        (any(s.auditor.kind or s.auditor.family for s in standings), Column("Kind, family"), kind_cell),
+        (True, Column("Source", term="source-of-a-result"), source_cell),
     ]
     shown = [(column, cell) for wanted, column, cell in offered if wanted]
     rows = [[cell(standing) for _, cell in shown] for standing in standings]
-    caption = f"Ranking in {board.study.title}" if board.ranked else f"Entrants of {board.study.title}"
+    caption = f"Ranking in “{board.study.title}”" if board.ranked else f"Entrants of “{board.study.title}”"
     return Table(
         f"board-{board_anchor(board.study)}", caption, [column for column, _ in shown], rows, heading=1
     )
-
-
-def _measure(study: Summary) -> str:
-    return study.measure[:1].upper() + study.measure[1:] or "Score"
 
 
 def _overviews(leaderboard: Leaderboard) -> Iterator[Table]:
@@ -197,55 +140,3 @@ def _entry(board: Board, entrant: Entrant) -> Cell:
     place = "unranked" if standing.rank is None else f"rank {standing.rank} of {len(board.ranked)}"
     note = ", ".join([place, *(["self-reported"] if standing.source == "self_reported" else [])])
     return Cell(standing.shown, standing.score, note, absent=standing.score is None)
-
-
-def _results_table(entered: Sequence[tuple[Board, Standing]]) -> Table:
-    columns = [
-        Column("Study"),
-        Column("Measure"),
-        Column("Score", numeric=True),
-        Column("n", numeric=True),
-        Column("Rank", numeric=True, term="rank"),
-        Column("Level"),
-        Column("Spend", numeric=True),
-        Column("Source", term="source-of-a-result"),
-    ]
-    rows = [
-        [
-            Cell(
-                board.study.title,
-                path=study_path(board.study),
-                note=KIND_NAMES[board.study.kind],
-                marks=standing.marks,
-            ),
-            Cell(_measure(board.study)),
-            score_cell(standing),
-            cells.count(standing.n),
-            _rank_among(board, standing),
-            _level(standing),
-            cells.spend(standing.spend),
-            _source(standing),
-        ]
-        for board, standing in entered
-    ]
-    return Table("results", "Results in each study entered", columns, rows)
-
-
-def _rank_among(board: Board, standing: Standing) -> Cell:
-    if standing.rank is None:
-        return _rank(standing)
-    uncertain = standing.rank_low != standing.rank_high
-    note = f"could be {_rank_range(standing).text}" if uncertain else ""
-    return Cell(f"{standing.rank} of {len(board.ranked)}", standing.rank, note)
-
-
-def _auditor_lead(entrant: Entrant, entered: Sequence[tuple[Board, Standing]]) -> str:
-    places = [
-        f"{standing.rank} of {len(board.ranked)} in “{board.study.title}” ({standing.shown})"
-        for board, standing in entered
-        if standing.rank is not None
-    ]
-    name = entrant.identity.name
-    if not places:
-        return f"{name} entered {counted(len(entered), 'study', 'studies')}, and is not ranked."
-    return f"{name} ranks {listed(places, most=3)}."

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from site_builder.leaderboard import Leaderboard
 from site_builder.phrasing import counted, listed
 from site_builder.render import addresses, cells
-from site_builder.render.boards import board_anchor, score_cell, study_path
+from site_builder.render.boards import board_anchor
 from site_builder.render.page import KIND_NAMES, Link, Page
+from site_builder.render.standings import measure_name, score_cell, study_path
 from site_builder.render.table import Cell, Column, Table, Tone
 from site_builder.results import Results
 from site_builder.studies import Summary
@@ -79,7 +80,7 @@ def _state_of(studies: list[Summary]) -> str:
             f"Of {size}, {listed(failing, most=2)} {'fails a check' if len(failing) == 1 else 'fail checks'}."
         )
     if checks:
-        return f"{size} ran, and no check fails ({len(checks)} made)."
+        return f"{size} ran, and {'the one check passes' if len(checks) == 1 else f'all {len(checks)} checks pass'}."
     return f"{size} ran, with no check set."
 
 
@@ -104,7 +105,7 @@ def _tasks(studies: list[Summary]) -> list[_Task]:
             "open",
             "warn",
             study.title,
-            Link(need.says, addresses.study_page(study.kind, study.id, need.page)),
+            Link(need.says.removesuffix("."), addresses.study_page(study.kind, study.id, need.page)),
         )
         for study in studies
         for need in study.needs
@@ -128,7 +129,13 @@ def _leaders(leaderboard: Leaderboard) -> Table:
             )
             study = Cell(board.study.title, path=path)
             rows.append(
-                [study, who, score_cell(first), Cell(board.study.measure), cells.count(len(board.standings))]
+                [
+                    study,
+                    who,
+                    score_cell(first),
+                    Cell(measure_name(board.study)),
+                    cells.count(len(board.standings)),
+                ]
             )
     columns = [
         Column("Study"),
@@ -137,4 +144,6 @@ def _leaders(leaderboard: Leaderboard) -> Table:
         Column("Measure"),
         Column("Entrants", numeric=True),
     ]
-    return Table("leaders", "Who leads each study", columns, rows, empty="Nobody is ranked yet.")
+    return Table(
+        "leaders", "Who leads each study", columns, rows, empty="Nobody is ranked yet.", sortable=False
+    )

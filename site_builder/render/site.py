@@ -5,7 +5,8 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from site_builder.render import addresses, kinds, proposals, rubrics
-from site_builder.render.boards import auditor_pages, leaderboard_page
+from site_builder.render.auditor_pages import auditor_pages
+from site_builder.render.boards import leaderboard_page
 from site_builder.render.downloads import table_csv
 from site_builder.render.home import home_page, studies_page
 from site_builder.render.links import broken_links
