@@ -86,9 +86,9 @@ class Ballots:
         """Whether a judge meets the truth on verdicts, because one of the two has no failure modes."""
         return not (self.truth_has_modes and self.has_modes(judge))
 
-    def right(self, judge: int) -> Mask:
+    def right(self, judge: int, *, on_verdicts: bool = False) -> Mask:
         """For each vote of a judge, whether it gives the truth. A failed vote, or no truth, is not right."""
-        by_verdict, votes = self.scored_by_verdict(judge), self.of(judge)
+        by_verdict, votes = on_verdicts or self.scored_by_verdict(judge), self.of(judge)
         given = self.codes(by_verdict=by_verdict)[votes]
         truth = self.true_codes(by_verdict=by_verdict)[self.item[votes]]
         right: Mask = (given == truth) & (given != NONE)

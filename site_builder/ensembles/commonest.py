@@ -31,7 +31,6 @@ class Commonest:
 
 def yardstick(decision: Decision) -> Commonest | None:
     """The match of always giving one label, on the items and the labels by which `decision` is scored."""
-    ballots = decision.ballots
-    by_verdict = decision.by_verdict or not ballots.truth_has_modes
+    ballots, by_verdict = decision.ballots, decision.scored_by_verdict
     truth = ballots.true_codes(by_verdict=by_verdict)[decision.asked]
     return Commonest.of(truth, ballots.scale.names(by_verdict=by_verdict))

@@ -59,9 +59,14 @@ class Decision:
     def scored(self) -> Mask:
         return self.asked & (self.ballots.truth >= 0)
 
+    @property
+    def scored_by_verdict(self) -> bool:
+        """Whether it meets the truth on verdicts, because one of the two has no failure modes."""
+        return self.by_verdict or not self.ballots.truth_has_modes
+
     @cached_property
     def right(self) -> Mask:
-        by_verdict = self.by_verdict or not self.ballots.truth_has_modes
+        by_verdict = self.scored_by_verdict
         given = self.verdict if by_verdict else self.label
         right: Mask = self.scored & (given == self.ballots.true_codes(by_verdict=by_verdict))
         return right

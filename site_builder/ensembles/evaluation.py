@@ -41,7 +41,8 @@ def _result(study: Ensemble, criterion: Criterion, about: About) -> EnsembleResu
         publish=study.publish,
         fleiss=panel.agreement.fleiss,
         alpha=panel.agreement.alpha,
-        suspects=suspects.item.tolist(),
+        verdict_match=panel.verdicts.match,
+        suspects=suspects,
     )
     figures = _figures_for_rules(criterion, panel, len(suspects))
     summary = Summary(

@@ -149,7 +149,16 @@ def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
         return [None] * len(ballots.judges)
     votes = ballots.votes_of(judges)
     votes = votes[ballots.truth[ballots.item[votes]] != NONE]
-    return rank_ranges(ballots.item[votes], ballots.judge[votes], misses.right[votes], len(ballots.judges))
+    item, judge, count = ballots.item[votes], ballots.judge[votes], len(ballots.judges)
+    ranks = rank_ranges(item, judge, misses.right[votes], count)
+    if not (ballots.truth_has_modes and ballots.by_verdict(judges)):
+        return ranks
+    # Some have the easier test, so a lead counts only if it also shows on verdicts, which all of them give.
+    level = rank_ranges(item, judge, ballots.verdict[votes] == ballots.true_verdict[item], count)
+    return [
+        RankRange(own.rank, min(own.low, other.low), max(own.high, other.high)) if own and other else None
+        for own, other in zip(ranks, level, strict=True)
+    ]
 
 
 def _mean(ballots: Ballots, votes: slice) -> float | None:

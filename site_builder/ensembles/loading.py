@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from site_builder.tables import TableOptions, is_table
 
 NOTES = "notes.md"
 _ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
+# Also as browsers, editors and file managers rename it, or it would be read as one more judge's votes.
+_RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
 _UNREAD_DATA = (".xls", ".ods", ".numbers", ".parquet", ".zip", ".gz", ".yaml", ".yml", ".md")
 
 
@@ -69,7 +72,7 @@ def _sources(
     named = {file.name.lower(): file for file in files if file.is_file()}
     listing, notes = named.pop(ITEMS, None), named.pop(NOTES, None)
     unread = [file for file in named.values() if file.stem.lower() not in _ABOUT_THE_DATA]
-    rulings = [file for file in unread if file.stem.lower() == "rulings" and is_table(file)]
+    rulings = [file for file in unread if _RULINGS.fullmatch(file.stem) and is_table(file)]
     tables = tuple(file for file in unread if is_table(file) and file not in rulings)
     live = bool(settings.prompt or (listing and not tables and settings.judges))
     _warn_of_strays(files, unread, live, problems)

@@ -108,3 +108,14 @@ def test_the_starter_loads_without_a_warning_and_is_accepted():
     (found,) = ensembles.evaluate(ensembles.load(bundled("templates") / "starters/ensemble", context))
     assert not context.problems.warnings
     assert [check.passed for check in found.summary.checks] == [True]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")]
+)
+def test_items_are_read_as_windows_saves_them(write, encoding, end):
+    lines = ['{"id": 1, "truth": "P", "question": "¿Qué?"}', "", '{"ID": " 2", "Truth": "f"} ', ""]
+    path = folder(write, "title: Votes", items_jsonl=end.join(lines).encode(encoding))
+    (found,) = ensembles.evaluate(ensembles.load(path, Context()))
+    assert found.document()["judges"]["a"]["match"]["n"] == 2
+    assert found.evidence.text(0) == {"question": "¿Qué?"}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ from site_builder.ensembles.decisions.left_out import LeftOut, left_out
 from site_builder.ensembles.decisions.opening import opening
 from site_builder.ensembles.decisions.rulings import Rulings
 from site_builder.ensembles.settings import Settings
+from site_builder.ensembles.suspects import Suspects
 from site_builder.phrasing import counted
 from site_builder.studies import Need, Publish
 from site_builder.values import Estimate
@@ -71,9 +71,10 @@ def advise(
     publish: Publish,
     fleiss: Estimate,
     alpha: Estimate,
-    suspects: Sequence[int],
+    verdict_match: Estimate,
+    suspects: Suspects,
 ) -> Advice:
-    """`decision` is the study's own, before rulings. `suspects` are item codes, the most telling first."""
-    found = find(criterion, decision, settings, rulings, publish, suspects)
+    """`decision` is the study's own, before rulings."""
+    found = find(criterion, decision, verdict_match, settings, rulings, publish, suspects)
     said = opening(found, fleiss, alpha, settings.kappa_bands)
     return Advice(found, said, tuple(left_out(found, criterion.ballots, settings)))

@@ -49,11 +49,11 @@ class Block:
         self.cost: Floats | None = None if ballots.cost is None else self._grid(ballots.cost, 0)
         self.latency: Floats | None = None if ballots.latency is None else self._grid(ballots.latency, 0)
         self.usable: Mask = self.labels >= 0
-        self.panel_decided: Mask = panel.label[items] != NONE
-        self._views: dict[bool, _View] = {}
+        self._panel_decided: Mask = panel.label[items] != NONE
+        self._view = _View(self)
 
     def decide(self, group: Sequence[int], rule: TieRule) -> Outcome:
-        view = self._view(group)
+        view = self._view
         support = [_count(view.agree[place], group) for place in group]
         most = reduce(np.maximum, support)
         leading = [(votes == most).view(np.uint8) for votes in support]
@@ -70,21 +70,16 @@ class Block:
         if rule == "extra-judge":
             winners |= _where(tie, leaders & view.like_extra)
         decided, seen = winners != 0, asked != 0
-        flipped = seen & (decided | self.panel_decided) & ((winners & view.like_panel) == 0)
+        flipped = seen & (decided | self._panel_decided) & ((winners & view.like_panel) == 0)
         return Outcome(seen, tie, decided, (winners & view.right) != 0, flipped)
 
-    def disputed(self, group: Sequence[int], first: int, second: int) -> Mask:
-        """Where two judges of a group do not give the same usable vote."""
-        return np.logical_not(self._view(group).agree[first][second])
+    def disputed(self, first: int, second: int) -> Mask:
+        """Where two judges do not give the same usable vote."""
+        agreed: Mask = self._view.agree[first][second]
+        return ~agreed
 
     def all_asked(self, group: Sequence[int]) -> Mask:
         return np.asarray(_count(self.called, group) == len(group))
-
-    def _view(self, group: Sequence[int]) -> _View:
-        by_verdict = self.panel.ballots.by_verdict(self.judges[place] for place in group)
-        if by_verdict not in self._views:
-            self._views[by_verdict] = _View(self, by_verdict)
-        return self._views[by_verdict]
 
     def _votes_here(self, judge: int) -> tuple[Codes, Codes]:
         """A judge's votes on these items: their places in the ballots, and their columns here."""
@@ -103,22 +98,27 @@ class Block:
 
 
 class _View:
-    """Who agrees with whom, on joint labels or on verdicts. A vote that is not usable agrees with none."""
+    """Who agrees with whom. A vote that is not usable agrees with none.
 
-    def __init__(self, block: Block, by_verdict: bool) -> None:
+    Every policy goes by the labels that the whole panel does, so that none has an easier test than another.
+    """
+
+    def __init__(self, block: Block) -> None:
         panel, ballots, judges = block.panel, block.panel.ballots, len(block.judges)
         joints = np.maximum(block.labels, NONE)
         codes = {False: joints, True: ballots.scale.verdict_of[joints]}
 
         def giving(wanted: Codes, on_verdicts: bool) -> Mask:
-            return np.logical_and(codes[on_verdicts] == wanted, block.usable)[:judges]
+            same: Mask = (codes[on_verdicts] == wanted) & block.usable
+            return same[:judges]
 
+        by_verdict, loosely = panel.by_verdict, panel.scored_by_verdict
         self.agree = [giving(row, by_verdict) for row in codes[by_verdict]]
         self.like_extra = _bits(self.agree[-1]) * np.uint8(len(joints) > judges)
-        loosely = by_verdict or not ballots.truth_has_modes
+        self.like_panel = _bits(
+            giving((panel.verdict if by_verdict else panel.label)[block.items], by_verdict)
+        )
         self.right = _bits(giving(ballots.true_codes(by_verdict=loosely)[block.items], loosely))
-        loosely = by_verdict or panel.by_verdict
-        self.like_panel = _bits(giving((panel.verdict if loosely else panel.label)[block.items], loosely))
 
 
 def rows_of(ballots: Ballots, judges: Sequence[int]) -> list[int]:

@@ -34,6 +34,7 @@ class Choice:
 
     `contender` is the best of the cheaper ones that are neither shown nor seen to fall short, and
     `more_items` would settle it. `pick` is the recommendation: `safe`, or provisionally the contender.
+    Policies are compared `on_verdicts` where a judge of the panel omits failure modes.
     """
 
     panel: Replayed
@@ -41,6 +42,7 @@ class Choice:
     shortlisted: int
     margin: float
     in_dollars: bool
+    on_verdicts: bool
     pick: Replayed
     safe: Replayed
     contender: Replayed | None
@@ -107,7 +109,16 @@ def choose(panel: Decision, rule: TieRule, margin: float) -> Choice:
         if not found("shown") and (safe is whole or _loss(contender) <= 0):
             pick = contender
     return Choice(
-        whole, tuple(tested), len(judges), margin, prices.in_dollars, pick, safe, contender, more_items
+        whole,
+        tuple(tested),
+        len(judges),
+        margin,
+        prices.in_dollars,
+        panel.by_verdict,
+        pick,
+        safe,
+        contender,
+        more_items,
     )
 
 

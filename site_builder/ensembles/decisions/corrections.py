@@ -57,7 +57,7 @@ def corrections(settled: Decision, rulings: Rulings) -> Corrections | None:
 
 
 def _of_panel(decision: Decision) -> Accuracy:
-    by_verdict = decision.by_verdict or not decision.ballots.truth_has_modes
+    by_verdict = decision.scored_by_verdict
     given = decision.verdict if by_verdict else decision.label
     truth = decision.ballots.true_codes(by_verdict=by_verdict)
     return Accuracy(decision.match, pair_agreement(given, truth, _scale(decision.ballots, by_verdict)).kappa)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.commonest import Commonest, yardstick
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import NO_TRUTH, Decision, decide
 from site_builder.ensembles.decisions.choice import Choice, choose
@@ -21,29 +21,27 @@ from site_builder.ensembles.decisions.rulings import Rulings
 from site_builder.ensembles.decisions.tie_rules import RuleTrial, compare_tie_rules, match_when_decided
 from site_builder.ensembles.scale import NONE
 from site_builder.ensembles.settings import Settings
+from site_builder.ensembles.suspects import Suspects
 from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
 from site_builder.studies import Publish
 from site_builder.values import Estimate
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    """Always answering the commonest true label."""
-
-    label: str
-    match: float
-
-
-@dataclass(frozen=True)
 class Findings:
-    """`in_use` is how the study decides now, and `match` how well, with the `ruled` items settled."""
+    """`in_use` is how the study decides now, and `match` how well, with the `ruled` items settled.
+
+    `verdict_match` decides on verdicts alone. `shared_blind_spot` marks too many suspect labels to be slips.
+    """
 
     in_use: Policy
     panel_size: int
     items: int
     match: Estimate
+    verdict_match: Estimate
+    truth_has_modes: bool
     match_when_decided: Estimate
-    yardstick: Yardstick | None
+    yardstick: Commonest | None
     choice: Choice | None
     flips: Flips | None
     tie_rules: tuple[RuleTrial, ...]
@@ -51,23 +49,29 @@ class Findings:
     pass_rates: PassRates | None
     replacing: Replacing | None
     waiting: Waiting
+    shared_blind_spot: bool
     ruled: int
     corrections: Corrections | None
     review: Review | None
 
     @property
-    def shared_blind_spot(self) -> bool:
-        """More suspect labels than a careful truth would plausibly have wrong."""
-        return self.waiting.suspects > max(10, self.match.n / 10)
+    def headline(self) -> Estimate:
+        """The match on the labels that the truth has, which is the one to hold against the yardstick."""
+        return self.match if self.truth_has_modes else self.verdict_match
+
+    @property
+    def beats_yardstick(self) -> bool:
+        return self.yardstick is not None and (self.headline.low or 0) > (self.yardstick.share.value or 0)
 
 
 def find(
     criterion: Criterion,
     decision: Decision,
+    verdict_match: Estimate,
     settings: Settings,
     rulings: Rulings,
     publish: Publish,
-    suspects: Sequence[int],
+    suspects: Suspects,
 ) -> Findings:
     ballots, rule, settled = criterion.ballots, settings.tie_rule, rulings.settle(decision)
     # Fractions that barely repeat have no majorities to replay, and no ties worth a person's time.
@@ -76,34 +80,27 @@ def find(
     is_whole = criterion.deciders == ballots.panel and criterion.then is None
     panel = decision if is_whole else decide(ballots, ballots.panel, rule)
     choice = choose(panel, rule, float(settings.margin)) if countable else None
+    suspected = suspects.item.tolist()
     return Findings(
         in_use=named(ballots, criterion.deciders, criterion.then),
         panel_size=len(ballots.panel),
         items=int(decision.asked.sum()),
         match=settled.match,
+        verdict_match=verdict_match,
+        truth_has_modes=ballots.truth_has_modes,
         match_when_decided=match_when_decided(settled),
-        yardstick=_yardstick(decision) if countable else None,
+        yardstick=yardstick(decision) if countable else None,
         choice=choice,
         flips=flips(panel, choice.pick.policy, rule) if choice and choice.pick.flips and itemised else None,
         tie_rules=compare_tie_rules(criterion, decision, rule) if countable else (),
         effective=_effective_votes(ballots),
         pass_rates=_pass_rates(ballots, settings),
         replacing=replacing(ballots, float(settings.epsilon)),
-        waiting=waiting(settled, rulings, suspects) if countable else Waiting(),
+        waiting=waiting(settled, rulings, suspected) if countable else Waiting(),
+        shared_blind_spot=suspects.widespread,
         ruled=int(decision.unresolved.sum() - settled.unresolved.sum()),
         corrections=corrections(settled, rulings),
-        review=review(criterion, settled, rulings, suspects) if itemised else None,
-    )
-
-
-def _yardstick(decision: Decision) -> Yardstick | None:
-    ballots = decision.ballots
-    by_verdict = decision.by_verdict or not ballots.truth_has_modes
-    counts = np.bincount(ballots.true_codes(by_verdict=by_verdict)[decision.scored])
-    if not len(counts):
-        return None
-    return Yardstick(
-        ballots.scale.names(by_verdict=by_verdict)[counts.argmax()], float(counts.max() / counts.sum())
+        review=review(criterion, settled, rulings, suspected) if itemised else None,
     )
 
 

@@ -34,8 +34,8 @@ class Flips:
 def flips(panel: Decision, policy: Policy, rule: TieRule) -> Flips:
     ballots = panel.ballots
     judges = [judge for judge in ballots.panel if ballots.judges[judge] in policy.members]
-    decision = decide(ballots, judges, rule)
-    by_verdict = panel.by_verdict or decision.by_verdict
+    by_verdict = panel.by_verdict
+    decision = decide(ballots, judges, rule, on_verdicts=by_verdict)
     before, after = (each.verdict if by_verdict else each.label for each in (panel, decision))
     items = np.flatnonzero(decision.asked & (before != after))
     effects = np.select(

@@ -34,17 +34,27 @@ def opening(found: Findings, fleiss: Estimate, alpha: Estimate, bands: Bands) ->
 
 
 def _of_match(found: Findings) -> str | None:
-    match, yardstick, subject = found.match, found.yardstick, _subject(found)
+    match, yardstick, subject = found.headline, found.yardstick, _subject(found)
     if yardstick is None:
         return None
     right = f"{match.hits:,} of {counted(match.n, 'item')}, or {wording.share_within(match)}"
-    does = f"matches the truth on {right}"
-    lazy = f"always answering “{yardstick.label}” ({percent(yardstick.match)}){_left_open(found)}"
-    if (match.low or 0) > yardstick.match:
+    helped = f", with {counted(found.ruled, 'ruling')} by people" if found.ruled else ""
+    does = f"matches the truth on {right}{helped}"
+    beside = _other_match(found) or _left_open(found)
+    lazy = f"always answering “{yardstick.label}” ({percent(yardstick.share.value)}){beside}"
+    if found.beats_yardstick:
         return f"The {subject} {does}, clearly better than {lazy}."
     if _fails(found, match):
         return f"The {subject} cannot be trusted on its own: it {does}, no better than {lazy}."
     return f"The {subject} {does}, which is not shown to beat {lazy}."
+
+
+def _other_match(found: Findings) -> str:
+    if found.verdict_match == found.match:
+        return ""
+    if found.truth_has_modes:
+        return f"; on verdicts alone it matches {wording.share(found.verdict_match)}"
+    return f"; where failure modes split its votes too, it matches {wording.share(found.match)}"
 
 
 def _left_open(found: Findings) -> str:
@@ -80,13 +90,13 @@ def _subject(found: Findings) -> str:
 
 def _fails(found: Findings, match: Estimate) -> bool:
     """Whether enough items show a match no better than that of always giving the commonest label."""
-    lazy = found.yardstick.match if found.yardstick else 1
+    lazy = (found.yardstick.share.value or 0) if found.yardstick else 1
     return found.match.n >= _FIRST_LABELS and (match.value or 0) <= lazy < 1
 
 
 def _next_step(found: Findings) -> str:
     tested = found.choice.tested if found.choice else ()
-    matches = [found.match, *(each.replayed.match for each in tested if each.finding != "thin")]
+    matches = [found.headline, *(each.replayed.match for each in tested if each.finding != "thin")]
     if all(_fails(found, match) for match in matches):
         return "No policy does better, so the next step is to read the misses and mend the instructions."
     if found.replacing and found.replacing.people_disagree:
@@ -111,6 +121,8 @@ def _switch(found: Findings) -> str:
     choice = found.choice
     if choice is None or choice.status != "shown" or choice.pick.policy == found.in_use:
         return ""
+    if _fails(found, choice.pick.match):
+        return "try a dearer policy, since the recommended one does no better than always giving one answer"
     if found.replacing and not found.replacing.passed:
         return "adopt the recommended policy as a first pass, with people deciding what matters"
     if choice.shortlisted < found.panel_size:

@@ -7,6 +7,7 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.decisions.prices import WELL_RECORDED
 from site_builder.ensembles.scale import NONE
 from site_builder.stats.corrected_rates import PassCounts, prediction_powered, rogan_gladen
 from site_builder.stats.rates import wilson
@@ -34,11 +35,19 @@ class PassRates:
 
     @property
     def surest(self) -> PassRate | None:
-        """The judge whose corrected rate has the narrowest interval."""
+        """The judge whose corrected rate has the narrowest interval, of those that can speak for the study.
+
+        A judge that answered few of the items gives the rate of those few. An interval cut off at 0 or 1
+        is narrow because the correction overshot, and not because it is precise.
+        """
         known = [rate for rate in self.judges if rate.corrected.value is not None]
-        return min(
-            known, key=lambda rate: (rate.corrected.high or 0) - (rate.corrected.low or 0), default=None
-        )
+        enough = WELL_RECORDED * max((rate.raw.n for rate in known), default=0)
+
+        def doubt(rate: PassRate) -> tuple[bool, bool, float]:
+            found = rate.corrected
+            return rate.raw.n < enough, found.value in (0, 1), (found.high or 0) - (found.low or 0)
+
+        return min(known, key=doubt, default=None)
 
 
 def pass_rates(ballots: Ballots, positive: int, sampling: Sampling) -> PassRates:

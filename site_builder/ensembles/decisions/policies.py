@@ -68,12 +68,11 @@ def _merit(panel: Decision, judge: int) -> tuple[bool, float, int]:
     ballots, votes = panel.ballots, panel.ballots.of(judge)
     items = ballots.item[votes]
     if ballots.has_truth:
-        n, hits = int(np.count_nonzero(ballots.truth[items] != NONE)), ballots.right(judge)
+        n = int(np.count_nonzero(ballots.truth[items] != NONE))
+        hits = ballots.right(judge, on_verdicts=panel.by_verdict)
     else:
-        n, hits = (
-            len(items),
-            (ballots.verdict[votes] == panel.verdict[items]) & (ballots.label[votes] != NONE),
-        )
+        n = len(items)
+        hits = (ballots.verdict[votes] == panel.verdict[items]) & (ballots.label[votes] != NONE)
     return n >= _ENOUGH_TO_RANK, int(hits.sum()) / max(n, 1), n
 
 

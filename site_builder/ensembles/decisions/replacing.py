@@ -1,15 +1,13 @@
-"""May a model replace a person? The alternative annotator test, on the study's verdicts."""
+"""May a model replace a person? The alternative annotator test."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cache
 
 from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.comparing import group_agreement
 from site_builder.ensembles.scale import NONE
 from site_builder.stats.alt_test import AltTest, People, Ratings
-from site_builder.stats.panel import panel_agreement
-from site_builder.stats.scale import Scale
 from site_builder.values import Estimate
 
 LOW_ALPHA = 0.4
@@ -50,26 +48,27 @@ def replacing(ballots: Ballots, epsilon: float) -> Replacing | None:
     if len(ballots.humans) < 2 or not models:
         return None
     scale = ballots.scale
-    places = (
-        np.arange(len(scale.verdicts))
-        if scale.values is None or not scale.ordered
-        else np.array(scale.values)
-    )
 
-    def ratings(judge: int) -> Ratings:
-        items, verdicts = ballots.item[ballots.of(judge)], ballots.verdict[ballots.of(judge)]
-        return Ratings(items[verdicts != NONE], places[verdicts[verdicts != NONE]])
+    @cache
+    def people(by_verdict: bool) -> People:
+        ratings = [_ratings(ballots, person, by_verdict) for person in ballots.humans]
+        return People(ratings, len(ballots.items), nominal=not scale.ordered)
 
-    people = People(
-        [ratings(person) for person in ballots.humans], len(ballots.items), nominal=not scale.ordered
-    )
-    candidates = [Candidate(ballots.judges[model], people.test(ratings(model), epsilon)) for model in models]
+    def candidate(model: int) -> Candidate:
+        by_verdict = scale.ordered or ballots.by_verdict([model, *ballots.humans])
+        test = people(by_verdict).test(_ratings(ballots, model, by_verdict), epsilon)
+        return Candidate(ballots.judges[model], test)
+
+    candidates = sorted(map(candidate, models), key=lambda each: -each.test.advantage if each.test else 1)
     if not any(each.test for each in candidates):
         return None
-    candidates.sort(key=lambda each: -each.test.advantage if each.test else 1)
-    votes = ballots.votes_of(ballots.humans)
-    own = panel_agreement(
-        ballots.item[votes], ballots.verdict[votes], Scale(len(places), scale.level, scale.values)
-    )
+    own = group_agreement(ballots, ballots.humans)
     names = tuple(ballots.judges[person] for person in ballots.humans)
     return Replacing(names, tuple(candidates), epsilon, scale.ordered, own.agreement, own.alpha)
+
+
+def _ratings(ballots: Ballots, judge: int, by_verdict: bool) -> Ratings:
+    votes, numbers = ballots.of(judge), ballots.scale.numbers
+    usable = ballots.label[votes] != NONE
+    given = ballots.codes(by_verdict=by_verdict)[votes][usable]
+    return Ratings(ballots.item[votes][usable], given if numbers is None else numbers[given])

@@ -26,7 +26,7 @@ class Replayed:
     """How a policy would have done on the `items` that its judges were asked.
 
     `against_panel` is what the test of non-inferiority sees. Without a truth it takes the worst case:
-    each item that the panel decided and the policy decides otherwise is lost.
+    each flip is lost, also on an item that the panel would have sent to a person.
     `price` is what an item costs, in the unit of `Prices`. A policy that is not `well_recorded` has a
     judge who was asked too few of the items for it to be recommended.
     """
@@ -127,7 +127,7 @@ class _Group:
             marks["lost"] = outcome.asked & reference.right & ~outcome.right
             marks["gained"] = outcome.right & ~reference.right
         else:
-            marks["lost"] = outcome.flipped & block.panel_decided
+            marks["lost"] = outcome.flipped
         self.counts.update({name: int(np.count_nonzero(marked)) for name, marked in marks.items()})
         for bill in self.bills:
             bill.add(block, outcome)
@@ -173,7 +173,7 @@ class _Bill:
     def add(self, block: Block, outcome: Outcome) -> None:
         rounds: dict[int, Mask] = {}
         if self.then is not None:
-            rounds[self.then] = block.disputed(self.group, *self.first)
+            rounds[self.then] = block.disputed(*self.first)
         if self.extra is not None:
             rounds[self.extra] = outcome.tie
         if rounds:

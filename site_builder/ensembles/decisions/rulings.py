@@ -176,7 +176,10 @@ class _Reader:
 
     def _label(self, row: Row) -> str | None:
         scale, label = self.ballots.scale, _text(row, "label")
-        if (verdict := scale.find_verdict(label)) is None:
+        verdict = scale.find_verdict(label)
+        if verdict is None and scale.values:
+            verdict = scale.find_verdict(label.replace(",", "."))
+        if verdict is None:
             message = f"{quoted(label)} is neither in the votes nor in the study's 'labels'"
             self.problems.error(row.location, message, suggest(label, scale.verdicts))
             return None
@@ -210,7 +213,9 @@ class _Reader:
 
     @cached_property
     def _escalated(self) -> Mask:
-        return self.criterion.decide(self.rule).unresolved
+        """Verdicts can tie where joint labels do not, and a ruling there counts in the match on verdicts."""
+        decide = self.criterion.decide
+        return decide(self.rule).unresolved | decide(self.rule, on_verdicts=True).unresolved
 
     @cached_property
     def _items(self) -> dict[str, int]:

@@ -33,12 +33,10 @@ def recommendation(choice: Choice, in_use: Policy) -> str:
         does = f"{pick.policy.name}, which {_does(choice, pick)}"
         return f"The provisional pick is {does}, but {compared} cannot settle the choice."
     if choice.status == "whole_panel":
-        verb = "Keep" if in_use == pick.policy else "Go back to"
+        stay = _stay(pick.policy, in_use)
         if not any(each.p is not None for each in choice.tested):
-            return (
-                f"{verb} the whole panel: its judges share too few items for a cheaper policy to be tested."
-            )
-        return f"{verb} the whole panel: no cheaper policy comes within {points(choice.margin)} of it here."
+            return f"{stay}: its judges share too few items for a cheaper policy to be tested."
+        return f"{stay}: no cheaper policy comes within {points(choice.margin)} of it here."
     if choice.finding(pick) == "same":
         return sure_saving(choice)
     verb = "Keep" if in_use == pick.policy else "Use"
@@ -46,6 +44,13 @@ def recommendation(choice: Choice, in_use: Policy) -> str:
     if (pick.match.low or 0) > (choice.panel.match.high or 1):
         return f"{verb} {pick.policy.name}, which {_does(choice, pick)}."
     return f"{verb} {pick.policy.name}, which {_does(choice, pick)}, and {shown}."
+
+
+def _stay(panel: Policy, in_use: Policy) -> str:
+    """A cascade of the whole panel decides as the panel does, so asking everyone again would gain nothing."""
+    if len(in_use.members) < len(panel.members):
+        return "Go back to the whole panel"
+    return f"Keep {in_use.name}" if in_use.then else "Keep the whole panel"
 
 
 def sure_saving(choice: Choice) -> str:

@@ -153,3 +153,79 @@ def test_the_smallest_studies_open_with_whole_sentences(result, rows):
     opening = result(f"item,judge,label\n{rows}\n").advice.opening
     assert 2 <= len(opening) <= 4
     assert all(said.endswith(".") and "UNKNOWN" not in said and "None" not in said for said in opening)
+
+
+def long(header, *patterns):
+    """A long table from (count, cells) pairs. `no:F1` has a failure mode, and a blank is not asked."""
+    rows = [cells.split(",") for count, cells in patterns for _ in range(count)]
+    return "item,judge,label,failure_mode\n" + "".join(
+        f"q{place},{judge},{','.join(cell.partition(':')[::2])}\n"
+        for place, cells in enumerate(rows)
+        for judge, cell in zip(header.split(","), cells, strict=True)
+        if cell
+    )
+
+
+def test_ties_among_failure_modes_do_not_condemn_a_panel_whose_verdicts_are_right(result):
+    found = result(long("truth,a,b", (50, "yes,yes,yes"), (50, "no,no:F1,no:F2")))
+    trust = found.advice.opening[0]
+    assert "100 of 100 items" in trust
+    assert "clearly better" in trust
+    assert "split its votes too, it matches 50%" in trust
+
+
+def test_the_match_on_verdicts_stands_beside_that_on_failure_modes(result):
+    found = result(long("truth,a,b", (5, "yes,yes,yes"), (5, "no:F1,no:F1,no:F2")))
+    assert found.advice.opening[0].endswith("on verdicts alone it matches 100%.")
+
+
+def test_the_panel_does_not_take_the_credit_for_rulings(result):
+    votes = table("truth,a,b", (1, "x,x,y"), (3, "y,y,y"))
+    assert "with 1 ruling by people" in result(votes, rulings="item,label\nq0,x\n").advice.opening[0]
+
+
+def test_a_judge_gains_nothing_by_giving_no_failure_modes(result):
+    votes = long("truth,careful,terse", (100, "yes,yes,yes"), (96, "no:F1,no:F2,no"), (4, "no:F1,no:F1,yes"))
+    found = result(votes)
+    assert found.document()["recommendation"]["judges"] == ["careful"]
+    assert {(judge.rank.low, judge.rank.high) for judge in found.judges} == {(1, 2)}
+
+
+def test_without_a_truth_two_judges_who_differ_do_not_vouch_for_each_other(result):
+    found = result(table("a,b", (50, "x,x"), (50, "x,y"), (50, "y,x"), (50, "y,y")))
+    assert found.document()["recommendation"]["status"] == "whole_panel"
+
+
+def test_a_cascade_in_use_is_not_sent_back_to_the_panel_that_it_equals(result):
+    votes = table("truth,a,b,c", (70, "x,x,x,"), (70, "y,y,y,"), (30, "x,x,y,x"), (30, "y,x,y,y"))
+    advice = result(votes, "policy: {rule: cascade, then: c}").advice.opening[1]
+    assert advice.startswith("Keep the cascade of a and b (then c)")
+
+
+def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
+    patterns = [(100, "x", "xxx"), (100, "y", "yxx")]
+    rows = [(truth, votes) for count, truth, votes in patterns for _ in range(count)]
+    votes = "item,truth,judge,label,cost_usd\n" + "".join(
+        f"q{place},{truth},{judge},{label},{cost}\n"
+        for place, (truth, votes) in enumerate(rows)
+        for judge, label, cost in zip("abc", votes, (9, 1, 2), strict=True)
+    )
+    *_, aside, step = result(votes).advice.opening
+    assert "a alone matches 100" in aside
+    assert "try a dearer policy" in step
+
+
+@pytest.mark.parametrize(
+    "patterns",
+    [
+        [(50, ",pass,fail"), (50, ",fail,fail")],
+        [(40, ",pass,"), (40, ",fail,"), (1, ",fail,pass"), (19, ",fail,fail")],
+    ],
+    ids=["overshoots", "saw few items"],
+)
+def test_the_pass_rate_is_not_taken_from_a_judge_whose_interval_is_narrow_by_accident(result, patterns):
+    labelled = [(40, "pass,pass,pass"), (10, "pass,fail,pass"), (49, "fail,fail,fail"), (1, "fail,pass,fail")]
+    found = result(table("truth,a,b", *labelled, *patterns), "positive: pass\ntruth_sampling: by-class")
+    a, b = (rate.corrected for rate in found.advice.found.pass_rates.judges)
+    assert b.high - b.low < a.high - a.low
+    assert found.advice.found.pass_rates.surest.judge.id == "a"

@@ -32,7 +32,8 @@ def assert_as_decided_one_by_one(ballots, rule):
     for tested in choice_of(ballots, rule).tested:
         found, policy = tested.replayed, tested.replayed.policy
         judges = sorted(map(ballots.judges.index, policy.members))
-        decision = decide(ballots, judges, rule, then=policy.then and ballots.judges.index(policy.then))
+        then = policy.then and ballots.judges.index(policy.then)
+        decision = decide(ballots, judges, rule, then=then, on_verdicts=panel.by_verdict)
         assert found.match == decision.match
         assert (found.items, found.unresolved) == (decision.asked.sum(), decision.unresolved.sum())
         assert (found.calls, found.spend.complete) == (decision.calls.sum(), decision.spend.complete)

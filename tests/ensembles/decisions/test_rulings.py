@@ -136,3 +136,42 @@ def test_a_ruling_is_for_one_criterion_and_every_review_keeps_it(results):
 def test_with_several_criteria_a_row_must_name_one(results):
     with pytest.raises(ContentError, match=r"rulings.csv:2: this row names no criterion"):
         results(CRITERIA, rulings="item,label\nq,x\n")
+
+
+TIED = "item,a,b\né1,sí,no\n2,sí,sí\n3,no,no\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeffitem,label,failure_mode,kind,note\r\né1,sí,,,\r\n,,,,\r\n".encode(),
+        'Item;Label;Failure mode;Kind;Note;;\r\né1;SÍ;;Ruling;"one; two\nthree";;\r\n'.encode("cp1252"),
+        "item\tlabel\r\né1\tsí\r\n".encode("utf-16"),
+        "sep=;\r\nitem;label\r\ne\u03011 ; si\u0301".encode(),
+        "Rulings of Monday,,\r,,\ritem,label,note\ré1,sí,\r".encode(),
+    ],
+    ids=["Excel UTF-8", "Excel Europe", "Unicode text", "sep line and accents apart", "title rows"],
+)
+def test_rulings_are_read_as_spreadsheets_save_them(result, saved):
+    found = result(TIED, rulings=saved)
+    assert found.panel.decision.name(found.ballots.items.index("é1")) == "sí"
+
+
+def test_a_ruling_may_have_a_decimal_comma(result):
+    found = result("item,a,b\n1,2.5,1.5\n2,1.5,1.5\n3,2.5,2.5\n", rulings="item;label\n1;2,5\n")
+    assert found.panel.decision.name(0) == "2.5"
+
+
+@pytest.mark.parametrize(
+    "name", ["rulings (1).csv", "Rulings - Copy.csv", "rulings.csv.txt", "rulings-2.csv"]
+)
+def test_a_renamed_download_is_not_taken_for_votes(write, result, name):
+    write(f"study/{name}", "item,label,failure_mode,kind,note\né1,sí,,ruling,\n".encode())
+    found = result(TIED)
+    assert (list(found.document()["judges"]), found.panel.unresolved) == (["a", "b"], 0)
+
+
+def test_a_ruling_on_a_tie_of_verdicts_alone_is_not_called_idle(result, context):
+    votes = "item,judge,label,failure_mode\n1,truth,no,F1\n1,a,yes,\n1,b,yes,\n1,c,no,F1\n1,d,no,F2\n"
+    assert result(votes, rulings="item,label\n1,no\n").panel.verdicts.match.value == 1
+    assert not [problem for problem in context.problems if "no effect" in str(problem)]

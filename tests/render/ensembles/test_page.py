@@ -152,3 +152,9 @@ def test_many_judges_with_many_long_labels_stay_under_the_page_limit():
     html = renderer().body(next(pages(found))).html
     assert len(html.encode()) < 1_600_000
     assert "judges with most votes, of 66" in html
+
+
+def test_judges_who_agree_on_the_wrong_label_are_not_simply_called_ready():
+    agreed = "truth a b\n" + "x x x\ny y y\n" * 10
+    assert "is not shown to beat the yardstick" not in Shown(result(agreed)).text
+    assert "is not shown to beat the yardstick" in Shown(result(agreed + "x y y\ny x x\n" * 10)).text
