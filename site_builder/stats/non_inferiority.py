@@ -51,13 +51,16 @@ def items_to_settle(paired: Paired, margin: float, alpha: float = ALPHA) -> int 
     It supposes that the shares seen so far are the true ones, after half a loss and half a gain are
     added: ten items without a disagreement do not show that there will be none. A lead over the
     reference counts only beyond its standard error, since the candidate was picked for looking good.
-    None where the candidate is already seen to fall short by the margin, which no sample would mend.
+    None where the candidate is already seen to fall short by the margin, which no sample would mend,
+    or where the margin is 0 and its lead may be nothing.
     """
     if not paired.n or paired.shortfall >= margin - 1e-12:
         return None
     loss, gain = (paired.lost + 0.5) / (paired.n + 1), (paired.gained + 0.5) / (paired.n + 1)
     noise = math.sqrt(_variance(loss, gain) / paired.n)
     room = margin - max(paired.shortfall, min(paired.shortfall + noise, 0))
+    if room <= 0:
+        return None
     null_gain = _likeliest_gain(loss, gain, margin)
     quantile = NormalDist().inv_cdf
     reach = -quantile(alpha) * math.sqrt(_variance(null_gain + margin, null_gain))

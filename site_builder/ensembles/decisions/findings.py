@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
 from site_builder.ensembles.commonest import Commonest, yardstick
+from site_builder.ensembles.comparing import alpha_against_truth
 from site_builder.ensembles.criteria import Criterion
 from site_builder.ensembles.deciding import NO_TRUTH, Decision, decide
 from site_builder.ensembles.decisions.choice import Choice, choose
@@ -15,6 +17,7 @@ from site_builder.ensembles.decisions.corrections import Corrections, correction
 from site_builder.ensembles.decisions.flips import Flips, flips
 from site_builder.ensembles.decisions.pass_rates import PassRates, pass_rates
 from site_builder.ensembles.decisions.policies import Policy, named
+from site_builder.ensembles.decisions.prices import WELL_RECORDED
 from site_builder.ensembles.decisions.replacing import Replacing, replacing
 from site_builder.ensembles.decisions.review import Review, Waiting, review, waiting
 from site_builder.ensembles.decisions.rulings import Rulings
@@ -32,6 +35,7 @@ class Findings:
     """`in_use` is how the study decides now, and `match` how well, with the `ruled` items settled.
 
     `verdict_match` decides on verdicts alone. `shared_blind_spot` marks too many suspect labels to be slips.
+    Where scores barely repeat, `nearest` is the judge of the panel with the best alpha against the truth.
     """
 
     in_use: Policy
@@ -42,6 +46,7 @@ class Findings:
     truth_has_modes: bool
     match_when_decided: Estimate
     yardstick: Commonest | None
+    nearest: tuple[Identity, Estimate] | None
     choice: Choice | None
     flips: Flips | None
     tie_rules: tuple[RuleTrial, ...]
@@ -90,6 +95,7 @@ def find(
         truth_has_modes=ballots.truth_has_modes,
         match_when_decided=match_when_decided(settled),
         yardstick=yardstick(decision) if countable else None,
+        nearest=_nearest(ballots) if ballots.scale.continuous else None,
         choice=choice,
         flips=flips(panel, choice.pick.policy, rule) if choice and choice.pick.flips and itemised else None,
         tie_rules=compare_tie_rules(criterion, decision, rule) if countable else (),
@@ -102,6 +108,13 @@ def find(
         corrections=corrections(settled, rulings),
         review=review(criterion, settled, rulings, suspected) if itemised else None,
     )
+
+
+def _nearest(ballots: Ballots) -> tuple[Identity, Estimate] | None:
+    alphas = [(ballots.judges[judge], alpha_against_truth(ballots, judge)) for judge in ballots.panel]
+    known = [(judge, alpha) for judge, alpha in alphas if alpha.value is not None]
+    enough = WELL_RECORDED * max((alpha.n for _, alpha in known), default=0)
+    return max(known, key=lambda each: (each[1].n >= enough, each[1].value or 0), default=None)
 
 
 def _effective_votes(ballots: Ballots) -> EffectiveVotes:

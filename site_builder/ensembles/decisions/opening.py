@@ -2,6 +2,7 @@
 
 from site_builder.ensembles.decisions import wording
 from site_builder.ensembles.decisions.findings import Findings
+from site_builder.ensembles.decisions.replacing import LOW_ALPHA
 from site_builder.ensembles.decisions.review import Waiting
 from site_builder.phrasing import counted, figure, interval, listed, percent
 from site_builder.values import Bands, Estimate
@@ -28,7 +29,9 @@ def opening(found: Findings, fleiss: Estimate, alpha: Estimate, bands: Bands) ->
         wording.aside(choice) if choice else None,
     ]
     trust = (
-        _of_scores(alpha) if found.choice is None else _of_match(found) or _of_agreement(found, fleiss, bands)
+        _of_scores(found, alpha)
+        if found.choice is None
+        else _of_match(found) or _of_agreement(found, fleiss, bands)
     )
     return (trust, *[said for said in middle if said][:2], _next_step(found))
 
@@ -58,7 +61,8 @@ def _other_match(found: Findings) -> str:
 
 
 def _left_open(found: Findings) -> str:
-    share, rest = found.waiting.escalated / found.items, found.match_when_decided
+    rest = found.match_when_decided
+    share = 1 - rest.n / found.match.n
     if share < _MANY_OPEN or rest.value is None:
         return ""
     return f"; it leaves {percent(share)} undecided, and is right on {wording.share(rest)} of the rest"
@@ -74,12 +78,19 @@ def _of_agreement(found: Findings, fleiss: Estimate, bands: Bands) -> str:
     return f"{agreement}, but without true labels it is unknown how often they are right."
 
 
-def _of_scores(alpha: Estimate) -> str:
+def _of_scores(found: Findings, alpha: Estimate) -> str:
+    if found.nearest:
+        judge, with_truth = found.nearest
+        best = "" if found.panel_size == 1 else ", the nearest to it,"
+        return f"Against the truth, the scores of {judge.name}{best} have {_alpha(with_truth)}."
     if alpha.value is None:
         return "These scores barely repeat, so exact matches say little about the judges."
+    return f"The judges' scores agree with {_alpha(alpha)}."
+
+
+def _alpha(alpha: Estimate) -> str:
     within = f" ({interval(alpha)})" if alpha.low is not None else ""
-    agreement = f"an alpha of {figure(alpha.value)}{within}"
-    return f"The judges' scores agree with {agreement}, where 0 is chance and 1 is perfect."
+    return f"an alpha of {figure(alpha.value)}{within}, where 0 is chance and 1 is perfect"
 
 
 def _subject(found: Findings) -> str:
@@ -89,9 +100,10 @@ def _subject(found: Findings) -> str:
 
 
 def _fails(found: Findings, match: Estimate) -> bool:
-    """Whether enough items show a match no better than that of always giving the commonest label."""
+    """Whether a match is no better than always giving the commonest label: on many items, or clearly."""
     lazy = (found.yardstick.share.value or 0) if found.yardstick else 1
-    return found.match.n >= _FIRST_LABELS and (match.value or 0) <= lazy < 1
+    seen = match.value if match.n >= _FIRST_LABELS else match.high
+    return seen is not None and seen <= lazy < 1
 
 
 def _next_step(found: Findings) -> str:
@@ -99,6 +111,8 @@ def _next_step(found: Findings) -> str:
     matches = [found.headline, *(each.replayed.match for each in tested if each.finding != "thin")]
     if all(_fails(found, match) for match in matches):
         return "No policy does better, so the next step is to read the misses and mend the instructions."
+    if found.nearest and (found.nearest[1].value or 0) < LOW_ALPHA:
+        return "The next step is to read the widest misses and mend the instructions."
     if found.replacing and found.replacing.people_disagree:
         return "The next step is to sharpen the rubric until the people agree with each other."
     review, labels, switch = _review(found.waiting), _more_labels(found), _switch(found)
@@ -137,7 +151,9 @@ def _more_labels(found: Findings) -> str:
     if not choice.has_truth:
         some = "each item" if found.items <= _FIRST_LABELS else f"{_FIRST_LABELS} items, picked at random,"
         return "" if found.replacing else f"give {some} a true label"
-    if choice.status == "provisional" and choice.more_items:
+    if choice.status == "provisional":
+        if not choice.more_items:
+            return "ask whether a wider margin would do, since no number of such items would settle this one"
         more = f"about {counted(choice.more_items, 'more item')}"
         if choice.more_items > max(_TOO_MANY_LABELS, found.match.n):
             return f"ask whether a wider margin would do, since settling this one would take {more}"

@@ -229,3 +229,28 @@ def test_the_pass_rate_is_not_taken_from_a_judge_whose_interval_is_narrow_by_acc
     a, b = (rate.corrected for rate in found.advice.found.pass_rates.judges)
     assert b.high - b.low < a.high - a.low
     assert found.advice.found.pass_rates.surest.judge.id == "a"
+
+
+def test_a_margin_of_nothing_promises_no_number_of_items(result):
+    found = result(table("truth,a,b", (5, "x,x,x"), (5, "y,y,y"), (1, "x,x,y")), "margin: 0")
+    assert found.document()["recommendation"]["more_items"] is None
+    assert "no number of such items" in found.advice.opening[-1]
+
+
+def test_a_judge_clearly_below_the_yardstick_is_not_given_the_benefit_of_few_items(result):
+    trust, step = result(table("truth,a", (15, "x,y"), (15, "y,x"))).advice.opening
+    assert "cannot be trusted" in trust
+    assert "mend the instructions" in step
+
+
+def test_the_share_left_undecided_is_of_the_items_that_the_match_is_of(result):
+    votes = table("truth,a,b", (3, "x,x,x"), (3, "y,y,y"), (2, "x,x,y"), (92, ",x,x"))
+    assert "it leaves 25% undecided, and is right on 100% of the rest" in result(votes).advice.opening[0]
+
+
+def test_scores_that_agree_with_each_other_but_not_with_the_truth_are_not_praised(result):
+    rows = (f"q{i},truth,{i}.5\nq{i},a,{30 - i}.25\nq{i},b,{30 - i}.75\n" for i in range(30))
+    trust, step = result("item,judge,label\n" + "".join(rows)).advice.opening
+    assert trust.startswith("Against the truth")
+    assert "an alpha of −0.9" in trust
+    assert "mend the instructions" in step
