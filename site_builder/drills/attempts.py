@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from site_builder.documents import is_clutter
 from site_builder.drills.definition import Candidate
 from site_builder.drills.entries import COLUMNS, Entry, read_entry, unguarded
 from site_builder.drills.rules import SCORES, TOP_SCORE, exact
@@ -15,7 +16,6 @@ from site_builder.tables import Row, Rows, is_table, label_key, read_rows
 
 ATTEMPTS = "attempts"
 _AUDITOR = ("auditor", "rater", "judge", "annotator")
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini"}
 
 
 @dataclass
@@ -57,24 +57,24 @@ def _files(folder: Path, problems: Problems) -> Iterator[tuple[Path, str | None]
             for inner in sorted(path.iterdir()):
                 if inner.is_file() and is_table(inner):
                     yield inner, inner.stem
-                elif not inner.name.startswith((".", "~$")) and not _is_aside(inner):
+                elif not _is_aside(inner):
                     hint = f"save each attempt as CSV or xlsx, directly in {ATTEMPTS}/"
                     problems.warn(Location.of(inner), "this is not read as an attempt", hint)
         elif path.stem.lower() == ATTEMPTS and is_table(path):
             yield path, None
-        elif _looks_like_input(path):
+        elif _looks_like_input(path) and not _is_aside(path):
             hint = f"attempts go in {ATTEMPTS}/<auditor>.csv or {ATTEMPTS}.csv"
             problems.warn(Location.of(path), "this is not read", hint)
 
 
 def _is_aside(path: Path) -> bool:
-    return path.name.lower() in _SYSTEM_FILES or path.stem.lower() == "readme"
+    return is_clutter(path.name) or path.stem.lower() == "readme"
 
 
 def _looks_like_input(path: Path) -> bool:
     if path.name.lower().startswith("attempt"):
         return True
-    return path.is_file() and is_table(path) and path.stem != "drill" and not _is_aside(path)
+    return path.is_file() and is_table(path) and path.stem != "drill"
 
 
 def _read_file(

@@ -25,6 +25,9 @@ _SAYS_UNKNOWN = re.compile(
     r"|\bun(?:measured|tested)\b|\bno data\b|^\W*(?:\?|n/?a|u|x|y|yes|true|tbd)\W*$"
 )
 _DITTO = re.compile(r"\W*(?:$|(?:same|see|as|ditto)\b)")
+# In "same as CHECK-03" or "see row 3", the digits point at a candidate.
+_POINTER = re.compile(r"\b(same as|as for|as in|see) (?:candidate |row )?#?[\w-]*\d+(?![\w%]|[.,]\d)")
+_BETWEEN_FIELDS = re.compile(r"[;|](?![^()]*\))")
 _A_NUMBER = re.compile(r"(?<![^\W\d])(?<!\d)\d|\bzero\b")
 
 Entries = Mapping[str, Entry]
@@ -119,11 +122,11 @@ def _unknowns(candidate: Scored, entry: Entry, solution: Solution) -> Iterator[F
         f"The unknown is recorded as {quoted(entry.unknown)}." if entry.unknown else "The unknown is blank."
     )
     ids = [other.id for other in solution.candidates]
-    text = _without(fold(entry.unknown.replace("\n", ";")), [*names, *ids])
+    text = _POINTER.sub(r"\1", _without(fold(entry.unknown.replace("\n", ";")), [*names, *ids]))
     only_named = bool(entry.unknown) and not text.strip(" ,;")
     # An unknown is counted once in a family, so a duplicate's row need not repeat it.
     inherited = all(unknown.candidates[0] != candidate.id for unknown in unknowns) and _DITTO.match(text)
-    if any(map(_gives_a_number, re.split(r"[;|]", text))):
+    if any(map(_gives_a_number, _BETWEEN_FIELDS.split(text))):
         yield Finding("unknown_default", (candidate.id,), says, working)
     elif not (_SAYS_UNKNOWN.search(text) or only_named or inherited):
         yield Finding("unknown", (candidate.id,), says, working)

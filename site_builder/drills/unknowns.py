@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 _NUMBER = r"[~≈<>$€£]?\s*[-+−]?\.?\d"
 _MARKED = re.compile(r"(.*?)\s*[:=]\s*unknown\b(.*)", re.IGNORECASE | re.DOTALL)
-_NUMBERED = re.compile(rf"(.*?)\s*(?::\s|=)\s*((?:[a-z]+ ){{0,3}}{_NUMBER}.*)", re.IGNORECASE | re.DOTALL)
+_NUMBERED = re.compile(
+    rf"(.*?)\s*(?::\s|(?<!\d):|=)\s*((?:[a-z]+ ){{0,3}}{_NUMBER}.*)", re.IGNORECASE | re.DOTALL
+)
 # "UNKNOWN = 0", "UNKNOWN (0)" and "UNKNOWN, counted as 0" give a number. "UNKNOWN (0 trials)" does not.
 _STAND_IN = re.compile(
     rf"^[\s(,;]*(?:=|->|→)\s*{_NUMBER}|^[\s(,;:]*{_NUMBER}[\d.,]*\s*%?\)?\s*$"

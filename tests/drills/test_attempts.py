@@ -106,3 +106,10 @@ def test_a_repeated_row_and_stray_files_warn(tmp_path):
         "scan.pdf",
         "rater.csv",
     ]
+
+
+def test_what_an_editor_leaves_behind_is_passed_over(tmp_path):
+    context = Context()
+    files = dict.fromkeys(["attempts/rater.csv~", "attempts/Thumbs.db", "attempts.csv~"], "")
+    drill = load(tmp_path, files=files, context=context, rater=sheet())
+    assert (list(drill.attempts), context.problems.warnings) == (["rater"], [])

@@ -89,6 +89,8 @@ def test_each_mistake_is_named_once(tmp_path, rows, expected):
         *((text, None) for text in ("UNKNOWN (as for CHECK-03)", "unknown (0 trials)")),
         *((text, "unknown_default") for text in ("0", "0,5", "50%", "about 70", "zero", "use: 0", "use=0")),
         *((text, "unknown_default") for text in ("UNKNOWN; 0", "unknown (0)", "0 (unknown)", "unknown -> 5")),
+        ("UNKNOWN (not measured; 0 trials so far)", None),
+        *((text, "unknown_default") for text in ("UNKNOWN (no data; scored as 0)", "same as card: 50")),
         *((text, "unknown") for text in ("", "low", "no", "-", "no unknowns")),
     ],
 )
@@ -144,3 +146,14 @@ def test_no_judgment_is_a_mistake_of_procedure(solution, scores):
         figures = map(Decimal, (*scores[i], blends[i], 60))
         entries[one.id] = Entry(*figures, band, Decimal(order.index(i) + 1), one.id == "copy", "UNKNOWN")
     assert findings(entries, solution) == ()
+
+
+@pytest.mark.parametrize(
+    ("written", "mistakes_made"),
+    [
+        *((text, []) for text in ("same as CHECK-03", "see row 3", "as for #3")),
+        *((text, [("unknown_default", "copy")]) for text in ("same as row 3: 50", "same as 50%")),
+    ],
+)
+def test_pointing_at_the_original_gives_no_number(tmp_path, written, mistakes_made):
+    assert mistakes(tmp_path, sheet(copy=f"6,4,5,51,60,AGREE,3,yes,{written}")) == mistakes_made

@@ -25,6 +25,7 @@ def test_digits_in_a_name_or_a_note_are_no_value(text, name, note):
     "value",
     [
         ": 0",
+        ":7",
         ": 50% (average)",
         " = .5",
         ": about 70",
