@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -11,10 +12,31 @@ from site_builder.problems import ContentError, Location, Problems, quoted
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:\n]|[^\s\[\]{},:"]+')
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MAYBE_SURROGATE = re.compile("[\ud800-\udfff]|\\\\u[dD][89a-fA-F]")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return mapping
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not JSON")
+
+
+_STRICT = json.JSONDecoder(
+    object_pairs_hook=_without_repeats, parse_float=read_number, parse_int=read_number, parse_constant=_refuse
+)
 
 
 def parse_json(text: str, start: Location) -> Document:
     """Parse `text`, whose first line stands at `start`."""
+    # One line needs no scan for places, and so none at all unless something may be wrong with it.
+    if "\n" not in text and text.count("[") + text.count("{") <= MAX_DEPTH:
+        with suppress(ValueError):
+            if not _MAYBE_SURROGATE.search(text):
+                return Document(_STRICT.decode(text), start)
     try:
         json.loads(text, parse_float=len, parse_int=len)
     except json.JSONDecodeError as error:

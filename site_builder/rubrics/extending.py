@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,7 +37,14 @@ def extend(base: Document, changes: Document) -> Extended:
 def _places(document: Document) -> dict[KeyPath, Location]:
     if isinstance(document, Extended):
         return document.places
-    return {path: document.at(*path) for path in document.lines}
+    return {path: document.at(*path) for path in _paths(document.value, ())}
+
+
+def _paths(value: Any, path: KeyPath) -> Iterator[KeyPath]:
+    yield path
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _paths(inner, (*path, step))
 
 
 def _merged(base: Any, change: Any, path: KeyPath, changes: Document, problems: Problems) -> Any:

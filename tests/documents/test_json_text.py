@@ -51,3 +51,29 @@ def test_decimals_are_written_as_numbers():
 
 def test_a_number_too_large_for_a_float_is_still_written():
     assert dump_json(load_json("9" * 350 + ".5")) == "9" * 350
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": [1, -0, 1.10, 1e3, true, null], "b": {"c": "\\ud83d\\ude00 \\u00e9"}}',
+        '{"a": {"b": 1, "b": 2}}',
+        "[NaN]",
+        '["\\uD800"]',
+        '["\ud800"]',
+        "[1e999]",
+        "[1,]",
+        pytest.param("9" * 401, id="long"),
+        pytest.param("[" * 100 + "]" * 100, id="deep"),
+        pytest.param("[" * 101 + "]" * 101, id="too-deep"),
+    ],
+    ids=ascii,
+)
+def test_one_line_is_read_as_strictly_as_many(text):
+    def outcome(text):
+        try:
+            return repr(parse_json(text, Location("a.json", 7)).value)
+        except ContentError as error:
+            return str(error)
+
+    assert outcome(text) == outcome(text + "\n")

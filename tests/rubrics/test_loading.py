@@ -140,3 +140,10 @@ def test_a_broken_rubric_is_told_once_and_left_out_with_its_heirs(write):
     problems = Problems()
     assert list(load_rubrics(write("sound.yaml", ESSAY).parent, problems)) == ["sound"]
     assert [problem.location.file.rpartition("/")[2] for problem in problems] == ["base.yaml", "x.yaml"]
+
+
+def test_an_heir_on_one_line_of_json_keeps_its_own_places(write):
+    write("rubrics/essay.yaml", ESSAY)
+    heir = write("rubrics/heir.json", '{"extends": "essay", "parts": {"argument": {"rule": "1"}}}')
+    part = load_rubrics(heir.parent, Problems())["heir"].parts[0]
+    assert str(part.rule.location).endswith("heir.json:1")
