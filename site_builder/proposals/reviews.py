@@ -15,9 +15,9 @@ from site_builder.documents import Model, Number, Text
 from site_builder.problems import Location, quoted, suggest
 from site_builder.proposals.front_matter import AXES, TOP_SCORE, Decision, MoveName, read_time
 from site_builder.proposals.history import Move, Remark
-from site_builder.records import RUNS, Choice, Fields, Outcome, Record, Records, Request, Score, Words
-from site_builder.records.journal import read_journal
-from site_builder.records.replies import read_reply
+from site_builder.records import Choice, Fields, Outcome, Record, Records, Request, Score, Words
+from site_builder.records.journal import read_journals
+from site_builder.records.outcomes import read_outcome
 from site_builder.studies import Context
 from site_builder.values import Spend
 
@@ -98,7 +98,7 @@ class Reviews:
     settings: ReviewSettings | None = None
     auditors: Auditors = field(default_factory=Auditors)
     records: Records = field(default_factory=lambda: Records([], Auditors()))
-    latest: Mapping[tuple[str, str], Record] = field(default_factory=dict)
+    latest: Mapping[tuple[str, str], tuple[Record, Location]] = field(default_factory=dict)
 
     def of(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
         """The review of a card as it is worded now, by the reviewers who sit now."""
@@ -122,9 +122,9 @@ class Reviews:
             return Review(current.moves)
 
         def recall(step: str, _: Mapping[str, Any]) -> _Answer:
-            if (record := self.latest.get((card_id, step))) is None:
+            if (found := self.latest.get((card_id, step))) is None:
                 return _Answer(step, "", Outcome("not_asked"))
-            return _Answer(step, record.auditor, _outcome(record))
+            return _Answer(step, found[0].auditor, read_outcome(_STEPS[step][0], *found))
 
         # Only a card that the filter passed was ever argued, whatever the floor was then.
         argued = recall("for", {}).outcome.replied
@@ -162,14 +162,6 @@ class Reviews:
         at = read_time(max(answer.outcome.time or "" for answer in answers))
         remarks = tuple(Remark(self.auditors.identity(a.auditor), *_said(a)) for a in answers)
         return Move(at, name, outcome, remarks, scores, Spend.of(a.outcome.cost_usd for a in answers))
-
-
-def _outcome(record: Record) -> Outcome:
-    try:
-        value = read_reply(record.reply or "", record.finish, _STEPS[record.step][0])
-    except ValueError as error:
-        return Outcome("unusable", reason=str(error), cost_usd=record.cost_usd, time=record.time)
-    return Outcome("answered", value, cost_usd=record.cost_usd, time=record.time)
 
 
 def _verdict(council: Sequence[Outcome]) -> Decision | None:
@@ -210,10 +202,11 @@ def read_reviews(
                 hint = "give it its chat, command or http in auditors.yaml"
             context.problems.error(at, f"the reviewer {quoted(name)} is no live auditor", hint)
             settings = None
-    paths = sorted(path for path in (folder / RUNS).glob("*.jsonl") if not path.name.startswith("."))
-    found = [entry for path in paths for entry in read_journal(path, context.problems)]
+    found = read_journals(folder, context.problems)
     replies = [(record, place) for record, place in found if _is_reply(record, place, context)]
-    latest = {(r.subject, r.step): r for r, _ in sorted(replies, key=lambda entry: entry[0].time)}
+    latest = {
+        (r.subject, r.step): (r, place) for r, place in sorted(replies, key=lambda entry: entry[0].time)
+    }
     return Reviews(settings, auditors, Records(replies, auditors), latest)
 
 

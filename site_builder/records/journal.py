@@ -58,6 +58,11 @@ def format_record(record: Record) -> bytes:
     return line.encode("utf-8", errors="replace") + b"\n"
 
 
+def read_journals(folder: Path, problems: Problems) -> list[tuple[Record, Location]]:
+    """Every record in a folder's `runs/`, which need not exist."""
+    return [entry for path in journal_files(folder, problems) for entry in read_journal(path, problems)]
+
+
 def journal_files(folder: Path, problems: Problems) -> list[Path]:
     runs = folder / RUNS
     try:

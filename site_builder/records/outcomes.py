@@ -12,9 +12,10 @@ from typing import Any, Literal
 
 from site_builder.auditors import Auditors
 from site_builder.problems import Location, Problems, quoted
-from site_builder.records.journal import Record, journal_files, read_journal
+from site_builder.records.journal import Record, read_journals
 from site_builder.records.replies import read_reply
 from site_builder.records.requests import Request
+from site_builder.records.shapes import Fields
 from site_builder.values import Spend
 
 Status = Literal["answered", "unusable", "failed", "not_asked"]
@@ -58,6 +59,7 @@ class Records:
         self._replies: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._failures: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._charges: list[float] = []
+        self._read: dict[tuple[str, str], tuple[Fields, Outcome]] = {}
         for record, location in sorted(found, key=lambda entry: entry[0].time):
             self._charges += filter(None, (record.cost_usd, record.unknown_usd))
             if record.reply is None:
@@ -78,7 +80,9 @@ class Records:
         """The outcome of a request to a live auditor."""
         key = self.key(request)
         if key in self._replies:
-            return _replied(request, *self._replies[key])
+            if key not in self._read or self._read[key][0] != request.shape:
+                self._read[key] = request.shape, read_outcome(request.shape, *self._replies[key])
+            return self._read[key][1]
         stale = (request.auditor, request.subject, request.step, request.run) in self._slots
         if key in self._failures:
             record, location = self._failures[key]
@@ -97,10 +101,11 @@ class Records:
         return sum((Decimal(repr(charge)) for charge in self._charges), Decimal(0))
 
 
-def _replied(request: Request, record: Record, location: Location) -> Outcome:
+def read_outcome(shape: Fields, record: Record, location: Location) -> Outcome:
+    """The outcome of a record that has a reply."""
     raw = record.reply or ""
     try:
-        value, reason = read_reply(raw, record.finish, request.shape), ""
+        value, reason = read_reply(raw, record.finish, shape), ""
     except ValueError as error:
         value, reason = {}, str(error)
     return Outcome(
@@ -119,8 +124,7 @@ def _replied(request: Request, record: Record, location: Location) -> Outcome:
 
 def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Records:
     """Read `runs/*.jsonl` in a study's folder, which need not have any."""
-    paths = journal_files(folder, problems)
-    found = [entry for path in paths for entry in read_journal(path, problems)]
+    found = read_journals(folder, problems)
     first_seen = {record.auditor: location for record, location in reversed(found)}
     for name, location in sorted(first_seen.items()):
         if not auditors.is_live(name):

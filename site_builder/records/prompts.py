@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, UndefinedError, meta
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined, UndefinedError, meta
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
@@ -27,9 +27,7 @@ class Prompt:
         self._location = location
         self._withheld = frozenset(withheld)
         try:
-            tree = _sandbox().parse(text)
-            self.names = frozenset(meta.find_undeclared_variables(tree))
-            self._template = _sandbox().from_string(tree)
+            self.names, self._template = _compiled(text)
         except TemplateSyntaxError as error:
             message = f"line {error.lineno} of the prompt is not valid Jinja ({error.message})"
             raise ContentError.at(location, message, "write a field as {{ name }}") from None
@@ -54,6 +52,13 @@ class Prompt:
             fault, hint = f"cannot be filled in ({error})", "correct the prompt"
         where = f" at {self._location}" if at else ""
         raise ContentError.at(at or self._location, f"the prompt{where} {fault}", hint)
+
+
+@lru_cache(maxsize=64)
+def _compiled(text: str) -> tuple[frozenset[str], Template]:
+    """The names that a prompt reads, and its template. Each replay of a study asks for them again."""
+    tree = _sandbox().parse(text)
+    return frozenset(meta.find_undeclared_variables(tree)), _sandbox().from_string(tree)
 
 
 def _joined(pieces: Iterator[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -34,9 +34,15 @@ class Request:
     guidance: str = ""
     run: int = 1
     version: str = ""
+    _hashes: list[tuple[Connection, str]] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def hash(self, connection: Connection) -> str:
         """Covers all that shapes the answer and is the user's own. The auditor's name stands beside it."""
+        if not self._hashes or self._hashes[0][0] is not connection:
+            self._hashes[:] = [(connection, self._digest(connection))]
+        return self._hashes[0][1]
+
+    def _digest(self, connection: Connection) -> str:
         covered = {
             "auditor": connection.fingerprint(),
             "subject": self.subject,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 
@@ -24,7 +24,10 @@ _FIXED_KEYS = ("title", "publish", "budget_usd", *TABLE_KEYS)
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`candidates` are in the order of their first appearance. `asked` are the live calls that are due."""
+    """`candidates` are in the order of their first appearance. `asked` are the live calls that are due.
+
+    `replays` is shared by a study and all that are made from it, so that equal settings are replayed once.
+    """
 
     id: str
     settings: Settings
@@ -33,6 +36,7 @@ class Scoring:
     context: Context
     candidates: tuple[Candidate, ...]
     asked: tuple[Asked, ...]
+    replays: dict[str, Scoring] = field(default_factory=dict, repr=False)
 
     @property
     def title(self) -> str:
@@ -75,8 +79,17 @@ def with_settings(study: Scoring, change: Document) -> Scoring:
     settings = validate(Settings, document)
     if settings == study.settings:
         return study
-    # The study's own warnings were given when it was loaded.
-    return assemble(study.id, settings, document, study.sources, replace(study.context, problems=Problems()))
+    return _replayed(study, settings, document)
+
+
+def _replayed(study: Scoring, settings: Settings, document: Document) -> Scoring:
+    study.replays.setdefault(repr(study.settings), study)
+    if (key := repr(settings)) not in study.replays:
+        # The study's own warnings were given when it was loaded.
+        context = replace(study.context, problems=Problems())
+        replayed = assemble(study.id, settings, document, study.sources, context)
+        study.replays[key] = replace(replayed, replays=study.replays)
+    return study.replays[key]
 
 
 def without_tie_break(study: Scoring) -> Scoring:
