@@ -78,6 +78,11 @@ class Settings(Model):
     columns: Columns = Columns.model_construct()
     sheet: Names = ()
 
+    @field_validator("tie_break", mode="before")
+    @classmethod
+    def _only_switched_off(cls, rule: object) -> object:
+        return None if rule == {"enabled": False} else rule
+
     @field_validator("scale")
     @classmethod
     def _two_ends(cls, ends: tuple[Decimal, ...]) -> tuple[Decimal, ...]:

@@ -67,19 +67,46 @@ def assemble(
 
 
 def with_settings(study: Scoring, change: Document) -> Scoring:
-    """The same judgments, with each key of `change`, or of its `prompts`, in place of the study's own."""
+    """The same judgments, with each key of `change`, in place of the study's own.
+
+    `prompts`, and a `tie_break` that names no rule, replace only the keys that they give.
+    """
     problems = Problems()
     for key in (key for key in change.value if key in _FIXED_KEYS):
         problems.error(change.at(key), f"a trial cannot change {quoted(key)}", "remove it")
     problems.raise_errors()
     merged = {**study.document.value, **change.value}
-    if isinstance(prompts := change.value.get("prompts"), dict):
-        merged["prompts"] = {**(study.document.value.get("prompts") or {}), **prompts}
+    for key in ("prompts", "tie_break"):
+        if isinstance(given := change.value.get(key), dict) and "rule" not in given:
+            merged[key] = {**(study.document.value.get(key) or {}), **given}
     document = replace(change, value=merged)
     settings = validate(Settings, document)
-    if settings == study.settings:
-        return study
-    return _replayed(study, settings, document)
+    _refuse_idle_tie_break(settings, change)
+    return (
+        study if settings == study.settings else _with_truths_of(study, _replayed(study, settings, document))
+    )
+
+
+def _refuse_idle_tie_break(settings: Settings, change: Document) -> None:
+    """A tie-break that is never applied would be found useless without having been tried."""
+    given, rule = change.value.get("tie_break"), settings.tie_break
+    if not given or rule is None or settings.active_tie_break or given.get("enabled") is False:
+        return
+    if not rule.enabled:
+        message, hint = "the study has this tie-break switched off", "add enabled: true to it"
+        raise ContentError.at(change.at("tie_break"), message, hint)
+    if "fast" not in change.value:
+        message, hint = "the study is fast, and so skips this tie-break", "add fast: false beside it"
+        raise ContentError.at(change.at("tie_break"), message, hint)
+
+
+def _with_truths_of(study: Scoring, changed: Scoring) -> Scoring:
+    """A truth from true scores hangs on the floor and the criteria, and must not move along with them."""
+    candidates = tuple(
+        new if old.truth in (None, new.truth) else replace(new, truth=old.truth)
+        for old, new in zip(study.candidates, changed.candidates, strict=True)
+    )
+    return replace(changed, candidates=candidates)
 
 
 def _replayed(study: Scoring, settings: Settings, document: Document) -> Scoring:

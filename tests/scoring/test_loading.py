@@ -84,3 +84,7 @@ def test_every_bad_item_is_reported(write):
     with pytest.raises(ContentError) as caught:
         load(write_scoring(write, SCORES))
     assert [problem.location.line for problem in caught.value.problems] == [2, 3, 4, 5]
+
+
+def test_a_tie_break_that_is_only_switched_off_needs_no_rule(write):
+    assert not by_id(write_scoring(write, SCORES, tie_break={"enabled": False}))["x"].tiebreak_used

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -11,7 +14,7 @@ from pydantic import Field, field_validator, model_validator
 from site_builder.auditors import Auditors
 from site_builder.documents import Document, Model, Text, Whole, validate
 from site_builder.expressions import Rule, parse_rule
-from site_builder.problems import Location, Problems, quoted
+from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.proposals.front_matter import Filled
 from site_builder.proposals.trials.aggregates import AGGREGATES
 from site_builder.proposals.trials.sides import KINDS, Kind
@@ -19,6 +22,7 @@ from site_builder.tables import label_key
 
 BEFORE = "_before"
 _Size = Annotated[Whole, Field(ge=1, le=10**7)]
+_TEXT_FIGURES = ("item", "truth", "label", "verdict")
 _TEXT_KEYS = ("prompt", "prompts")
 
 
@@ -84,6 +88,12 @@ class Claim:
     where: Rule | None
     that: Rule
 
+    @property
+    def figures(self) -> set[str]:
+        """Those that it reads, on either side."""
+        names = self.that.names | (self.where.names if self.where else set())
+        return {name.removesuffix(BEFORE) for name in names}
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -143,11 +153,33 @@ def _claim(entry: _ClaimEntry, document: Document, kind: Kind) -> Claim:
     with problems.collect():
         if among.where:
             where = parse_rule(among.where, document.at("among", "where"), of_one_item)
+            _check_texts(where)
     with problems.collect():
         row_names = figures if among.against == "previous" else of_one_item
         that = parse_rule(entry.that, document.at("that"), ["n"], aggregates=AGGREGATES, row_names=row_names)
+        _check_texts(that)
         if not that.names:
             message = f"the rule {quoted(that.text)} reads no figure, so its outcome is fixed"
             problems.error(that.location, message, "write one such as share(flipped) > 0.1")
     problems.raise_errors()
     return Claim(entry.says, among, where, that)
+
+
+def _check_texts(rule: Rule) -> None:
+    """A label is text even where it is spelled with digits, so `label == 3` could never hold."""
+    for node in ast.walk(rule.tree):
+        for pair in pairwise([node.left, *node.comparators]) if isinstance(node, ast.Compare) else ():
+            for name, other in (pair, pair[::-1]):
+                is_text = isinstance(name, ast.Name) and name.id.removesuffix(BEFORE) in _TEXT_FIGURES
+                if is_text and any(map(_is_plain_value, getattr(other, "elts", [other]))):
+                    message = (
+                        f"the rule {quoted(rule.text)} compares {ast.unparse(name)} with what is no text"
+                    )
+                    raise ContentError.at(
+                        rule.location, message, "put the value in quotes, as in label == '3'"
+                    )
+
+
+def _is_plain_value(node: ast.expr) -> bool:
+    bare = node.operand if isinstance(node, ast.UnaryOp) else node
+    return isinstance(bare, ast.Constant) and isinstance(bare.value, int | Decimal)

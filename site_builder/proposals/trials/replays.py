@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from site_builder.documents import Document
+from site_builder.documents import Document, Model
 from site_builder.problems import ContentError
 from site_builder.proposals.trials.reading import BEFORE, Trial
 from site_builder.proposals.trials.sides import Side
@@ -58,12 +58,14 @@ class Replay:
 
 
 def replay(trial: Trial, study: Any) -> Replay:
-    after = trial.kind.with_settings(study, trial.change)
-    baseline = trial.baseline
-    if baseline is None and after.settings == study.settings:
+    """A card's `baseline` holds on both sides, so that nothing but the change sets them apart."""
+    kind, baseline = trial.kind, trial.baseline
+    before = kind.with_settings(study, baseline) if baseline else study
+    after = kind.with_settings(before, trial.change)
+    if baseline is None and kind.in_effect(after) == kind.in_effect(study):
         baseline = _undone(trial.change, study)
-    before = trial.kind.with_settings(study, baseline) if baseline else study
-    if before.settings == after.settings:
+        before = kind.with_settings(study, baseline)
+    if kind.in_effect(before) == kind.in_effect(after):
         message = "the study has the same settings with this change as without it"
         raise ContentError.at(
             trial.change.at(), message, "give the settings to compare it with as 'baseline'"
@@ -73,9 +75,19 @@ def replay(trial: Trial, study: Any) -> Replay:
 
 def _undone(change: Document, study: Any) -> Document:
     """A study that has the change already is compared with the defaults of those settings."""
-    fields = type(study.settings).model_fields
-    optional = [key for key in change.value if not fields[key].is_required() and not key.startswith("prompt")]
-    return replace(change, value={key: fields[key].default for key in optional})
+    return replace(change, value=_defaults(change.value, study.settings))
+
+
+def _defaults(given: Mapping[str, Any], settings: Model) -> dict[str, Any]:
+    fields, defaults = type(settings).model_fields, {}
+    for key, value in given.items():
+        if fields[key].is_required() or key.startswith("prompt"):
+            continue
+        # A threshold alone is undone by the default threshold, and not by dropping its tie-break.
+        own = getattr(settings, key)
+        partial = key == "tie_break" and own and isinstance(value, dict) and "rule" not in value
+        defaults[key] = _defaults(value, own) if partial else fields[key].default
+    return defaults
 
 
 def pairs(before: Mapping[str, Side], after: Mapping[str, Side]) -> list[Pair]:

@@ -38,6 +38,9 @@ def sample(claim: Claim, pairs: Sequence[Pair]) -> Sample:
             left_out += 1
         elif selected:
             chosen.append(pair)
+    if "rank" in claim.figures:
+        # A rank hangs on every other item, in the sample or not.
+        waiting = sum(pair.waiting for pair in pairs)
     if among.against == "same":
         return Sample([pair.row for pair in chosen], len(chosen), among.wanted, waiting, left_out)
     earlier, later = chosen[: among.first], chosen[among.first :]

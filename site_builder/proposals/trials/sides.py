@@ -35,13 +35,17 @@ class Side:
 
 @dataclass(frozen=True)
 class Kind:
-    """`names` are the figures that rules may read, and `measures` those whose change is always shown."""
+    """`names` are the figures that rules may read, and `measures` those whose change is always shown.
+
+    `in_effect` gives a study's settings in a form that is equal wherever they do the same.
+    """
 
     item: str
     names: tuple[str, ...]
     measures: Mapping[str, str]
     sides: Callable[[Any], dict[str, Side]]
     with_settings: Callable[[Any, Document], Any]
+    in_effect: Callable[[Any], object]
     requests: Callable[[Any], Sequence[Request]]
 
 
@@ -86,12 +90,19 @@ def _state(candidate: scoring.Candidate) -> State:
     return "waiting" if unrecorded else "ready"
 
 
-def _item_side(outcome: ensembles.ItemOutcome) -> Side:
+def _item_side(outcome: ensembles.ItemOutcome, study: ensembles.Ensemble) -> Side:
     figures = {
         **{name: getattr(outcome, name) for name in _ITEM_FIGURES},
         "cost_usd": _exact(outcome.spend),
     }
-    costs: dict[object, Spend] = {(outcome.calls, outcome.spend): outcome.spend}
+    settings = study.settings
+    asked = (
+        frozenset(settings.judges),
+        settings.policy,
+        settings.prompt,
+        outcome.tied and settings.extra_judge,
+    )
+    costs: dict[object, Spend] = {(asked, outcome.calls, outcome.spend): outcome.spend}
     decision = _TO_A_PERSON if outcome.label is None else outcome.label
     return Side(figures, decision, outcome.truth, costs, "waiting" if outcome.pending else "ready")
 
@@ -102,13 +113,22 @@ def _scoring_sides(study: scoring.Scoring) -> dict[str, Side]:
 
 
 def _ensemble_sides(study: ensembles.Ensemble) -> dict[str, Side]:
-    sides = {outcome.item: _item_side(outcome) for outcome in ensembles.outcomes(study)}
+    sides = {outcome.item: _item_side(outcome, study) for outcome in ensembles.outcomes(study)}
     # An item that nobody has answered yet has no outcome, and still belongs to the study.
     if len(study.criteria) == 1 and not study.criteria[0].name:
         due = dict.fromkeys(request.subject for request in ensembles.requests(study))
         waiting = Side({}, None, None, {}, "waiting")
         return {**{item: sides.get(item, waiting) for item in due}, **sides}
     return sides
+
+
+def _scoring_in_effect(study: scoring.Scoring) -> object:
+    return {**dict(study.settings), "tie_break": study.settings.active_tie_break, "fast": None}
+
+
+def _ensemble_in_effect(study: ensembles.Ensemble) -> object:
+    settings = study.settings
+    return {**dict(settings), "tie_break": (settings.tie_rule, settings.extra_judge)}
 
 
 _CANDIDATE_FIGURES = (
@@ -133,6 +153,7 @@ KINDS = {
         {"composite": "Composite", "iqr": "IQR of run totals", "promoted": "Promoted", "right": "Right"},
         _scoring_sides,
         scoring.with_settings,
+        _scoring_in_effect,
         scoring.requests,
     ),
     "ensembles": Kind(
@@ -141,6 +162,7 @@ KINDS = {
         {"right": "Right", "escalated": "Sent to a person", "calls": "Calls an item"},
         _ensemble_sides,
         ensembles.with_settings,
+        _ensemble_in_effect,
         ensembles.requests,
     ),
 }

@@ -146,3 +146,64 @@ def test_a_misspelled_judge_is_warned_of_at_the_card(write, tmp_path):
     proposals.evaluate(project.cards, project.studies, problems)
     (warning,) = problems.warnings
     assert "card.md:5" in str(warning) and "did you mean 'third'" in str(warning)
+
+
+def test_a_baseline_holds_on_both_sides(write):
+    write_scoring(write, SCORES, tie_break=THIRD)
+    trial = tried(write, ANY_FLIP, change={"iqr_penalty": 0.4}, baseline={"tie_break": None})
+    assert (trial.falsifier, trial.changes.calls_after) == ("survived", trial.changes.calls_before)
+
+
+@pytest.mark.parametrize(
+    ("own", "change", "added"),
+    [
+        ({}, {"iqr_at_least": 2}, -2),
+        ({"iqr_at_least": 2}, {"iqr_at_least": 2}, -2),
+        ({"enabled": False}, {"enabled": True}, 2),
+        ({}, {"enabled": False}, -2),
+    ],
+)
+def test_one_key_of_a_tie_break_can_be_changed_alone(write, own, change, added):
+    write_scoring(write, SCORES, tie_break=THIRD | own)
+    changes = tried(write, ANY_FLIP, change={"tie_break": change}).changes
+    assert changes.calls_after - changes.calls_before == added
+
+
+@pytest.mark.parametrize(
+    ("own", "change", "message"),
+    [
+        ({"fast": True}, CHANGES["spread"], "add fast: false"),
+        ({"tie_break": THIRD | {"enabled": False}}, {"tie_break": {"iqr_at_least": 1}}, "add enabled: true"),
+        ({"tie_break": THIRD}, {"fast": True}, "the same settings"),
+    ],
+)
+def test_a_change_that_cannot_act_gets_no_verdict(write, own, change, message):
+    write_scoring(write, SCORES, **own)
+    with pytest.raises(ContentError, match=message):
+        tried(write, ANY_FLIP, change=change)
+
+
+def test_the_rule_that_an_ensemble_has_by_default_is_no_change(write, ensemble):
+    write("content/ensembles/e/ensemble.yaml", "title: E")
+    with pytest.raises(ContentError, match="the same settings"):
+        tried(write, ANY_FLIP, change={"tie_break": "escalate"}, study=ensemble)
+
+
+def test_the_truth_does_not_move_with_the_floor(write):
+    write_scoring(write, [*rows("x", [6] * 3), "x,truth,1,a,6"])
+    (flip,) = tried(write, ANY_FLIP, change={"floor": 7}).changes.flips
+    assert (flip.after, flip.truth, flip.direction) == ("killed", "promoted", "away")
+
+
+def test_one_unpriced_judge_for_another_is_not_free(write, ensemble):
+    write("content/ensembles/e/votes.csv", "item,judge,label\ni,a,x\ni,b,x\ni,c,y\ni,d,y")
+    assert (
+        tried(write, ANY_FLIP, change={"judges": ["a", "b", "d"]}, study=ensemble).changes.added_usd is None
+    )
+    assert tried(write, ANY_FLIP, change={"tie_break": "escalate"}, study=ensemble).changes.added_usd == 0
+
+
+@pytest.mark.parametrize("test", ["label == 3", "-1 != label_before", "verdict in [1, 2]", "truth == true"])
+def test_a_label_is_not_silently_compared_with_a_number(write, ensemble, test):
+    with pytest.raises(ContentError, match="put the value in quotes"):
+        tried(write, f"count({test}) > 0", change={"tie_break": "escalate"}, study=ensemble)

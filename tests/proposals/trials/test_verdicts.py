@@ -101,3 +101,9 @@ def test_each_aggregate_is_shown_with_its_value(write):
             "lowest(median) - highest(median)": -5,
         }
     )
+
+
+def test_a_rank_waits_for_items_outside_the_sample(write):
+    write_scoring(write, rows("calm", [6] * 3) + rows("late", [4, 6, 7]))
+    assert tried(write, "count(rank != rank_before) > 0", {"first": 1}).falsifier == "not_enough_data"
+    assert tried(write, "count(flipped) > 0", {"first": 1}).falsifier == "survived"
