@@ -14,7 +14,7 @@ _HEADING_OR_FENCE = re.compile(r"^ {0,3}(?:(`{3,}|~{3,}).*|(#{1,6})[ \t]+(.+))$"
 _PARTS = {
     "falsifier": re.compile(r"falsif|\bprove\b.*\bwrong\b", re.IGNORECASE),
     "effect": re.compile(r"\bexpect|^(the )?effects?$", re.IGNORECASE),
-    "change": re.compile(r"\b(the|proposed) change\b|^changes?$|^proposal$", re.IGNORECASE),
+    "change": re.compile(r"\b(the|proposed|what) changes?\b|^changes?$|^proposal$", re.IGNORECASE),
 }
 _WANTED = {
     "change": ("change", "what is to change under '## Change'"),

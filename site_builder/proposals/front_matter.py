@@ -85,6 +85,13 @@ class HistoryEntry(Model):
     by: Filled | None = None
     reason: Text = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _accepted_is_passed(cls, entry: object) -> object:
+        if isinstance(entry, dict) and (entry.get("move"), entry.get("outcome")) == ("review", "accepted"):
+            return {**entry, "outcome": "passed"}
+        return entry
+
     @field_validator("move", mode="before")
     @classmethod
     def _is_a_move(cls, move: object) -> object:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -96,15 +96,23 @@ def written_moves(front: FrontMatter, document: Document, auditors: Auditors) ->
         by = auditors.identity(entry.by) if entry.by else None
         remarks = (Remark(by, entry.reason),) if by or entry.reason else ()
         moves.append((Move(entry.at, entry.move, entry.outcome, remarks), at))
+    written_first = document.value["history"][0]
     if moves[0][0].name != "meta_genesis" and moves[-1][0].name == "meta_genesis":
         moves.reverse()
+        written_first = document.value["history"][-1]
     _check_times(moves, problems)
     first = moves[0][0]
-    if front.date and first.name == "meta_genesis" and Move(front.date, first.name).day != first.day:
+    if front.date and first.name == "meta_genesis" and not _on_day(first, front.date, written_first):
         message = f"the date is not that of meta_genesis, {first.day}"
         problems.error(document.at("date"), message, "correct one, or leave 'date' out")
     problems.raise_errors()
     return moves
+
+
+def _on_day(move: Move, date: dt.date, written: Mapping[str, object]) -> bool:
+    """A time with a zone is kept in UTC, where the day may not be the one that was written."""
+    day = Move(date, move.name).day
+    return day == move.day or str(written["at"]).strip().startswith(day.isoformat())
 
 
 def _check_entry(entry: HistoryEntry, at: Location, auditors: Auditors, problems: Problems) -> None:

@@ -21,7 +21,6 @@ from site_builder.records.outcomes import read_outcome
 from site_builder.studies import Context
 from site_builder.values import Spend
 
-_PASSED = ("meta_council_verdict", "passed")
 _FILTER = Fields({"reason": Words(), **dict.fromkeys(AXES, Score(0, TOP_SCORE))})
 _ARGUMENT = Fields({"argument": Words()})
 _VERDICT = Fields({"reason": Words(), "verdict": Choice(["pass", "reject"])})
@@ -118,7 +117,7 @@ class Reviews:
     def behind(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
         """The review that a person has acted on. It stands when the wording or the reviewers change later."""
         current = self.of(card_id, proposal)
-        if current.moves and (current.moves[-1].name, current.moves[-1].outcome) == _PASSED:
+        if current.moves and current.moves[-1].name == "meta_council_verdict":
             return Review(current.moves)
 
         def recall(step: str, _: Mapping[str, Any]) -> _Answer:
@@ -126,8 +125,9 @@ class Reviews:
                 return _Answer(step, "", Outcome("not_asked"))
             return _Answer(step, found[0].auditor, read_outcome(_STEPS[step][0], *found))
 
-        # Only a card that the filter passed was ever argued, whatever the floor was then.
-        argued = recall("for", {}).outcome.replied
+        # Only a card that the filter passed was argued next, whatever the floor was then.
+        scored_at, argued_at = (recall(step, {}).outcome.time or "" for step in ("filter", "for"))
+        argued = bool(argued_at) and argued_at >= scored_at
         moves, _ = self._moves(recall, Decimal(0) if argued or not self.settings else self.settings.floor)
         return Review(
             tuple(moves), note="The card, or who reviews, has changed since this review was recorded."

@@ -82,3 +82,8 @@ def test_many_alike_cards_keep_few_links_and_each_is_mutual(write):
 def test_a_title_heading_takes_no_part(write):
     body = results_of(write_card(write, body="# Expect fewer falsifiers\n\n" + BODY))["card"].body
     assert (body.change, body.falsifier, body.others) == ("Do it.", "It does not.", ())
+
+
+@pytest.mark.parametrize("heading", ["Proposed changes", "What changes"])
+def test_the_change_may_be_headed_in_the_plural(write, heading):
+    assert results_of(write_card(write, body=BODY.replace("Change", heading)))["card"].body.change == "Do it."

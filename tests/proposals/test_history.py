@@ -17,6 +17,7 @@ ROAD = ["meta_genesis", "meta_filter_score passed", "meta_argument", "meta_counc
         (ROAD, "council passed"),
         ([*ROAD, "review deferred"], "deferred"),
         ([*ROAD, "review rejected"], "rejected"),
+        ([*ROAD, "review accepted"], "accepted"),
         ([*ROAD, "review deferred", "review passed"], "accepted"),
         ([*ROAD, "review passed", "shipped"], "shipped"),
         ([*ROAD, "review passed", "shipped", "reverted"], "reverted"),
@@ -59,6 +60,11 @@ def test_times_run_forward_in_utc(write):
 def test_the_date_cannot_contradict_the_history(write):
     with pytest.raises(ContentError, match="not that of meta_genesis"):
         results_of(write_card(write, date="2026-05-01", history=moves(ROAD[0])))
+
+
+def test_the_date_may_be_that_of_the_writers_own_zone(write):
+    history = [{"at": "2026-06-01T00:30+02:00", "move": "meta_genesis"}]
+    assert results_of(write_card(write, date="2026-06-01", history=history))["card"].status == "proposed"
 
 
 def test_only_a_person_accepts(write):

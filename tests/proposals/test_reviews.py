@@ -16,7 +16,7 @@ def root(write):
     return write_card(write, self_score=dict.fromkeys(AXES, 3))
 
 
-def review(root, last_axis=2, verdicts=("pass", "pass")):
+def review(root, last_axis=2, verdicts=("pass", "pass"), time="2026-07-01T10:00:00Z"):
     """Answer every request as `run` would, round by round. Returns the rounds."""
 
     def answer(request):
@@ -32,7 +32,7 @@ def review(root, last_axis=2, verdicts=("pass", "pass")):
         due = [r for r in project.cards[0].review_requests if not any(r in done for done in rounds)]
         if not due:
             return rounds
-        record(root / "content/proposals", due, answer, project.auditors)
+        record(root / "content/proposals", due, answer, project.auditors, time)
         rounds.append(due)
 
 
@@ -108,3 +108,15 @@ def test_a_reviewer_must_be_live(root, write):
         ContentError, match=r"site.yaml:2: the reviewer 'aa' is no live auditor; did you mean 'a'"
     ):
         results_of(root)
+
+
+@pytest.mark.parametrize(
+    ("again", "status"), [({"last_axis": 0}, "filter"), ({"verdicts": ("pass", "reject")}, "council")]
+)
+def test_the_pass_of_an_earlier_wording_does_not_undo_a_rejection(root, write, again, status):
+    review(root)
+    write_card(write, body=BODY + "More.")
+    review(root, time="2026-07-01T11:00:00Z", **again)
+    history = [*moves("meta_genesis"), {"at": "2026-07-02", "move": "review", "outcome": "passed"}]
+    with pytest.raises(ContentError, match=f"since the card is '{status} rejected'"):
+        results_of(write_card(write, body=BODY + "More.", history=history))
