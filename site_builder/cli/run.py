@@ -47,6 +47,7 @@ def command(
 
     problems = Problems()
     loaded = load_project(project, problems)
+    _hold_trials(loaded, names, problems)
     say_problems(problems)
     if dry_run:
         _dry_run(loaded, names, limit, budget)
@@ -68,6 +69,15 @@ def run_project(
     if missing := sum(tally.usage.missing for tally in report.tallies):
         say(f"The run is incomplete: {counted(missing, 'call')} still to make. Run it again to go on.")
     return report.complete
+
+
+def _hold_trials(project: Project, names: Sequence[str], warnings: Problems) -> None:
+    """Find what is wrong with a trial before its calls are paid for, or are said to be recorded."""
+    from site_builder import proposals
+
+    keys = {askable.key for askable in _chosen(project, names)}
+    tried = [card for card in project.cards if card.trial and f"proposals/{card.id}" in keys]
+    proposals.evaluate(tried, project.studies, warnings)
 
 
 def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:

@@ -8,6 +8,7 @@ from site_builder import proposals
 from site_builder.problems import ContentError, Problems
 from site_builder.project import load_project
 from tests.proposals.cards import CHANGES, results_of, tried, write_card
+from tests.running.fakes import judgeboard
 from tests.scoring.made_up import THIRD, rows, write_scoring
 
 SCORES = rows("falls", [3, 6, 6], third=[0]) + rows("rises", [2, 5, 5], third=[9]) + rows("calm", [7] * 3)
@@ -207,3 +208,18 @@ def test_one_unpriced_judge_for_another_is_not_free(write, ensemble):
 def test_a_label_is_not_silently_compared_with_a_number(write, ensemble, test):
     with pytest.raises(ContentError, match="put the value in quotes"):
         tried(write, f"count({test}) > 0", change={"tie_break": "escalate"}, study=ensemble)
+
+
+@pytest.mark.parametrize(
+    ("study", "status", "said"),
+    [("scorings/ss", 2, "there is no study"), ("scorings/s", 0, "cannot be asked")],
+)
+def test_run_says_why_it_cannot_serve_a_trial(write, study, status, said):
+    write_scoring(write, rows("x", [3, 6, 6]))
+    trial = {
+        "study": study,
+        "change": CHANGES["third-judge"],
+        "falsified_if": [{"says": "S", "that": ANY_FLIP}],
+    }
+    run = judgeboard("run", "--project", write_card(write, trial=trial), "card")
+    assert (run.exit_code, said in run.stderr) == (status, True)
