@@ -37,6 +37,7 @@ def panels(parts: Parts, free: Sequence[str]) -> list[list[str]]:
     """Each group of columns that share labels, with one another or with a truth, the likeliest first."""
     groups = sharing_groups({header: parts.profile(header) for header in [*free, *parts.truths]})
     found = [[header for header in group if header in free] for group in groups if len(group) > 1]
+    found = [_without_bystanders(parts, group) for group in found]
     return sorted(
         (group for group in found if _weight(parts, group)), key=lambda group: -_weight(parts, group)
     )
@@ -59,13 +60,17 @@ def judge_columns(parts: Parts, free: Sequence[str], elsewhere: Profile) -> list
     if found := panels(parts, free):
         _check_rivals(parts, found)
         return _with_alike(parts, free, found[0])
-    plain = [header for header in free if not _is_about_item(parts, header)]
+    plain = [
+        header for header in free if not (_is_about_item(parts, header) or parts.profile(header).is_counter)
+    ]
     if elsewhere:
         plain = [
             header
             for header in plain
             if _names_label(header) or parts.profile(header).shares_labels(elsewhere)
         ]
+    elif not plain and (wordy := _sharing_phrases(parts, free)):
+        return wordy
     return _unshared(parts, plain or [header for header in free if header in parts.named_judges])
 
 
@@ -79,7 +84,7 @@ def _is_about_item(parts: Parts, header: str) -> bool:
     if header in parts.named_judges:
         return False
     profile = parts.profile(header)
-    if header_key(header) in LOOSE_NAMES["slice"] or profile.is_counter:
+    if header_key(header) in LOOSE_NAMES["slice"]:
         return True
     if profile.is_prose:
         return names_text(header) or any(" " in key for key in profile.counts)
@@ -103,7 +108,34 @@ def _with_alike(parts: Parts, free: Sequence[str], judges: Sequence[str]) -> lis
             return profile.within(pool) >= 0.9
         return header in judges or profile.shares_labels(pool)
 
-    return [header for header in free if header in core or header in parts.named_judges or is_alike(header)]
+    found = [header for header in free if header in core or header in parts.named_judges or is_alike(header)]
+    return _without_bystanders(parts, found)
+
+
+def _without_bystanders(parts: Parts, group: list[str]) -> list[str]:
+    """Beside two judges, the answer that they judged is no third, and nor is a 0/1 flag beside 1 to 5."""
+    doubted = {
+        header
+        for header in group
+        if names_answer(header) or parts.profile(header).counts.keys() == {"0", "1"}
+    } - set(parts.named_judges)
+    sure = [header for header in group if header not in doubted]
+    if _weight(parts, [header for header in group if not names_answer(header)]) >= 2:
+        group = [header for header in group if header in sure or not names_answer(header)]
+    if not doubted or _weight(parts, sure) < 2:
+        return group
+    numbers = Profile.pooled(map(parts.profile, sure)).numbers
+    from_one = (
+        bool(numbers) and numbers[0][0] >= 1 and numbers[-1][0] >= 4 and "0" not in parts.options.labels
+    )
+    return sure if from_one else group
+
+
+def _sharing_phrases(parts: Parts, free: Sequence[str]) -> list[str]:
+    """In a few rows, labels of several words repeat as seldom as prose does."""
+    unnamed = [header for header in free if not names_text(header) and parts.profile(header).is_prose]
+    groups = sharing_groups({header: parts.profile(header) for header in [*unnamed, *parts.truths]})
+    return next(([header for header in group if header in free] for group in groups if len(group) > 1), [])
 
 
 def _check_rivals(parts: Parts, found: list[list[str]]) -> None:

@@ -125,7 +125,12 @@ class Profile:
     def _on_one_scale(self, other: Profile) -> bool:
         (low, high), (other_low, other_high) = self.span, other.span
         if self.is_counter != other.is_counter:
-            return False
+            # Ranks number the rows too, and stand beside other ranks, with a tie or two.
+            counter, ranks = (self, other) if self.is_counter else (other, self)
+            return ranks.within(counter) == 1 and len(ranks.numbers) > 0.75 * counter.size
+        if min(low, other_low) >= 0 and min(high, other_high) > 10 and max(high, other_high) <= 100:
+            # On a scale to 100, a judge may keep to a narrow band that another never enters.
+            return True
         reach = max(high, other_high) - min(low, other_low)
         overlap = min(high, other_high) - max(low, other_low)
         # Two judges may use opposite ends of a short scale, but a year or a length is on none.

@@ -29,9 +29,14 @@ def find_truth(
     for name in ballots["judge"].take(maybe).in_use():
         rows = maybe & ballots["judge"].test(name.__eq__)
         labels = Profile.of(ballots["label"].take(rows), options.missing)
-        if not labels or not pool or could_be_truth(labels, pool):
+        answer = "reference" in fold(name)
+        if (
+            not (labels and pool)
+            or could_be_truth(labels, pool)
+            or (not answer and _on_usual_scale(labels, pool))
+        ):
             truth |= rows
-        elif "reference" not in fold(name) or not claimed[rows].all():
+        elif not answer or not claimed[rows].all():
             message = f"{quoted(name)} does not share the judges' labels, so it is not taken for the truth"
             hint = "write it in their labels, or insist with --truth"
             problems.warn(ballots.location(rows.argmax()), message, hint)
@@ -43,6 +48,14 @@ def could_be_truth(labels: Profile, pool: Profile) -> bool:
     if labels.numbers and pool.numbers:
         return labels.within(pool, slack=max(1, (pool.numbers[-1][0] - pool.numbers[0][0]) / 4)) >= 0.9
     return labels.shares_labels(pool)
+
+
+def _on_usual_scale(labels: Profile, pool: Profile) -> bool:
+    """Whether both fit a scale to 5, 10 or 100, of which timid judges use only the middle."""
+    if not (labels.numbers and pool.numbers) or pool.numbers[-1][0] <= 1:
+        return False
+    top = next((top for top in (5, 10, 100) if pool.numbers[-1][0] <= top), 0)
+    return labels.numbers[0][0] >= 0 and labels.numbers[-1][0] <= top
 
 
 def _labels(ballots: Ballots, rows: Mask, options: TableOptions) -> Profile:

@@ -10,9 +10,11 @@ from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.casting import Casting
 from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.headers import (
+    LOOSE_NAMES,
     MAYBE_TRUTHS,
     NAMES,
     header_key,
+    names_answer,
     names_no_judge,
     names_text,
     part_named,
@@ -160,7 +162,8 @@ def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:
 
 
 def _doubt_of_judge(parts: Parts, header: str, judges: Sequence[str]) -> str:
-    if header_key(header) in MAYBE_TRUTHS and len(judges) > 1 and not (parts.truths or parts.options.truth):
+    doubtful = header_key(header) in (*MAYBE_TRUTHS, *LOOSE_NAMES["slice"])
+    if doubtful and len(judges) > 1 and not (parts.truths or parts.options.truth):
         return "if it is the truth, name it with --truth; if no judge, leave it out with --judges"
     profile = parts.profile(header)
     if profile.numbers and profile.size >= 8 and len(judges) > 2:
@@ -173,7 +176,9 @@ def _doubt_of_judge(parts: Parts, header: str, judges: Sequence[str]) -> str:
 def _why_no_judge(parts: Parts, header: str, pool: Profile) -> str:
     """Nothing where a column is plainly no judge."""
     profile = parts.profile(header)
-    if names_no_judge(header):
+    if names_no_judge(header) or names_answer(header):
         return "is named unlike a judge" if profile.share_among(pool) > 0.9 else ""
-    plain = is_unnamed(header) or names_text(header) or profile.is_prose or profile.is_counter
+    if profile.is_counter and not is_unnamed(header):
+        return "seems to number the rows" if profile.within(pool, slack=1) == 1 else ""
+    plain = is_unnamed(header) or names_text(header) or profile.is_prose
     return "" if plain or len(profile.counts) < 2 else "has other labels than a judge"

@@ -175,3 +175,52 @@ def test_totals_of_numbers_are_left_out(read):
     found = read(table(item=[*IDS, "Average"], a=[*X, 3.08], b=[*Y, 3.25]))
     assert (found.scale.level, len(found.table.items)) == ("ordinal", 12)
     assert "votes.csv:14: notice" in found.said
+
+
+def columns(**cells):
+    rows = zip(*cells.values(), strict=True)
+    lines = (",".join([f"q{n}", *map(str, row)]) for n, row in enumerate(rows))
+    return "\n".join([",".join(["item", *cells]), *lines])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"a": [85, 90, 95], "b": [70, 75, 80]},
+        {"a": [10, 90, 20], "b": [20, 95, 25], "lazy": [50, 50, 50]},
+        {"a": range(1, 11), "b": range(10, 0, -1)},
+        {"a": range(1, 11), "tied": [1, 2, 2, *range(4, 11)]},
+        {"a": ["does not meet it", "meets it in part"], "b": ["does not meet it", "meets it in full"]},
+        {"a": [0, 2, 3, 4], "b": [1, 2, 4, 4], "harsh": [0, 0, 1, 1]},
+    ],
+    ids=["bands of 100", "one score", "ranks", "tied ranks", "phrases", "harsh"],
+)
+def test_judges_on_one_scale_need_not_use_it_alike(read, cells):
+    assert read(columns(**cells)).judges == tuple(cells)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "a", "b"),
+    [
+        ("flag", [0, 1, 0], [4, 5, 3], [5, 5, 4]),
+        ("answer", ["yes", "no", "no"], ["yes", "yes", "no"], ["yes", "no", "no"]),
+        ("nr", range(1, 9), [1, 8] * 4, [2, 7] * 4),
+    ],
+)
+def test_a_column_that_only_resembles_the_judges_is_left_out_with_a_notice(read, header, cells, a, b):
+    text = columns(**{header: cells}, a=a, b=b)
+    found = read(text)
+    assert found.judges == ("a", "b")
+    assert f"'{header}'" in found.said
+    assert read(text, judges=[header, "a"]).judges == (header, "a")
+
+
+def test_numeric_answers_beside_scores_leave_the_layout_wide(read):
+    text = columns(answer=[2, 5, 3], model="mmm", gpt=[5, 1, 4], claude=[5, 2, 5])
+    assert read(text).judges == ("gpt", "claude")
+
+
+def test_a_truth_may_use_more_of_the_scale_than_the_judges(read):
+    votes = {"a": [3, 3, 3], "b": [3, 3, 4]}
+    assert read(columns(truth=[1, 5, 3], **votes)).truth == {"q0": "1", "q1": "5", "q2": "3"}
+    assert not read(columns(gold=[18, 5, 3], **votes)).truth
