@@ -81,6 +81,11 @@ class CellsBuilder:
         self._widths = [np.zeros(0, dtype=np.uint16)]
         self._size = 0
 
+    @property
+    def held(self) -> int:
+        """How many cells there are so far."""
+        return self._size * len(self._columns)
+
     def add_rows(self, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
         if rows:
             widths = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))

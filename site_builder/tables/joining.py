@@ -14,6 +14,7 @@ from site_builder.tables.coding import Coding
 from site_builder.tables.column import Mask
 from site_builder.tables.duplicates import first_sayings
 from site_builder.tables.given import Given
+from site_builder.tables.grid import Grid
 from site_builder.tables.items import check_joined, slices_of, texts_of
 from site_builder.tables.labels import Screen
 from site_builder.tables.names import commonest_spellings, with_one_spelling
@@ -40,9 +41,16 @@ def read_votes(
     Where `options.judges` narrows the table, the truth, `options.humans` and those to `keep` stay.
     An `awaited` judge need have no vote yet. `at("judges", 0)` is where an option was written.
     """
+
+    def trial(beginning: Grid) -> int:
+        return len(read_votes([beginning], options, Problems(), keep=keep, awaited=awaited, at=at))
+
     found = Problems()
+    # What one of several tables holds depends on the others.
+    alone = sum(not isinstance(source, Given) for source in sources) == 1
+    reader = SourceReader(options, found, keep, to_be_judged=bool(awaited), trial=trial if alone else None)
     try:
-        readings = SourceReader(options, found, keep, to_be_judged=bool(awaited)).read(sources)
+        readings = reader.read(sources)
         found.raise_errors()
         joining = _Joining(readings, options, found, at)
         table = joining.table(keep, awaited)

@@ -17,9 +17,15 @@ MAX_LINE_CHARACTERS = 20_000_000
 
 MOST_LISTED = 20
 
+_PAST = "passes the limit of"
+
 
 def past_limit(location: Location | None, subject: str, limit: str, hint: str = "split it") -> ContentError:
-    return ContentError.at(location, f"{subject} passes the limit of {limit}", hint)
+    return ContentError.at(location, f"{subject} {_PAST} {limit}", hint)
+
+
+def is_past_limit(problem: Problem) -> bool:
+    return _PAST in problem.message
 
 
 def too_many_votes(location: Location | None) -> ContentError:

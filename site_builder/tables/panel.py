@@ -35,9 +35,7 @@ def choose_judges(
     judges = list(dict.fromkeys(known[fold(name)] for name in wanted if fold(name) in known))
     if len(judges) > limits.MAX_JUDGES:
         hint = "check that the judges' column holds their names, or choose some with --judges"
-        raise limits.past_limit(
-            at(), f"with {len(judges):,} judges, the table", f"{limits.MAX_JUDGES} judges", hint
-        )
+        raise limits.past_limit(at(), "the table", f"{limits.MAX_JUDGES} judges", hint)
     return judges
 
 

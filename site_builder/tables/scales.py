@@ -68,9 +68,7 @@ def _check(
 ) -> None:
     if len(keys) > MAX_LABELS and not (values and level != "nominal"):
         hint = "check that the labels' column holds no free text, or name it with --label-column"
-        raise past_limit(
-            here, f"with {len(keys):,} labels, the scale", f"{MAX_LABELS:,} for a nominal one", hint
-        )
+        raise past_limit(here, "the table", f"{MAX_LABELS:,} labels on a nominal scale", hint)
     if keys and not values and level != "nominal":
         word = quoted(next(key for key in keys if number_of(key) is None))
         if level != "ordinal":

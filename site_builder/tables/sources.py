@@ -20,6 +20,7 @@ from site_builder.tables.layout import layout_of
 from site_builder.tables.long import read_long
 from site_builder.tables.options import TableOptions
 from site_builder.tables.parts import Parts, column_flag, without_footer
+from site_builder.tables.preview import Trial, refuse_early
 from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import fold
 from site_builder.tables.table import Remark
@@ -30,8 +31,15 @@ Source = Path | Grid | Given
 
 class SourceReader:
     def __init__(
-        self, options: TableOptions, problems: Problems, also: Collection[str], *, to_be_judged: bool
+        self,
+        options: TableOptions,
+        problems: Problems,
+        also: Collection[str],
+        *,
+        to_be_judged: bool,
+        trial: Trial | None = None,
     ) -> None:
+        self._trial = trial
         self._options = options
         self._problems = problems
         self._also = also
@@ -92,6 +100,8 @@ class SourceReader:
                 return self._sheets(path)
             with TextFile.open(path) as file:
                 exported = import_json(file, self._problems) if file.is_json else None
+                if self._trial and not exported:
+                    refuse_early(file, self._known, self._trial)
                 return [exported or file.grid(self._problems, self._known)]
 
     def _may_be_truth(self, name: str) -> bool:

@@ -26,7 +26,7 @@ _GUARDED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.DOTALL)
 
 
 def read_delimited(
-    text: TextIO, name: str, start: Location, problems: Problems, known: Collection[str]
+    text: TextIO, name: str, start: Location, problems: Problems, known: Collection[str], enough: float
 ) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
     declared = _DECLARED.fullmatch(text.readline(100))
@@ -36,7 +36,7 @@ def read_delimited(
         text.seek(0)
         separator, line = _separator(text.read(_BLOCK), known), 1
         text.seek(0)
-    cells = _Reader(text, separator, start, problems).read(line).finish()
+    cells = _Reader(text, separator, start, problems).read(line, enough).finish()
     cells = replace(cells, columns=list(map(_without_guards, cells.columns)))
     form = f"{_SEPARATORS.get(separator, repr(separator))}-separated {encoding_name(text)} text".replace(
         "  ", " "
@@ -82,8 +82,8 @@ class _Reader:
         self._problems = problems
         self._cells = CellsBuilder(start)
 
-    def read(self, line: int) -> CellsBuilder:
-        while block := self._text.read(_BLOCK):
+    def read(self, line: int, enough: float) -> CellsBuilder:
+        while self._cells.held < enough and (block := self._text.read(_BLOCK)):
             block += read_line(self._text, self._start.at(line + block.count("\n")))
             block = block if block.endswith("\n") else block + "\n"
             line += self._plain(block, line) or self._quoted(block, line)

@@ -47,9 +47,9 @@ def read_line(text: TextIO, here: Location) -> str:
     return line
 
 
-def check_rows(text: TextIO, start: Location, quote: str = "") -> None:
-    """Refuse too many rows by counting them, before any is kept. A line end between quotes ends no row."""
-    rows, inside = 0, False
+def count_rows(text: TextIO, start: Location, quote: str = "") -> int:
+    """Count rows, and refuse too many before any is kept. A line end between quotes ends no row."""
+    rows, inside, ended = 0, False, True
     for block in iter(lambda: text.read(_BLOCK), ""):
         if quote and (inside or quote in block):
             parts = block.split(quote)
@@ -57,11 +57,13 @@ def check_rows(text: TextIO, start: Location, quote: str = "") -> None:
             inside ^= len(parts) % 2 == 0
         while "\n\n" in block:
             block = block.replace("\n\n", "\n")
-        rows += block.count("\n") - block.startswith("\n")
+        rows += block.count("\n") - (ended and block.startswith("\n"))
+        ended = block.endswith("\n")
         # The header and the title rows are no votes.
         if rows > limits.MAX_VOTES + 50:
             raise limits.too_many_votes(start)
     text.seek(0)
+    return rows + (not ended)
 
 
 def _no_text(here: Location) -> ContentError:

@@ -39,7 +39,11 @@ def cell_text(value: object) -> str:
 
 
 def grid_of_records(
-    records: Iterable[tuple[int, Any]], blank: Grid, problems: Problems, known: Collection[str] = ()
+    records: Iterable[tuple[int, Any]],
+    blank: Grid,
+    problems: Problems,
+    known: Collection[str] = (),
+    enough: float = math.inf,
 ) -> Grid:
     """A grid from numbered rows: all mappings, or all lists with the header first."""
     records = iter(records)
@@ -49,6 +53,8 @@ def grid_of_records(
     builder, places = CellsBuilder(blank.start), dict[str, int]()
     listed = isinstance(first[1], list | tuple)
     for run in _runs(chain([first], records)):
+        if builder.held >= enough:
+            break
         if listed:
             rows = [list(map(cell_text, _checked(row, list | tuple, blank.start, line))) for line, row in run]
             builder.add_rows(rows, [line for line, _ in run])

@@ -1,5 +1,6 @@
 """Telling what a file is by its content."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.files.archive import open_archive
 from site_builder.tables.files.delimited import read_delimited
-from site_builder.tables.files.encoding import check_rows, open_text
+from site_builder.tables.files.encoding import count_rows, open_text
 from site_builder.tables.files.json_stream import Record, document_records, holds_lines, line_records
 from site_builder.tables.files.objects import grid_of_records
 from site_builder.tables.grid import Grid
@@ -88,9 +89,10 @@ class TextFile:
         marks = "".join(head[:200].split())
         self.is_json = marks.startswith(('{"', "[{", '[["')) or (suffix in (".json", *_LINES) and bool(head))
         self._has_lines = self.is_json and holds_lines(text, expected=suffix in _LINES)
-        # No row is shorter than a character and its line end.
-        if (self._has_lines or not self.is_json) and path.stat().st_size > 2 * limits.MAX_VOTES:
-            check_rows(text, self.start, "" if self.is_json else '"')
+        self.size = path.stat().st_size
+        # No vote is shorter than a character and what ends it, so a smaller file is not counted.
+        counts = (self._has_lines or not self.is_json) and self.size > 2 * limits.MAX_VOTES
+        self.rows = count_rows(text, self.start, "" if self.is_json else '"') if counts else None
 
     @classmethod
     @contextmanager
@@ -103,12 +105,14 @@ class TextFile:
         self._text.seek(0)
         return (line_records if self._has_lines else document_records)(self._text, self.start)
 
-    def grid(self, problems: Problems, known: Collection[str] = ()) -> Grid:
+    def grid(self, problems: Problems, known: Collection[str] = (), enough: float = math.inf) -> Grid:
+        """The table, or its beginning: reading ends soon after `enough` cells."""
         if not self.is_json:
-            return read_delimited(self._text, self._path.stem, self.start, problems, known)
+            self._text.seek(0)
+            return read_delimited(self._text, self._path.stem, self.start, problems, known, enough)
         form = "JSON Lines" if self._has_lines else "JSON"
         blank = Grid(self._path.stem, form, self.start, {}, np.zeros(0, dtype=np.int32))
-        return grid_of_records(self._one_list(self.records()), blank, problems, known)
+        return grid_of_records(self._one_list(self.records()), blank, problems, known, enough)
 
     def _one_list(self, records: Iterable[Record]) -> Iterator[tuple[int, Any]]:
         """The rows: the file's own list, or the one list of objects under its keys."""
