@@ -97,7 +97,8 @@ class _Reader:
         width = block.count(separator, 0, block.index("\n")) + 1
         self._cells.make_room(width, rows, line)
         # Each line end becomes a cell of its own, which must then stand at every row's end.
-        cells = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+        cells = block.replace("\n", f"{separator}\n{separator}").split(separator)
+        cells.pop()
         if len(cells) != rows * (width + 1) or cells[width :: width + 1].count("\n") != rows:
             return 0
         self._cells.add_columns(
