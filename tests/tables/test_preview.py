@@ -32,14 +32,25 @@ def test_too_many_labels_are_refused_before_the_end_is_read(refusal):
     assert "limit of 1,000 labels" in refusal(long(lambda n: f"q{n},a,l{n}") + BROKEN_END)
 
 
-def test_a_wide_table_is_not_read_far_past_the_limit(refusal, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_VOTES", 16_000)
-    assert "million votes" in refusal(wide(lambda n: "p,p,p,p") + BROKEN_END)
+@pytest.mark.parametrize(
+    ("cells", "most"),
+    [(lambda n: "p,p,p,p", 35_990), (lambda n: ("p,p,,", ",p,p,", ",,p,p")[n % 3], 12_000)],
+    ids=["full", "sparse"],
+)
+def test_a_wide_table_is_not_read_far_past_the_limit(refusal, monkeypatch, cells, most):
+    monkeypatch.setattr(limits, "MAX_VOTES", most)
+    assert "million votes" in refusal(wide(cells) + BROKEN_END)
 
 
-def test_a_full_beginning_does_not_condemn_a_sparse_table(read, monkeypatch):
+def test_a_full_table_may_reach_the_limit(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTES", 36_000)
+    assert len(read(wide(lambda n: "p,p,p,p")).table) == 36_000
+
+
+@pytest.mark.parametrize("blanks", [",,,", ", , , ", ',"","",""'])
+def test_a_full_beginning_does_not_condemn_a_sparse_table(read, monkeypatch, blanks):
     monkeypatch.setattr(limits, "MAX_VOTES", 22_000)
-    assert len(read(wide(lambda n: "p,p,p,p" if n < 4000 else "p,,,")).table) == 21_000
+    assert len(read(wide(lambda n: "p,p,p,p" if n < 4000 else "p" + blanks)).table) == 21_000
 
 
 def test_rows_are_held_to_the_limit_exactly(read, refusal, monkeypatch):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
 from site_builder.problems import ContentError, Location
 from site_builder.tables import limits
 
@@ -49,12 +51,8 @@ def read_line(text: TextIO, here: Location) -> str:
 
 def count_rows(text: TextIO, start: Location, quote: str = "") -> int:
     """Count rows, and refuse too many before any is kept. A line end between quotes ends no row."""
-    rows, inside, ended = 0, False, True
-    for block in iter(lambda: text.read(_BLOCK), ""):
-        if quote and (inside or quote in block):
-            parts = block.split(quote)
-            block = "x".join(parts[inside::2])
-            inside ^= len(parts) % 2 == 0
+    rows, ended = 0, True
+    for block in _unquoted(text, quote):
         while "\n\n" in block:
             block = block.replace("\n\n", "\n")
         rows += block.count("\n") - (ended and block.startswith("\n"))
@@ -64,6 +62,26 @@ def count_rows(text: TextIO, start: Location, quote: str = "") -> int:
             raise limits.too_many_votes(start)
     text.seek(0)
     return rows + (not ended)
+
+
+def filled_cells(text: TextIO, separator: str) -> Iterator[tuple[int, int]]:
+    """For each block of a file, its line ends and at least how many of its cells are not blank."""
+    for block in _unquoted(text, '"'):
+        marks = np.frombuffer(block.replace(separator, "\n").encode().translate(None, b" \t"), np.uint8)
+        ends = marks == ord("\n")
+        yield block.count("\n"), int(np.count_nonzero(ends[1:] & ~ends[:-1]))
+
+
+def _unquoted(text: TextIO, quote: str) -> Iterator[str]:
+    """The file in blocks, with an x for whatever stands between quotes."""
+    text.seek(0)
+    inside = False
+    for block in iter(lambda: text.read(_BLOCK), ""):
+        if quote and (inside or quote in block):
+            parts = block.replace(quote * 2, "").split(quote)
+            block = "x".join(parts[inside::2])
+            inside ^= len(parts) % 2 == 0
+        yield block
 
 
 def _no_text(here: Location) -> ContentError:

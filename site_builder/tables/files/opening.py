@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
@@ -13,7 +14,7 @@ from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.files.archive import open_archive
 from site_builder.tables.files.delimited import read_delimited
-from site_builder.tables.files.encoding import count_rows, open_text
+from site_builder.tables.files.encoding import count_rows, filled_cells, open_text
 from site_builder.tables.files.json_stream import Record, document_records, holds_lines, line_records
 from site_builder.tables.files.objects import grid_of_records
 from site_builder.tables.grid import Grid
@@ -113,6 +114,11 @@ class TextFile:
         form = "JSON Lines" if self._has_lines else "JSON"
         blank = Grid(self._path.stem, form, self.start, {}, np.zeros(0, dtype=np.int32))
         return grid_of_records(self._one_list(self.records()), blank, problems, known, enough)
+
+    def fills_more_than(self, cells: int, separator: str, *, but_columns: int) -> bool:
+        """Whether more cells are sure to be filled, even if some columns are left out and are full."""
+        counts = (filled - rows * but_columns for rows, filled in filled_cells(self._text, separator))
+        return any(total > cells for total in accumulate(counts))
 
     def _one_list(self, records: Iterable[Record]) -> Iterator[tuple[int, Any]]:
         """The rows: the file's own list, or the one list of objects under its keys."""
