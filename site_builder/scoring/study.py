@@ -19,8 +19,6 @@ from site_builder.scoring.sheet import Entries, tabled_call
 from site_builder.scoring.sources import Sources
 from site_builder.studies import Context, Publish
 
-_FIXED_KEYS = ("title", "publish", "budget_usd", *TABLE_KEYS)
-
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
@@ -72,7 +70,7 @@ def with_settings(study: Scoring, change: Document) -> Scoring:
     `prompts`, and a `tie_break` that names no rule, replace only the keys that they give.
     """
     problems = Problems()
-    for key in (key for key in change.value if key in _FIXED_KEYS):
+    for key in (key for key in change.value if key in TABLE_KEYS):
         problems.error(change.at(key), f"a trial cannot change {quoted(key)}", "remove it")
     problems.raise_errors()
     merged = {**study.document.value, **change.value}

@@ -23,6 +23,7 @@ from site_builder.tables import label_key
 BEFORE = "_before"
 _Size = Annotated[Whole, Field(ge=1, le=10**7)]
 _TEXT_FIGURES = ("item", "truth", "label", "verdict")
+_FIXED_KEYS = ("title", "publish", "budget_usd", "truth")
 _TEXT_KEYS = ("prompt", "prompts")
 
 
@@ -73,9 +74,9 @@ class _TrialEntry(Model):
 
     @field_validator("change", "baseline")
     @classmethod
-    def _publishes_no_more(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
-        if settings and "publish" in settings:
-            raise ValueError("a trial cannot change 'publish'; remove it")
+    def _leaves_what_is_fixed(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
+        if fixed := [key for key in _FIXED_KEYS if key in (settings or ())]:
+            raise ValueError(f"a trial cannot change {quoted(fixed[0])}; remove it")
         return settings
 
 

@@ -51,6 +51,7 @@ def test_a_study_that_has_the_change_is_compared_with_itself_without_it(write):
         ({"change": {"iqr_penalti": 1}}, "card.md:5: unknown key 'iqr_penalti'; did you mean 'iqr_penalty'"),
         ({"change": {"iqr": "linear"}}, "the same settings with this change as without it"),
         ({"change": {"publish": "evidence"}}, "cannot change 'publish'"),
+        ({"change": {"truth": "c"}, "study": "ensembles/e"}, "cannot change 'truth'"),
         ({"change": {"sheet": "x"}}, "cannot change 'sheet'"),
         ({"that": "flipped"}, "it has a value for each item"),
         ({"that": "1 > 2"}, "reads no figure"),
