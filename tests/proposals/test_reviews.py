@@ -1,9 +1,13 @@
+import json
+import sys
+
 import pytest
 
 from site_builder.problems import ContentError, Problems
 from site_builder.project import load_project
 from site_builder.proposals.front_matter import AXES
 from tests.proposals.cards import BODY, moves, results_of, write_card
+from tests.running.fakes import judgeboard
 from tests.scoring.made_up import live_auditors, record
 
 REVIEW = "title: Board\nreview: {filter: a, floor: 12, advocates: [a, b], council: [b, c]}"
@@ -120,3 +124,19 @@ def test_the_pass_of_an_earlier_wording_does_not_undo_a_rejection(root, write, a
     history = [*moves("meta_genesis"), {"at": "2026-07-02", "move": "review", "outcome": "passed"}]
     with pytest.raises(ContentError, match=f"since the card is '{status} rejected'"):
         results_of(write_card(write, body=BODY + "More.", history=history))
+
+
+def test_run_takes_a_card_through_its_review_once(root, write):
+    said = {"reason": "So.", "argument": "So.", "verdict": "pass", **dict.fromkeys(AXES, 2)}
+    agent = {
+        "command": {"argv": [sys.executable, "-S", "-c", f"print({json.dumps(said)!r})"], "price_per_call": 1}
+    }
+    write("content/auditors.yaml", json.dumps(dict.fromkeys("abc", agent)))
+    assert judgeboard("run", "--project", root, "--budget=4").exit_code == 3
+    assert results_of(root)["card"].status == "argued"
+    assert [judgeboard("run", "--project", root, "card").exit_code for _ in range(2)] == [0, 0]
+    card = results_of(root)["card"]
+    assert (card.status, [move.spend.usd for move in card.history[:3]]) == ("council passed", [2, 2, 1])
+    assert (
+        sum(len(path.read_bytes().splitlines()) for path in root.glob("content/proposals/runs/*.jsonl")) == 5
+    )

@@ -1,6 +1,8 @@
 import pytest
 
+from site_builder.documents import Document
 from site_builder.problems import ContentError
+from site_builder.scoring import with_settings
 from tests.scoring.made_up import SPREAD, THIRD, by_id, load, rows, write_scoring
 
 SCORES = rows("x", [5, 6, 7], third=[5])
@@ -88,3 +90,10 @@ def test_every_bad_item_is_reported(write):
 
 def test_a_tie_break_that_is_only_switched_off_needs_no_rule(write):
     assert not by_id(write_scoring(write, SCORES, tie_break={"enabled": False}))["x"].tiebreak_used
+
+
+def test_equal_settings_are_replayed_once(write):
+    study = load(write_scoring(write, SCORES))
+    change = Document({"tie_break": THIRD}, study.document.start)
+    first, second = with_settings(study, change), with_settings(study, change)
+    assert first.candidates[0] is second.candidates[0] is not study.candidates[0]
