@@ -9,7 +9,7 @@ from site_builder.auditors import Auditors
 from site_builder.ensembles.settings import Policy, Settings
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.tables import label_key
-from site_builder.tables.spelling import natural_order
+from site_builder.tables.spelling import fold, natural_order
 
 # Where a key of the settings stands. Options from the command line stand nowhere.
 Locate = Callable[..., Location | None]
@@ -40,10 +40,14 @@ def seat(names: Sequence[str], settings: Settings, auditors: Auditors, at: Locat
     def as_in_data(name: str) -> str:
         return name if name in names else spelled.get(label_key(name), name)
 
-    humans = tuple(map(as_in_data, settings.humans))
+    def seated(listed: Sequence[str]) -> list[str]:
+        """The truth is no judge, even where it is one of the people or the judges listed."""
+        return [as_in_data(name) for name in listed if fold(name) != fold(settings.truth or "")]
+
+    humans = tuple(seated(settings.humans))
     extra = as_in_data(settings.extra_judge) if settings.extra_judge else None
     if settings.judges:
-        panel = [*map(as_in_data, settings.judges)]
+        panel = seated(settings.judges)
     else:
         others = [name for name in names if name != extra]
         panel = [name for name in others if name not in humans] or others

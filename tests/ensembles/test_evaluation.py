@@ -106,6 +106,13 @@ def test_people_stand_beside_the_panel_unless_there_is_nobody_else():
     assert result("ann bob\nx x\ny y", humans=["ann", "bob"]).panel.agreement.fleiss.value == 1
 
 
+@pytest.mark.parametrize("listing", [{"humans": ["Lead", "bob"]}, {"judges": ["lead", "bob", "m"]}])
+def test_the_truth_is_no_judge_even_where_it_is_listed(listing):
+    found = result("lead bob m\nx x y\ny y y\nx x x", truth="lead", **listing).document()
+    assert set(found["judges"]) == {"bob", "m"}
+    assert (len(found["pairs"]), found["judges"]["bob"]["match"]["value"]) == (1, 1)
+
+
 def test_spend_covers_every_call_and_is_at_least_when_one_has_no_price():
     calls = [
         ("a", 1, 0.01, 100),
