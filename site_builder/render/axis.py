@@ -37,11 +37,11 @@ class Axis:
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        """The ends, zero, the thresholds and the middle, as far as their labels have room."""
+        """The ends, zero, and the thresholds or else the middle, as far as their labels have room."""
         label = percent if self.shares else number
         ticks: dict[float, str] = {}
         room = self._LABEL_WIDTH * (1.4 if self.shares else 1)
-        for value in (self.low, self.high, 0, *self.thresholds, (self.low + self.high) / 2):
+        for value in (self.low, self.high, 0, *(self.thresholds or [(self.low + self.high) / 2])):
             if self.low <= value <= self.high and all(abs(self.x(value) - x) >= room for x in ticks):
                 ticks[self.x(value)] = label(value)
         return sorted(ticks.items())

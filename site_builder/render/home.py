@@ -79,8 +79,10 @@ def _state_of(studies: list[Summary]) -> str:
         return (
             f"Of {size}, {listed(failing, most=2)} {'fails a check' if len(failing) == 1 else 'fail checks'}."
         )
+    if len(checks) > 1:
+        return f"{size} ran, and all {len(checks)} checks pass."
     if checks:
-        return f"{size} ran, and {'the one check passes' if len(checks) == 1 else f'all {len(checks)} checks pass'}."
+        return f"{size} ran, and the one check passes."
     return f"{size} ran, with no check set."
 
 
