@@ -6,16 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from site_builder.documents import is_clutter
 from site_builder.problems import ContentError, Location, Problems, suggest
 
 _FOLDERS = ("drills", "suites", "rubrics", "ensembles", "scorings", "proposals", "pages")
 _DOCUMENTS = ("site", "auditors")
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
-
-
-def is_clutter(name: str) -> bool:
-    """Whether an editor or the system left this file, and not a person."""
-    return name.startswith((".", "~$", "#")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
 def files_under(folder: Path) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import TypeVar, get_args
 
 from site_builder import proposals
 from site_builder.auditors import Auditors, load_auditors
+from site_builder.conformance import check_rubric_auditors
 from site_builder.documents import find_document, read_document, validate
 from site_builder.problems import ContentError, Location, Problems
 from site_builder.project.folder import (
@@ -52,6 +53,7 @@ def load_project(
     auditors = replace(auditors, salt=settings.salt, private=private)
     loader = _Loader(content, auditors, problems, memo or Memo())
     rubrics = load_rubrics(content / "rubrics", problems)
+    check_rubric_auditors(auditors, content / "rubrics", problems)
     studies, cards = loader.studies(rubrics), loader.cards(settings.review, review_at)
     pages = []
     for path in markdown_files(content / "pages", problems):

@@ -43,7 +43,7 @@ def read_time(value: object) -> dt.date:
 
 Time = Annotated[dt.date, PlainValidator(read_time)]
 Filled = Annotated[Text, Field(min_length=1)]
-_Short = Annotated[Text, Field(min_length=1, max_length=40)]
+_Short = Annotated[Text, Field(min_length=1, max_length=100)]
 _Axis = Annotated[Whole, Field(ge=0, le=3)]
 
 

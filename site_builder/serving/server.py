@@ -48,7 +48,7 @@ class _Files(web.RequestHandler):
 class _Reloads(LiveReloadHandler):  # type: ignore[misc]
     def initialize(self, preview: Preview) -> None:
         self._preview = preview
-        self._page_version: Any = None
+        self._page_version: int | None = None
 
     def on_message(self, message: str) -> None:
         """A page that was loading while an edit came would miss its reload, so it is told on connecting."""
@@ -56,7 +56,7 @@ class _Reloads(LiveReloadHandler):  # type: ignore[misc]
         said = json.loads(message)
         if said["command"] == "hello":
             self._page_version = said.get("extver")
-        elif self._page_version not in (None, str(self._preview.version)):
+        elif self._page_version not in (None, self._preview.version):
             self.send_message(_RELOAD)
 
 
