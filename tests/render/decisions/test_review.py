@@ -189,7 +189,9 @@ def test_all_the_evidence_is_there_with_scripts_off_but_not_the_truth_of_a_tie(b
 
 def test_the_review_page_is_accessible(built, page):
     visit(page, built(VOTES))
-    assert [each["id"] for each in Axe().run(page).response["violations"]] == []
+    # To preload, axe would fetch the stylesheets, which the page's policy forbids.
+    audit = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
+    assert [each["id"] for each in audit.response["violations"]] == []
 
 
 def test_a_study_that_publishes_only_figures_is_reviewed_in_the_private_build(built, tmp_path):

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 
 def text_of(folder):
-    return Markup((folder / "index.html").read_text("utf-8")).striptags()
+    return Markup((folder / "index.html").read_text("utf-8").replace("<td", " <td")).striptags()
 
 
 def noisy(judges, items=200):
