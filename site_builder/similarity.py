@@ -35,7 +35,8 @@ def words(text: str) -> frozenset[str]:
 def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[Pair]:
     """Every converging pair, ordered by the later text and then by the earlier one.
 
-    With `most`, a text is paired only with that many of the closest before it: among equals, the first.
+    With `most`, a text is paired only with that many of the closest before it. Among equals it takes
+    the nearest in the list, so that no one text collects them all.
     """
     if len(texts) < 2:
         return
@@ -49,7 +50,7 @@ def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[
         union = sizes[near] + sizes[later] - common
         kept = np.flatnonzero(2 * common > union)
         if most is not None:
-            kept = np.sort(kept[np.argsort(-common[kept] / union[kept], kind="stable")[:most]])
+            kept = np.sort(kept[np.argsort(common[kept] / union[kept], kind="stable")[-most:]])
         for earlier, overlap in zip(near[kept].tolist(), (common[kept] / union[kept]).tolist(), strict=True):
             yield Pair(earlier, later, overlap)
 

@@ -55,8 +55,8 @@ def test_texts_without_words_converge_with_nothing():
     assert list(converging_pairs([])) == []
 
 
-def test_most_keeps_the_closest_and_among_equals_the_first():
+def test_most_keeps_the_closest_and_among_equals_the_nearest():
     text = " ".join(f"w{n}" for n in range(60))
     texts = [f"{text} more", text, text, text, text]
     assert [pair.earlier for pair in converging_pairs(texts) if pair.later == 4] == [0, 1, 2, 3]
-    assert [pair.earlier for pair in converging_pairs(texts, most=2) if pair.later == 4] == [1, 2]
+    assert [pair.earlier for pair in converging_pairs(texts, most=2) if pair.later == 4] == [2, 3]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import heapq
-import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from site_builder.proposals.cards import Card
 from site_builder.similarity import converging_pairs
@@ -30,7 +27,7 @@ class Relation:
 def targets_of(card: Card) -> tuple[str, ...]:
     """A card's target files, spelled so that `./a\\b.py` is `a/b.py`."""
     return tuple(
-        dict.fromkeys(posixpath.normpath(name.replace("\\", "/")) for name in card.front.target_files)
+        dict.fromkeys(name.replace("\\", "/").removeprefix("./") for name in card.front.target_files)
     )
 
 
@@ -55,10 +52,8 @@ def relations(cards: Sequence[Card]) -> list[tuple[Relation, ...]]:
 def _near_duplicates(cards: Sequence[Card]) -> list[dict[int, float]]:
     texts = [" ".join((c.front.title, c.body.change, c.body.effect, c.body.falsifier)) for c in cards]
     found: list[dict[int, float]] = [{} for _ in cards]
-    for _, pairs in groupby(converging_pairs(texts), key=lambda pair: pair.later):
-        # Of equal matches the nearest in the list is kept, so that no one card collects them all.
-        for earlier, later, overlap in heapq.nlargest(_MOST_DUPLICATES, pairs, key=lambda p: (p[2], p[0])):
-            found[earlier][later] = found[later][earlier] = overlap
+    for earlier, later, overlap in converging_pairs(texts, most=_MOST_DUPLICATES):
+        found[earlier][later] = found[later][earlier] = overlap
     return [dict(sorted(near.items(), key=lambda entry: -entry[1])) for near in found]
 
 

@@ -146,7 +146,7 @@ def _drill(text, name, publish, anonymous):
         "title": text("key-title"),
         "short": text("key-short"),
         "content": text("key-content"),
-        "unknown_fields": [text("key-unknown")],
+        "unknown_fields": [text("key-unknown") + ": UNKNOWN"],
         **scores,
     }
     drill = {
