@@ -131,5 +131,5 @@ def test_the_example(example):
     assert document["self_test"] == {"passed": 10, "total": 10}
     assert document["attempts"]["demo-clean"] == {"passed": True, "exact": True, "traps": []}
     assert document["attempts"]["demo-rounding"]["traps"] == ["rounding"]
-    assert all(one.auditor.demonstration for one in result.grades if one.usage is None)
+    assert [one.auditor.id for one in result.grades if not one.auditor.demonstration] == ["smollm2-1.7b"]
     assert list(problems) == []
