@@ -100,3 +100,7 @@ def test_an_unpublished_study_is_exported_only_in_private(project, judgeboard, w
     assert "add --private" in judgeboard("export", "votes", "-o", "a.md").stderr
     assert judgeboard("export", "votes", "-o", "a.md", "--private").exit_code == 0
     assert (project / "a.md").read_text("utf-8").startswith("# Secret title")
+
+
+def test_a_worksheet_in_markdown_keeps_its_candidates(exported):
+    assert "TRIAGE-CARD-01" in exported("triage", "sheet.md", worksheet=True).read_text("utf-8")
