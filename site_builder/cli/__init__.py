@@ -1,5 +1,6 @@
 """The command line: a small module a command, each importing what is heavy only when it runs."""
 
+import atexit
 import gc
 import os
 import traceback
@@ -46,5 +47,6 @@ def main() -> None:
     """
     # A build makes many objects and little garbage, so the default would spend a tenth of it on collecting.
     gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     # Our matrices are small, and idle threads of numpy's BLAS spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
@@ -63,6 +63,18 @@ class _Place:
     tables: dict[str, Table] = field(default_factory=dict)
 
 
+class _Sandbox(SandboxedEnvironment):
+    """Jinja's verdict on an attribute hangs only on its name and its owner's type, and is slow to reach."""
+
+    _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        key = type(obj), attr
+        if key not in self._verdicts:
+            self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
+        return self._verdicts[key]
+
+
 class Renderer:
     """`pages` are the paths that exist. A link to any other, such as an unpublished study, is plain text."""
 
@@ -72,7 +84,7 @@ class Renderer:
         self._place = _Place()
         self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
-        self._environment = SandboxedEnvironment(
+        self._environment = _Sandbox(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
             bytecode_cache=template_cache(Path(__file__)),
             autoescape=True,

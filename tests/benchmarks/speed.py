@@ -1,6 +1,6 @@
 """Each speed goal, as a ratio to a peer measured in the same run. Needs Linux, uv, and Hugo or micromamba.
 
-To run only some: `python -m tests.benchmarks.speed [million|ten-million|wide|sparse|build|serve|help]...`
+To run only some, name them from ROWS: `python -m tests.benchmarks.speed wide help`.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ from tests.benchmarks.proposal_sites import write_sites
 from tests.benchmarks.workloads import full_votes, sparse_votes
 
 JUDGEBOARD = Path(sys.executable).with_name("judgeboard")
+ROOT = Path(__file__).parents[2]
 PROPOSALS = 2000
 
 
@@ -100,6 +101,10 @@ class Run:
                 server.terminate()
         return Row("`serve`, from a save to the reloaded page", ours, "Hugo's full build", theirs, 1)
 
+    def example(self):
+        ours = measure(JUDGEBOARD, "build", ROOT, "-o", self.folder / "example", repeats=5)
+        return Row("`build` of the example", ours, "2 s", Cost(2, 0), 1)
+
     def help(self):
         ours, theirs = measure(JUDGEBOARD, "--help", repeats=9), measure(sys.executable, "-c", "", repeats=9)
         return Row("`judgeboard --help`", ours, "Bare Python", theirs, 10)
@@ -133,7 +138,7 @@ class Run:
         return Cost(seconds_so_far(server) - before, 0)
 
 
-ROWS = "million", "ten-million", "wide", "sparse", "build", "serve", "help"
+ROWS = "million", "ten-million", "wide", "sparse", "build", "serve", "example", "help"
 
 
 def main(names=ROWS):
