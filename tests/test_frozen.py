@@ -7,7 +7,7 @@ import pytest
 from site_builder import build
 from site_builder.problems import Problems
 from site_builder.project import load_project
-from site_builder.running import plan
+from site_builder.running import Backlog, plan
 from tests.conftest import ROOT
 
 FROZEN = ROOT / "tests" / "frozen"
@@ -40,5 +40,9 @@ def test_every_name_keeps_its_value(tmp_path):
 
 def test_no_record_has_gone_stale():
     project = load_project(FROZEN, Problems())
-    studies = [askable for askable in project.askables() if askable.key in project.studies]
-    assert [(part.askable.key, part.auditor) for part in plan(studies, project.auditors) if part.stale] == []
+    studies = [
+        Backlog(askable, project.auditors, None)
+        for askable in project.askables()
+        if askable.key in project.studies
+    ]
+    assert [(part.askable.key, part.auditor) for part in plan(studies) if part.stale] == []

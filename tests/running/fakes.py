@@ -1,6 +1,7 @@
 """Servers on loopback that are each wrong in one way, and a small project that asks them."""
 
 import json
+import signal
 import sys
 import threading
 import time
@@ -165,6 +166,8 @@ def judgeboard(*arguments):
 
 def run_and_exit(root):
     """The target of a process that runs a project."""
+    # Tests that were started in the background inherit an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     main(["run", "--project", str(root)])
 
 

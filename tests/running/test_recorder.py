@@ -107,7 +107,7 @@ def test_ctrl_c_keeps_the_calls_in_flight_and_starts_no_more(serve, study, start
     process = start_run(made)
     wait_until(lambda: len(server.seen) == 2)
     os.kill(process.pid, signal.SIGINT)
-    time.sleep(0.3)
+    time.sleep(1)
     release.set()
     process.join(60)
     assert (process.exitcode, len(server.seen)) == (3, 2)
