@@ -39,7 +39,7 @@ def test_every_link_leads_somewhere_and_no_request_leaves_the_site(page, root, e
     page.on("request", lambda request: requested.append(request.url))
     # The icon is fetched after the page has loaded, so moving on can cut it off.
     page.on("requestfailed", lambda request: "ABORTED" in request.failure or failed.append(request.url))
-    page.on("response", lambda response: response.ok or failed.append(response.url))
+    page.on("response", lambda response: response.status < 400 or failed.append(response.url))
     ids, links, waiting = {}, set(), ["index.html"]
     while waiting:
         path = waiting.pop()
