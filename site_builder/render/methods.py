@@ -38,9 +38,8 @@ def _topics() -> list[tuple[Section, list[Section]]]:
     topics = []
     for name in _ORDER:
         path = bundled("docs") / "methods" / f"{name}.md"
-        if path.exists():
-            opening, *terms = _sections(path.read_text("utf-8"))
-            topics.append((Section(f"about-{name}", opening.title, opening.markdown), terms))
+        opening, *terms = _sections(path.read_text("utf-8"))
+        topics.append((Section(f"about-{name}", opening.title, opening.markdown), terms))
     return topics
 
 
