@@ -6,13 +6,26 @@ from pathlib import Path
 
 from site_builder import report
 from tests.conftest import ROOT
+from tests.fuzz.tables import member_seeds
+
+EXPORTS = (
+    "promptfoo/results-nested.json",
+    "label-studio/export.json",
+    "label-studio/export.csv",
+    "inspect/panel.eval",
+    "inspect/panel-0.3.150.eval",
+)
 
 
 def seeds(folder):
     exports = ROOT.parent / "shared" / "exports"
-    for name in ("promptfoo/results-nested.json", "label-studio/export.json", "label-studio/export.csv"):
+    for name in EXPORTS:
         path = Path(shutil.copyfile(exports / name, folder / Path(name).name))
         yield path, lambda path=path: report(path)
     log = json.loads((exports / "inspect/panel.json").read_bytes())
-    (path := folder / "log.json").write_text(json.dumps({**log, "samples": log["samples"][:2]}), "utf-8")
+    first, second = log.pop("samples")[:2]
+    (path := folder / "log.json").write_text(json.dumps({**log, "samples": [first, second]}), "utf-8")
     yield path, lambda: report(path)
+    members = {"header.json": {"eval": log["eval"]}, "samples/1.json": first, "samples/2.json": second}
+    packed = {name: json.dumps(value) for name, value in members.items()}
+    yield from member_seeds(folder / "repacked.eval", packed, ("header.json", "samples/1.json"))
