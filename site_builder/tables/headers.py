@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 
 from site_builder.tables.spelling import fold
@@ -122,6 +123,11 @@ def names_no_judge(header: str) -> bool:
 def is_index(header: str) -> bool:
     """Whether a header is what a data frame's row numbers are saved under."""
     return re.fullmatch(r"(unnamed: \d+(\.\d+)?|\.\.\.1)?", fold(header)) is not None
+
+
+def is_label_studio(headers: Collection[str]) -> bool:
+    """Whether a table is Label Studio's export with a row an annotation."""
+    return all(header in headers for header in ("id", "annotation_id", "annotator", "lead_time"))
 
 
 def names_totals(cell: str) -> bool:

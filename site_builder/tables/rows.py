@@ -7,15 +7,18 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.heading import empty_file, is_unnamed
 from site_builder.tables.files.opening import TextFile, not_a_table, reading
-from site_builder.tables.files.workbook import Sheet, read_sheets
 from site_builder.tables.grid import Grid, find_header
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.spelling import label_key, number_of
+
+if TYPE_CHECKING:
+    from site_builder.tables.files.workbook import Sheet
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,8 @@ def _grid(path: Path, problems: Problems, known: Collection[str]) -> Grid:
         if kind == "text":
             with TextFile.open(path) as file:
                 return file.grid(problems, known)
+        from site_builder.tables.files.workbook import read_sheets
+
         sheets = read_sheets(path, ())
     if not sheets:
         raise empty_file(Location.of(path))

@@ -1,8 +1,14 @@
-"""Each source as a reading: a table by its layout, an export by its importer."""
+"""Each source as a reading: a table by its layout, an export by its importer.
+
+Most projects have no workbook and no export, so those readers are imported when a file needs them.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
@@ -10,11 +16,9 @@ from site_builder.tables.ballots import Reading, reading_of
 from site_builder.tables.column import Column
 from site_builder.tables.files.heading import empty_file, is_unnamed
 from site_builder.tables.files.opening import TextFile, reading
-from site_builder.tables.files.workbook import Sheet, read_sheets
 from site_builder.tables.given import Given
 from site_builder.tables.grid import Grid
-from site_builder.tables.headers import names_truth
-from site_builder.tables.importers import import_archive, import_grid, import_json
+from site_builder.tables.headers import is_label_studio, names_truth
 from site_builder.tables.judge_columns import could_judge, panels
 from site_builder.tables.layout import layout_of
 from site_builder.tables.long import read_long
@@ -25,6 +29,9 @@ from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import fold
 from site_builder.tables.table import Remark
 from site_builder.tables.wide import read_wide
+
+if TYPE_CHECKING:
+    from site_builder.tables.files.workbook import Sheet
 
 Source = Path | Grid | Given
 
@@ -90,19 +97,33 @@ class SourceReader:
         found = [source] if isinstance(source, Grid) else self._open_file(source)
         if self._options.layout or self._options.columns.model_fields_set:
             return list(found)
-        return [(import_grid(one, self._problems) if isinstance(one, Grid) else None) or one for one in found]
+        return [self._imported(one) if isinstance(one, Grid) else one for one in found]
+
+    def _imported(self, grid: Grid) -> Grid | Given:
+        if not is_label_studio(grid.columns):
+            return grid
+        from site_builder.tables.importers.label_studio import read_flat_export
+
+        return read_flat_export(grid, self._problems)
 
     def _open_file(self, path: Path) -> Sequence[Grid | Given]:
         with reading(path) as kind:
             if kind == "archive":
-                return [import_archive(path, self._problems)]
+                from site_builder.tables.importers.inspect_ai import read_eval_log
+
+                return [read_eval_log(path, self._problems)]
             if kind == "workbook":
                 return self._sheets(path)
             with TextFile.open(path) as file:
-                exported = import_json(file, self._problems) if file.is_json else None
+                exported = self._exported(file) if file.is_json else None
                 if self._trial and not exported:
                     refuse_early(file, self._known, self._trial)
                 return [exported or file.grid(self._problems, self._known)]
+
+    def _exported(self, file: TextFile) -> Given | None:
+        from site_builder.tables.importers import import_json
+
+        return import_json(file, self._problems)
 
     def _may_be_truth(self, name: str) -> bool:
         return names_truth(name) if self._options.truth is None else fold(name) == fold(self._options.truth)
@@ -117,6 +138,8 @@ class SourceReader:
         return [*columns, *self._options.judges]
 
     def _sheets(self, path: Path) -> list[Grid]:
+        from site_builder.tables.files.workbook import read_sheets
+
         wanted = self._options.sheet
         sheets = read_sheets(path, wanted)
         if not sheets:

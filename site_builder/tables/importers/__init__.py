@@ -1,12 +1,10 @@
 """Other tools' exports, recognised by their content."""
 
 from itertools import islice
-from pathlib import Path
 
 from site_builder.problems import Problems
 from site_builder.tables.files.opening import TextFile
 from site_builder.tables.given import Given
-from site_builder.tables.grid import Grid
 from site_builder.tables.importers import inspect_ai, label_studio, promptfoo
 
 # An export may begin with a long list of prompts or settings.
@@ -24,11 +22,3 @@ def import_json(file: TextFile, problems: Problems) -> Given | None:
             if recognises(record):
                 return read(file.records(), file.start, problems)
     return None
-
-
-def import_archive(path: Path, problems: Problems) -> Given:
-    return inspect_ai.read_eval_log(path, problems)
-
-
-def import_grid(grid: Grid, problems: Problems) -> Given | None:
-    return label_studio.read_flat_export(grid, problems) if label_studio.is_flat_export(grid) else None

@@ -55,10 +55,6 @@ def is_task(record: Record) -> bool:
     return record.keys in ((), ("tasks",)) and lists and isinstance(dig(task, "data"), dict)
 
 
-def is_flat_export(grid: Grid) -> bool:
-    return {"id", "annotation_id", "annotator"} <= grid.columns.keys() and "lead_time" in grid.columns
-
-
 def read_tasks(records: Iterable[Record], start: Location, problems: Problems) -> Given:
     tasks, left_out, bare = list[_Task](), Counter[str](), list[Location]()
     for record in filter(is_task, records):
