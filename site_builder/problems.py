@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -21,9 +22,10 @@ class Location:
 
     @classmethod
     def of(cls, path: Path, line: int = 1) -> Location:
-        with suppress(ValueError):
-            path = path.relative_to(Path.cwd())
-        return cls(path.as_posix(), line)
+        """The path is shown from the working folder, if it lies below it."""
+        # As text, since `Path.relative_to` is a noticeable part of loading thousands of files.
+        below = os.fspath(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
+        return cls(below.replace(os.sep, "/"), line)
 
     def at(self, line: int) -> Location:
         return Location(self.file, line)

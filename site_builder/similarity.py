@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,10 @@ class Pair(NamedTuple):
 
 def words(text: str) -> frozenset[str]:
     # Composed first, since an accent that is stored apart from its letter would end the word.
-    return frozenset(_WORD.findall(unicodedata.normalize("NFC", text).lower()))
+    pieces = set(unicodedata.normalize("NFC", text).lower().split())
+    # Most pieces are whole words, and splitting finds them several times faster than the pattern does.
+    mixed = set(filterfalse(str.isalnum, pieces))
+    return frozenset(pieces - mixed).union(_WORD.findall(" ".join(mixed)))
 
 
 def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[Pair]:

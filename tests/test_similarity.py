@@ -1,6 +1,7 @@
 import hashlib
 import random
 import re
+import unicodedata
 from itertools import combinations
 
 from hypothesis import given
@@ -60,3 +61,8 @@ def test_most_keeps_the_closest_and_among_equals_the_nearest():
     texts = [f"{text} more", text, text, text, text]
     assert [pair.earlier for pair in converging_pairs(texts) if pair.later == 4] == [0, 1, 2, 3]
     assert [pair.earlier for pair in converging_pairs(texts, most=2) if pair.later == 4] == [2, 3]
+
+
+@given(st.text() | st.text("aB_²é\u0301 .-\n\x1c"))
+def test_words_are_the_runs_of_word_characters(text):
+    assert words(text) == set(re.findall(r"\w+", unicodedata.normalize("NFC", text).lower()))

@@ -12,7 +12,7 @@ from site_builder.problems import ContentError, Location, Problems
 MAX_FILE_BYTES = 20_000_000
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
-_FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(\s*+)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
 
 def is_clutter(name: str) -> bool:

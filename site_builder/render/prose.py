@@ -1,15 +1,18 @@
 """Markdown to safe HTML: raw HTML stays text, and nothing is fetched from outside the site."""
 
 import re
+from collections import Counter
 from functools import cache
 from xml.etree.ElementTree import Element
 
 import markdown
 import nh3
+from markdown.extensions.fenced_code import FencedCodeExtension
+from markdown.extensions.sane_lists import SaneListExtension
 from markdown.extensions.tables import TableExtension
 from markdown.extensions.toc import slugify_unicode
 from markdown.treeprocessors import Treeprocessor
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TAGS = {"p", "br", "hr", "em", "strong", "code", "pre", "blockquote", "ul", "ol", "li", "a", "img"}
@@ -32,6 +35,18 @@ _MARKDOWN_LINK = re.compile(r"^([\w./-]+)\.md(?=#|$)")
 # One line of words and quiet punctuation, in which Markdown would find nothing.
 _PLAIN_PARAGRAPH = re.compile(r"[^\W\d_][^\n\t\r\\`*_\[\]<>&|#\x02\x03]*")
 
+# Markdown tries each rule on each block, and most texts need few. A rule cannot match without its mark.
+_RULES_BY_MARK = {
+    "`": ("backtick",),
+    "\\": ("escape",),
+    "[": ("reference", "link", "image_link", "image_reference", "short_reference", "short_image_ref"),
+    "<": ("autolink",),
+    "&": ("entity",),
+    "|": ("table",),
+    ">": ("quote",),
+    "#": ("hashheader",),
+}
+
 
 class _Tidy(Treeprocessor):
     """Fits headings under the page's own, gives them ids, and keeps links and images inside the site."""
@@ -51,25 +66,29 @@ class _Tidy(Treeprocessor):
 
     def _headings(self, headings: list[Element]) -> None:
         depths = sorted({heading.tag for heading in headings})
-        taken = {"main"}
+        taken = Counter(["main"])
         for heading in headings:
             heading.tag = f"h{min(self.level + depths.index(heading.tag), 6)}"
             if self.ids:
                 name = slugify_unicode("".join(heading.itertext()), "-") or "section"
                 while name in taken:
-                    name += "-2"
-                taken.add(name)
+                    taken[name] += 1
+                    name += f"-{taken[name]}"
+                taken[name] = 1
                 heading.set("id", name)
 
 
 @cache
-def _converter() -> tuple[markdown.Markdown, _Tidy]:
+def _converter(absent_marks: str) -> tuple[markdown.Markdown, _Tidy]:
     converter = markdown.Markdown(
-        extensions=["fenced_code", "sane_lists", TableExtension(use_align_attribute=True)]
+        extensions=[FencedCodeExtension(), SaneListExtension(), TableExtension(use_align_attribute=True)]
     )
     converter.preprocessors.deregister("html_block")
-    for pattern in ("html", "automail"):
-        converter.inlinePatterns.deregister(pattern)
+    for rule in ("html", "automail"):
+        converter.inlinePatterns.deregister(rule)
+    for rule in (rule for mark in absent_marks for rule in _RULES_BY_MARK[mark]):
+        converter.inlinePatterns.deregister(rule, strict=False)
+        converter.parser.blockprocessors.deregister(rule, strict=False)
     tidy = _Tidy(converter)
     converter.treeprocessors.register(tidy, "tidy", -1)
     return converter, tidy
@@ -79,8 +98,8 @@ def prose(text: str, level: int = 3, *, ids: bool = False) -> Markup:
     """HTML whose highest headings are at `level`. With `ids`, each heading can be linked to."""
     paragraphs = text.strip("\n").split("\n\n")
     if all(_PLAIN_PARAGRAPH.fullmatch(paragraph) for paragraph in paragraphs):
-        return Markup("\n").join(Markup("<p>{}</p>").format(paragraph) for paragraph in paragraphs)
-    converter, tidy = _converter()
+        return Markup("\n".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs))
+    converter, tidy = _converter("".join(mark for mark in _RULES_BY_MARK if mark not in text))
     tidy.level, tidy.ids = level, ids
     try:
         html = _CLEANER.clean(converter.reset().convert(text))

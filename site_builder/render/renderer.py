@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 import traceback
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from html import unescape
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -52,9 +53,12 @@ class Body:
     @property
     def sections(self) -> list[tuple[str, str]]:
         """The id and the text of each `h2`."""
-        return [
-            (Markup(name).unescape(), Markup(text).striptags()) for name, text in _SECTION.findall(self.html)
-        ]
+        return [(unescape(name), _plain(text)) for name, text in _SECTION.findall(self.html)]
+
+
+@lru_cache(maxsize=1024)
+def _plain(heading: str) -> str:
+    return Markup(heading).striptags()
 
 
 @dataclass
@@ -73,6 +77,10 @@ class _Sandbox(SandboxedEnvironment):
         if key not in self._verdicts:
             self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
         return self._verdicts[key]
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each render copies these, and Jinja's own `ChainMap` is slow to copy."""
+        return {**self.globals, **(d or {})}
 
 
 class Renderer:
@@ -158,9 +166,8 @@ class Renderer:
         return Markup(f'<a href="{escape(self._url(path))}">{escape(text)}</a>')
 
     def _term(self, slug: str, text: str) -> Markup:
-        return Markup('<a class="term" href="{}">{}</a>').format(
-            self._url(f"{addresses.METHODS}#{slug}"), text
-        )
+        href = self._url(f"{addresses.METHODS}#{slug}")
+        return Markup(f'<a class="term" href="{escape(href)}">{escape(text)}</a>')
 
     def _auditor(self, identity: Identity) -> Markup:
         return self._rows.cell(cells.auditor(identity))

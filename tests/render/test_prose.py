@@ -1,8 +1,11 @@
+import re
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.render.prose import prose
+from site_builder.render.prose import _RULES_BY_MARK, prose
 
 
 def test_raw_html_stays_text():
@@ -43,3 +46,18 @@ def test_endless_nesting_is_still_shown():
 def test_the_short_cut_for_plain_text_agrees_with_markdown(paragraphs):
     text = "\n\n".join(paragraphs)
     assert prose(f"{text}\n\n*z*") == f"{prose(text)}\n<p><em>z</em></p>"
+
+
+PIECES = [*"a *_`\\[]()<>&|#!-\n\t", "\n\n", "amp;", "|-|\n", "](b)", "[a]: b\n", "<http://a>", "```\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_leaving_out_rules_whose_marks_are_absent_changes_nothing(text):
+    with mock.patch.dict(_RULES_BY_MARK, clear=True):
+        by_every_rule = prose(text)
+    assert prose(text) == by_every_rule
+
+
+def test_headings_of_one_name_are_numbered():
+    ids = re.findall('id="(.*?)"', prose("# A\n# A\n# A 3\n# A\n# Main", ids=True))
+    assert ids == ["a", "a-2", "a-3", "a-3-2", "main-2"]
