@@ -17,23 +17,25 @@ _MAX_DIGITS = 400
 
 @dataclass(frozen=True)
 class Document:
+    """`lines` are those of the whole file, in which this document's value stands at `within`."""
+
     value: Any
     start: Location
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
+    within: KeyPath = ()
 
     def at(self, *path: str | int) -> Location:
         """Where the value at `path` stands, or else the nearest value around it."""
-        while path and path not in self.lines:
+        while path and self.within + path not in self.lines:
             path = path[:-1]
-        return self.start.at(self.lines.get(path, self.start.line))
+        return self.start.at(self.lines.get(self.within + path, self.start.line))
 
     def part(self, *path: str | int) -> Document:
         """The value at `path`, as a document of its own."""
         value = self.value
         for step in path:
             value = value[step]
-        lines = {key[len(path) :]: line for key, line in self.lines.items() if key[: len(path)] == path}
-        return Document(value, self.at(*path), lines)
+        return Document(value, self.at(*path), self.lines, self.within + path)
 
 
 class Numeral(Decimal):

@@ -11,6 +11,7 @@ from site_builder.documents.document import MAX_DEPTH, Document, KeyPath, read_n
 from site_builder.problems import ContentError, Location, Problems, quoted
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},:\n]|[^\s\[\]{},:"]+')
+_UP_TO_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)*+(.?)', re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAYBE_SURROGATE = re.compile("[\ud800-\udfff]|\\\\u[dD][89a-fA-F]")
 
@@ -32,8 +33,10 @@ _STRICT = json.JSONDecoder(
 
 def parse_json(text: str, start: Location) -> Document:
     """Parse `text`, whose first line stands at `start`."""
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        _refuse_deep_nesting(text, start)
     # One line needs no scan for places, and so none at all unless something may be wrong with it.
-    if "\n" not in text and text.count("[") + text.count("{") <= MAX_DEPTH:
+    if "\n" not in text:
         with suppress(ValueError):
             if not _MAYBE_SURROGATE.search(text):
                 return Document(_STRICT.decode(text), start)
@@ -43,8 +46,6 @@ def parse_json(text: str, start: Location) -> Document:
         message = f"this is not valid JSON ({error.msg}, column {error.colno})"
         hint = "check the commas, quotes and brackets"
         raise ContentError.at(start.at(start.line + error.lineno - 1), message, hint) from None
-    except RecursionError:
-        raise too_deep(start) from None
     lines = _scan(text, start)
     return Document(json.loads(text, parse_float=read_number), start, lines)
 
@@ -71,6 +72,14 @@ def _number(value: object) -> int | float:
     return float(value) if int(value.as_tuple().exponent) < 0 and fits_a_float else int(value)
 
 
+def _refuse_deep_nesting(text: str, start: Location) -> None:
+    depth = 0
+    for found in _UP_TO_BRACKET.finditer(text):
+        depth += 1 if found[1] in ("[", "{") else -1
+        if depth > MAX_DEPTH:
+            raise too_deep(start.at(start.line + text.count("\n", 0, found.end())))
+
+
 def _scan(text: str, start: Location) -> dict[KeyPath, int]:
     """The line of each value in valid JSON. Refuses what the standard parser lets through."""
     lines: dict[KeyPath, int] = {}
@@ -91,8 +100,6 @@ def _scan(text: str, start: Location) -> dict[KeyPath, int]:
             lines.setdefault(tuple(path), line)
             wants_key = token == "{"
             path.append("" if wants_key else 0)
-            if len(path) > MAX_DEPTH:
-                raise too_deep(start.at(line))
         elif token != ":":
             if fault := _fault(token):
                 problems.error(start.at(line), fault, "write null, or another value")

@@ -14,6 +14,7 @@ from site_builder.documents.document import MAX_DEPTH, Document, KeyPath, read_n
 from site_builder.problems import ContentError, Location, Problems, quoted
 
 MAX_ALIASED_NODES = 100_000
+MAX_ALIASED_CHARACTERS = 20_000_000
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS: dict[str, bool | None] = {
@@ -58,9 +59,11 @@ class _Loader:
         self._events = events
         self._start = start
         self._lines: dict[KeyPath, int] = {}
-        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._anchors: dict[str, tuple[Any, int, int, int]] = {}
         self._nodes = 0
+        self._characters = 0
         self._aliased_nodes = 0
+        self._aliased_characters = 0
         self._deepest = 0
         self._problems = Problems()
 
@@ -76,10 +79,14 @@ class _Loader:
         return Document({} if value is None else value, self._start, self._lines)
 
     def _at(self, event: Any) -> Location:
-        return self._start.at(self._start.line + event.start_mark.line)
+        return self._start.at(self._line(event))
+
+    def _line(self, event: Any) -> int:
+        line: int = self._start.line + event.start_mark.line
+        return line
 
     def _node(self, event: Any, path: KeyPath) -> Any:
-        self._lines.setdefault(path, self._start.line + event.start_mark.line)
+        self._lines.setdefault(path, self._line(event))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, path)
         if len(path) > MAX_DEPTH:
@@ -88,16 +95,18 @@ class _Loader:
             self._problems.error(
                 self._at(event), f"the tag {quoted(event.tag)} is not read", "quote the text"
             )
-        nodes_before, deepest_before = self._nodes, self._deepest
+        nodes_before, characters_before, deepest_before = self._nodes, self._characters, self._deepest
         self._nodes, self._deepest = self._nodes + 1, len(path)
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event)
+            self._characters += len(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._node(child, (*path, index)) for index, child in enumerate(self._children())]
         else:
             value = self._mapping(path)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._nodes - nodes_before, self._deepest - len(path)
+            size = self._nodes - nodes_before, self._characters - characters_before
+            self._anchors[event.anchor] = value, *size, self._deepest - len(path)
         self._deepest = max(self._deepest, deepest_before)
         return value
 
@@ -121,11 +130,12 @@ class _Loader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise ContentError.at(self._at(event), "a key must be text", "quote text that starts with {{")
             key = event.value
+            self._characters += len(key)
             if key in mapping:
                 first = self._start.at(self._lines[(*path, key)])
                 message = f"the key {quoted(key)} is already given at {first}"
                 self._problems.error(self._at(event), message, "keep one")
-            self._lines[(*path, key)] = self._at(event).line
+            self._lines[(*path, key)] = self._line(event)
             mapping[key] = self._node(next(self._events), (*path, key))
         return self._merged(mapping, path) if "<<" in mapping else mapping
 
@@ -143,12 +153,17 @@ class _Loader:
         if event.anchor not in self._anchors:
             message = f"the alias *{event.anchor} has no finished anchor before it"
             raise ContentError.at(self._at(event), message, "define it first, or quote the text")
-        value, nodes, depth = self._anchors[event.anchor]
+        value, nodes, characters, depth = self._anchors[event.anchor]
         self._nodes += nodes
         self._aliased_nodes += nodes
+        self._characters += characters
+        self._aliased_characters += characters
         self._deepest = max(self._deepest, len(path) + depth)
         if self._aliased_nodes > MAX_ALIASED_NODES:
             message = f"aliases expand past the limit of {MAX_ALIASED_NODES:,} nodes"
+            raise ContentError.at(self._at(event), message, "use fewer aliases")
+        if self._aliased_characters > MAX_ALIASED_CHARACTERS:
+            message = f"aliases expand past the limit of {MAX_ALIASED_CHARACTERS // 1_000_000} MB of text"
             raise ContentError.at(self._at(event), message, "use fewer aliases")
         if self._deepest > MAX_DEPTH:
             raise too_deep(self._at(event))

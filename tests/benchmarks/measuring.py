@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+JUDGEBOARD = Path(sys.executable).with_name("judgeboard")
 # One thread each, so that idle threads, which spin, do not count as work for us or for a peer.
 # Bytecode is kept, as it is in an installed program.
 ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
@@ -19,18 +21,22 @@ class Cost:
 
 def measure(*command, repeats=1):
     """The cheapest of some runs of a command, which must succeed."""
-    return min(_run([str(part) for part in command]) for _ in range(repeats))
+    runs = [run(*command) for _ in range(repeats)]
+    for _, status, said in runs:
+        if status:
+            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{said[-2000:]}")
+    return min(cost for cost, _, _ in runs)
 
 
-def _run(command):
+def run(*command, folder=None):
+    """A command's cost, its exit status, and what it printed."""
     with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=ENVIRONMENT)
+        process = subprocess.Popen(command, stdout=output, stderr=output, env=ENVIRONMENT, cwd=folder)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            output.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed:\n{output.read().decode(errors='replace')[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+        output.seek(0)
+        said = output.read().decode(errors="replace")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6), process.returncode, said
 
 
 def seconds_so_far(process):

@@ -20,11 +20,10 @@ from tornado.websocket import websocket_connect
 
 import site_builder
 from tests.benchmarks import peers
-from tests.benchmarks.measuring import ENVIRONMENT, Cost, measure, seconds_so_far
+from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
 from tests.benchmarks.workloads import full_votes, sparse_votes
 
-JUDGEBOARD = Path(sys.executable).with_name("judgeboard")
 ROOT = Path(__file__).parents[2]
 PROPOSALS = 2000
 

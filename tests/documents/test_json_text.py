@@ -26,7 +26,8 @@ def test_numbers_are_exact_and_values_know_their_lines():
         ("[1e999999]", "limit of 400 digits"),
         ('["\\ud83d"]', "surrogate"),
         pytest.param("[" * 101 + "]" * 101, "limit of 100 levels", id="deep"),
-        pytest.param("[" * 500_000, "a.json:1", id="deeper"),
+        pytest.param("[\n" * 500_000, "a.json:101: .*100 levels", id="deeper"),
+        pytest.param('["\\"]]", ' + "[" * 100 + "]" * 101, "100 levels", id="deep after brackets in text"),
     ],
 )
 def test_bad_json_is_located(text, message):
@@ -77,3 +78,13 @@ def test_one_line_is_read_as_strictly_as_many(text):
             return str(error)
 
     assert outcome(text) == outcome(text + "\n")
+
+
+def test_brackets_in_text_and_side_by_side_are_no_nesting():
+    value = ['"' + "[" * 200, *[[]] * 200]
+    assert parse_json(json.dumps(value), START).value == value
+
+
+def test_a_part_of_a_part_keeps_its_lines():
+    part = parse_json('{"a": {\n"b": {\n"c": 1}},\n"c": 2}', START).part("a").part("b")
+    assert (part.value, part.at().line, part.at("c").line, part.at("d").line) == ({"c": 1}, 2, 3, 2)

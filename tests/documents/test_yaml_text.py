@@ -58,6 +58,7 @@ DEEP_BY_ALIAS = f"a: &a {'[' * 60}{']' * 60}\nb: {'[' * 60}*a{']' * 60}"
         ("a: &a [*a]", "a.yaml:1: the alias"),
         ("a: " + "9" * 5000, "a.yaml:1: .*limit of 400 digits"),
         pytest.param(BOMB, "limit of 100,000 nodes", id="bomb"),
+        pytest.param(f"a: &a [{'x' * 100_000}]\nb: [{'*a, ' * 201}]", "a.yaml:2: .*20 MB", id="long aliases"),
         pytest.param("[" * 5000, "limit of 100 levels", id="deep"),
         pytest.param(DEEP_BY_ALIAS, "a.yaml:2: .*limit of 100 levels", id="deep by alias"),
     ],
