@@ -45,11 +45,14 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):
             ours = _read_manifest(folder)
+            stale = ours - files.keys()
+            in_the_way = _in_the_way(stale, files)
+            _remove(folder, in_the_way)
             changed = {name: data for name, data in files.items() if _differs(folder, name, data, ours)}
             # New names are listed before they are written, so that the build after a kill knows them.
             _write_manifest(folder, ours | files.keys())
             _replace(folder, changed)
-            _remove(folder, ours - files.keys())
+            _remove(folder, stale - in_the_way)
             _write_manifest(folder, files)
 
 
@@ -95,6 +98,19 @@ def _write_manifest(folder: Path, names: Iterable[str]) -> None:
     data = json.dumps({"format": 1, "files": sorted(names)}, indent=0).encode() + b"\n"
     if _differs(folder, MANIFEST, data, {MANIFEST}):
         _replace(folder, {MANIFEST: data})
+
+
+def _in_the_way(stale: set[str], wanted: Iterable[str]) -> set[str]:
+    """Old files whose place a new one takes: as a folder, as its folder, or on a disk that ignores case."""
+    if not stale:
+        return set()
+    files = {name.casefold() for name in wanted}
+    taken = files.union(*map(_folders_of, files))
+    return {name for name in stale if name.casefold() in taken or files & _folders_of(name.casefold())}
+
+
+def _folders_of(name: str) -> set[str]:
+    return {name[:end] for end, letter in enumerate(name) if letter == "/"}
 
 
 def _differs(folder: Path, name: str, data: bytes, ours: set[str]) -> bool:

@@ -116,3 +116,17 @@ def test_new_files_are_written_all_or_none(write, tmp_path):
 def test_a_place_that_cannot_be_written_is_bad_input(write):
     with pytest.raises(ContentError, match="cannot be written"):
         write_file(write("file", "") / "report.html", b"")
+
+
+def test_a_file_can_become_a_folder_and_a_file_again(tmp_path):
+    for files in ({"static/a": b"1"}, {"static/a/b": b"2"}, {"static/a": b"3"}):
+        write_site(tmp_path, files)
+        assert visible(tmp_path) == files
+
+
+def test_a_name_can_change_its_case_on_a_disk_that_ignores_case(tmp_path):
+    write_site(tmp_path, {"Logo.png": b"logo"})
+    if not (tmp_path / "logo.png").exists():
+        (tmp_path / "logo.png").symlink_to("Logo.png")  # Both spellings now open one file.
+    write_site(tmp_path, {"logo.png": b"logo"})
+    assert visible(tmp_path) == {"logo.png": b"logo"}
