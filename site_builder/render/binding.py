@@ -1,7 +1,6 @@
 """Binds pages of a site into one report: links between them become anchors, and small files go inside."""
 
 import base64
-import mimetypes
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from markupsafe import Markup
 
 from site_builder.render import addresses, links
 from site_builder.render.downloads import table_csv
+from site_builder.render.media_types import media_type
 from site_builder.render.methods import methods_page
 from site_builder.render.page import Page
 from site_builder.render.renderer import Body
@@ -74,7 +74,7 @@ class _Relinker:
         data = self._site.theme.static.get(path.removeprefix("static/"), b"")
         if text is not None:
             data = self._site.results.publishable(text).encode()
-        return f"data:{mimetypes.guess_type(path)[0] or ''};base64,{base64.b64encode(data).decode()}"
+        return f"data:{media_type(path)};base64,{base64.b64encode(data).decode()}"
 
     def _download(self, path: str) -> dict[str, str]:
         """The file inside the link. A link to a page that is not bound, or to a large file, is dropped."""

@@ -7,7 +7,6 @@ is not used: it drops a second save within three seconds, and misses a file that
 import asyncio
 import json
 import logging
-import mimetypes
 import time
 from collections.abc import Callable
 from typing import Any
@@ -16,6 +15,7 @@ from livereload.handlers import LiveReloadHandler, LiveReloadJSHandler
 from tornado import httpserver, netutil, web
 
 from site_builder.problems import ContentError
+from site_builder.render.media_types import media_type
 from site_builder.serving.preview import Preview
 
 HOST = "127.0.0.1"
@@ -31,7 +31,7 @@ class _Files(web.RequestHandler):
         if not path or path.endswith("/"):
             path += "index.html"
         status, data = self._preview.answer(path)
-        kind = (mimetypes.guess_type(path)[0] or "text/plain") if status == 200 else "text/html"
+        kind = media_type(path) if status == 200 else "text/html"
         if kind == "text/html":
             # The page's policy blocks an inline script. `extver` comes back in this one's hello.
             port = self.request.host.partition(":")[2] or 80
