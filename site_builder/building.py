@@ -6,14 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from site_builder.documents import find_document, read_text
+from site_builder.flaws import warn_of_broken_links, warn_of_failed_checks
 from site_builder.output import write_site
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted
+from site_builder.problems import ContentError, Location, Problem, Problems
 from site_builder.project import load_project
-from site_builder.project.folder import files_under
 from site_builder.render.site import Site
 from site_builder.render.theme import Theme
-from site_builder.results import Results, evaluate
+from site_builder.results import evaluate
 
 SOURCE_FOLDERS = ("content", "templates", "static")
 
@@ -42,14 +41,12 @@ def build(
     root, problems = Path(project), Problems()
     folder = output_folder(root, output, private=private)
     results = evaluate(load_project(root, problems, private=private), problems)
-    _warn_of_failed_checks(root, results, problems)
+    warn_of_failed_checks(root, results, problems)
     site = Site(results, Theme(root))
-    for page, href in site.broken_links():
-        place = _where_written(root, href) or Location.of(folder / page)
-        problems.warn(place, f"the link {quoted(href)} on {page} leads nowhere", "mend it")
+    warn_of_broken_links(root, folder, site, problems)
     problems.raise_errors(strict=strict)
     write_site(folder, site.files)
-    conclusions = {s.summary.key: s.summary.conclusion for s in (*results.studies, *results.unpublished)}
+    conclusions = {study.key: study.conclusion for study in results.summaries}
     return Build(folder / "index.html", json.loads(site.files["results.json"]), conclusions, tuple(problems))
 
 
@@ -73,24 +70,3 @@ def refuse_place(root: Path, path: Path, *, private: bool) -> None:
             raise ContentError.at(
                 Location.of(path), f"this lies inside the project's {name}/", "choose another -o"
             )
-
-
-def _warn_of_failed_checks(root: Path, results: Results, problems: Problems) -> None:
-    for study in (study.summary for study in (*results.studies, *results.unpublished)):
-        folder = root / "content" / study.folder
-        for check in study.checks:
-            if not check.passed:
-                place = check.location or Location.of(
-                    find_document(folder, study.kind.removesuffix("s")) or folder
-                )
-                problems.warn(place, f"a check of {study.key} fails: {check.says}", check.detail)
-
-
-def _where_written(root: Path, href: str) -> Location | None:
-    """The line of the user's Markdown that a link came from."""
-    spellings = (href, href.replace(".html", ".md"))
-    for path in (Path(file) for file in files_under(root / "content") if file.endswith(".md")):
-        for number, line in enumerate(read_text(path).split("\n"), 1):
-            if any(opening + spelling in line for spelling in spellings for opening in ("](", "]: ")):
-                return Location.of(path, number)
-    return None

@@ -55,7 +55,7 @@ def _named_report(site: Site, name: str, suffix: str) -> bytes:
     """A study with several criteria is named whole, or by one of them."""
     results = site.results
     proposals = {f"proposals/{proposal.id}": proposal for proposal in results.proposals}
-    studies = [study.summary for study in (*results.studies, *results.unpublished)]
+    studies = results.summaries
     key = find_key(name, {*proposals, *(s.key for s in studies), *(s.folder for s in studies)})
     if key in proposals:
         pages = [site.pages[addresses.proposal_page(proposals[key].id)]]

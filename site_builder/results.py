@@ -17,7 +17,7 @@ from site_builder.project.memo import Memo, Same
 from site_builder.proposals import ProposalResult
 from site_builder.proposals import evaluate as evaluate_proposals
 from site_builder.rubrics import Rubric
-from site_builder.studies import StudyKind, StudyResult
+from site_builder.studies import StudyKind, StudyResult, Summary
 
 RESULTS_FORMAT = 1
 
@@ -38,6 +38,11 @@ class Results:
     @cached_property
     def leaderboard(self) -> Leaderboard:
         return Leaderboard.of(study.summary for study in self.studies)
+
+    @property
+    def summaries(self) -> list[Summary]:
+        """Of every study, published or not."""
+        return [study.summary for study in (*self.studies, *self.unpublished)]
 
     def publishable(self, text: str) -> str:
         """Text on its way to an output file, which no e-mail address may reach."""

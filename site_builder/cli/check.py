@@ -20,7 +20,7 @@ def command(project: Path) -> None:
     results = evaluate(load_project(project, problems), problems)
     say_problems(problems)
     outcomes = []
-    for study in (study.summary for study in (*results.studies, *results.unpublished)):
+    for study in results.summaries:
         say(study.key if study.checks else f"{study.key}: nothing to check")
         for check in study.checks:
             detail = f" ({check.detail})" if check.detail else ""

@@ -4,6 +4,7 @@ import traceback
 from pathlib import Path
 
 from site_builder.building import SOURCE_FOLDERS
+from site_builder.flaws import warn_of_failed_checks
 from site_builder.problems import ContentError, Problem, Problems
 from site_builder.project import load_project
 from site_builder.project.folder import files_under
@@ -40,6 +41,7 @@ class Preview:
         try:
             project = load_project(self.root, problems, memo=self._memo)
             results = evaluate(project, problems, self._memo)
+            warn_of_failed_checks(self.root, results, problems)
             self.site = Site(results, Theme(self.root), f"{POLICY}; connect-src 'self'")
         except ContentError as error:
             problems.add(*error.problems)
