@@ -5,12 +5,14 @@ from __future__ import annotations
 import codecs
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from site_builder.documents import Model, parse_json, validate
+from site_builder.documents.reading import MAX_FILE_BYTES
 from site_builder.problems import ContentError, Location, Problems
 
 RUNS = "runs"
@@ -83,16 +85,21 @@ def journal_files(folder: Path, problems: Problems) -> list[Path]:
 
 
 def read_journal(path: Path, problems: Problems) -> Iterator[tuple[Record, Location]]:
-    """The records of one file. It is read line by line, since `run` may grow it past any limit on content."""
+    """The records of one file. `run` may grow it without end, so the limit on content is on each line."""
     start = Location.of(path)
     try:
         with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(iter(partial(file.readline, MAX_FILE_BYTES + 1), b""), 1):
                 if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                     problems.error(start, "records are not read from UTF-16", "save the file as UTF-8")
                     return
-                if record := _read_line(line, start.at(number), problems):
-                    yield record, start.at(number)
+                location = start.at(number)
+                if len(line) > MAX_FILE_BYTES:
+                    message = f"this line passes the limit of {MAX_FILE_BYTES // 10**6} MB"
+                    problems.error(location, message, "no record is that long, so remove it")
+                    return
+                if record := _read_line(line, location, problems):
+                    yield record, location
     except OSError as error:
         problems.error(start, f"the file cannot be read ({error.strerror})", "check its permissions")
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from site_builder.documents import dump_json, load_json
+from site_builder.documents import dump_json
+from site_builder.records.reply_json import read_json
 
 Schema = dict[str, Any]
 
@@ -207,6 +208,6 @@ def _loosely(value: Any) -> Decimal | str | None:
     if not isinstance(value, str):
         return None
     with suppress(ValueError):
-        if type(number := load_json(value)) is int or isinstance(number, Decimal):
+        if type(number := read_json(value)) is int or isinstance(number, Decimal):
             return Decimal(number)
     return value.strip().casefold()

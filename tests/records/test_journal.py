@@ -81,3 +81,9 @@ def test_a_line_that_is_not_torn_but_wrong_is_an_error(read, line, said):
 def test_another_encoding_is_an_error_and_not_a_reason_to_pay_again(read, encoding):
     found, [problem] = read(format_record(Record(**FIELDS, reply="sí")).decode().encode(encoding))
     assert (found, problem.severity, "UTF-8" in problem.hint) == ([], "error", True)
+
+
+def test_a_line_past_the_limit_on_content_is_an_error(read):
+    found, [problem] = read(LINE + LINE[:-3] + b"x" * 20_000_000)
+    assert (len(found), problem.severity, problem.location.line) == (1, "error", 2)
+    assert "limit of 20 MB" in problem.message

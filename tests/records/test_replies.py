@@ -33,6 +33,7 @@ EVERY = Fields(
         f"Here it is:\n```\n{GOOD}\n```\nI hope that helps.",
         f'<think>{{"label": "fail"}}</think>\n{GOOD}',
         GOOD.replace('"pass"', '" PASS ", "confidence": 1'),
+        GOOD.replace("}", ', "x": ' + "[" * 99 + "]" * 99 + ', "y": ["\\ud83d\\ude00"]}'),
     ],
 )
 def test_a_clear_reply_is_read_in_any_dress(raw):
@@ -52,6 +53,10 @@ def test_a_clear_reply_is_read_in_any_dress(raw):
         ('{"label": ["pass"]}', "off the scale"),
         ('{"label": "passable"}', "off the scale"),
         ("[" * 100_000, "not valid JSON"),
+        ('{"label": "pass", "x": ' + "[" * 100 + "]" * 100 + "}", "not valid JSON"),
+        ('{"label": "pass", "rationale": "\\ud800"}', "not valid JSON"),
+        ('{"label": "pass", "x": NaN}', "not valid JSON"),
+        ('{"label": "pass", "x": 1e999}', "not valid JSON"),
     ],
     ids=lambda value: value[:30],
 )
