@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from site_builder.auditors import Command
 from site_builder.callers.calls import MAX_REPLY_BYTES, CallError, Reply
@@ -46,9 +46,13 @@ class CommandCaller:
         raise CallError(f"the command {ending}", "".join(last_lines), billable=True)
 
     async def _start(self) -> tuple[asyncio.SubprocessTransport, "_Output"]:
+        program, *arguments = map(_for_the_system, self._argv)
+        # Windows would follow a relative path from our own working folder.
+        if Path(program).name != program:
+            program = str(self._root.absolute() / program)
         try:
             return await asyncio.get_running_loop().subprocess_exec(
-                _Output, *self._argv, cwd=self._root, env=self._environment, start_new_session=True
+                _Output, program, *arguments, cwd=self._root, env=self._environment, **_own_group()
             )
         except (OSError, ValueError) as error:
             raise CallError("the command cannot be started", str(error), fatal=True) from None
@@ -79,6 +83,22 @@ class _Output(asyncio.SubprocessProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.drained.set()
+
+
+def _for_the_system(word: str) -> str:
+    """A word that the locale cannot spell goes as UTF-8."""
+    try:
+        os.fsencode(word)
+    except UnicodeEncodeError:
+        return os.fsdecode(word.encode())
+    return word
+
+
+def _own_group() -> dict[str, Any]:
+    """Keeps a command out of the reach of Ctrl-C, and lets it be ended with its children."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 def _end_with_children(pid: int) -> None:

@@ -42,11 +42,12 @@ class Keys:
 
     def environment(self, command: Command) -> dict[str, str]:
         """The user's environment without its keys, but for those that the command is to be passed."""
-        return {
-            name: value
-            for name, value in self._environ.items()
-            if name in command.pass_env or not (name in self._names or _SECRET_NAME.search(name))
-        }
+        # Windows takes a name in any case, and lists it in capitals.
+        withheld = {name.upper() for name in self._names}
+        names = [
+            name for name in self._environ if not (name.upper() in withheld or _SECRET_NAME.search(name))
+        ]
+        return {name: self._environ[name] for name in (*names, *command.pass_env) if name in self._environ}
 
     def scrub(self, text: str) -> str:
         """Text from the other side, without any key that it echoes."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -15,9 +16,18 @@ from site_builder.documents import Model, Number, Text
 from site_builder.problems import Location, quoted, suggest
 from site_builder.proposals.front_matter import AXES, TOP_SCORE, Decision, MoveName, read_time
 from site_builder.proposals.history import Move, Remark
-from site_builder.records import Choice, Fields, Outcome, Record, Records, Request, Score, Words
-from site_builder.records.journal import read_journals
-from site_builder.records.outcomes import read_outcome
+from site_builder.records import (
+    Choice,
+    Fields,
+    Outcome,
+    Record,
+    Records,
+    Request,
+    Score,
+    Words,
+    read_journals,
+    read_outcome,
+)
 from site_builder.studies import Context
 from site_builder.values import Spend
 
@@ -108,7 +118,7 @@ class Reviews:
         def ask(step: str, arguments: Mapping[str, Any]) -> _Answer:
             shape, guidance = _STEPS[step]
             task = {"role": step.partition("-")[0], "proposal": proposal, **arguments}
-            requests.append(Request(seats[step], card_id, step, shape, task, guidance=guidance))
+            requests.append(Request(seats[step], _subject(card_id), step, shape, task, guidance=guidance))
             return _Answer(step, seats[step], self.records.outcome(requests[-1]))
 
         moves, note = self._moves(ask, self.settings.floor)
@@ -121,7 +131,7 @@ class Reviews:
             return Review(current.moves)
 
         def recall(step: str, _: Mapping[str, Any]) -> _Answer:
-            if (found := self.latest.get((card_id, step))) is None:
+            if (found := self.latest.get((_subject(card_id), step))) is None:
                 return _Answer(step, "", Outcome("not_asked"))
             return _Answer(step, found[0].auditor, read_outcome(_STEPS[step][0], *found))
 
@@ -162,6 +172,14 @@ class Reviews:
         at = read_time(max(answer.outcome.time or "" for answer in answers))
         remarks = tuple(Remark(self.auditors.identity(a.auditor), *_said(a)) for a in answers)
         return Move(at, name, outcome, remarks, scores, Spend.of(a.outcome.cost_usd for a in answers))
+
+
+def _subject(card_id: str) -> str:
+    """A card's id is its file's name, which must hash alike whatever the locale makes of its bytes."""
+    try:
+        return os.fsencode(card_id).decode()
+    except UnicodeError:
+        return card_id
 
 
 def _verdict(council: Sequence[Outcome]) -> Decision | None:

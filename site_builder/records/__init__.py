@@ -24,8 +24,8 @@ A kind of study describes its calls as `Request`s, and looks up their outcomes w
 - A reply is kept raw and checked against its shape at each build, so a better reader needs no new call.
 """
 
-from site_builder.records.journal import FORMAT, RUNS, Record, format_record
-from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_records
+from site_builder.records.journal import FORMAT, RUNS, Record, format_record, read_journals
+from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_outcome, read_records
 from site_builder.records.prompts import Prompt
 from site_builder.records.requests import Request
 from site_builder.records.shapes import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Shape, Words
@@ -50,5 +50,7 @@ __all__ = [
     "Usage",
     "Words",
     "format_record",
+    "read_journals",
+    "read_outcome",
     "read_records",
 ]

@@ -1,6 +1,7 @@
 """Auditors that are each wrong in one way: nothing is lost, and nothing becomes a verdict."""
 
 import socket
+import sys
 import time
 from email.utils import formatdate
 
@@ -170,3 +171,9 @@ def test_a_command_that_does_not_exist_is_tried_once(study):
     made = study({"j": {"command": {"argv": ["./no-such-agent"], "concurrency": 1}}})
     assert made.run().exit_code == 3
     assert [record["error"] for record in made.records()] == ["the command cannot be started"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a script that starts by itself")
+def test_a_relative_program_is_found_in_the_project(study, write):
+    write("agent", f"#!/bin/sh\necho '{VOTE}'").chmod(0o755)
+    assert "3 answered" in study({"j": {"command": ["./agent"]}}).run().stderr
