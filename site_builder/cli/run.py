@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from site_builder.project import Askable, Project
     from site_builder.running import Planned, Tally
 
-_NOTHING_TO_ASK = "Nothing to ask: every call is recorded."
-
 
 def _dollars(_context: click.Context, _option: click.Parameter, text: str | None) -> Decimal | None:
     if text is None:
@@ -34,7 +32,12 @@ def _dollars(_context: click.Context, _option: click.Parameter, text: str | None
 @click.argument("names", nargs=-1, metavar="[STUDY or PROPOSAL]...")
 @project_option
 @click.option("--dry-run", is_flag=True, help="List who would be asked, how often and at what cost.")
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Pilot on each study's first N items.")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Pilot on each study's first N items, and the first N cards.",
+)
 @click.option("--budget", callback=_dollars, metavar="USD", help="Stop before this run spends more.")
 def command(
     names: tuple[str, ...], project: Path, dry_run: bool, limit: int | None, budget: Decimal | None
@@ -65,7 +68,7 @@ def run_project(
     for tally in report.tallies:
         say(_tally_line(tally), "yellow" if tally.usage.missing else None)
     if not report.tallies:
-        say(_NOTHING_TO_ASK)
+        say(_nothing_to_ask(limit))
     if missing := sum(tally.usage.missing for tally in report.tallies):
         say(f"The run is incomplete: {counted(missing, 'call')} still to make. Run it again to go on.")
     return report.complete
@@ -98,6 +101,10 @@ def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:
     return [askable for askable in askables if not names or askable.key in wanted]
 
 
+def _nothing_to_ask(limit: int | None) -> str:
+    return f"Nothing to ask: every call{f' within --limit {limit}' if limit else ''} is recorded."
+
+
 def _tally_line(tally: Tally) -> str:
     usage = tally.usage
     parts = [f"{usage.answered:,} answered"]
@@ -111,16 +118,16 @@ def _tally_line(tally: Tally) -> str:
 
 
 def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: Decimal | None) -> None:
-    from site_builder.running import Backlog, plan, refuse_unpriced
+    from site_builder.running import backlogs_of, plan, refuse_unpriced
 
-    planned = plan(Backlog(askable, project.auditors, limit) for askable in _chosen(project, names))
+    planned = plan(backlogs_of(_chosen(project, names), project.auditors, limit))
     for part in planned:
         say(f"{part.askable.key}: {part.auditor}: {_calls_and_cost([part])}")
         say(f"  {part.target}")
         if fault := part.key_fault:
             say(f"  {fault}", "yellow")
     if not planned:
-        say(_NOTHING_TO_ASK)
+        say(_nothing_to_ask(limit))
         return
     say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
     say("Calls that hang on these answers, such as tie-breaks, are not counted.")

@@ -43,6 +43,8 @@ class _Call:
     def record(self, connection: Connection, keys: Keys) -> Record:
         reply = self.reply or Reply("")
         text = keys.scrub(reply.text)
+        if reply.finish == "too_large":
+            text = text[:_KEPT_OF_A_HUGE_REPLY]
         return Record(
             format=FORMAT,
             auditor=self.request.auditor,
@@ -52,11 +54,7 @@ class _Call:
             hash=self.request.hash(connection),
             time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             model=connection.model if isinstance(connection, Chat) else None,
-            reply=None
-            if self.error
-            else text[:_KEPT_OF_A_HUGE_REPLY]
-            if reply.finish == "too_large"
-            else text,
+            reply=None if self.error else text,
             finish=reply.finish and keys.scrub(reply.finish)[:40],
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.callers import Keys, Tariff, require_extra, tariff_of
 from site_builder.problems import Problems, quoted
 from site_builder.project import Askable
-from site_builder.records import RUNS, Records, Request, read_records
+from site_builder.records import RUNS, Records, Request, read_journals
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,32 @@ def plan(backlogs: Iterable[Backlog]) -> list[Planned]:
     return planned
 
 
-class Backlog:
-    """The requests of one study that have no reply, by their keys. `limit` keeps its first subjects only."""
+def backlogs_of(askables: Iterable[Askable], auditors: Auditors, limit: int | None) -> list[Backlog]:
+    """`limit` holds for each folder of records: a study with its trials, or all the cards under review."""
+    pilots: defaultdict[Path, Pilot | None] = defaultdict(lambda: None if limit is None else Pilot(limit))
+    return [Backlog(askable, auditors, pilots[askable.folder]) for askable in askables]
 
-    def __init__(self, askable: Askable, auditors: Auditors, limit: int | None) -> None:
+
+class Pilot:
+    """Admits the first `size` subjects that it meets, answered or not, so a second pilot asks no more."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._subjects: set[str] = set()
+
+    def admits(self, request: Request) -> bool:
+        if len(self._subjects) < self._size:
+            self._subjects.add(request.subject)
+        return request.subject in self._subjects
+
+
+class Backlog:
+    """The requests of one study, review or trial that have no reply, by their keys."""
+
+    def __init__(self, askable: Askable, auditors: Auditors, pilot: Pilot | None) -> None:
         self.askable = askable
         self._auditors = auditors
-        self._limit = limit
-        self._subjects: set[str] = set()
+        self._pilot = pilot
         self._sizes: dict[str, int] | None = None
         self.refresh()
 
@@ -84,13 +103,10 @@ class Backlog:
         if (sizes := _sizes(self.askable.folder / RUNS)) == self._sizes:
             return
         self._sizes = sizes
-        requests = self.askable.requests()
+        wanted = [r for r in self.askable.requests() if self._pilot is None or self._pilot.admits(r)]
         # Loading the study has reported what is wrong with its records.
-        self.records: Records = read_records(self.askable.folder, self._auditors, Problems())
-        for request in requests:
-            if self._limit is None or len(self._subjects) < self._limit:
-                self._subjects.add(request.subject)
-        wanted = (request for request in requests if request.subject in self._subjects)
+        found = read_journals(self.askable.folder, Problems()) if wanted else []
+        self.records = Records(found, self._auditors)
         self.due = self.records.unanswered(wanted)
 
     def by_auditor(self, requests: Iterable[Request]) -> list[Planned]:
@@ -103,9 +119,8 @@ class Backlog:
         connection = self._auditors.connection(auditor)
         require_extra(connection)
         # What failed before goes last, so that a few impossible items cannot hold up the rest for ever.
-        outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
-        stale = sum(outcome.stale for outcome, _ in outcomes)
-        ordered = tuple(request for _, request in outcomes)
+        ordered = tuple(sorted(requests, key=lambda request: self.records.outcome(request).time or ""))
+        stale = sum(self.records.outcome(request).stale for request in requests)
         return Planned(self.askable, auditor, connection, ordered, stale, tariff_of(connection))
 
 

@@ -19,7 +19,7 @@ from site_builder.project import Askable
 from site_builder.records import Record, Request, Usage
 from site_builder.running.asking import Asker, Condition
 from site_builder.running.budget import Budget
-from site_builder.running.planning import Backlog, Planned, plan, refuse_unpriced
+from site_builder.running.planning import Backlog, Planned, backlogs_of, plan, refuse_unpriced
 from site_builder.running.progress import Progress
 from site_builder.running.recorder import Recorder, recording
 
@@ -54,7 +54,7 @@ def ask(
     budget: Decimal | None = None,
 ) -> Report:
     """Ask for all that is due, and record it. Bad settings are refused before the first call."""
-    backlogs = [Backlog(askable, auditors, limit) for askable in askables]
+    backlogs = backlogs_of(askables, auditors, limit)
     planned = plan(backlogs)
     refuse_unpriced(planned, auditors, budget)
     with Progress(planned) as progress:

@@ -126,12 +126,29 @@ def test_the_pass_of_an_earlier_wording_does_not_undo_a_rejection(root, write, a
         results_of(write_card(write, body=BODY + "More.", history=history))
 
 
-def test_run_takes_a_card_through_its_review_once(root, write):
+@pytest.fixture
+def agents(root, write):
+    """Reviewers who pass every card, at a dollar a call."""
     said = {"reason": "So.", "argument": "So.", "verdict": "pass", **dict.fromkeys(AXES, 2)}
     agent = {
         "command": {"argv": [sys.executable, "-S", "-c", f"print({json.dumps(said)!r})"], "price_per_call": 1}
     }
     write("content/auditors.yaml", json.dumps(dict.fromkeys("abc", agent)))
+
+
+def test_a_pilot_reviews_the_first_cards_only(root, write, agents):
+    write_card(write, "a-closed-one", history=moves("meta_genesis", "meta_filter_score rejected"))
+    for name in ("second", "third"):
+        write_card(write, name)
+    pilot = "run", "--project", root, "--limit", 2
+    assert "In all: 2 calls" in judgeboard(*pilot, "--dry-run").stderr
+    assert judgeboard(*pilot).exit_code == 0
+    assert "every call within --limit 2 is recorded" in judgeboard(*pilot).stderr
+    statuses = [results_of(root)[name].status for name in ("card", "second", "third")]
+    assert statuses == ["council passed", "council passed", "proposed"]
+
+
+def test_run_takes_a_card_through_its_review_once(root, agents):
     assert judgeboard("run", "--project", root, "--budget=4").exit_code == 3
     assert results_of(root)["card"].status == "argued"
     assert [judgeboard("run", "--project", root, "card").exit_code for _ in range(2)] == [0, 0]
