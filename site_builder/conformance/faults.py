@@ -155,13 +155,6 @@ def _loosened(condition: Rule, always: str) -> Iterator[tuple[str, Rule]]:
 
 def _shortened(rule: Rule) -> Iterator[tuple[str, Rule]]:
     """The rule without each clause of its outermost `and` or `or`."""
-    if not isinstance(rule.tree, ast.BoolOp):
-        return
-    written = ast.parse(rule.text, mode="eval").body
-    assert isinstance(written, ast.BoolOp)
-    clauses = [ast.get_source_segment(rule.text, clause) for clause in written.values]
-    word, says = ("and", "does not ask for") if isinstance(written.op, ast.And) else ("or", "overlooks")
-    for place, dropped in enumerate(clauses):
-        text = f" {word} ".join(f"({clause})" for other, clause in enumerate(clauses) if other != place)
-        tree = ast.BoolOp(written.op, [kept for other, kept in enumerate(rule.tree.values) if other != place])
-        yield f"{says} “{dropped}”", replace(rule, text=text, tree=tree)
+    needs_all = isinstance(rule.tree, ast.BoolOp) and isinstance(rule.tree.op, ast.And)
+    for dropped, shorter in rule.shortened():
+        yield f"{'does not ask for' if needs_all else 'overlooks'} “{dropped}”", shorter

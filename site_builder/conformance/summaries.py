@@ -22,7 +22,7 @@ def conclusion(entrants: Sequence[Graded], cases: int, mutations: Mutations | No
         return sentence
     planted = f"{counted(mutations.total, 'fault')} planted in the reference rubric"
     if mutations.missed:
-        return f"{sentence} The suite misses {len(mutations.missed)} of {planted}."
+        return f"{sentence} The suite misses {len(mutations.missed):,} of {planted}."
     return f"{sentence} The suite catches all {planted}."
 
 
@@ -109,7 +109,5 @@ def needs(
     if names := [auditor.name for auditor in (*waiting, *unasked)]:
         yield Need(f"Cases are still to be put to {listed(names, most=3)}: use run.", "index.html#entrants")
     if mutations and mutations.missed:
-        says = (
-            f"No case catches {len(mutations.missed)} of the {mutations.total} faults planted in the rubric."
-        )
-        yield Need(says, "index.html#faults")
+        missed = f"{len(mutations.missed):,} of the {mutations.total:,}"
+        yield Need(f"No case catches {missed} faults planted in the rubric.", "index.html#faults")

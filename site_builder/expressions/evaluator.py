@@ -1,8 +1,7 @@
-"""simpleeval, narrowed to the rule language."""
+"""simpleeval, narrowed to the rule language and bounded in the work that one rule can do."""
 
 import ast
-from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from simpleeval import SimpleEval
@@ -20,11 +19,19 @@ from site_builder.values import settled
 
 Names = Mapping[str, Any]
 
-MAX_LOOP_STEPS = 100_000
+MAX_DEPTH = 100
+MAX_STEPS = 1_000_000
+# A rule without loops cannot spend this on one row, so the size of a sample is no limit.
+_STEPS_A_ROW = 20_000
+_CHARACTERS_A_STEP = 50
+_SLOW_FUNCTIONS = {"log10": 60, "sqrt": 5}
+_SIZED = frozenset((str, list, tuple, dict))
 _KEPT_NODES = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Compare)
 
 
 class Evaluator(SimpleEval):  # type: ignore[misc]
+    """A step is one node of the rule, or one entry of a value that passes through it."""
+
     nodes: dict[type[ast.AST], Callable[[Any], Any]]
 
     def __init__(self) -> None:
@@ -34,7 +41,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
             ast.BoolOp: self._and_or,
             ast.IfExp: lambda node: self._eval(node.body if truth(self._eval(node.test)) else node.orelse),
             ast.Call: self._call,
-            ast.Subscript: lambda node: entry(self._eval(node.value), self._eval(node.slice)),
+            ast.Subscript: self._entry,
             ast.List: self._list,
             ast.Tuple: self._list,
             ast.ListComp: self._loop,
@@ -44,18 +51,46 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
     def begin(self, names: Names, aggregates: Mapping[str, Aggregate], rows: Sequence[Names]) -> None:
         self.names: Names = names
         self.unknown_names: dict[str, None] = {}
+        self._inner: Names = {}
         self._aggregates = aggregates
         self._rows = rows
-        self._steps = 0
+        self._steps_left = MAX_STEPS + _STEPS_A_ROW * len(rows)
 
-    def _check_disallowed_items(self, item: object) -> None:
-        """Rules are given plain data only, so the walk through every list for modules is spared."""
+    def _eval(self, node: ast.expr) -> Any:
+        """Rules are given plain data only, so simpleeval's search of each value for modules is spared."""
+        self._steps_left -= 1
+        value = self.nodes[type(node)](node)
+        if type(value) in _SIZED:
+            self._weigh(value, 1)
+        return value
+
+    def _weigh(self, value: str | Collection[Any], depth: int) -> None:
+        """A list that stands twice in another counts twice, as it would when compared or printed."""
+        if isinstance(value, str):
+            self._spend(len(value) // _CHARACTERS_A_STEP)
+            return
+        if depth > MAX_DEPTH:
+            raise TypeError(f"a value in it passes the limit of {MAX_DEPTH} levels")
+        self._spend(len(value))
+        for inner in (*value, *value.values()) if isinstance(value, dict) else value:
+            if type(inner) in _SIZED:
+                self._weigh(inner, depth + 1)
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise TypeError(f"it passes the limit of {MAX_STEPS:,} steps")
 
     def _name(self, node: ast.Name) -> Any:
-        value = self.names[node.id]
+        value = (self._inner if node.id in self._inner else self.names)[node.id]
         if value is None:
             self.unknown_names[node.id] = None
         return settled(value) if isinstance(value, float) else value
+
+    def _entry(self, node: ast.Subscript) -> Any:
+        """Only the entry is weighed, since looking it up does not walk its container."""
+        self._steps_left -= 1
+        return entry(self.nodes[type(node.value)](node.value), self._eval(node.slice))
 
     def _list(self, node: ast.List) -> list[Any]:
         return [self._eval(element) for element in node.elts]
@@ -76,25 +111,24 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
 
     def _call(self, node: ast.Call) -> Any:
         assert isinstance(node.func, ast.Name)
-        if aggregate := self._aggregates.get(node.func.id):
+        name = node.func.id
+        if aggregate := self._aggregates.get(name):
             return aggregate(*([self._with(row, argument) for row in self._rows] for argument in node.args))
-        return self._eval_call(node)
+        self._steps_left -= _SLOW_FUNCTIONS.get(name, 1)
+        return FUNCTIONS[name](*map(self._eval, node.args))
 
     def _loop(self, node: ast.ListComp) -> list[Any]:
         (loop,) = node.generators
         assert isinstance(loop.target, ast.Name)
-        values = entries(self._eval(loop.iter))
-        self._steps += len(values)
-        if self._steps > MAX_LOOP_STEPS:
-            raise TypeError(f"its loops pass the limit of {MAX_LOOP_STEPS:,} steps")
-        scopes = ({loop.target.id: value} for value in values)
+        scopes = ({loop.target.id: value} for value in entries(self._eval(loop.iter)))
         kept = (scope for scope in scopes if all(truth(self._with(scope, test)) for test in loop.ifs))
         return [self._with(scope, node.elt) for scope in kept]
 
-    def _with(self, inner: Names, node: ast.expr) -> Any:
-        outer = self.names
-        self.names = ChainMap(inner, outer)  # type: ignore[arg-type]
+    def _with(self, names: Names, node: ast.expr) -> Any:
+        self._spend(1)
+        outer = self._inner
+        self._inner = {**outer, **names} if outer else names
         try:
             return self._eval(node)
         finally:
-            self.names = outer
+            self._inner = outer

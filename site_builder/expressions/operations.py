@@ -3,14 +3,17 @@
 import ast
 import operator
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from itertools import repeat
 from typing import Any
 
 from site_builder.problems import quoted
 from site_builder.values import round_half_up, settled
 
 MAX_LENGTH = 100_000
+_LISTS = (list, tuple)
+_NUMBERS = (int, float, Decimal)
 
 # Takes, for each of its arguments, the list of that argument's values over the rows.
 Aggregate = Callable[..., Any]
@@ -25,7 +28,7 @@ def described(value: Any) -> str:
         return f"the text {quoted(value)}"
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, int | float | Decimal):
+    if isinstance(value, _NUMBERS):
         return f"the number {value}"
     return "an object" if isinstance(value, dict) else "a list"
 
@@ -37,7 +40,7 @@ def present(value: Any) -> Any:
 
 
 def number(value: Any) -> Decimal:
-    if isinstance(present(value), bool) or not isinstance(value, int | float | Decimal):
+    if isinstance(present(value), bool) or not isinstance(value, _NUMBERS):
         raise TypeError(f"{described(value)} is not a number")
     return settled(value)
 
@@ -48,10 +51,10 @@ def truth(value: Any) -> bool:
     return bool(value)
 
 
-def entries(value: Any) -> list[Any]:
-    if not isinstance(present(value), list | tuple):
-        raise TypeError(f"{described(value)} is not a list")
-    return list(value)
+def entries(value: Any) -> Sequence[Any]:
+    if not isinstance(value, _LISTS):
+        raise TypeError(f"{described(present(value))} is not a list")
+    return value
 
 
 def entry(container: Any, key: Any) -> Any:
@@ -70,25 +73,34 @@ def _text(value: Any) -> str:
     return str(value)
 
 
-def _same(left: Any, right: Any) -> bool:
-    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(_same, left, right))
-    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
-
-
 def _equal(left: Any, right: Any) -> bool:
-    return _same(present(left), present(right))
+    if isinstance(left, _LISTS) and isinstance(right, _LISTS):
+        return len(left) == len(right) and not _some(_unequal, zip(left, right, strict=True))
+    return bool(present(left) == present(right)) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def _unequal(left: Any, right: Any) -> bool:
+    return not _equal(left, right)
+
+
+def _some(test: Callable[[Any, Any], bool], pairs: Iterable[tuple[Any, Any]]) -> bool:
+    """Three-valued: one pair that passes settles it, even where another holds an unknown."""
+    in_doubt = False
+    for left, right in pairs:
+        try:
+            if test(left, right):
+                return True
+        except Undefined:
+            in_doubt = True
+    if in_doubt:
+        raise Undefined("an entry of the list is unknown")
+    return False
 
 
 def _within(part: Any, whole: Any) -> bool:
     if isinstance(whole, str | dict):
         return _text(part) in whole
-    values = entries(whole)
-    if any(_same(present(part), value) for value in values):
-        return True
-    if None in values:
-        raise Undefined("an entry of the list is unknown")
-    return False
+    return _some(_equal, zip(repeat(part), entries(whole)))
 
 
 def _add(left: Any, right: Any) -> Any:
@@ -113,13 +125,16 @@ def _extreme(pick: Callable[..., Any]) -> Callable[..., Decimal]:
 
 
 def _round(value: Any, places: Any = 0) -> Decimal:
-    return round_half_up(number(value), int(number(places)))
+    if number(places) != int(places):
+        raise TypeError(f"{described(places)} is no count of decimals")
+    return round_half_up(number(value), int(places))
 
 
 def _logarithm(value: Any) -> Decimal:
     if number(value) <= 0:
         raise Undefined(f"{value} has no logarithm")
-    return number(value).log10()
+    # The plus cuts it to the working precision. A logarithm of hundreds of digits is slow.
+    return (+number(value)).log10()
 
 
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -135,7 +150,7 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Gt: _numeric(operator.gt),
     ast.GtE: _numeric(operator.ge),
     ast.Eq: _equal,
-    ast.NotEq: lambda left, right: not _equal(left, right),
+    ast.NotEq: _unequal,
     ast.In: _within,
     ast.NotIn: lambda part, whole: not _within(part, whole),
 }

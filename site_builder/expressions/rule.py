@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import ast
 import decimal
+import functools
 import inspect
+import re
 import warnings
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
-from site_builder.expressions.evaluator import Evaluator, Names
+from site_builder.expressions.evaluator import MAX_DEPTH, Evaluator, Names
 from site_builder.expressions.operations import FUNCTIONS, OPERATORS, Aggregate, Undefined, number, truth
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.values import settled
 
 MAX_RULE_LENGTH = 2_000
-_MAX_DEPTH = 100
 _ARITHMETIC = decimal.Context(prec=34, Emax=400, Emin=-400)
 # Setting up an evaluator takes longer than most rules do, so each is used again.
 _IDLE_EVALUATORS: list[Evaluator] = []
+_LARGEST = 10**_ARITHMETIC.Emax
+_TEXTS = re.compile(r"""(['"])(?:\\.|(?!\1)[^\\])*\1""")
+_signature = functools.cache(inspect.signature)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _PLAIN_NODES: tuple[type[ast.AST], ...] = (
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.IfExp),
@@ -53,6 +57,16 @@ class Rule:
 
     def number(self, names: Names, rows: Sequence[Names] = ()) -> decimal.Decimal:
         return decimal.Decimal(self._run(number, names, rows))
+
+    def shortened(self) -> Iterator[tuple[str, Rule]]:
+        """Each clause of the outermost `and` or `or` as it is written, and the rule without it."""
+        if not isinstance(tree := self.tree, ast.BoolOp):
+            return
+        word = " and " if isinstance(tree.op, ast.And) else " or "
+        for dropped in tree.values:
+            kept = [clause for clause in tree.values if clause is not dropped]
+            text = word.join(f"({_written(self.text, clause)})" for clause in kept)
+            yield _written(self.text, dropped), replace(self, text=text, tree=ast.BoolOp(tree.op, kept))
 
     def _run(self, wanted: Callable[[Any], Any], names: Names, rows: Sequence[Names]) -> Any:
         try:
@@ -89,6 +103,9 @@ def parse_rule(
         message = f"the rule passes the limit of {MAX_RULE_LENGTH:,} characters"
         raise ContentError.at(location, message, "split it")
     source = " ".join(line.strip() for line in text.strip().splitlines())
+    # The lines are joined, here or by YAML, so a comment would take the rest of the rule with it.
+    if "#" in _TEXTS.sub("", source):
+        raise ContentError.at(location, f"the rule {quoted(source)} holds a comment", "put it above the rule")
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval").body
@@ -99,6 +116,10 @@ def parse_rule(
     tree = checker.checked(tree, frozenset(names), frozenset(), 0)
     checker.problems.raise_errors()
     return Rule(source, location, frozenset(checker.read), tree, aggregates or {})
+
+
+def _written(source: str, node: ast.expr | ast.keyword) -> str:
+    return source.encode()[node.col_offset : node.end_col_offset].decode()
 
 
 @dataclass
@@ -114,9 +135,9 @@ class _Checker:
     in_aggregate: bool = False
 
     def checked(self, node: Any, names: frozenset[str], local: frozenset[str], depth: int) -> Any:
-        if depth > _MAX_DEPTH:
+        if depth > MAX_DEPTH:
             raise ContentError.at(
-                self.location, f"the rule passes the limit of {_MAX_DEPTH} levels", "split it"
+                self.location, f"the rule passes the limit of {MAX_DEPTH} levels", "split it"
             )
         if isinstance(node, list):
             return [self.checked(child, names, local, depth) for child in node]
@@ -136,24 +157,29 @@ class _Checker:
         return node
 
     def _refuse(self, node: ast.AST) -> None:
-        written = ast.get_source_segment(self.source, node)
-        what, hint = _REFUSED.get(type(node), (quoted(written) if written else "this operator", "rewrite it"))
+        what = (
+            quoted(_written(self.source, node))
+            if isinstance(node, ast.expr | ast.keyword)
+            else "this operator"
+        )
+        what, hint = _REFUSED.get(type(node), (what, "rewrite it"))
         self.problems.error(self.location, f"the rule {quoted(self.source)} may not use {what}", hint)
 
     def _constant(self, node: ast.Constant) -> ast.Constant:
         if isinstance(node.value, float):
             try:
-                exact: Any = _ARITHMETIC.create_decimal(ast.get_source_segment(self.source, node) or "")
-                return ast.Constant(exact)
+                node.value = cast(Any, _ARITHMETIC.create_decimal(_written(self.source, node)))
             except ArithmeticError:
                 self._refuse(node)
-        elif not isinstance(node.value, str | int | None):
+        elif not isinstance(node.value, str | int | None) or (
+            isinstance(node.value, int) and node.value > _LARGEST
+        ):
             self._refuse(node)
         return node
 
     def _name(self, node: ast.Name, names: frozenset[str]) -> ast.expr:
         if node.id in _CONSTANTS:
-            return ast.Constant(_CONSTANTS[node.id])
+            return ast.copy_location(ast.Constant(_CONSTANTS[node.id]), node)
         if node.id not in names:
             hint = suggest(node.id, sorted(names | self.row_names))
             if node.id in self.row_names:
@@ -174,7 +200,7 @@ class _Checker:
                 self.location, f"there is no function {quoted(name)}", suggest(name, functions)
             )
             return
-        signature = inspect.signature(functions[name])
+        signature = _signature(functions[name])
         try:
             signature.bind(*node.args)
         except TypeError:

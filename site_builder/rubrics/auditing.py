@@ -60,34 +60,42 @@ class Audit:
         return self.score == cap.at < self.uncapped_score
 
     def output_by(self, variant: Rubric, entry: object) -> dict[str, Any]:
-        """What `variant` gives, which differs from this rubric only in having `entry`.
+        """What `variant` gives, which differs from this rubric only in `entry` (None: a cap is gone).
 
         Only what the entry can reach is worked out again. This raises as `audit` does.
         """
-        with decimal.localcontext(_ARITHMETIC):
-            if self._unmoved_by(entry):
-                return self.output
-            if variant.values is not self.rubric.values:
-                return audit(variant, self.subject).output
-            auditing = _Auditing(self.subject, dict(self.names))
-            pairs = zip(variant.parts, self.parts, strict=True)
-            parts = tuple(old if part is old.part else auditing.earned(part) for part, old in pairs)
-            return auditing.scored(variant, parts).output
-
-    def _unmoved_by(self, entry: object) -> bool:
         auditing = _Auditing(self.subject, dict(self.names))
         match entry:
             case Value() | Keywords():
-                return repr(auditing.value(entry)) == repr(self.names[entry.name])
+                same = repr(auditing.value(entry)) == repr(self.names[entry.name])
+                return self.output if same else audit(variant, self.subject).output
             case Part():
-                new, old = auditing.earned(entry), next(e for e in self.parts if e.part.name == entry.name)
-                return (new.share, new.points) == (old.share, old.points)
-            case Cap():
-                at = next((cap.at for cap in self.caps if cap.name == entry.name), None)
-                return at == (entry.at if auditing.standing(entry) == "applies" else None)
+                with decimal.localcontext(_ARITHMETIC):
+                    return self._output_with_part(variant, auditing.earned(entry), auditing)
             case Output():
-                return repr(auditing.output(entry)) == repr(self.output[entry.name])
-        return False
+                value = auditing.output(entry)
+                same = repr(value) == repr(self.output[entry.name])
+                return self.output if same else {**self.output, entry.name: value}
+        applied = {cap.name for cap in self.caps}
+        caps = tuple(
+            cap
+            for cap in variant.caps
+            if (auditing.standing(cap) == "applies" if cap is entry else cap.name in applied)
+        )
+        if variant.tiers is self.rubric.tiers and _limits(caps) == _limits(self.caps):
+            return self.output
+        auditing.settle(variant, caps)
+        return auditing.outputs(variant)
+
+    def _output_with_part(self, variant: Rubric, new: Earned, auditing: _Auditing) -> dict[str, Any]:
+        old = next(earned for earned in self.parts if earned.part.name == new.part.name)
+        if (new.share, new.points) == (old.share, old.points):
+            return self.output
+        return auditing.scored(variant, tuple(new if e is old else e for e in self.parts)).output
+
+
+def _limits(caps: tuple[Cap, ...]) -> list[tuple[str, Decimal]]:
+    return [(cap.name, cap.at) for cap in caps]
 
 
 def audit(rubric: Rubric, subject: Subject) -> Audit:
@@ -115,10 +123,8 @@ class _Auditing:
         standings = [(cap, self.standing(cap)) for cap in rubric.caps]
         caps = tuple(cap for cap, standing in standings if standing == "applies")
         lifted = tuple(cap for cap, standing in standings if standing == "lifted")
-        score = min([uncapped, *(cap.at for cap in caps)])
-        tier = next((tier for tier in reversed(rubric.tiers) if score >= tier.start), None)
-        names.update(score=score, caps=[cap.name for cap in caps], tier=tier.value if tier else None)
-        output = {output.name: self.output(output) for output in rubric.outputs}
+        score, tier = self.settle(rubric, caps)
+        output = self.outputs(rubric)
         return Audit(
             rubric,
             self._subject,
@@ -133,6 +139,16 @@ class _Auditing:
             output,
             names,
         )
+
+    def settle(self, rubric: Rubric, caps: tuple[Cap, ...]) -> tuple[Decimal, Tier | None]:
+        """The score under these caps and its tier, which outputs can read from here on."""
+        score = min([self._names["uncapped_score"], *(cap.at for cap in caps)])
+        tier = next((tier for tier in reversed(rubric.tiers) if score >= tier.start), None)
+        self._names.update(score=score, caps=[cap.name for cap in caps], tier=tier.value if tier else None)
+        return score, tier
+
+    def outputs(self, rubric: Rubric) -> dict[str, Any]:
+        return {output.name: self.output(output) for output in rubric.outputs}
 
     def value(self, value: Value | Keywords) -> Any:
         if isinstance(value, Value):
@@ -160,7 +176,7 @@ class _Auditing:
             return None
         if cap.unless and self._surely(cap.unless):
             return "lifted" if holds else None
-        return "applies" if self._surely(cap.when) else None
+        return "applies" if holds or self._surely(cap.when) else None
 
     def output(self, output: Output) -> Any:
         if output.rule:

@@ -55,7 +55,7 @@ class _Compiler:
         self.problems = Problems()
         self.rules: list[Rule] = []
         self._document = document
-        self._names = [*parsed.inputs, *parsed.values, *parsed.keywords]
+        self._names = frozenset([*parsed.inputs, *parsed.values, *parsed.keywords])
 
     def rubric(self, rubric_id: str, base: Rubric | None) -> Rubric:
         self._check_names()
@@ -94,7 +94,7 @@ class _Compiler:
     def _rule(self, text: str, path: KeyPath, later_names: Collection[str] = ()) -> Rule:
         location = self._document.at(*path)
         with self.problems.collect():
-            rule = parse_rule(text, location, [*self._names, *later_names])
+            rule = parse_rule(text, location, self._names.union(later_names) if later_names else self._names)
             self.rules.append(rule)
             return rule
         return parse_rule("null", location, ())  # Stands in, so that the other rules are checked too.
@@ -129,11 +129,15 @@ class _Compiler:
 
     def _in_order(self, values: Iterable[Value | Keywords]) -> tuple[Value | Keywords, ...]:
         by_name = {value.name: value for value in values}
+        places = {name: place for place, name in enumerate(by_name)}
         reads = {
-            name: [other for other in by_name if any(other in rule.names for rule in value.rules)]
+            name: sorted(
+                {read for rule in value.rules for read in rule.names if read in places},
+                key=places.__getitem__,
+            )
             for name, value in by_name.items()
         }
-        if all(list(by_name).index(read) < place for place, name in enumerate(reads) for read in reads[name]):
+        if all(places[read] < places[name] for name in reads for read in reads[name]):
             return tuple(by_name.values())
         try:
             return tuple(by_name[name] for name in graphlib.TopologicalSorter(reads).static_order())

@@ -30,6 +30,11 @@ def rule(text):
         ("gap if known(gap) else\n  -1", -1),
         ("gap > 1 or n == 3", True),
         ("gap > 1 and n == 4", False),
+        ("[gap, 1] == [1, 2]", False),
+        ("[[1], 2] == [[1.0], 2]", True),
+        ("[true] == [1]", False),
+        ("'#' + \"it's #1\"", "#it's #1"),
+        ("[[n for n in [n + 1]] + [n] for n in [n, 7]]", [[4, 3], [8, 7]]),
     ],
 )
 def test_values(text, value):
@@ -41,7 +46,17 @@ def test_an_aggregate_sees_each_row_and_the_names_around_it():
 
 
 @pytest.mark.parametrize(
-    "text", ["gap >= 0", "not gap < 0", "gap != 1", "gap", "gap > 1 or n == 4", "n / 0 > 1"]
+    "text",
+    [
+        "gap >= 0",
+        "not gap < 0",
+        "gap != 1",
+        "gap",
+        "gap > 1 or n == 4",
+        "n / 0 > 1",
+        "[gap] != [1]",
+        "[gap] == [gap]",
+    ],
 )
 def test_an_unknown_is_neither_true_nor_false(text):
     with pytest.raises(Undefined):
@@ -62,6 +77,8 @@ def test_an_unknown_is_neither_true_nor_false(text):
         ("f'{n}'", "may not use"),
         ("n = 1", "cannot be read"),
         ("1e999 > n", "may not use"),
+        pytest.param("9" * 500, "may not use", id="huge"),
+        ("n > 1  # enough\nand x > 1", "holds a comment"),
         pytest.param("n+" * 1001 + "n", "limit of 2,000 characters", id="long"),
         pytest.param("n+" * 500 + "n", "limit of 100 levels", id="deep"),
     ],
@@ -71,7 +88,7 @@ def test_a_bad_rule_is_refused_when_it_is_loaded(text, message):
         rule(text)
 
 
-@pytest.mark.parametrize("text", ["name * 9 > 1", "n and true", "n", "true + 1 > 0"])
+@pytest.mark.parametrize("text", ["name * 9 > 1", "n and true", "n", "true + 1 > 0", "round(x, 0.5) > 0"])
 def test_a_misused_value_is_a_located_error(text):
     with pytest.raises(ContentError, match=r"a\.yaml:4: the rule .* cannot be evaluated"):
         rule(text).holds(NAMES)
@@ -81,8 +98,47 @@ def test_nested_loops_end_quickly():
     text = "n"
     for _ in range(12):
         text = f"[{text} for i in [1, 2, 3, 4, 5, 6, 7, 8, 9]]"
-    with pytest.raises(ContentError, match="limit of 100,000 steps"):
+    with pytest.raises(ContentError, match="limit of 1,000,000 steps"):
         rule(text).evaluate(NAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[i in many for i in many]",
+        "[many + many for i in many]",
+        "[lower(text) for i in many]",
+        "[" + "[[a, a] for a in " * 40 + "[1]" + "]" * 41,
+    ],
+    ids=["search", "join", "text", "doubling"],
+)
+def test_large_values_count_as_steps(text):
+    names = {"many": list(range(20_000)), "text": "a" * 100_000}
+    with pytest.raises(ContentError, match="limit of 1,000,000 steps"):
+        parse_rule(text, Location("a.yaml"), names).evaluate(names)
+
+
+def test_looking_up_an_entry_does_not_count_the_whole_table():
+    names = {"table": {f"k{n}": n for n in range(2_000)}, "keys": [f"k{n}" for n in range(2_000)]}
+    assert parse_rule("sum(table[k] for k in keys)", Location("a.yaml"), names).evaluate(names) == 1_999_000
+
+
+def test_a_value_cannot_be_wrapped_without_end():
+    wrap, value = rule("[n]"), 1
+    with pytest.raises(ContentError, match="limit of 100 levels"):
+        for _ in range(101):
+            value = wrap.evaluate({"n": value})
+
+
+def test_the_size_of_a_sample_is_no_limit():
+    rows = [{"score": list(range(1_000))}] * 1_100
+    assert rule("count(len(score) > n)").evaluate(NAMES, rows) == 1_100
+
+
+def test_a_rule_is_shortened_by_each_clause_as_written():
+    shorter = dict(rule("name == 'é' or (n > 4 and x > 0.05) or true").shortened())
+    assert list(shorter) == ["name == 'é'", "n > 4 and x > 0.05", "true"]
+    assert [one.holds(NAMES) for one in shorter.values()] == [True, True, False]
 
 
 atoms = st.sampled_from([*NAMES, "0", "-2.5", "1e300", "'a'", "true", "null", "[]"])
