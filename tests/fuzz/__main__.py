@@ -4,6 +4,7 @@ Sound files are damaged in a few places. Each must then give a result or a locat
 exception, and no hang. An input that fails is saved, to become a test.
 
 A target is a module here whose `seeds(folder)` yields `(path, run)`: a sound file, and a call that reads it.
+It may bring its own `damaged(data, sound)`.
 """
 
 import shutil
@@ -32,13 +33,14 @@ def hung(*_):
 class Fuzzer:
     def __init__(self, target):
         self.folder = Path(tempfile.mkdtemp(prefix=f"fuzz-{target}-"))
-        seeds = import_module(f"tests.fuzz.{target}").seeds(self.folder)
+        module = import_module(f"tests.fuzz.{target}")
+        seeds, self.damaged = module.seeds(self.folder), getattr(module, "damaged", damaged)
         self.files = [(path, path.read_bytes(), run) for path, run in seeds]
         self.inputs, self.refused, self.faults = 0, 0, set()
 
     def try_one(self, data):
         path, sound, run = data.draw(st.sampled_from(self.files))
-        path.write_bytes(damaged(data, sound))
+        path.write_bytes(self.damaged(data, sound))
         self.inputs += 1
         signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
         try:
@@ -67,7 +69,9 @@ def main(target, minutes="10"):
         raise SystemExit(f"no target is called {target}; choose from {', '.join(TARGETS)}")
     signal.signal(signal.SIGPROF, hung)
     fuzzer = Fuzzer(target)
-    batch = settings(max_examples=200, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    batch = settings(
+        max_examples=200, deadline=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    )
     while time.process_time() < float(minutes) * 60:
         seed(time.time_ns())(batch(given(st.data())(lambda data: fuzzer.try_one(data))))()
     print(f"{target}: {fuzzer.inputs:,} inputs, {fuzzer.refused:,} refused, {len(fuzzer.faults)} faults")
