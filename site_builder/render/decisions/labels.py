@@ -1,10 +1,10 @@
-"""Placing a plot's labels so that none covers another, or a named point."""
+"""Placing a plot's labels so that nothing runs through them."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 FONT_SIZE = 12
 _HEIGHT = 15
@@ -17,10 +17,14 @@ Box = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Mark:
+    """A point to label. `brief` stands in for a `text` that fits nowhere. `whisker` is its top and bottom."""
+
     x: float
     y: float
     text: str
     strong: bool = False
+    brief: str = ""
+    whisker: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,30 @@ class Label:
 def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], area: Box) -> list[Label]:
     """Each label in turn takes the nearest free place, and avoids the `crowd`. One with none is left out."""
     taken: list[Box] = [(mark.x - 7, mark.y - 7, mark.x + 7, mark.y + 7) for mark in marks]
-    labels = []
-    for mark in marks:
-        free = [
+    taken += [(mark.x - 2, mark.whisker[0], mark.x + 2, mark.whisker[1]) for mark in marks if mark.whisker]
+
+    def free_places(mark: Mark) -> list[tuple[float, Label]]:
+        return [
             (distance + 2 * sum(_overlap(label.box, (x, y, x, y)) for x, y in crowd), label)
             for distance, label in _places(mark)
             if _within(label.box, area) and not any(_overlap(label.box, box) for box in taken)
         ]
-        if free:
+
+    labels = []
+    for mark in marks:
+        if free := free_places(mark) or (mark.brief and free_places(replace(mark, text=mark.brief))):
             labels.append(min(free, key=lambda place: place[0])[1])
             taken.append(labels[-1].box)
     return labels
+
+
+def line_around(labels: Sequence[Label], y: float, left: float, right: float) -> str:
+    """The path of a level line, with a gap at each label. A PDF has no halo that could hide it there."""
+    pieces, start = [], left
+    for box in sorted(label.box for label in labels if label.box[1] < y < label.box[3]):
+        pieces.append((start, round(box[0] - 2, 1)))
+        start = round(box[2] + 2, 1)
+    return "".join(f"M{start} {y}H{end}" for start, end in [*pieces, (start, right)] if start < end)
 
 
 def _places(mark: Mark) -> Iterator[tuple[float, Label]]:

@@ -10,7 +10,7 @@ from site_builder.ensembles.decisions.choice import Choice
 from site_builder.ensembles.decisions.policies import Policy
 from site_builder.ensembles.decisions.replay import Replayed
 from site_builder.phrasing import percent
-from site_builder.render.decisions.labels import Label, Mark, place_labels
+from site_builder.render.decisions.labels import Label, Mark, line_around, place_labels
 
 _MOST_NAME = 34
 _LEAST_APART = 15
@@ -46,14 +46,15 @@ class Dot:
 
 @dataclass(frozen=True)
 class Plot:
-    """`crowd` is one path of the policies that go unnamed. `floor` is the whole panel less the margin."""
+    """Three paths: the `grid`, the `floor` at the whole panel less the margin, and the unnamed `crowd`."""
 
     frame: Frame
     x_title: str
     y_title: str
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
-    floor: float | None
+    grid: str
+    floor: str
     crowd: str
     dots: list[Dot]
     labels: list[Label]
@@ -79,27 +80,37 @@ def policy_plot(choice: Choice, named: Sequence[Replayed]) -> Plot | None:
     def at(each: Replayed) -> tuple[float, float]:
         return x.place(choice.share(each)), y.place(each.score.value or 0)
 
+    def mark(each: Replayed) -> Mark:
+        if each not in stressed:
+            return Mark(*at(each), _caption(choice, each))
+        whisker = y.place(each.score.high or 0), y.place(each.score.low or 0)
+        brief = "Provisional pick" if choice.status == "provisional" else "Recommended"
+        return Mark(*at(each), _caption(choice, each), True, "" if each is choice.panel else brief, whisker)
+
     def dot(each: Replayed) -> Dot:
         shape = "panel" if each is choice.panel else each.policy.rule
         path = _shape(shape, *at(each), 7 if each is choice.panel else 4.5)
-        span = f"M{at(each)[0]} {y.place(each.score.low or 0)}V{y.place(each.score.high or 0)}"
+        whisker = mark(each).whisker
         title = f"{_caption(choice, each)}: {percent(each.score.value, 1)} for {percent(choice.share(each))}"
-        return Dot(path, title, each is choice.pick, span if each in stressed else "")
+        return Dot(
+            path, title, each is choice.pick, "M{} {}V{}".format(at(each)[0], *whisker) if whisker else ""
+        )
 
     named = _with_room(named, at, kept=[*stressed, choice.safe])
     unnamed = [each for each in others if each not in named]
-    marks = [Mark(*at(each), _caption(choice, each), each in stressed) for each in named]
     area = (frame.left + 2, frame.top - 6, frame.width, frame.bottom - 2)
+    labels = place_labels([mark(each) for each in named], [at(each) for each in unnamed], area)
     return Plot(
         frame=frame,
         x_title=f"{'Spend' if choice.in_dollars else 'Calls'}, as a share of the whole panel's{x.remark}",
         y_title="Match with the truth" if choice.has_truth else "Items decided as the whole panel does",
         x_ticks=x.ticks,
         y_ticks=y.ticks,
-        floor=y.place(floor) if floor >= 0 else None,
+        grid="".join(line_around(labels, level, frame.left, frame.right) for level, _ in y.ticks),
+        floor=line_around(labels, y.place(floor), frame.left, frame.right) if floor >= 0 else "",
         crowd="".join(dict.fromkeys(_shape(each.policy.rule, *at(each), 3) for each in unnamed)),
         dots=[dot(each) for each in reversed(named)],
-        labels=place_labels(marks, [at(each) for each in unnamed], area),
+        labels=labels,
         legend=_legend(frame, others),
     )
 

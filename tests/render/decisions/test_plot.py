@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,11 @@ from tests.ensembles.decisions.grids import ballots_of, choice_of
 def plot_of(grid, **columns):
     choice = choice_of(ballots_of(grid, **columns))
     return policy_plot(choice, list(dict.fromkeys([choice.pick, choice.panel])))
+
+
+def pieces(path):
+    """The left end, the height and the right end of each level line in a path."""
+    return [tuple(map(float, piece)) for piece in re.findall(r"M(\S+) (\S+?)H([^M]+)", path)]
 
 
 def apart(a, b):
@@ -45,7 +51,26 @@ def test_a_cheaper_and_better_policy_lies_up_and_to_the_left():
     panel, pick = ([float(n) for n in dot.path[1:].partition("m")[0].split()] for dot in plot.dots)
     x_ticks, y_ticks = ({text: at for at, text in ticks} for ticks in (plot.x_ticks, plot.y_ticks))
     assert (pick, panel) == ([x_ticks["20%"], y_ticks["100%"]], [x_ticks["100%"], y_ticks["60%"]])
-    assert plot.floor == pytest.approx((y_ticks["60%"] + y_ticks["50%"]) / 2, abs=0.1)
+    assert pieces(plot.floor)[0][1] == pytest.approx((y_ticks["60%"] + y_ticks["50%"]) / 2, abs=0.1)
+
+
+def test_grid_lines_stop_at_a_label_and_go_on_after_it():
+    plot = plot_of(np.array([[0] * 100, [0] * 60 + [1] * 40, [0] * 60 + [1] * 40]), truth=0)
+    lines = pieces(plot.grid + plot.floor)
+    assert all(apart(label.box, (left, y, right, y)) for left, y, right in lines for label in plot.labels)
+    box = plot.labels[1].box
+    (_, _, before), (after, _, end) = (line for line in lines if box[1] < line[1] < box[3])
+    assert (before, after, end) == pytest.approx((box[0] - 2, box[2] + 2, plot.frame.right), abs=0.1)
+
+
+def test_a_label_keeps_off_another_points_interval():
+    marks = [Mark(100, 150, "a long name"), Mark(140, 250, "panel", whisker=(10, 290))]
+    assert place_labels(marks, [], (0, 0, 700, 300))[0].anchor == "end"
+
+
+def test_a_name_too_wide_for_either_side_gives_way_to_its_brief():
+    marks = [Mark(350, 150, "W" * 40, brief="Recommended"), Mark(350, 50, "W" * 40)]
+    assert [label.text for label in place_labels(marks, [], (0, 0, 700, 300))] == ["Recommended"]
 
 
 @pytest.mark.parametrize(("cheapest", "log"), [(0, False), (1e-6, True), (0.1, True), (1, False)])
