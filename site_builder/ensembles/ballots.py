@@ -15,8 +15,6 @@ from site_builder.auditors import Identity
 from site_builder.ensembles.scale import NONE, Mask, Scale
 from site_builder.stats.arrays import Codes, Floats
 
-NOT_ASKED = -2
-
 
 @dataclass(frozen=True, eq=False)
 class Ballots:
@@ -93,13 +91,6 @@ class Ballots:
         truth = self.true_codes(by_verdict=by_verdict)[self.item[votes]]
         right: Mask = (given == truth) & (given != NONE)
         return right
-
-    def dense(self, judges: Sequence[int], *, by_verdict: bool = False) -> Codes:
-        """The votes of a few judges, a row a judge and a column an item, with NOT_ASKED in the gaps."""
-        grid = np.full((len(judges), len(self.items)), NOT_ASKED, dtype=np.int32)
-        for row, judge in enumerate(judges):
-            grid[row, self.item[self.of(judge)]] = self.codes(by_verdict=by_verdict)[self.of(judge)]
-        return grid
 
     def with_truth(self, truth: Codes) -> Ballots:
         return replace(self, truth=truth)

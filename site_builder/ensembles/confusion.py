@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,13 +41,17 @@ def with_truth(ballots: Ballots, judge: int) -> Confusion:
     return _counted(truth[truth != NONE], given[truth != NONE], ballots.scale.names(by_verdict=by_verdict))
 
 
-def between(ballots: Ballots, first: int, second: int) -> Confusion:
-    """A row for each label of the first judge, over the items that both answered."""
-    by_verdict, votes = not (ballots.has_modes(first) and ballots.has_modes(second)), ballots.of(second)
-    rows = ballots.dense([first], by_verdict=by_verdict)[0][ballots.item[votes]]
-    columns = ballots.codes(by_verdict=by_verdict)[votes]
-    both = (rows >= 0) & (columns >= 0)
-    return _counted(rows[both], columns[both], ballots.scale.names(by_verdict=by_verdict))
+def between(ballots: Ballots, first: int, others: Iterable[int]) -> Iterator[Confusion]:
+    """A judge against each of `others`: a row for each of its labels, over the items that both answered."""
+    own = ballots.of(first)
+    labels = np.full(len(ballots.items), NONE, dtype=ballots.label.dtype)
+    labels[ballots.item[own]] = ballots.label[own]
+    for other in others:
+        by_verdict, votes = not (ballots.has_modes(first) and ballots.has_modes(other)), ballots.of(other)
+        rows, columns = labels[ballots.item[votes]], ballots.codes(by_verdict=by_verdict)[votes]
+        both = (rows != NONE) & (columns != NONE)
+        rows = ballots.scale.verdict_of[rows[both]] if by_verdict else rows[both]
+        yield _counted(rows, columns[both], ballots.scale.names(by_verdict=by_verdict))
 
 
 def _counted(rows: Codes, columns: Codes, labels: tuple[str, ...]) -> Confusion:

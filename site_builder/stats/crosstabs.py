@@ -77,15 +77,16 @@ def _dense_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterat
 
 
 def _sparse_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterator[tuple[int, Codes, Codes]]:
-    order = np.lexsort((raters, items))
+    count = int(raters.max()) + 1
+    order = np.argsort(items.astype(np.int64) * count + raters)
     items, raters, labels = items[order], raters[order], labels[order]
+    # An item's later raters follow each vote directly.
+    starts = run_starts(items)
+    sizes = np.diff(starts, append=len(items))
+    later = np.repeat(starts + sizes - 1, sizes) - np.arange(len(items))
+    as_second = raters.astype(np.int64) * (size * size) + labels
     by_rater = np.argsort(raters, kind="stable")
-    space = (int(raters.max()) + 1) * size * size
     for own in np.split(by_rater, run_starts(raters[by_rater])[1:]):
-        # An item's later raters follow this one's vote directly.
-        later = np.searchsorted(items, items[own], side="right") - own - 1
-        others = spans(own + 1, later)
-        keys = (raters[others].astype(np.int64) * size + np.repeat(labels[own], later)) * size + labels[
-            others
-        ]
-        yield int(raters[own[0]]), *tally(keys, space)
+        partners = later[own]
+        keys = as_second[spans(own + 1, partners)] + np.repeat(labels[own].astype(np.int64) * size, partners)
+        yield int(raters[own[0]]), *tally(keys, count * size * size)

@@ -22,11 +22,6 @@ def binomial_at_least(k: int, n: int, p: float) -> float:
     return 1 - _far_tail(n - k + 1, n, 1 - p, p)
 
 
-def binomial_at_most(k: int, n: int, p: float) -> float:
-    """The chance of `k` or fewer hits."""
-    return binomial_at_least(n - k, n, 1 - p)
-
-
 def _far_tail(k: int, n: int, hit: float, miss: float) -> float:
     """Sum the terms from `k`, which lies past the mean, until they no longer count."""
     if n <= 50:  # Exact for a fair coin, so that a p-value on a threshold stays on it.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ LEAST_ERRORS = 10
 _GROUPS = 20
 _CELLS_A_BLOCK = 1 << 20
 
+# For each two raters, a column: the items shared, and on them the errors of the first, the second and both.
 _Counts = NDArray[np.float64]
 
 
@@ -37,7 +39,7 @@ def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> Ef
         return EffectiveVotes(Estimate.undefined(reason, n), k)
     places = (np.cumsum(per_item > 0, dtype=np.int32) - 1)[items]
     groups = list(_counts_by_group(places, raters, wrong, n))
-    total = np.asarray(np.sum(groups, axis=0, dtype=np.float64))
+    total: _Counts = reduce(np.add, groups, np.zeros(groups[0].shape))
     phi = _mean_correlation(total)
     if phi is None:
         return EffectiveVotes(Estimate.undefined("no two judges both have right and wrong votes", n), k)
@@ -56,19 +58,18 @@ def _half_width(replicates: list[float | None], errors: int) -> float:
 
 
 def _mean_correlation(counts: _Counts) -> float | None:
-    shared, first_wrong, both_wrong = counts
-    variance = first_wrong * (shared - first_wrong)
-    defined = np.triu((variance > 0) & (variance.T > 0), 1)
-    if not defined.any():
+    shared, first_wrong, second_wrong, both_wrong = counts
+    variances = (first_wrong * (shared - first_wrong)) * (second_wrong * (shared - second_wrong))
+    defined = np.flatnonzero(variances > 0)
+    if not len(defined):
         return None
-    covariance = shared * both_wrong - first_wrong * first_wrong.T
-    return float(np.mean(covariance[defined] / np.sqrt((variance * variance.T)[defined])))
+    covariance = shared * both_wrong - first_wrong * second_wrong
+    return float(np.mean(covariance[defined] / np.sqrt(variances[defined])))
 
 
 def _counts_by_group(
     places: Codes, raters: Codes, wrong: NDArray[np.bool_], n: int
 ) -> Iterator[NDArray[np.float32]]:
-    """For each pair of raters: the items shared, the first one's errors on them, and the errors of both."""
     size, groups = int(raters.max()) + 1, min(n, _GROUPS)
     group_of = (places % groups).astype(np.uint8)
     count = _by_products if n * size < 20 * len(places) else _by_meetings
@@ -86,24 +87,28 @@ def _by_products(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int
         block = grid[start : start + step]
         asked, erred = (block > 0).astype(np.float32), (block > 1).astype(np.float32)
         counts += (asked.T @ asked, erred.T @ asked, erred.T @ erred)
-    return counts
+    shared, row_wrong, both_wrong = counts
+    pairs = np.triu_indices(size, 1)
+    return np.array([table[pairs] for table in (shared, row_wrong, row_wrong.T, both_wrong)])
 
 
 def _by_meetings(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:
     """For a sparse table: once votes are sorted by item, each meets those a few places on."""
-    order = np.argsort(rows, kind="stable")
-    rows, states = rows[order], 2 * raters[order].astype(np.int64) + wrong[order]
-    met = np.zeros((2 * size) ** 2)
-    first, gap = np.flatnonzero(rows[1:] == rows[:-1]), 1
+    order = np.argsort(rows.astype(np.int64) * size + raters)
+    rows, raters, wrong = rows[order], raters[order].astype(np.int64), wrong[order]
+    later = np.searchsorted(rows, rows, side="right") - np.arange(len(rows)) - 1
+    column_start = (
+        raters * (2 * size - raters - 3) // 2 - 1
+    )  # Plus the second rater, as `triu_indices` has it.
+    counts, first, gap = np.zeros((4, size * (size - 1) // 2)), np.flatnonzero(later), 1
     while len(first):
-        np.add.at(met, states[first] * 2 * size + states[first + gap], 1.0)
-        gap += 1
-        first = first[first + gap < len(rows)]
-        first = first[rows[first + gap] == rows[first]]
-    square = met.reshape(2 * size, 2 * size)
-    square = square + square.T
-    first_right, first_wrong = square[::2, ::2] + square[::2, 1::2], square[1::2, ::2] + square[1::2, 1::2]
-    return np.stack([first_right + first_wrong, first_wrong, square[1::2, 1::2]])
+        second = first + gap
+        pair = column_start[first] + raters[second]
+        kinds = pair, pair[wrong[first]], pair[wrong[second]], pair[wrong[first] & wrong[second]]
+        for row, met in zip(counts, kinds, strict=True):
+            np.add.at(row, met, 1.0)
+        first, gap = first[later[first] > gap], gap + 1
+    return counts
 
 
 def _clipped(phi: float) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,34 +44,51 @@ class Margins:
         )
         return list(map(Evidence, self.n.tolist(), np.bincount(self.table).tolist(), scarcest.tolist()))
 
-    def kappa(self, metric: Metric) -> list[Figure]:
+    def kappa(self, metric: Metric) -> Figures:
         """Cohen's kappa; the error is that of Fleiss, Cohen and Everitt."""
         position: Numbers = self.label if metric == "nominal" else self.scale.positions[self.label]
         to_columns = distance_sums(metric, self.table, position, self.columns)
         to_rows = distance_sums(metric, self.table, position, self.rows)
         expected = self._over_labels(self.rows * to_columns + self.columns * to_rows) / (2.0 * self.n**2)
         pull = (to_columns[self.first] + to_rows[self.second]) / self.n[self.tables.table]
-        return self._figures(distance(metric, position[self.first], position[self.second]), expected, pull)
+        return Figures(self, distance(metric, position[self.first], position[self.second]), expected, pull)
 
-    def ac1(self) -> list[Figure]:
+    def ac1(self) -> Figures:
         """Gwet's AC1, with the whole scale as its categories."""
         shares = (self.rows + self.columns) / (2 * self.n[self.table])
         others = max(self.scale.size - 1, 1)
         expected = 1 - self._over_labels(shares * (1 - shares)) / others
         pull = (shares[self.first] + shares[self.second]) / others
-        return self._figures(distance("nominal", self.first, self.second), expected, pull)
-
-    def _figures(self, apart: Floats, expected: Floats, pull: Floats) -> list[Figure]:
-        """The delta method. `pull` is how fast each cell raises `expected`, give or take a constant."""
-        table, divisor = self.tables.table, np.where(expected > 0, expected, 1)
-        ratio = self._mean_over_items(apart) / divisor
-        influence = (ratio[table] * pull - apart) / divisor[table]
-        influence -= self._mean_over_items(influence)[table]
-        error = np.sqrt(self._mean_over_items(influence**2) / self.n)
-        return list(map(Figure, (1 - ratio).tolist(), error.tolist(), expected.tolist()))
+        return Figures(self, distance("nominal", self.first, self.second), expected, pull)
 
     def _over_labels(self, terms: Numbers) -> Floats:
         return sums_by(self.table, terms, self.tables.size)
 
-    def _mean_over_items(self, by_cell: Floats) -> Floats:
+    def mean_over_items(self, by_cell: Floats) -> Floats:
         return sums_by(self.tables.table, self.tables.count * by_cell, self.tables.size) / self.n
+
+
+class Figures:
+    """One coefficient of each table. The errors, which cost most, are worked out only when one is read.
+
+    `apart` is each cell's disagreement, and `pull` how fast it raises `expected`, give or take a constant.
+    """
+
+    def __init__(self, margins: Margins, apart: Floats, expected: Floats, pull: Floats) -> None:
+        self._margins, self._apart, self._pull = margins, apart, pull
+        self._divisor = np.where(expected > 0, expected, 1)
+        self._ratio = margins.mean_over_items(apart) / self._divisor
+        self.values: list[float] = (1 - self._ratio).tolist()
+        self.expected: list[float] = expected.tolist()
+
+    def __getitem__(self, table: int) -> Figure:
+        return Figure(self.values[table], self._errors[table], self.expected[table])
+
+    @cached_property
+    def _errors(self) -> list[float]:
+        """By the delta method."""
+        margins, table = self._margins, self._margins.tables.table
+        influence = (self._ratio[table] * self._pull - self._apart) / self._divisor[table]
+        influence -= margins.mean_over_items(influence)[table]
+        errors: list[float] = np.sqrt(margins.mean_over_items(influence**2) / margins.n).tolist()
+        return errors

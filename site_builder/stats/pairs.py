@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from site_builder.stats.crosstabs import Crosstabs, pairings
 from site_builder.stats.distributions import Z95
 from site_builder.stats.intervals import MANY_LABELS, Ends, Evidence, coefficient, large_sample
 from site_builder.stats.pair_draws import Cells, nominal_ends, weighted_ends
-from site_builder.stats.pair_figures import Figure, Margins
+from site_builder.stats.pair_figures import Figure, Figures, Margins
 from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Scale, Weights
 from site_builder.values import Estimate
@@ -48,17 +49,6 @@ def pair_agreement(
     return next(_agreements(tables, scale, weights, intervals), no_overlap(scale))
 
 
-def table_agreement(
-    table: Codes, scale: Scale, *, weights: Weights = "quadratic", intervals: bool = True
-) -> PairAgreement:
-    """From the count of items for each label of the first rater (rows) and of the second (columns)."""
-    if table.shape != (scale.size, scale.size):
-        raise ValueError("a table has a row and a column for each label of the scale")
-    filled = np.flatnonzero(table)
-    tables = Crosstabs.of_cells(1, filled, table.ravel()[filled].astype(np.int64), scale.size)
-    return next(_agreements(tables, scale, weights, intervals), no_overlap(scale))
-
-
 def every_pair(
     items: Codes,
     raters: Codes,
@@ -83,16 +73,39 @@ def _agreements(
     tables: Crosstabs, scale: Scale, weights: Weights, intervals: bool
 ) -> Iterator[PairAgreement]:
     if not len(tables.count):
-        return
+        return iter(())
     margins = Margins(tables, scale)
+    return _with_intervals(margins, weights) if intervals else _without_intervals(margins, weights)
+
+
+def _without_intervals(margins: Margins, weights: Weights) -> Iterator[PairAgreement]:
+    """Column by column, since a crowd of raters makes a hundred thousand pairs."""
+    sizes, scale = margins.n.tolist(), margins.scale
+
+    def estimates(figures: Figures) -> list[Estimate]:
+        return [
+            coefficient(value, n, None) if expected else Estimate.undefined(_ONE_LABEL, n)
+            for value, expected, n in zip(figures.values, figures.expected, sizes, strict=True)
+        ]
+
+    return map(
+        PairAgreement,
+        sizes,
+        map(wilson, margins.agreeing.tolist(), sizes),
+        estimates(margins.kappa("nominal")),
+        estimates(margins.ac1()) if scale.size > 1 else [Estimate.undefined(_NO_CHOICE, n) for n in sizes],
+        estimates(margins.kappa(weights)) if scale.ordered else repeat(None),
+    )
+
+
+def _with_intervals(margins: Margins, weights: Weights) -> Iterator[PairAgreement]:
     kappas, ac1s = margins.kappa("nominal"), margins.ac1()
-    weighted = margins.kappa(weights) if scale.ordered else None
-    agreeing = margins.agreeing.tolist()
+    weighted = margins.kappa(weights) if margins.scale.ordered else None
     for index, evidence in enumerate(margins.evidence()):
-        table = _Table(tables, index, scale, evidence, intervals)
+        table = _Table(margins.tables, index, margins.scale, evidence)
         yield PairAgreement(
             evidence.items,
-            wilson(agreeing[index], evidence.items),
+            wilson(margins.agreeing[index], evidence.items),
             *table.nominal(kappas[index], ac1s[index]),
             table.weighted(weighted[index], weights) if weighted else None,
         )
@@ -106,16 +119,12 @@ class _Table:
     index: int
     scale: Scale
     evidence: Evidence
-    intervals: bool
 
     def nominal(self, kappa: Figure, ac1: Figure) -> tuple[Estimate, Estimate]:
         n = self.evidence.items
         if self.scale.size == 1:
             return Estimate.undefined(_ONE_LABEL, n), Estimate.undefined(_NO_CHOICE, n)
-        ends: tuple[Ends | None, Ends | None]
-        if not self.intervals:
-            ends = None, None
-        elif self.evidence.wants_draws(MANY_LABELS):
+        if self.evidence.wants_draws(MANY_LABELS):
             ends = nominal_ends(self._cells(), self.scale.size)
         else:
             ends = self._closed_form(kappa, 1 / kappa.expected), self._closed_form(ac1, 1 / ac1.expected)
@@ -126,8 +135,6 @@ class _Table:
         n = self.evidence.items
         if not kappa.expected:
             return Estimate.undefined(_ONE_LABEL, n)
-        if not self.intervals:
-            return coefficient(kappa.value, n, None)
         if self.evidence.wants_draws(_MOST_VALUES_TO_DRAW):
             return coefficient(kappa.value, n, weighted_ends(self._cells(), self.scale, weights))
         return coefficient(kappa.value, n, self._closed_form(kappa))

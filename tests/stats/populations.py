@@ -77,3 +77,8 @@ def long_form(votes):
     """Items, raters and labels, one entry a vote."""
     raters, items = np.nonzero(votes >= 0)
     return items, raters, votes[raters, items]
+
+
+def raters_of(table):
+    """Two raters' labels, item by item, from the counts of their square table."""
+    return np.divmod(np.repeat(np.arange(np.size(table)), np.ravel(table)), len(table))

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from site_builder.stats.distributions import binomial_at_least, binomial_at_most, t_cdf, t_quantile
+from site_builder.stats.distributions import binomial_at_least, t_cdf, t_quantile
 
 
 @pytest.mark.parametrize("n", [0, 1, 15, 51, 1000, 1_000_000])
@@ -13,7 +13,6 @@ from site_builder.stats.distributions import binomial_at_least, binomial_at_most
 def test_binomial_tails_match_scipy(n, p):
     for k in {-1, 0, 1, int(n * p * 0.99), int(n * p), int(n * p) + 1, int(n * p + n**0.5), n, n + 1}:
         assert binomial_at_least(k, n, p) == approx(stats.binom.sf(k - 1, n, p), rel=1e-7, abs=1e-300)
-        assert binomial_at_most(k, n, p) == approx(stats.binom.cdf(k, n, p), rel=1e-7, abs=1e-300)
 
 
 @pytest.mark.parametrize("df", [1, 2, 3, 4, 9, 30, 499, 500, 999, 100_000])

@@ -8,9 +8,9 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from site_builder.stats.distributions import Z95
-from site_builder.stats.pairs import every_pair, no_overlap, pair_agreement, table_agreement
+from site_builder.stats.pairs import every_pair, no_overlap, pair_agreement
 from site_builder.stats.scale import Scale
-from tests.stats.populations import Population, long_form
+from tests.stats.populations import Population, long_form, raters_of
 from tests.stats.strategies import panels
 
 LARGE_TABLE = np.array([[500, 40, 20], [60, 300, 50], [10, 45, 200]])
@@ -42,7 +42,7 @@ def test_figures_match_scikit_learn(weights, panel):
 @pytest.mark.parametrize(("weights", "power"), [("linear", 1), ("quadratic", 2)])
 def test_many_items_get_the_closed_form_weighted_by_the_labels_numbers(weights, power):
     values = np.array([1.0, 2.0, 10.0])
-    pair = table_agreement(LARGE_TABLE, Scale(3, "interval", values), weights=weights)
+    pair = pair_agreement(*raters_of(LARGE_TABLE), Scale(3, "interval", values), weights=weights)
     plain = cohens_kappa(LARGE_TABLE)
     weighted = cohens_kappa(LARGE_TABLE, weights=(np.abs(values[:, None] - values) / 9) ** power)
     for ours, theirs in (pair.kappa, plain), (pair.weighted_kappa, weighted):
@@ -52,7 +52,7 @@ def test_many_items_get_the_closed_form_weighted_by_the_labels_numbers(weights, 
 def test_the_closed_form_of_ac1_is_the_delta_method():
     n, nudges = LARGE_TABLE.sum(), np.eye(9).reshape(9, 3, 3) * 1e-3
     slopes = [(naive_ac1(LARGE_TABLE + nudge) - naive_ac1(LARGE_TABLE - nudge)) / 2e-3 for nudge in nudges]
-    ac1 = table_agreement(LARGE_TABLE, Scale(3)).ac1
+    ac1 = pair_agreement(*raters_of(LARGE_TABLE), Scale(3)).ac1
     assert ac1.n == n
     assert ac1.high - ac1.value == approx(Z95 * np.sqrt(LARGE_TABLE.ravel() @ np.square(slopes)))
 
@@ -66,7 +66,7 @@ def test_few_items_or_a_rare_label_get_dirichlet_draws(table):
             "di,ij,dj->d", cells.sum(2), apart, cells.sum(1)
         )
 
-    pair = table_agreement(np.array(table), Scale(3, "ordinal"))
+    pair = pair_agreement(*raters_of(table), Scale(3, "ordinal"))
     gaps = np.subtract.outer(range(3), range(3))
     for estimate, apart in (pair.kappa, gaps != 0), (pair.weighted_kappa, gaps**2):
         low = np.quantile(plain_draws((1 - np.eye(3)) / 12, apart), 0.025)
@@ -75,7 +75,7 @@ def test_few_items_or_a_rare_label_get_dirichlet_draws(table):
 
 
 def test_ten_agreeing_items_do_not_prove_a_kappa_of_one():
-    kappa = table_agreement(np.diag([5, 5]), Scale(2)).kappa
+    kappa = pair_agreement(*raters_of(np.diag([5, 5])), Scale(2)).kappa
     assert kappa.value == kappa.high == 1
     assert 0.4 < kappa.low < 0.7
 
@@ -89,11 +89,11 @@ def test_no_disagreement_in_many_items_still_leaves_room_for_some(labels):
 
 
 def test_one_label_throughout_leaves_kappa_undefined():
-    pair = table_agreement(np.diag([8, 0]), Scale(2, "ordinal"))
+    pair = pair_agreement(*raters_of(np.diag([8, 0])), Scale(2, "ordinal"))
     assert "chance alone" in pair.kappa.reason
     assert "chance alone" in pair.weighted_kappa.reason
     assert (pair.agreement.value, pair.ac1.value, pair.kappa.n) == (1, 1, 8)
-    assert "only one label" in table_agreement(np.array([[8]]), Scale(1)).ac1.reason
+    assert "only one label" in pair_agreement(*raters_of([[8]]), Scale(1)).ac1.reason
 
 
 def test_no_shared_item_leaves_everything_undefined():
@@ -103,7 +103,7 @@ def test_no_shared_item_leaves_everything_undefined():
 
 
 def test_a_kappa_on_an_edge_is_exactly_there():
-    assert table_agreement(np.array([[4, 1], [1, 4]]), Scale(2)).kappa.value == 0.6
+    assert pair_agreement(*raters_of([[4, 1], [1, 4]]), Scale(2)).kappa.value == 0.6
 
 
 @pytest.mark.parametrize("spacing", [1, 1000], ids=["dense", "sparse"])
@@ -128,7 +128,5 @@ def test_narrow_codes_do_not_overflow(missing):
 def test_labels_off_the_scale_are_refused():
     with pytest.raises(ValueError, match="not on a scale of 2"):
         pair_agreement(np.array([0]), np.array([2]), Scale(2))
-    with pytest.raises(ValueError, match="a row and a column"):
-        table_agreement(LARGE_TABLE, Scale(4))
     with pytest.raises(ValueError, match="one finite value"):
         Scale(2, "interval", [0, float("inf")])

@@ -7,10 +7,11 @@ import pytest
 
 from site_builder.stats.crosstabs import Crosstabs
 from site_builder.stats.pair_figures import Margins
-from site_builder.stats.pairs import table_agreement
+from site_builder.stats.pairs import pair_agreement
 from site_builder.stats.panel import panel_agreement
 from site_builder.stats.samples import mann_whitney
 from site_builder.stats.scale import Scale
+from tests.stats.populations import raters_of
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +75,7 @@ def test_kappa_and_its_standard_error(textbook, name, weights):
 
 @pytest.mark.parametrize("name", ["paradox_balanced", "paradox_skewed"])
 def test_the_kappa_paradox(textbook, name):
-    pair = table_agreement(np.array(textbook[name]["table"]), Scale(2))
+    pair = pair_agreement(*raters_of(textbook[name]["table"]), Scale(2))
     assert pair.agreement.value == published(textbook[name], "agreement")
     assert pair.kappa.value == published(textbook[name], "cohen")
 

@@ -14,13 +14,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.ensembles.ballots import NOT_ASKED, Ballots
+from site_builder.ensembles.ballots import Ballots
 from site_builder.ensembles.deciding import Decision, TieRule
 from site_builder.ensembles.scale import NONE, Mask
 from site_builder.stats.arrays import Codes, Floats
 
 Bits = NDArray[np.uint8]
 
+NOT_ASKED = -2
 _ITEMS_A_BLOCK = 1 << 17
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 
 from site_builder.ensembles import EnsembleResult
 from site_builder.ensembles.comparing import leading_kappa
@@ -65,9 +65,14 @@ def pair_crosstabs(result: EnsembleResult, judges: Sequence[int]) -> Crosstabs |
     met = [pair for pair in combinations(sorted(judges), 2) if pair in result.pairs and result.pairs[pair].n]
     if not met or ballots.scale.continuous:
         return None
+    confusions = (
+        confusion
+        for first, pairs in groupby(met, key=lambda pair: pair[0])
+        for confusion in between(ballots, first, [second for _, second in pairs])
+    )
     tables, named = [], []
-    for pair in met:
-        confusion, kappa = between(ballots, *pair), leading_kappa(result.pairs[pair], ballots.scale)
+    for pair, confusion in zip(met, confusions, strict=True):
+        kappa = leading_kappa(result.pairs[pair], ballots.scale)
         names = [ballots.judges[judge].name for judge in pair]
         title = "{} (rows) and {}".format(*(shortened(name, 2 * _LONGEST_LABEL) for name in names))
         says = "undefined" if kappa.value is None else figure(kappa.value, 4, edges)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from site_builder.auditors import Identity
-from site_builder.ensembles.ballots import NOT_ASKED, Ballots
+from site_builder.ensembles.ballots import Ballots
 from site_builder.ensembles.deciding import decide
+from site_builder.ensembles.decisions.bit_votes import NOT_ASKED
 from site_builder.ensembles.decisions.choice import choose
 from site_builder.ensembles.scale import NONE, Scale
 

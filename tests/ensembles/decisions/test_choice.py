@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from site_builder.ensembles.ballots import NOT_ASKED
+from site_builder.ensembles.decisions.bit_votes import NOT_ASKED
 from tests.benchmarks.policy_errors import BAD, GOAL, GOOD, share_shown
 from tests.ensembles.decisions.grids import ballots_of, choice_of, repeated
 

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.ensembles.ballots import NOT_ASKED
 from site_builder.ensembles.deciding import decide
 from site_builder.ensembles.decisions import bit_votes
+from site_builder.ensembles.decisions.bit_votes import NOT_ASKED
 from site_builder.ensembles.decisions.flips import flips
 from site_builder.ensembles.decisions.replay import mean_latency
 from site_builder.ensembles.scale import NONE, Scale
