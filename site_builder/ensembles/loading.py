@@ -68,10 +68,10 @@ def _sources(
     path: Path, document: Document, settings: Settings, context: Context, problems: Problems
 ) -> Sources:
     folder = path.parent
-    files = [file for file in sorted(folder.iterdir()) if file != path and not file.name.startswith(".")]
-    named = {file.name.lower(): file for file in files if file.is_file()}
-    listing, notes = named.pop(ITEMS, None), named.pop(NOTES, None)
-    unread = [file for file in named.values() if file.stem.lower() not in _ABOUT_THE_DATA]
+    files = [file for file in _by_name(folder) if file != path and not file.name.startswith(".")]
+    plain = [file for file in files if file.is_file() and file.stem.lower() not in _ABOUT_THE_DATA]
+    listing, notes = _only(plain, ITEMS, problems), _only(plain, NOTES, problems)
+    unread = [file for file in plain if file.name.lower() not in (ITEMS, NOTES)]
     rulings = [file for file in unread if _RULINGS.fullmatch(file.stem) and is_table(file)]
     tables = tuple(file for file in unread if is_table(file) and file not in rulings)
     live = bool(settings.prompt or (listing and not tables and settings.judges))
@@ -91,6 +91,18 @@ def _sources(
     )
 
 
+def _by_name(folder: Path) -> list[Path]:
+    """Paths sort without regard to case on Windows, and the order of the tables can decide a tie."""
+    return sorted(folder.iterdir(), key=lambda file: file.name)
+
+
+def _only(files: list[Path], name: str, problems: Problems) -> Path | None:
+    found = [file for file in files if file.name.lower() == name]
+    for second in found[1:]:
+        problems.error(Location.of(second), f"{found[0].name} is here too", "keep one of the two")
+    return found[0] if found else None
+
+
 def _warn_of_strays(files: list[Path], unread: list[Path], live: bool, problems: Problems) -> None:
     for file in unread:
         if file.suffix.lower() in _UNREAD_DATA and not is_table(file):
@@ -99,6 +111,6 @@ def _warn_of_strays(files: list[Path], unread: list[Path], live: bool, problems:
             )
             problems.warn(Location.of(file), "this file is not read", hint)
     for folder in (file for file in files if file.is_dir() and not (live and file.name == RUNS)):
-        if inside := [file for file in sorted(folder.iterdir()) if is_table(file)]:
+        if inside := [file for file in _by_name(folder) if is_table(file)]:
             hint = "give the study a 'prompt'" if folder.name == RUNS else "move it up beside ensemble.yaml"
             problems.warn(Location.of(inside[0]), "this file is not read", hint)

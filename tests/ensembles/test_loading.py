@@ -62,6 +62,14 @@ def test_tables_and_items_are_joined(write):
     assert (first.id, first.truth, first.text) == ("1", "p", {"question": "Why?"})
 
 
+def test_a_file_is_not_hidden_by_one_whose_name_differs_in_case(write):
+    path = folder(write, "title: T", Votes_csv="item,judge,label\n1,c,p\n2,c,f\n")
+    if len(list(path.iterdir())) < 3:
+        pytest.skip("this file system ignores case")
+    assert ensembles.load(path, Context()).criteria[0].names == ("a", "b", "c")
+    assert "Notes.md is here too" in faults(folder(write, "title: T", Notes_md="One", notes_md="Two"))[0]
+
+
 def test_every_faulty_item_is_named(write):
     lines = '{"id": "1"}\n{"id": 1}\n{"truth": "p"}\n[]\n{"id": "2", "truth": ["p"]}\n'
     found = faults(folder(write, "title: T", items_jsonl=lines))
