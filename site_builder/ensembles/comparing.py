@@ -12,7 +12,13 @@ from site_builder.ensembles.deciding import NO_TRUTH
 from site_builder.ensembles.scale import NONE, Mask, Scale
 from site_builder.stats.arrays import Codes
 from site_builder.stats.pairs import PairAgreement, every_pair, no_overlap, pair_agreement
-from site_builder.stats.panel import PanelAgreement, fleiss_kappa, pair_alpha, panel_agreement
+from site_builder.stats.panel import (
+    PanelAgreement,
+    fleiss_kappa,
+    krippendorff_alpha,
+    pair_alpha,
+    panel_agreement,
+)
 from site_builder.stats.scale import Scale as Categories
 from site_builder.stats.scale import Weights
 from site_builder.values import Estimate
@@ -62,6 +68,11 @@ def against_truth(ballots: Ballots, judge: int, weights: Weights, votes: Codes |
     return _as_numbers(agreement) if ballots.scale.continuous else agreement
 
 
+def cohens_kappa(given: Codes, truth: Codes, scale: Scale, *, by_verdict: bool) -> Estimate:
+    pair = pair_agreement(given, truth, Categories(len(scale.names(by_verdict=by_verdict))))
+    return (_as_numbers(pair) if scale.continuous else pair).kappa
+
+
 def alpha_against_truth(ballots: Ballots, judge: int) -> Estimate:
     by_verdict = ballots.scale.ordered or ballots.scored_by_verdict(judge)
     return (
@@ -84,8 +95,8 @@ def group_agreement(ballots: Ballots, judges: Sequence[int], items: Mask | None 
     item, label = ballots.item[votes], ballots.codes(by_verdict=by_verdict)[votes]
     agreement = panel_agreement(item, label, scale.categories(by_verdict=by_verdict))
     if scale.ordered and scale.has_modes and not by_verdict:
-        on_verdicts = panel_agreement(item, ballots.verdict[votes], scale.categories(by_verdict=True))
-        agreement = replace(agreement, alpha=on_verdicts.alpha)
+        alpha = krippendorff_alpha(item, ballots.verdict[votes], scale.categories(by_verdict=True))
+        agreement = replace(agreement, alpha=alpha)
     if scale.continuous:
         return replace(agreement, fleiss=_no_categories(agreement.n), ac1=_no_categories(agreement.n))
     return agreement

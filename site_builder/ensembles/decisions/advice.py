@@ -13,7 +13,6 @@ from site_builder.ensembles.decisions.opening import opening
 from site_builder.ensembles.decisions.rulings import Rulings
 from site_builder.ensembles.settings import Settings
 from site_builder.ensembles.suspects import Suspects
-from site_builder.phrasing import counted
 from site_builder.studies import Need, Publish
 from site_builder.values import Estimate
 
@@ -32,10 +31,8 @@ class Advice:
 
     @property
     def needs(self) -> tuple[Need, ...]:
-        waiting = self.found.waiting
-        says = [f"{waiting.escalated_words} to rule on"] if waiting.escalated else []
-        says += [f"{counted(waiting.suspects, 'suspect label')} to recheck"] if waiting.suspects else []
-        return tuple(Need(need, REVIEW_PAGE if self.found.review else "index.html#rulings") for need in says)
+        page = REVIEW_PAGE if self.found.review else "index.html#rulings"
+        return tuple(Need(task, page) for task in self.found.waiting.tasks)
 
     def merge(self, document: dict[str, Any]) -> dict[str, Any]:
         """An ensemble's entry in `results.json`, with the decisions in it."""

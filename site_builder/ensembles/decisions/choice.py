@@ -63,7 +63,8 @@ class Choice:
         """The policy that matches best, where its whole interval lies above the recommended one's match."""
         policies = [each.replayed for each in self.tested if each.finding in ("same", "shown")]
         best = min(policies, key=lambda each: (_loss(each), each.price), default=None)
-        return best if best and (best.match.low or 0) > (self.pick.match.value or 1) else None
+        picked = self.pick.match.value
+        return best if best and picked is not None and (best.match.low or 0) > picked else None
 
     @property
     def close_rivals(self) -> list[Replayed]:

@@ -6,12 +6,11 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.ensembles.ballots import Ballots
+from site_builder.ensembles.comparing import cohens_kappa
 from site_builder.ensembles.deciding import NO_TRUTH, Decision
 from site_builder.ensembles.decisions.rulings import Rulings
 from site_builder.ensembles.scale import NONE
-from site_builder.stats.pairs import pair_agreement
 from site_builder.stats.rates import wilson
-from site_builder.stats.scale import Scale
 from site_builder.values import Estimate
 
 
@@ -60,7 +59,7 @@ def _of_panel(decision: Decision) -> Accuracy:
     by_verdict = decision.scored_by_verdict
     given = decision.verdict if by_verdict else decision.label
     truth = decision.ballots.true_codes(by_verdict=by_verdict)
-    return Accuracy(decision.match, pair_agreement(given, truth, _scale(decision.ballots, by_verdict)).kappa)
+    return Accuracy(decision.match, cohens_kappa(given, truth, decision.ballots.scale, by_verdict=by_verdict))
 
 
 def _of_judge(ballots: Ballots, judge: int) -> Accuracy:
@@ -68,8 +67,4 @@ def _of_judge(ballots: Ballots, judge: int) -> Accuracy:
     truth = ballots.true_codes(by_verdict=by_verdict)[ballots.item[votes]]
     match = wilson(int(ballots.right(judge).sum()), int(np.count_nonzero(truth != NONE)), NO_TRUTH)
     given = ballots.codes(by_verdict=by_verdict)[votes]
-    return Accuracy(match, pair_agreement(given, truth, _scale(ballots, by_verdict)).kappa)
-
-
-def _scale(ballots: Ballots, by_verdict: bool) -> Scale:
-    return Scale(len(ballots.scale.names(by_verdict=by_verdict)))
+    return Accuracy(match, cohens_kappa(given, truth, ballots.scale, by_verdict=by_verdict))

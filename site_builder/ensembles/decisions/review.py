@@ -41,6 +41,11 @@ class Waiting:
         unanswered = [f"{counted(self.unanswered, 'item')} with too few votes"] * bool(self.unanswered)
         return listed([*ties, *unanswered])
 
+    @property
+    def tasks(self) -> list[str]:
+        rulings = [f"{self.escalated_words} to rule on"] * bool(self.escalated)
+        return rulings + [f"{counted(self.suspects, 'suspect label')} to recheck"] * bool(self.suspects)
+
 
 @dataclass(frozen=True)
 class Option:

@@ -75,13 +75,9 @@ def pages(advice: Advice, summary: Summary) -> Iterator[Page]:
 
 
 def _lead(waiting: Waiting) -> str:
-    work = [f"{waiting.escalated_words} to rule on"] if waiting.escalated else []
-    work += [f"{counted(waiting.suspects, 'suspect label')} to recheck"] if waiting.suspects else []
-    return (
-        f"Waiting for a person: {listed(work)}."
-        if work
-        else "No tie is open, and no label waits to be checked."
-    )
+    if waiting.total:
+        return f"Waiting for a person: {listed(waiting.tasks)}."
+    return "No tie is open, and no label waits to be checked."
 
 
 def _cards_within(review: Review, room: int) -> Iterator[Card]:

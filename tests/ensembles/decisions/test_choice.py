@@ -19,6 +19,11 @@ def test_the_cheapest_policy_that_is_shown_wins_over_a_better_one():
     assert choice.clearly_better.policy.name == "j0 alone"
 
 
+def test_a_better_policy_is_named_beside_a_pick_that_is_never_right():
+    choice = choice_of(ballots_of(repeated((200, [0, 1, 1])), truth=0, cost=PRICES))
+    assert (advice(choice), choice.clearly_better.policy.name) == (("shown", "j1 alone"), "j0 alone")
+
+
 def test_without_prices_calls_count_and_the_better_match_breaks_the_tie():
     choice = choice_of(ballots_of(repeated((980, [0, 0, 0]), (10, [1, 0, 0]), (10, [0, 1, 0])), truth=0))
     assert (advice(choice), choice.in_dollars) == (("shown", "j2 alone"), False)

@@ -64,6 +64,13 @@ def test_a_correction_gives_no_failure_mode_to_a_truth_that_has_none(result):
     assert [each.corrected.match.hits for each in corrections.figures[1:]] == [1, 3, 3]
 
 
+def test_scores_that_barely_repeat_get_no_kappa_beside_a_correction(result):
+    votes = "item,truth,a,b\n" + "".join(f"q{n},{n}.5,{n}.5,{n}.25\n" for n in range(30))
+    found = result(votes, "level: interval", HEADER + "q1,1.25,,correction,\n")
+    both_ways = found.advice.found.corrections.figures
+    assert {each.corrected.kappa.reason for each in both_ways[1:]} == {found.judges[0].kappa.reason} != {None}
+
+
 def test_every_bad_row_is_reported_with_its_line(result):
     rows = "splt,wrong,,,\nsplit,wrang,,,\nsplit,wrong,,corection,\nunlabelled,right,,correction,\n"
     with pytest.raises(ContentError) as raised:
