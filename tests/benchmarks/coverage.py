@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from site_builder.stats.effective_votes import effective_votes
 from site_builder.stats.intervals import MANY_LABELS
 from site_builder.stats.pairs import pair_agreement
 from site_builder.stats.panel import krippendorff_alpha, pair_alpha, panel_agreement
@@ -83,6 +84,12 @@ def alpha_of_panel(level, panel, population, rng, items):
     return {f"Alpha, {level}": krippendorff_alpha(item, label, scale)}
 
 
+def effective_of_three(population, rng, items):
+    """The second of two labels stands for an error, so that the errors' correlation is the true kappa."""
+    item, judge, label = long_form(population.votes(rng, items, 3))
+    return {"Effective votes": effective_votes(item, judge, label == 1).votes}
+
+
 def studies(data):
     """Who judges, and a function that simulates one study of theirs and gives its estimates."""
     panels = list(PANELS.items())[1 if len(data.shares) > MANY_LABELS else 0 :]
@@ -90,6 +97,8 @@ def studies(data):
         yield "Pair", nominal_pair
         yield "Pair", partial(alpha_of_pair, "nominal")
         yield from ((name, partial(nominal_panel, panel)) for name, panel in panels)
+    if len(data.shares) == 2:
+        yield "Panel of 3", effective_of_three
     if data.ordered:
         yield from (("Pair", partial(weighted_pair, weights)) for weights in ("linear", "quadratic"))
         for level in ORDERED_LEVELS:
@@ -102,6 +111,8 @@ def true_value(population, figure):
         return population.agreement()
     if figure == "AC1":
         return population.ac1()
+    if figure == "Effective votes":
+        return 3 / (1 + 2 * population.kappa())
     return population.kappa(figure.partition(", ")[2] or "nominal")
 
 
@@ -131,16 +142,28 @@ def lowest_coverage(data, judges, study, items):
     return lowest
 
 
+def print_head(*titles):
+    print("|", " | ".join([*titles, *(f"{items:,} items" for items in ITEMS)]), "|")
+    print("|" + "---|" * len(titles) + "--:|" * len(ITEMS))
+
+
+def print_row(names, shares):
+    print("|", " | ".join([*names, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
+
+
 def main():
-    print("| Data | Judges | Figure |", " | ".join(f"{items:,} items" for items in ITEMS), "|")
-    print("|---|---|---|" + "--:|" * len(ITEMS))
-    worst = 1.0
+    print_head("Data", "Judges", "Figure")
+    by_figure = defaultdict(list)
     for data in DATA:
         for judges, study in studies(data):
             columns = [lowest_coverage(data, judges, study, items) for items in ITEMS]
             for figure in columns[0]:
-                cells = " | ".join(f"{column[figure]:.1%}" for column in columns)
-                print(f"| {data.name} | {judges} | {figure} | {cells} |", flush=True)
-                worst = min(worst, *(column[figure] for column in columns))
+                by_figure[figure].append([column[figure] for column in columns])
+                print_row([data.name, judges, figure], by_figure[figure][-1])
+    print("\nThe lowest of each figure, as on the methods page:\n")
+    print_head("Figure")
+    for figure, rows in sorted(by_figure.items()):
+        print_row([figure], np.min(rows, axis=0))
+    worst = min(np.min(rows) for rows in by_figure.values())
     print(f"\nLowest coverage: {worst:.1%}. The goal is {GOAL:.0%}.")
     return int(worst < GOAL)

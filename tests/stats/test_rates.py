@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from site_builder.stats.rates import wilson
@@ -9,6 +11,17 @@ def test_wilson_matches_statsmodels(hits, n):
     rate = wilson(hits, n)
     assert (rate.value, rate.hits, rate.n) == (hits / n, hits, n)
     assert (rate.low, rate.high) == pytest.approx(proportion_confint(hits, n, method="wilson"), abs=1e-12)
+
+
+@pytest.mark.parametrize("n", [10, 30, 100, 1000])
+def test_coverage_is_as_the_methods_page_says(n):
+    rates, hits = np.linspace(0, 1, 2001)[1:-1], np.arange(n + 1)[:, None]
+    lows, highs = np.array([(wilson(k, n).low, wilson(k, n).high) for k in range(n + 1)]).T[:, :, None]
+    covered = (stats.binom.pmf(hits, n, rates) * ((lows <= rates) & (rates <= highs))).sum(axis=0)
+    expected_of_the_rarer = n * np.minimum(rates, 1 - rates)
+    assert covered.mean() == pytest.approx(0.95, abs=0.005)
+    assert covered.min() > 0.83
+    assert covered[expected_of_the_rarer >= 1].min() > 0.91
 
 
 def test_none_and_all_reach_the_ends_exactly():
