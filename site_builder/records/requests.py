@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from site_builder.auditors import Chat, Connection
-from site_builder.records.shapes import Fields, scales
+from site_builder.records.shapes import Fields
 
 # Every hash starts with this. Whoever changes what is hashed must go on reading the earlier versions.
 HASH_VERSION = 1
@@ -51,9 +51,9 @@ class Request:
             "version": self.version,
             "input": self.input,
             "prompt": self.prompt if isinstance(connection, Chat) else "",
-            "scales": scales(self.shape),
+            "scales": self.shape.scales,
         }
-        text = json.dumps(covered, sort_keys=True, separators=(",", ":"), default=_plain)
+        text = _CANONICAL.encode(covered)
         return f"{HASH_VERSION}:{hashlib.sha256(text.encode('ascii')).hexdigest()[:32]}"
 
 
@@ -62,3 +62,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     return dict(value)
+
+
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=_plain)

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from site_builder.documents import dump_json
@@ -179,23 +180,29 @@ class Fields:
         prefix = f"{name}." if name else ""
         return {key: shape.read(value.get(key), prefix + key) for key, shape in self.fields.items()}
 
+    @cached_property
+    def scales(self) -> dict[str, Any] | None:
+        """The user's part of the shape, for the hash: its labels and ranges, under their keys."""
+        if not self.checked:
+            return None
+        return {key: found for key, shape in self.fields.items() if (found := _scales(shape))}
+
 
 Shape = Words | Choice | Score | Quantity | Flag | ListOf | OrNull | Fields
 
 
-def scales(shape: Shape) -> Any:
-    """The user's part of a shape, for the hash: its labels and ranges, and the keys that lead to them."""
+def _scales(shape: Shape) -> Any:
     match shape:
         case Choice():
             return list(shape.options)
         case Score():
             return {"low": shape.low, "high": shape.high}
         case ListOf():
-            return scales(shape.entry)
+            return _scales(shape.entry)
         case OrNull():
-            return scales(shape.shape)
-        case Fields(checked=True):
-            return {key: found for key, field in shape.fields.items() if (found := scales(field))}
+            return _scales(shape.shape)
+        case Fields():
+            return shape.scales
     return None
 
 

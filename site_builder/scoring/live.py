@@ -30,12 +30,44 @@ class Asked:
     call: Call
 
 
+class _Question:
+    """What a judge is asked about one candidate. It is worded once, for all the runs that ask it."""
+
+    def __init__(
+        self, item: Item, role: Role, disputes: Sequence[Dispute], settings: Settings, prompt: Prompt | None
+    ) -> None:
+        criteria = [dispute.criterion for dispute in disputes] or list(settings.criteria)
+        disputed = [{"criterion": d.criterion, "high": _said(d.high), "low": _said(d.low)} for d in disputes]
+        self._task = {"criteria": criteria, "scale": list(settings.scale), "disputed": disputed}
+        self._text = prompt.render({**self._task, **item.fields}, item.location) if prompt else ""
+        # The judge of a dispute sees both justifications, whether or not the prompt places them.
+        if prompt and disputed and ("disputed" not in prompt.names or "disputed" in item.fields):
+            self._text += "\n\n" + dump_json(disputed)
+        least, most = settings.scale
+        whole = all(end.as_tuple().exponent == 0 for end in settings.scale)
+        mark = Fields({"justification": Words(), "score": Score(least, most, whole)})
+        self._shape = Fields(dict.fromkeys(criteria, mark))
+        self._item, self._role, self._judge = item, role, settings.judges[role]
+        self._by_run: dict[int, Asked] = {}
+
+    def asked(self, run: int, records: Records) -> Asked:
+        if run not in self._by_run:
+            item, role = self._item, self._role
+            given = {"role": role, "run": run, "item": item.fields, **self._task}
+            request = Request(
+                self._judge, item.id, role, self._shape, given, self._text, _GUIDANCE[role], run
+            )
+            outcome = records.outcome(request)
+            self._by_run[run] = Asked(request, outcome, _call(role, outcome))
+        return self._by_run[run]
+
+
 @dataclass(frozen=True)
 class Answers:
     """A study's records. Each reply is read once, however many trials replay it."""
 
     records: Records
-    _known: dict[tuple[object, ...], Asked] = field(default_factory=dict)
+    _questions: dict[tuple[object, ...], _Question] = field(default_factory=dict)
 
     def ask(
         self,
@@ -47,45 +79,10 @@ class Answers:
         prompt: Prompt | None,
     ) -> Asked:
         wording = settings.prompts and settings.prompts.of(role)
-        key = (
-            item.id,
-            role,
-            run,
-            *disputes,
-            settings.judges[role],
-            settings.criteria,
-            settings.scale,
-            wording,
-        )
-        if key not in self._known:
-            request = _request(item, role, run, disputes, settings, prompt)
-            outcome = self.records.outcome(request)
-            self._known[key] = Asked(request, outcome, _call(role, outcome))
-        return self._known[key]
-
-
-def _request(
-    item: Item, role: Role, run: int, disputes: Sequence[Dispute], settings: Settings, prompt: Prompt | None
-) -> Request:
-    criteria = [dispute.criterion for dispute in disputes] or list(settings.criteria)
-    disputed = [{"criterion": d.criterion, "high": _said(d.high), "low": _said(d.low)} for d in disputes]
-    task = {"criteria": criteria, "scale": list(settings.scale), "disputed": disputed}
-    text = prompt.render({**task, **item.fields}, item.location) if prompt else ""
-    # The judge of a dispute sees both justifications, whether or not the prompt places them.
-    if prompt and disputed and ("disputed" not in prompt.names or "disputed" in item.fields):
-        text += "\n\n" + dump_json(disputed)
-    whole = all(end.as_tuple().exponent == 0 for end in settings.scale)
-    mark = Fields({"justification": Words(), "score": Score(settings.scale[0], settings.scale[1], whole)})
-    return Request(
-        settings.judges[role],
-        item.id,
-        role,
-        Fields(dict.fromkeys(criteria, mark)),
-        input={"role": role, "run": run, "item": item.fields, **task},
-        prompt=text,
-        guidance=_GUIDANCE[role],
-        run=run,
-    )
+        key = item.id, role, *disputes, settings.judges[role], settings.criteria, settings.scale, wording
+        if (question := self._questions.get(key)) is None:
+            question = self._questions[key] = _Question(item, role, disputes, settings, prompt)
+        return question.asked(run, self.records)
 
 
 def _said(mark: Mark) -> Mapping[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import NormalDist
@@ -56,25 +56,30 @@ def power(claim: Claim, size: int) -> Power | None:
     return None
 
 
-def _fires(rule: Rule, size: int, supposed: Mapping[str, Decimal]) -> bool:
-    """Whether the rule holds, were its aggregates to have these values."""
-    aggregates = {name: lambda *_, value=value: value for name, value in supposed.items()}
-    try:
-        return replace(rule, aggregates=aggregates).holds({"n": size})
-    except Undefined:
-        return False
+def _fires(rule: Rule, size: int, suppositions: Iterable[Mapping[str, Decimal]]) -> Iterator[bool]:
+    """Whether the rule holds, were its aggregates to have each of these sets of values."""
+    values: dict[str, Decimal] = {}
+    supposing = replace(
+        rule, aggregates={name: lambda *_, name=name: values[name] for name in rule.aggregates}
+    )
+    for supposed in suppositions:
+        values.update(supposed)
+        try:
+            yield supposing.holds({"n": size})
+        except Undefined:
+            yield False
 
 
-def _stretches(fires: Sequence[bool]) -> list[tuple[int, int]]:
+def _stretches(fires: Iterable[bool]) -> list[tuple[int, int]]:
     """Each unbroken stretch of places that fire, from its first up to one past its last."""
     padded = [False, *fires, False]
-    edges = [place for place in range(len(fires) + 1) if padded[place] != padded[place + 1]]
+    edges = [place for place in range(len(padded) - 1) if padded[place] != padded[place + 1]]
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _binomial(rule: Rule, size: int) -> tuple[tuple[float, float], ...]:
     counts = map(Decimal, range(size + 1))
-    stretches = _stretches([_fires(rule, size, {"count": k, "share": k / size}) for k in counts])
+    stretches = _stretches(_fires(rule, size, ({"count": k, "share": k / size} for k in counts)))
     return tuple(
         (p, math.fsum(binomial_at_least(a, size, p) - binomial_at_least(b, size, p) for a, b in stretches))
         for p in _SHARES
@@ -88,7 +93,7 @@ def _ranked(rule: Rule, size: int) -> tuple[tuple[float, float], ...]:
     cuts = [0.5 + null.stdev * 12 * (step / _U_STEPS - 0.5) for step in range(_U_STEPS + 1)]
     middles = [(cuts[step] + cuts[step + 1]) / 2 for step in range(_U_STEPS)]
     stretches = _stretches(
-        [_fires(rule, size, {"mann_whitney_p": settled(1 - null.cdf(u))}) for u in middles]
+        _fires(rule, size, ({"mann_whitney_p": settled(1 - null.cdf(u))} for u in middles))
     )
     cuts[0], cuts[-1] = -math.inf, math.inf
     truths = {theta: NormalDist(theta, _u_deviation(theta, size)) for theta in _SUPERIORITIES}

@@ -5,6 +5,8 @@ from __future__ import annotations
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal
 
 from site_builder import ensembles, scoring
@@ -61,12 +63,18 @@ def _costs(candidate: scoring.Candidate, judges: Mapping[str, str]) -> dict[obje
     }
 
 
+@lru_cache(maxsize=4096)
+def _run_sd(*totals: Decimal) -> Decimal | None:
+    """The exact standard deviation is slow, and a short scale gives the same totals again and again."""
+    return statistics.stdev(totals) if len(totals) > 1 else None
+
+
 def _candidate_side(candidate: scoring.Candidate, judges: Mapping[str, str]) -> Side:
     totals = [run.total for run in candidate.runs if run.total is not None]
     costs, tiebreaks = _costs(candidate, judges), candidate.tiebreaks
     figures = {
         **{name: getattr(candidate, name) for name in _CANDIDATE_FIGURES},
-        "run_sd": statistics.stdev(totals) if len(totals) > 1 else None,
+        "run_sd": _run_sd(*sorted(totals)),
         "runs": len(candidate.runs),
         "tiebreak_fired": bool(tiebreaks),
         "tiebreaks": len(tiebreaks),
