@@ -4,8 +4,9 @@ from site_builder.scoring.calls import Call, Mark
 from site_builder.scoring.candidates import Candidate, Cell, Run
 from site_builder.scoring.histogram import Bin
 from site_builder.scoring.loading import load
-from site_builder.scoring.result import JudgeUse, ScoringResult, TieBreakUse, evaluate
+from site_builder.scoring.result import ScoringResult, evaluate
 from site_builder.scoring.study import Scoring, requests, with_settings
+from site_builder.scoring.uses import JudgeUse, TieBreakUse
 
 __all__ = [
     "Bin",
