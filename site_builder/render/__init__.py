@@ -19,6 +19,7 @@ has no inline style or script. Besides its context, a template and its macros ca
                                  rows of the table) with that id, which carry `data-facet-NAME`
     prose(markdown, level=3)     a user's Markdown, made safe, with its top headings at that level
     slug(name)                   a name as an id or a file name
+    proposal_page(id)            the site path of a card
     and as filters, all of `phrasing`: figure, number, percent, interval, dollars, spent, counted, …
 
 Classes of `static/site.css`: `figures` (a `dl` of headline numbers, a `div` each), `facts` (a plain

@@ -142,6 +142,7 @@ class Renderer:
             "csv_url": self._csv_url,
             "fragment": self._fragment,
             "link": self._link,
+            "proposal_page": addresses.proposal_page,
             "prose": prose,
             "slug": addresses.slug,
             "term": self._term,
