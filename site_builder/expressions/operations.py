@@ -5,6 +5,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -14,6 +15,8 @@ from site_builder.values import round_half_up, settled
 MAX_LENGTH = 100_000
 _LISTS = (list, tuple)
 _NUMBERS = (int, float, Decimal)
+# An accent is the same whether it is stored with its letter or after it.
+_composed = partial(unicodedata.normalize, "NFC")
 
 # Takes, for each of its arguments, the list of that argument's values over the rows.
 Aggregate = Callable[..., Any]
@@ -74,6 +77,8 @@ def _text(value: Any) -> str:
 
 
 def _equal(left: Any, right: Any) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return _composed(left) == _composed(right)
     if isinstance(left, _LISTS) and isinstance(right, _LISTS):
         return len(left) == len(right) and not _some(_unequal, zip(left, right, strict=True))
     return bool(present(left) == present(right)) and isinstance(left, bool) == isinstance(right, bool)
@@ -98,7 +103,9 @@ def _some(test: Callable[[Any, Any], bool], pairs: Iterable[tuple[Any, Any]]) ->
 
 
 def _within(part: Any, whole: Any) -> bool:
-    if isinstance(whole, str | dict):
+    if isinstance(whole, str):
+        return _composed(_text(part)) in _composed(whole)
+    if isinstance(whole, dict):
         return _text(part) in whole
     return _some(_equal, zip(repeat(part), entries(whole)))
 
@@ -165,7 +172,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "known": lambda value: value is not None,
     "len": lambda value: len(value if isinstance(value, str | dict) else entries(value)),
     "log10": _logarithm,
-    "lower": lambda value: unicodedata.normalize("NFC", _text(value)).lower(),
+    "lower": lambda value: _composed(_text(value)).lower(),
     "max": _extreme(max),
     "min": _extreme(min),
     "round": _round,

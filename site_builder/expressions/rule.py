@@ -19,7 +19,8 @@ from site_builder.problems import ContentError, Location, Problems, quoted, sugg
 from site_builder.values import settled
 
 MAX_RULE_LENGTH = 2_000
-_ARITHMETIC = decimal.Context(prec=34, Emax=400, Emin=-400)
+# Every result fits a float, since statistics and JSON readers take it as one.
+_ARITHMETIC = decimal.Context(prec=34, Emax=307, Emin=-400)
 # Setting up an evaluator takes longer than most rules do, so each is used again.
 _IDLE_EVALUATORS: list[Evaluator] = []
 _LARGEST = 10**_ARITHMETIC.Emax

@@ -33,6 +33,7 @@ def rule(text):
         ("[gap, 1] == [1, 2]", False),
         ("[[1], 2] == [[1.0], 2]", True),
         ("[true] == [1]", False),
+        ("name == 'U\u0308ni\u0308' and 'i\u0308' in name", True),
         ("'#' + \"it's #1\"", "#it's #1"),
         ("[[n for n in [n + 1]] + [n] for n in [n, 7]]", [[4, 3], [8, 7]]),
     ],
@@ -92,6 +93,13 @@ def test_a_bad_rule_is_refused_when_it_is_loaded(text, message):
 def test_a_misused_value_is_a_located_error(text):
     with pytest.raises(ContentError, match=r"a\.yaml:4: the rule .* cannot be evaluated"):
         rule(text).holds(NAMES)
+
+
+def test_a_number_too_large_for_a_float_never_reaches_an_aggregate():
+    with pytest.raises(ContentError, match="may not use '9e399'"):
+        rule("count(9e399)")
+    with pytest.raises(Undefined, match="no finite number"):
+        rule("count(score * 1e300)").evaluate(NAMES, [{"score": 1e10}])
 
 
 def test_nested_loops_end_quickly():

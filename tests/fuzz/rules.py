@@ -32,7 +32,7 @@ INPUTS = {
 # For each type, its plain values and then its forms. A capital stands for a part of that type.
 GRAMMAR = {
     "N": (
-        f"x; n; gap; 0; 1; -1; 0.5; -0.0; 35; 999; 1e-400; 9e399; 1e300; {'9' * 399}; 0x10",
+        f"x; n; gap; 0; 1; -1; 0.5; -0.0; 35; 999; 1e-400; 9e307; 1e300; {'9' * 307}; 0x10",
         "N + N; N - N; N * N; N / N; -N; +N; abs(N); ceil(N); floor(N); sqrt(N); log10(N); round(N); "
         "round(N, N); clamp(N, N, N); min(N, N); max(V); sum(V); len(L); len(T); V[N]; N if B else N",
     ),
