@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from site_builder.documents import Document, KeyPath
@@ -15,14 +14,12 @@ _OWN_KEYS = ("version", "description")
 
 @dataclass(frozen=True)
 class Extended(Document):
-    """Both files as one document, which places each value in the file that gave it."""
+    """The files as one document, which places each value in the first of the `layers` that gives it."""
 
-    places: dict[KeyPath, Location] = field(default_factory=dict)
+    layers: tuple[Document, ...] = ()
 
     def at(self, *path: str | int) -> Location:
-        while path and path not in self.places:
-            path = path[:-1]
-        return self.places.get(path, self.start)
+        return max(self.layers, key=lambda layer: _reach(layer.value, path)).at(*path)
 
 
 def extend(base: Document, changes: Document) -> Extended:
@@ -31,20 +28,19 @@ def extend(base: Document, changes: Document) -> Extended:
     inherited = {key: value for key, value in base.value.items() if key not in _OWN_KEYS}
     value = _merged(inherited, changes.value, (), changes, problems)
     problems.raise_errors()
-    return Extended(value, changes.start, places=_places(base) | _places(changes))
+    earlier = base.layers if isinstance(base, Extended) else (base,)
+    return Extended(value, changes.start, layers=(changes, *earlier))
 
 
-def _places(document: Document) -> dict[KeyPath, Location]:
-    if isinstance(document, Extended):
-        return document.places
-    return {path: document.at(*path) for path in _paths(document.value, ())}
-
-
-def _paths(value: Any, path: KeyPath) -> Iterator[KeyPath]:
-    yield path
-    if isinstance(value, dict | list):
-        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _paths(inner, (*path, step))
+def _reach(value: Any, path: KeyPath) -> int:
+    """How many steps of `path` can be followed in `value`."""
+    for steps, step in enumerate(path):
+        if step not in (
+            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        ):
+            return steps
+        value = value[step]
+    return len(path)
 
 
 def _merged(base: Any, change: Any, path: KeyPath, changes: Document, problems: Problems) -> Any:

@@ -27,14 +27,14 @@ class Memo:
     """What rules have given. A suite's cases, rubrics and planted faults ask mostly the same things."""
 
     def __init__(self) -> None:
-        self._given: dict[tuple[str, Reading, str], Any] = {}
+        self._given: dict[tuple[str, Reading, tuple[str, ...], str], Any] = {}
 
     def value(self, reading: Reading, rule: Rule, names: Mapping[str, Any]) -> Any:
         # Unlike equality, repr tells true from 1.
-        read = repr([(name, names[name]) for name in rule.names])
+        read = repr([names[name] for name in rule.names])
         if len(read) > _LONGEST_KEY:
             return reading(rule, names)
-        key = rule.text, reading, read
+        key = rule.text, reading, tuple(rule.names), read
         if key not in self._given:
             self._given[key] = reading(rule, names)
         return self._given[key]
