@@ -20,6 +20,7 @@ from site_builder.studies import Context
 
 ANSWERS = "answers"
 
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ONE_DOCUMENT = re.compile(r"\s*(\[|\{[ \t]*\n)")
 
 
@@ -139,7 +140,8 @@ def _identity(key: str, header: Header, auditors: Auditors) -> Identity:
     identity, listed = auditors.identity(key), auditors.listed.get(key)
     if listed and listed.anonymous and not auditors.private:
         return identity
-    name = identity.name if listed and listed.name else (header.name or "").strip() or identity.name
+    stated = _GAPS.sub(" ", header.name or "").strip()
+    name = identity.name if listed and listed.name else stated or identity.name
     return replace(
         identity, name=name, kind=identity.kind or header.kind, family=identity.family or header.family
     )

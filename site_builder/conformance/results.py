@@ -27,6 +27,10 @@ class CaseResult:
     input: Any = None
     expectations: tuple[Expectation, ...] = ()
 
+    def expected(self, field: str) -> str:
+        """All that the case asks of one field, in words."""
+        return " and ".join(str(one) for one in self.expectations if one.field == field)
+
 
 @dataclass(frozen=True)
 class SuiteResult:

@@ -21,8 +21,8 @@ from site_builder.studies import Publish
 
 
 def _share(value: object) -> object:
-    if isinstance(value, str) and (found := re.fullmatch(r"(\d{1,3}(?:\.\d{1,9})?) ?%", value.strip())):
-        value = Decimal(found[1]) / 100
+    if isinstance(value, str) and (found := re.fullmatch(r"(\d{1,3}(?:\.\d{1,9})?) ?(%?)", value.strip())):
+        value = Decimal(found[1]) / (100 if found[2] else 1)
     if isinstance(value, bool) or not isinstance(value, int | Decimal) or not 0 < value <= 1:
         raise ValueError("this is no share of the cases; write it as 0.7 or as 70%")
     return value

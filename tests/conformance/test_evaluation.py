@@ -12,6 +12,7 @@ from tests.conformance.making import RIGHT, SUITE, Project
         (3, "", 3),
         (100, "threshold: 0.07", 7),
         (11, "threshold: 50%", 6),
+        (11, "threshold: '0.5'", 6),
     ],
 )
 def test_a_partial_pass_needs_the_share_rounded_up(write, cases, settings, least):
@@ -95,3 +96,9 @@ def test_a_suite_without_entrants_or_reference(write):
         None,
         (),
     )
+
+
+def test_all_that_a_case_asks_of_one_field_is_told(write):
+    suite = "tests:\n  - {id: a, input: 1, expected: {x_range: [0, 9], x: 4, y: 1}}\n"
+    (case,) = Project(write, suite=suite).evaluate().cases
+    assert case.expected("x") == "0 to 9 and 4"

@@ -136,3 +136,8 @@ def test_a_reference_that_nothing_can_run_may_be_handed_in(write, name):
     project.hand_in(name, header={"suite_version": "0"})
     (check,) = project.evaluate().summary.checks
     assert (check.passed, check.detail) == (False, "it has no current answers; hand them in again")
+
+
+def test_a_stated_name_stays_on_one_line(project):
+    project.hand_in("bot", header={"name": " Bot\n\t2\x00"})
+    assert project.entrant("bot").auditor.name == "Bot 2"

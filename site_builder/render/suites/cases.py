@@ -67,7 +67,7 @@ def _lead(case: CaseResult, verdicts: list[tuple[Graded, Verdict]]) -> str:
 
 def _answers(result: SuiteResult, case: CaseResult) -> Table:
     fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
-    wanted = [" and ".join(str(one) for one in case.expectations if one.field == field) for field in fields]
+    wanted = map(case.expected, fields)
     expected = [
         Cell(words.shortened(text, 1_000)) if text else cells.absent("not checked") for text in wanted
     ]

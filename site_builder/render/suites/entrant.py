@@ -1,6 +1,6 @@
 """What an auditor's page says of its entry to a suite."""
 
-from site_builder.conformance import Graded, SuiteResult, Verdict
+from site_builder.conformance import CaseResult, Graded, SuiteResult, Verdict
 from site_builder.phrasing import listed
 from site_builder.render.addresses import rubric_page, slug
 from site_builder.render.page import Fragment, Link
@@ -29,22 +29,25 @@ def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
 
 def _not_passed(result: SuiteResult, entrant: Graded) -> Table:
     rows: list[list[Cell | str]] = [
-        [Cell(case.id, path=paths.case_page(result, case.id)), words.verdict_cell(verdict), why]
+        [
+            Cell(case.id, path=paths.case_page(result, case.id)),
+            words.verdict_cell(verdict),
+            _why(verdict, case),
+        ]
         for case in result.cases
         if (verdict := entrant.verdicts[case.id]).status != "passed"
-        for why in [_why(verdict, {one.field: str(one) for one in case.expectations})]
     ]
     columns = [Column("Case"), Column("Outcome", term="case-outcome"), Column("Why", wide=True)]
     return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=100)
 
 
-def _why(verdict: Verdict, expected: dict[str, str]) -> str:
+def _why(verdict: Verdict, case: CaseResult) -> str:
     if not verdict.wrong:
         return verdict.reason or "no answer"
-    if not expected:
+    if not case.expectations:
         return f"wrong {listed(verdict.wrong)}"
     given = {field: words.shown(value, 120) for field, value in verdict.answered.items()}
     return "; ".join(
-        f"{field} is {given.get(field, 'left out')}, not {words.shortened(expected[field], 120)}"
+        f"{field} is {given.get(field, 'left out')}, not {words.shortened(case.expected(field), 120)}"
         for field in verdict.wrong
     )
