@@ -67,6 +67,14 @@ class Ballots:
         return self["origin"].test(origins.__contains__)
 
 
+@dataclass(frozen=True)
+class Roles:
+    """The headers that a table's votes were found under. A wide table has no column of judges."""
+
+    judge: str | None = None
+    labels: Sequence[str] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     """What one source holds.
@@ -84,6 +92,7 @@ class Reading:
     unused: Sequence[str] = ()
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     repeats_rerun_system: bool = False
+    roles: Roles = Roles()
 
 
 def reading_of(given: Given, may_be_truth: Callable[[str], bool] = lambda name: False) -> Reading:

@@ -10,7 +10,7 @@ import numpy as np
 
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Problem, quoted
-from site_builder.tables.ballots import Ballots, Origin, Reading
+from site_builder.tables.ballots import Ballots, Origin, Reading, Roles
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.headers import LATENCY_IN_SECONDS, NAMES, header_key, names_no_judge, words
@@ -163,7 +163,7 @@ class Casting:
                 self.used.add(header)
         return found
 
-    def reading(self, layout: str, ballots: Sequence[Ballots]) -> Reading:
+    def reading(self, layout: str, ballots: Sequence[Ballots], labels: Sequence[str]) -> Reading:
         """The reading, with every column that has no part yet as item text, or else left out."""
         grid = self.parts.grid
         rest = [header for header in grid.columns if header not in self.taken]
@@ -181,6 +181,7 @@ class Casting:
             texts={header: self._saying(header) for header in texts},
             remarks=[*self._account(layout, texts, unused), *self.remarks],
             unused=[header for header in unused if not names_no_judge(header)],
+            roles=Roles(self.playing.get("judge"), labels),
         )
 
     def _saying(self, header: str) -> Ballots:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,17 @@ from site_builder.tables.column import Column, ColumnBuilder, Indexes, Mask, pic
 from site_builder.tables.headers import header_key
 from site_builder.tables.spelling import fold, tidy
 
+if TYPE_CHECKING:
+    from site_builder.tables.files.census import Census
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     """Cells are trimmed, and no row is empty. `start` is where the header stands.
 
-    `name` is the file's stem or the sheet's name, and `form` says what it was read from.
+    `name` is the file's stem or the sheet's name, and `form` says what it was read from. `headers` has
+    each column's in its place, blank ones too, unless the rows were objects. A grid that is only a
+    file's beginning can `count_whole` of that file.
     """
 
     name: str
@@ -29,6 +35,8 @@ class Grid:
     columns: dict[str, Column]
     lines: NDArray[np.int32]
     separator: str = ""
+    headers: Sequence[str] = ()
+    count_whole: Callable[[Census], Iterator[None]] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)

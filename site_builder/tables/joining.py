@@ -1,8 +1,10 @@
 """From sources to one checked vote table."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
@@ -13,8 +15,8 @@ from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.coding import Coding
 from site_builder.tables.column import Mask
 from site_builder.tables.duplicates import first_sayings
+from site_builder.tables.files.opening import total_size
 from site_builder.tables.given import Given
-from site_builder.tables.grid import Grid
 from site_builder.tables.items import check_joined, slices_of, texts_of
 from site_builder.tables.labels import Screen
 from site_builder.tables.names import commonest_spellings, with_one_spelling
@@ -25,6 +27,9 @@ from site_builder.tables.sources import Source, SourceReader
 from site_builder.tables.spelling import label_key
 from site_builder.tables.table import Remark, Scale, VoteTable
 from site_builder.tables.truth import find_truth, one_each, with_criteria
+
+# How much of large tables is read first, to tell whether they pass a limit.
+FIRST_CELLS = 100_000
 
 
 def read_votes(
@@ -42,21 +47,27 @@ def read_votes(
     An `awaited` judge need have no vote yet. `at("judges", 0)` is where an option was written.
     """
 
-    def trial(beginning: Grid) -> int:
-        return len(read_votes([beginning], options, Problems(), keep=keep, awaited=awaited, at=at))
-
-    found = Problems()
-    # What one of several tables holds depends on the others.
-    alone = sum(not isinstance(source, Given) for source in sources) == 1
-    reader = SourceReader(options, found, keep, to_be_judged=bool(awaited), trial=trial if alone else None)
-    try:
+    def read(found: Problems, enough: float = math.inf) -> VoteTable:
+        reader = SourceReader(options, found, keep, to_be_judged=bool(awaited), enough=enough)
         readings = reader.read(sources)
         found.raise_errors()
+        if reader.beginnings:
+            from site_builder.tables.preview import check_the_rest
+
+            check_the_rest(reader.beginnings)
         joining = _Joining(readings, options, found, at)
         table = joining.table(keep, awaited)
         if not len(table) and not awaited and not any(isinstance(source, Given) for source in sources):
             hint = "give it the columns item, judge and label, or a column of labels for each judge"
             found.error(joining.start, "the table holds no votes", hint)
+        return table
+
+    found, paths = Problems(), [source for source in sources if isinstance(source, Path)]
+    try:
+        if total_size(paths) > limits.LARGE_BYTES:
+            with limits.only_limits():
+                read(Problems(), max(FIRST_CELLS / len(paths), FIRST_CELLS / 10))
+        table = read(found)
     except ContentError as error:
         found.add(*error.problems)
     except MemoryError:

@@ -47,10 +47,11 @@ def read_long(parts: Parts) -> Reading:
         parts.problems.warn(
             parts.grid.start, message, "if that only numbers the rows, choose with --item-column"
         )
+    labels = [casting.playing["label"]] if "label" in casting.playing else sorted(casting.used)
     claims = casting.claims()
     _note_possible_truth(casting)
     return casting.reading(
-        "a row a vote" if label else "a row for each item and judge", [votes.take(voted), *claims]
+        "a row a vote" if label else "a row for each item and judge", [votes.take(voted), *claims], labels
     )
 
 

@@ -34,8 +34,7 @@ def choose_judges(
     wanted = [*options.judges, *options.humans, *keep] if options.judges else known
     judges = list(dict.fromkeys(known[fold(name)] for name in wanted if fold(name) in known))
     if len(judges) > limits.MAX_JUDGES:
-        hint = "check that the judges' column holds their names, or choose some with --judges"
-        raise limits.past_limit(at(), "the table", f"{limits.MAX_JUDGES} judges", hint)
+        raise limits.too_many_judges(at())
     return judges
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from site_builder.phrasing import counted, listed
 from site_builder.problems import ContentError, Location, quoted
-from site_builder.tables.limits import MAX_LABELS, past_limit
+from site_builder.tables.limits import MAX_LABELS, too_many_labels
 from site_builder.tables.options import Level, TableOptions
 from site_builder.tables.spelling import label_key, natural_order, number_of, tidy
 from site_builder.tables.table import Scale
@@ -67,8 +67,7 @@ def _check(
     here: Location | None,
 ) -> None:
     if len(keys) > MAX_LABELS and not (values and level != "nominal"):
-        hint = "check that the labels' column holds no free text, or name it with --label-column"
-        raise past_limit(here, "the table", f"{MAX_LABELS:,} labels on a nominal scale", hint)
+        raise too_many_labels(here)
     if keys and not values and level != "nominal":
         word = quoted(next(key for key in keys if number_of(key) is None))
         if level != "ordinal":

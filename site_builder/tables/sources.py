@@ -5,6 +5,7 @@ Most projects have no workbook and no export, so those readers are imported when
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +25,6 @@ from site_builder.tables.layout import layout_of
 from site_builder.tables.long import read_long
 from site_builder.tables.options import TableOptions
 from site_builder.tables.parts import Parts, column_flag, without_footer
-from site_builder.tables.preview import Trial, refuse_early
 from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import fold
 from site_builder.tables.table import Remark
@@ -37,6 +37,8 @@ Source = Path | Grid | Given
 
 
 class SourceReader:
+    """Reads sources whole, or else about `enough` cells of each table."""
+
     def __init__(
         self,
         options: TableOptions,
@@ -44,14 +46,15 @@ class SourceReader:
         also: Collection[str],
         *,
         to_be_judged: bool,
-        trial: Trial | None = None,
+        enough: float = math.inf,
     ) -> None:
-        self._trial = trial
+        self._enough = enough
         self._options = options
         self._problems = problems
         self._also = also
         self._to_be_judged = to_be_judged
         self._remarks: list[Remark] = []
+        self.beginnings: list[tuple[Parts, Reading]] = []
 
     def read(self, sources: Sequence[Source]) -> list[Reading]:
         """A reading for each source that has no fault. The faults go to the problems."""
@@ -70,6 +73,11 @@ class SourceReader:
                 readings[place] = entry
         self._check_columns(list(tables.values()))
         self._lay_out(tables, readings, alone=len(opened) == 1)
+        self.beginnings = [
+            (parts, readings[place])
+            for place, parts in tables.items()
+            if parts.grid.count_whole and place in readings
+        ]
         found = [readings[place] for place in sorted(readings)]
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
 
@@ -104,6 +112,7 @@ class SourceReader:
             return grid
         from site_builder.tables.importers.label_studio import read_flat_export
 
+        self._check_whole(grid.start)
         return read_flat_export(grid, self._problems)
 
     def _open_file(self, path: Path) -> Sequence[Grid | Given]:
@@ -111,19 +120,25 @@ class SourceReader:
             if kind == "archive":
                 from site_builder.tables.importers.inspect_ai import read_eval_log
 
+                self._check_whole(Location.of(path))
                 return [read_eval_log(path, self._problems)]
             if kind == "workbook":
                 return self._sheets(path)
             with TextFile.open(path) as file:
                 exported = self._exported(file) if file.is_json else None
-                if self._trial and not exported:
-                    refuse_early(file, self._known, self._trial)
-                return [exported or file.grid(self._problems, self._known)]
+                return [exported or file.grid(self._problems, self._known, self._enough)]
 
     def _exported(self, file: TextFile) -> Given | None:
-        from site_builder.tables.importers import import_json
+        from site_builder.tables.importers import importer_of
 
-        return import_json(file, self._problems)
+        if not (read := importer_of(file.records())):
+            return None
+        self._check_whole(file.start)
+        return read(file.records(), file.start, self._problems)
+
+    def _check_whole(self, export: Location) -> None:
+        if self._enough != math.inf:
+            raise ContentError.at(export, "an export cannot be read in part")
 
     def _may_be_truth(self, name: str) -> bool:
         return names_truth(name) if self._options.truth is None else fold(name) == fold(self._options.truth)
@@ -141,7 +156,7 @@ class SourceReader:
         from site_builder.tables.files.workbook import read_sheets
 
         wanted = self._options.sheet
-        sheets = read_sheets(path, wanted)
+        sheets = read_sheets(path, wanted, self._enough)
         if not sheets:
             raise empty_file(Location.of(path))
         if len(sheets) > 1 and not wanted:

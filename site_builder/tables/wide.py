@@ -45,7 +45,7 @@ def read_wide(parts: Parts, elsewhere: Profile, *, alone: bool) -> Reading:
     claims = casting.claims(own_table=not judges)
     casting.require_filled(casting.item, np.isin(parts.grid.lines, votes.lines), "item")
     _note_doubts(casting, judges)
-    return casting.reading("a column a judge" if judges else "a row an item", [votes, *claims])
+    return casting.reading("a column a judge" if judges else "a row an item", [votes, *claims], judges)
 
 
 def _item(parts: Parts) -> list[str]:

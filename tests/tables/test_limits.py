@@ -1,9 +1,9 @@
 import io
-import zipfile
 
 import pytest
 
 from site_builder.tables import limits
+from tests.tables.archives import SHEET, STRINGS, pack, workbook_members
 from tests.tables.reading import LONG, WIDE
 
 
@@ -40,9 +40,34 @@ def test_line_ends_in_cells_count_as_no_votes(read, monkeypatch):
 def test_bytes(refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 1000)
     assert "the table passes the limit" in refusal(LONG * 20)
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", " " * 2000)
+    packed = pack(io.BytesIO(), {"xl/workbook.xml": " " * 2000})
     assert "unpacked, the archive passes the limit" in refusal({"v.xlsx": packed.getvalue()})
+
+
+def test_bytes_are_summed_over_files_with_archives_unpacked(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+    log = pack(io.BytesIO(), {"header.json": " " * 600}).getvalue()
+    assert "b.eval:1: with the files before this one, the" in refusal({"a.csv": LONG * 8, "b.eval": log})
+
+
+@pytest.mark.parametrize(
+    ("limit", "member", "said"),
+    [
+        ("MAX_PART_BYTES", "xl/styles.xml", "the workbook's part 'xl/styles.xml' passes"),
+        ("MAX_LINE_CHARACTERS", SHEET, "a cell passes"),
+        ("MAX_LINE_CHARACTERS", STRINGS, "a cell passes"),
+    ],
+)
+def test_a_workbooks_parts(refusal, monkeypatch, limit, member, said):
+    monkeypatch.setattr(limits, limit, 10_000)
+    book = pack(io.BytesIO(), {**workbook_members([]), member: "<t>" + "x" * 10**6})
+    assert said in refusal({"v.xlsx": book.getvalue()})
+
+
+def test_a_record_of_a_log(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RECORD_CHARACTERS", 100)
+    log = pack(io.BytesIO(), {"header.json": "{}", "samples/1.json": " " * 101})
+    assert "the record 'samples/1.json' passes the limit of 100" in refusal({"v.eval": log.getvalue()})
 
 
 def test_columns(refusal):

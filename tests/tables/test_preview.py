@@ -1,8 +1,11 @@
+import csv
+import io
 import json
 
 import pytest
 
-from site_builder.tables import limits, preview
+from site_builder.tables import joining, limits
+from tests.tables.archives import pack, workbook_members
 
 # Any reader that comes this far refuses the file for another reason.
 BROKEN_END = '"never closed\n'
@@ -10,8 +13,8 @@ BROKEN_END = '"never closed\n'
 
 @pytest.fixture(autouse=True)
 def every_file_is_large(monkeypatch):
-    monkeypatch.setattr(preview, "LARGE_BYTES", 0)
-    monkeypatch.setattr(preview, "FIRST_CELLS", 4000)
+    monkeypatch.setattr(limits, "LARGE_BYTES", 0)
+    monkeypatch.setattr(joining, "FIRST_CELLS", 4000)
 
 
 def long(row):
@@ -62,3 +65,73 @@ def test_rows_are_held_to_the_limit_exactly(read, refusal, monkeypatch):
 
 def test_a_fault_of_the_beginning_alone_is_none(read):
     assert read(long(lambda n: f"q{n},{'a' if n < 8999 else 'b'},p"), judges=["b"]).judges == ("b",)
+
+
+def late(row, count):
+    return long(lambda n: f"q{n},a,p") + "".join(row.format(n) + "\n" for n in range(count))
+
+
+def as_objects(text):
+    return [{key: cell for key, cell in row.items() if cell} for row in csv.DictReader(io.StringIO(text))]
+
+
+def as_workbook(text):
+    def cells(line, row):
+        for letter, cell in zip("ABCDE", row.split(","), strict=False):
+            yield f'<c r="{letter}{line}" t="str"><v>{cell}</v></c>'
+
+    rows = (f'<row r="{n}">{"".join(cells(n, row))}</row>' for n, row in enumerate(text.splitlines(), 1))
+    return pack(io.BytesIO(), workbook_members([*rows, "<"])).getvalue()
+
+
+BROKEN_FORMS = {
+    "v.csv": lambda text: "Round 2\n\n" + text + BROKEN_END,
+    "v.tsv": lambda text: (text.replace(",", "\t") + BROKEN_END).encode("utf-16"),
+    "v.jsonl": lambda text: "".join(json.dumps(row) + "\n" for row in as_objects(text)) + "{",
+    "v.json": lambda text: json.dumps(as_objects(text))[:-1],
+    "v.xlsx": as_workbook,
+}
+
+
+@pytest.mark.parametrize("name", BROKEN_FORMS)
+def test_each_form_is_counted_exactly(refusal, monkeypatch, name):
+    def refused(text):
+        return refusal({name: BROKEN_FORMS[name](text)})
+
+    monkeypatch.setattr(limits, "MAX_JUDGES", 5)
+    monkeypatch.setattr(limits, "MAX_LABELS", 5)
+    assert "limit of 5 judges" in refused(late("z,j{},p", 5))
+    assert "limit of 5 labels" in refused(late("z{0},a,l{0}", 5))
+    assert "limit" not in refused(late("z,j{0},l{0}", 4))
+    # Two of the judges have no vote in the beginning.
+    turns = wide(lambda n: "p,p,," if n < 8000 else ",p,p,p")
+    monkeypatch.setattr(limits, "MAX_VOTES", 19_000)
+    assert "limit" not in refused(turns)
+    monkeypatch.setattr(limits, "MAX_VOTES", 18_999)
+    assert "million votes" in refused(turns)
+
+
+def test_files_are_counted_together(refusal, monkeypatch):
+    files = {f"{judge}.csv": long(lambda n, judge=judge: f"q{n},{judge},p") + BROKEN_END for judge in "abc"}
+    monkeypatch.setattr(limits, "MAX_JUDGES", 2)
+    assert "c.csv:1: the table passes the limit of 2 judges" in refusal(files)
+    monkeypatch.setattr(limits, "MAX_VOTES", 17_999)
+    assert "b.csv:1: the table passes the limit of 0 million votes" in refusal(files)
+
+
+def test_what_is_no_vote_judge_or_label_is_not_counted(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_JUDGES", 2)
+    monkeypatch.setattr(limits, "MAX_LABELS", 5)
+    assert read(late("z{},A,P", 1) + "item,judge,label\nz0,b,p\nz0,gold,p\n").judges == ("a", "b")
+    assert read(late("z,j{0},l{0}", 9), judges=["a"]).judges == ("a",)
+    assert read(late("z{0},a,l{0}", 9), labels=["p"], invalid="failed").scale.labels == ("p",)
+    assert read(late("q{0},reference,answer {0}", 9)).scale.labels == ("p",)
+    assert read(long(lambda n: f'q{n},a,"{n // 1000},5"')).scale.level == "interval"
+    monkeypatch.setattr(limits, "MAX_VOTES", 18_000)
+    assert len(read(wide(lambda n: "p,p,," if n < 8000 else f"p,p,,it says {n}")).table) == 18_000
+    truth = "id,label\n" + "".join(f"item-{n:05},p\n" for n in range(9000))
+    assert len(read({"a.csv": wide(lambda n: "p,p,,"), "gold.csv": truth}).table) == 18_000
+    rows = [{"id": n, "gpt-4.1": "p", "gpt-4.5": "p"} for n in range(9000)]
+    assert len(read({"v.json": json.dumps(rows)}).table) == 18_000
+    rows = [{"id": n, "vote": {"a": "p", "b": "p"}, "cost": {"a": 0.1234, "b": 0.1234}} for n in range(9000)]
+    assert len(read({"v.json": json.dumps(rows)}, judges=["vote.a", "vote.b"]).table) == 18_000

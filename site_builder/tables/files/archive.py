@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from site_builder.problems import ContentError, Location
+from site_builder.problems import ContentError, Location, quoted
 from site_builder.tables import limits
 
 _ZSTD = 93
@@ -31,12 +31,18 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
     except DAMAGE:
         raise damaged(start) from None
     with archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
-            raise limits.past_limit(start, "unpacked, the archive", f"{limits.MAX_BYTES // 10**9} GB")
+        if unpacked_size(archive) > limits.MAX_BYTES:
+            raise limits.too_large(start, "unpacked, the archive")
         yield archive
 
 
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, start: Location) -> bytes:
+    if member.file_size > (most := limits.MAX_RECORD_CHARACTERS):
+        raise limits.too_long(start, f"the record {quoted(member.filename)}", most)
     try:
         if member.compress_type == _ZSTD:
             return _read_zstd(archive, member)

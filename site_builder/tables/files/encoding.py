@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-import numpy as np
-
 from site_builder.problems import ContentError, Location
 from site_builder.tables import limits
 
@@ -45,43 +43,8 @@ def encoding_name(text: TextIO) -> str:
 def read_line(text: TextIO, here: Location) -> str:
     line = text.readline(limits.MAX_LINE_CHARACTERS + 1)
     if len(line) > limits.MAX_LINE_CHARACTERS:
-        raise limits.past_limit(here, "a line", f"{limits.MAX_LINE_CHARACTERS:,} characters", "shorten it")
+        raise limits.too_long(here, "a line", limits.MAX_LINE_CHARACTERS)
     return line
-
-
-def count_rows(text: TextIO, start: Location, quote: str = "") -> int:
-    """Count rows, and refuse too many before any is kept. A line end between quotes ends no row."""
-    rows, ended = 0, True
-    for block in _unquoted(text, quote):
-        while "\n\n" in block:
-            block = block.replace("\n\n", "\n")
-        rows += block.count("\n") - (ended and block.startswith("\n"))
-        ended = block.endswith("\n")
-        # The header and the title rows are no votes.
-        if rows > limits.MAX_VOTES + 50:
-            raise limits.too_many_votes(start)
-    text.seek(0)
-    return rows + (not ended)
-
-
-def filled_cells(text: TextIO, separator: str) -> Iterator[tuple[int, int]]:
-    """For each block of a file, its line ends and at least how many of its cells are not blank."""
-    for block in _unquoted(text, '"'):
-        marks = np.frombuffer(block.replace(separator, "\n").encode().translate(None, b" \t"), np.uint8)
-        ends = marks == ord("\n")
-        yield block.count("\n"), int(np.count_nonzero(ends[1:] & ~ends[:-1]))
-
-
-def _unquoted(text: TextIO, quote: str) -> Iterator[str]:
-    """The file in blocks, with an x for whatever stands between quotes."""
-    text.seek(0)
-    inside = False
-    for block in iter(lambda: text.read(_BLOCK), ""):
-        if quote and (inside or quote in block):
-            parts = block.replace(quote * 2, "").split(quote)
-            block = "x".join(parts[inside::2])
-            inside ^= len(parts) % 2 == 0
-        yield block
 
 
 def _no_text(here: Location) -> ContentError:
@@ -110,6 +73,8 @@ def _blocks(path: Path) -> Iterator[bytes]:
 
 
 def _undecodable_line(path: Path, encoding: str) -> int | None:
+    if encoding == "utf-8" and all(block.isascii() and b"\0" not in block for block in _blocks(path)):
+        return None
     decoder, line = codecs.getincrementaldecoder(encoding)(), 1
     for block in _blocks(path):
         try:

@@ -47,7 +47,8 @@ def with_header(
             header, width = ["", *header[:-1]], width + 1
         _check_widths(body, header[:width], start, problems)
     form = blank.form + (f", with the header on line {start.line}" if top else "")
-    return Grid(blank.name, form, start, named(header, body.columns, start), body.lines, blank.separator)
+    columns, headers = named(header, body.columns, start), [" ".join(name.split()) for name in header]
+    return Grid(blank.name, form, start, columns, body.lines, blank.separator, headers)
 
 
 def named(header: Sequence[str], columns: Sequence[Column], start: Location) -> dict[str, Column]:

@@ -14,7 +14,6 @@ from site_builder.tables import limits
 from site_builder.tables.files.encoding import read_line
 
 _BLOCK = 1 << 20
-_MAX_RECORD = 200_000_000
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
@@ -202,8 +201,8 @@ class _Stream:
 
     def _fill(self) -> bool:
         held = len(self._buffer) - self._place
-        if held > _MAX_RECORD:
-            raise limits.past_limit(self._start.at(self._line), "a record", f"{_MAX_RECORD:,} characters")
+        if held > (most := limits.MAX_RECORD_CHARACTERS):
+            raise limits.too_long(self._start.at(self._line), "a record", most)
         if more := self._text.read(max(_BLOCK, held)):
             self._buffer, self._place = self._buffer[self._place :] + more, 0
         return bool(more)

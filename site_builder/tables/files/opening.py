@@ -2,25 +2,31 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import accumulate
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 import numpy as np
 
 from site_builder.phrasing import listed
 from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
-from site_builder.tables.files.archive import open_archive
+from site_builder.tables.files.archive import open_archive, unpacked_size
 from site_builder.tables.files.delimited import read_delimited
-from site_builder.tables.files.encoding import count_rows, filled_cells, open_text
+from site_builder.tables.files.encoding import open_text, read_line
 from site_builder.tables.files.json_stream import Record, document_records, holds_lines, line_records
 from site_builder.tables.files.objects import grid_of_records
 from site_builder.tables.grid import Grid
 
+if TYPE_CHECKING:
+    from site_builder.tables.files.census import Census
+
 Format = Literal["workbook", "archive", "text"]
 
+_CENSUS_BLOCK = 1 << 17
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _LINES = (".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".json", *_LINES, ".eval")
 _NOT_READ = {
@@ -38,6 +44,22 @@ _NOT_READ = {
 def is_table(path: Path) -> bool:
     """Whether a file is named like a table. Hidden files and Excel's lock files are not."""
     return path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$"))
+
+
+def total_size(paths: Iterable[Path]) -> int:
+    """The bytes of these files with archives unpacked, if that is within the limit."""
+    total = 0
+    for path in paths:
+        # A fault of one file is told when that file is read, along with those of the others.
+        with suppress(ContentError), reading(path) as kind:
+            if kind == "text":
+                total += path.stat().st_size
+            else:
+                with open_archive(path) as archive:
+                    total += unpacked_size(archive)
+        if total > limits.MAX_BYTES:
+            raise limits.too_large(Location.of(path), "with the files before this one, the table")
+    return total
 
 
 @contextmanager
@@ -61,13 +83,13 @@ def _format(path: Path, start: Location) -> Format:
             start, f"this is {'a folder' if path.is_dir() else 'no plain file'}", "name a file"
         )
     if path.stat().st_size > limits.MAX_BYTES:
-        raise limits.past_limit(start, "the table", f"{limits.MAX_BYTES // 10**9} GB")
+        raise limits.too_large(start, "the table")
     with path.open("rb") as file:
         head = file.read(16)
     for opening, (what, hint) in _NOT_READ.items():
         if head.startswith(opening) or (opening.startswith(b"<") and head.lower().startswith(opening)):
             raise ContentError.at(start, f"this is {what}, which is not read", hint)
-    if not head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if not head.startswith(_ZIP):
         return "text"
     with open_archive(path) as archive:
         return "workbook" if "xl/workbook.xml" in archive.namelist() else "archive"
@@ -90,10 +112,6 @@ class TextFile:
         marks = "".join(head[:200].split())
         self.is_json = marks.startswith(('{"', "[{", '[["')) or (suffix in (".json", *_LINES) and bool(head))
         self._has_lines = self.is_json and holds_lines(text, expected=suffix in _LINES)
-        self.size = path.stat().st_size
-        # No vote is shorter than a character and what ends it, so a smaller file is not counted.
-        counts = (self._has_lines or not self.is_json) and self.size > 2 * limits.MAX_VOTES
-        self.rows = count_rows(text, self.start, "" if self.is_json else '"') if counts else None
 
     @classmethod
     @contextmanager
@@ -108,17 +126,35 @@ class TextFile:
 
     def grid(self, problems: Problems, known: Collection[str] = (), enough: float = math.inf) -> Grid:
         """The table, or its beginning: reading ends soon after `enough` cells."""
-        if not self.is_json:
+        if self.is_json:
+            form = "JSON Lines" if self._has_lines else "JSON"
+            blank = Grid(self._path.stem, form, self.start, {}, np.zeros(0, dtype=np.int32))
+            grid = grid_of_records(self._one_list(self.records()), blank, problems, known, enough)
+        else:
             self._text.seek(0)
-            return read_delimited(self._text, self._path.stem, self.start, problems, known, enough)
-        form = "JSON Lines" if self._has_lines else "JSON"
-        blank = Grid(self._path.stem, form, self.start, {}, np.zeros(0, dtype=np.int32))
-        return grid_of_records(self._one_list(self.records()), blank, problems, known, enough)
+            grid = read_delimited(self._text, self._path.stem, self.start, problems, known, enough)
+        if enough == math.inf or not self._can_be_counted(grid):
+            return grid
+        return replace(grid, count_whole=partial(self._count, grid))
 
-    def fills_more_than(self, cells: int, separator: str, *, but_columns: int) -> bool:
-        """Whether more cells are sure to be filled, even if some columns are left out and are full."""
-        counts = (filled - rows * but_columns for rows, filled in filled_cells(self._text, separator))
-        return any(total > cells for total in accumulate(counts))
+    def _can_be_counted(self, beginning: Grid) -> bool:
+        if not self.is_json:
+            return beginning.separator.isascii()
+        # A census takes every key for a column, also those beside the rows and in a cell's list.
+        values = (value for column in beginning.columns.values() for value in column.values)
+        return not (
+            beginning.headers or next(self.records()).keys or any(cell.startswith("[{") for cell in values)
+        )
+
+    def _count(self, beginning: Grid, census: "Census") -> Iterator[None]:
+        with self._path.open(encoding=self._text.encoding, newline="") as text:
+            blocks = iter(lambda: text.read(_CENSUS_BLOCK).encode(), b"")
+            if self.is_json:
+                yield from census.of_objects(blocks, self._path.stat().st_size)
+                return
+            for _ in range(beginning.location(0).line - 1):
+                read_line(text, self.start)
+            yield from census.of_delimited(blocks, beginning.headers, beginning.separator)
 
     def _one_list(self, records: Iterable[Record]) -> Iterator[tuple[int, Any]]:
         """The rows: the file's own list, or the one list of objects under its keys."""

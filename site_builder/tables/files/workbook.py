@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import re
-import warnings
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.tables import limits
 from site_builder.tables.files.archive import damaged
+from site_builder.tables.files.book import SheetPart, open_book
 from site_builder.tables.files.heading import with_header
 from site_builder.tables.files.objects import cell_text
 from site_builder.tables.grid import Cells, CellsBuilder, Grid, find_header
-from site_builder.tables.limits import MAX_VOTES, MOST_LISTED, too_many_votes
 
-_RUN = 1024
+if TYPE_CHECKING:
+    from site_builder.tables.files.census import Census
+
+_RUN_CELLS = 8192
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell [^<>]*?ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
 # A cell with a formula and no value. One whose value is empty text says so with t="str".
@@ -30,61 +35,50 @@ _ESCAPED = re.compile(r"_x(000[9AD])_")
 
 @dataclass(frozen=True)
 class Sheet:
-    """A sheet that is not empty. `uncached` holds formulas that were never computed."""
+    """A sheet that is not empty. `uncached` holds formulas that were never computed.
+
+    Where `cells` are only its beginning, `count_whole` takes a census of the rows under a grid's header.
+    """
 
     name: str
     start: Location
     cells: Cells
     uncached: list[Problem] = field(default_factory=list)
+    count_whole: Callable[[Grid, Census], Iterator[None]] | None = None
 
     def grid(self, name: str, problems: Problems, known: Collection[str]) -> Grid:
         if self.uncached:
             raise ContentError(*self.uncached)
         blank = Grid(name, "a workbook", self.start, {}, self.cells.lines)
-        return with_header(self.cells, blank, problems, known, ragged=True)
+        grid = with_header(self.cells, blank, problems, known, ragged=True)
+        return replace(grid, count_whole=partial(self.count_whole, grid)) if self.count_whole else grid
 
 
-def read_sheets(path: Path, wanted: Sequence[str]) -> list[Sheet]:
-    """The sheets with these names, or else all that are neither hidden nor empty."""
+def read_sheets(path: Path, wanted: Sequence[str], enough: float = math.inf) -> list[Sheet]:
+    """The sheets with these names, or else all that are neither hidden nor empty, to about `enough` cells."""
     start = Location.of(path)
-    with _opened(path) as book:
-        by_name = {sheet.title: sheet for sheet in book.worksheets}
+    with open_book(path) as parts:
+        by_name = {part.title: part for part in parts}
         chosen = [_named(name, by_name, start) for name in wanted]
-        chosen = chosen or [sheet for sheet in by_name.values() if sheet.sheet_state == "visible"]
+        chosen = chosen or [part for part in parts if part.visible]
         # A line is a row, so it takes the sheet's name to tell two of them apart.
-        places = [Location(f"{start.file}[{sheet.title}]") if len(wanted) > 1 else start for sheet in chosen]
-        sheets = [_read(sheet, place) for sheet, place in zip(chosen, places, strict=True)]
+        places = [Location(f"{start.file}[{part.title}]") if len(wanted) > 1 else start for part in chosen]
+        sheets = [_read(part, place, enough) for part, place in zip(chosen, places, strict=True)]
     return [sheet for sheet in sheets if wanted or len(sheet.cells.lines)]
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    import openpyxl
-
-    with warnings.catch_warnings(), path.open("rb") as file:
-        # openpyxl warns of each feature that it would lose on saving.
-        warnings.simplefilter("ignore")
-        try:
-            yield openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        except (ContentError, MemoryError):
-            raise
-        except Exception:
-            # It reads lazily, and a damaged part raises whatever its parser happens to meet.
-            raise damaged(Location.of(path), "workbook") from None
-
-
-def _named(name: str, by_name: dict[str, Any], start: Location) -> Any:
+def _named(name: str, by_name: dict[str, SheetPart], start: Location) -> SheetPart:
     if found := find_header(by_name, [name]):
         return by_name[found]
     raise ContentError.at(start, f"there is no sheet {quoted(name)}", suggest(name, by_name))
 
 
-def _read(sheet: Any, start: Location) -> Sheet:
-    merged, uncached = _scan(sheet, start)
-    # The size that a sheet states is often wrong, and would cut rows off.
-    sheet.reset_dimensions()
+def _read(part: SheetPart, start: Location, enough: float) -> Sheet:
+    whole = enough == math.inf
+    # Merged ranges stand at a sheet's end, so its beginning does without them.
+    merged, uncached = _scan(part, start) if whole else (_Merged(), [])
     builder, rows, lines = CellsBuilder(start), list[list[str]](), list[int]()
-    for line, row in enumerate(merged.filled(sheet.iter_rows()), 1):
+    for line, row in enumerate(merged.filled(part.rows()), 1):
         if line > _LAST_ROW:
             raise damaged(start, "workbook")
         while row and not row[-1]:
@@ -92,35 +86,42 @@ def _read(sheet: Any, start: Location) -> Sheet:
         if row:
             rows.append(row)
             lines.append(line)
-        if len(rows) == _RUN:
+        if rows and len(rows) * len(rows[-1]) >= _RUN_CELLS:
             builder.add_rows(rows, lines)
             rows, lines = [], []
+            if builder.held >= enough:
+                break
     builder.add_rows(rows, lines)
-    return Sheet(sheet.title, start, builder.finish(), uncached)
+    return Sheet(part.title, start, builder.finish(), uncached, None if whole else partial(_count, part))
 
 
-def _scan(sheet: Any, start: Location) -> tuple[_Merged, list[Problem]]:
+def _count(part: SheetPart, beginning: Grid, census: Census) -> Iterator[None]:
+    blocks = part.xml()
+    first_row = re.compile(rb'<row [^<>]*\br="%d"' % beginning.location(0).line)
+    for block in blocks:
+        if found := first_row.search(block):
+            yield from census.of_sheet(
+                chain([block[found.start() :]], blocks), beginning.headers, part.strings
+            )
+
+
+def _scan(part: SheetPart, start: Location) -> tuple[_Merged, list[Problem]]:
     """What openpyxl does not tell when it streams: the merged ranges, and formulas without a value."""
     merged, uncached, rest, values = _Merged(), list[Problem](), b"", 0
     hint = "open the workbook in a spreadsheet program and save it, so that it holds the results"
-    with sheet._get_source() as source:
-        while (block := source.read(1 << 20)) or rest:
-            text = rest + block
-            cut = (
-                max(text.rfind(b"<c "), text.rfind(b"<mergeCell "), len(text) - (1 << 16), 0)
-                if block
-                else len(text)
-            )
-            text, rest = text[:cut], text[cut:]
-            if (values := values + text.count(b"</c>")) > 4 * MAX_VOTES:
-                raise too_many_votes(start)
-            for found in _MERGED.findall(text) if b"mergeCell" in text else ():
-                merged.add(found.decode())
-            for column, row in (
-                _UNCACHED.findall(text)[: MOST_LISTED - len(uncached)] if b"<f" in text else ()
-            ):
-                message = f"the formula in {(column + row).decode()} has no saved value"
-                uncached.append(Problem(start.at(int(row)), message, hint))
+    for block in chain(part.xml(), [b""]):
+        text = rest + block
+        last_tag = max(text.rfind(b"<c "), text.rfind(b"<mergeCell "), len(text) - (1 << 16), 0)
+        text, rest = (text[:last_tag], text[last_tag:]) if block else (text, b"")
+        if (values := values + text.count(b"</c>")) > 4 * limits.MAX_VOTES:
+            raise limits.too_many_votes(start)
+        for found in _MERGED.findall(text) if b"mergeCell" in text else ():
+            merged.add(found.decode())
+        for column, row in (
+            _UNCACHED.findall(text)[: limits.MOST_LISTED - len(uncached)] if b"<f" in text else ()
+        ):
+            message = f"the formula in {(column + row).decode()} has no saved value"
+            uncached.append(Problem(start.at(int(row)), message, hint))
     return merged, uncached
 
 

@@ -1,9 +1,10 @@
 """Other tools' exports, recognised by their content."""
 
+from collections.abc import Callable, Iterable
 from itertools import islice
 
-from site_builder.problems import Problems
-from site_builder.tables.files.opening import TextFile
+from site_builder.problems import Location, Problems
+from site_builder.tables.files.json_stream import Record
 from site_builder.tables.given import Given
 from site_builder.tables.importers import inspect_ai, label_studio, promptfoo
 
@@ -16,9 +17,10 @@ _IMPORTERS = (
 )
 
 
-def import_json(file: TextFile, problems: Problems) -> Given | None:
-    for record in islice(file.records(), _RECORDS_SEARCHED):
+def importer_of(records: Iterable[Record]) -> Callable[[Iterable[Record], Location, Problems], Given] | None:
+    """The function that reads this JSON, if it is an export."""
+    for record in islice(records, _RECORDS_SEARCHED):
         for recognises, read in _IMPORTERS:
             if recognises(record):
-                return read(file.records(), file.start, problems)
+                return read
     return None

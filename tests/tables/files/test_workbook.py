@@ -5,6 +5,7 @@ import zipfile
 import openpyxl
 
 from site_builder.tables import read_rows
+from tests.tables.archives import STRINGS, pack, workbook_members
 from tests.tables.reading import VOTES, WIDE
 
 ROWS = [line.split(",") for line in WIDE.split()]
@@ -110,6 +111,22 @@ def test_sheets_are_joined_and_name_their_judges(read):
 def test_rows_come_from_the_sheet_with_the_known_headers(write):
     path = write("a.xlsx", workbook(Notes=[["Read", "me"], ["first", "please"]], Data=ROWS)["votes.xlsx"])
     assert read_rows(path, known=["item"]).header == ("item", "a", "b")
+
+
+def test_shared_text_is_read_without_its_formatting_and_phonetic_guide(write):
+    row = "".join(f'<c t="s"><v>{n}</v></c>' for n in range(3))
+    members = workbook_members([f"<row>{row}</row>"], ["item", "@", "a_x005F_b"])
+    runs = '<r><t>ju</t></r><r><rPr><b/></rPr><t>dge</t></r><rPh sb="0" eb="1"><t>x</t></rPh>'
+    members[STRINGS] = members[STRINGS].replace("<t>@</t>", runs)
+    assert read_rows(write("v.xlsx", pack(io.BytesIO(), members).getvalue())).header == (
+        "item",
+        "judge",
+        "a_b",
+    )
+
+
+def test_a_sheet_that_is_a_chart_is_passed_over(read):
+    assert read(workbook(lambda book: book.create_chartsheet("Chart", 0), s=ROWS)).votes == VOTES
 
 
 def rewritten(book, old, new):
