@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, repeat
 from operator import itemgetter
@@ -148,6 +148,19 @@ class ColumnBuilder:
 
     def extend(self, cells: Sequence[str]) -> None:
         self._runs.append(_numbered(self._known, cells))
+
+    def scatter(self, cells: Mapping[int, str], size: int) -> None:
+        """A run of `size` cells that are blank but for these, by row, in rising order."""
+        rows, values = list(cells), list(cells.values())
+        if len(rows) == size:
+            self.extend(values)
+            return
+        # The blank is numbered where it first stands, as in `extend`.
+        gap = next((place for place, row in enumerate(rows) if place != row), len(rows))
+        codes = _numbered(self._known, [*values[:gap], "", *values[gap:]])
+        run = np.full(size, codes[gap])
+        run[rows[:gap]], run[rows[gap:]] = codes[:gap], codes[gap + 1 :]
+        self._runs.append(run)
 
     def skip(self, blanks: int) -> None:
         if blanks:

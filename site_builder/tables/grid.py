@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -108,9 +108,22 @@ class CellsBuilder:
                 builder.skip(len(lines))
             else:
                 builder.extend(cells)
+        self._add_lines(lines, len(columns))
+
+    def add_sparse(self, columns: Sequence[Mapping[int, str]], lines: Sequence[int]) -> None:
+        """Every column as its filled cells, by their row among `lines`."""
+        self.make_room(len(columns), len(lines), lines[0])
+        for builder, cells in zip(self._columns, columns, strict=True):
+            if cells:
+                builder.scatter(cells, len(lines))
+            else:
+                builder.skip(len(lines))
+        self._add_lines(lines, len(columns))
+
+    def _add_lines(self, lines: Sequence[int], width: int) -> None:
         run = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
         self._lines.append(run.astype(np.int32))
-        self._widths.append(np.full(len(lines), len(columns), dtype=np.uint16))
+        self._widths.append(np.full(len(lines), width, dtype=np.uint16))
         self._size += len(lines)
 
     def make_room(self, width: int, rows: int, line: int) -> None:

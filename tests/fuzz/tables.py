@@ -1,6 +1,10 @@
 """People's tables."""
 
+import json
+from unittest import mock
+
 from site_builder import report
+from site_builder.tables import limits
 from tests.tables.archives import SHEET, STRINGS, pack, workbook_members
 
 TABLES = {
@@ -9,6 +13,7 @@ TABLES = {
     "wide.csv": "Round 2;;\nid;question;gold;a;b\n"
     '1;"Why; so?";yes;yes;no\n2;How?;no;no;no\n3;Who?;yes;;yes\n',
     "rows.jsonl": '{"item": 1, "judge": "a", "label": true}\n{"item": 1, "judge": "b", "label": false}\n',
+    "sparse.json": json.dumps([{"id": n, f"j{n}": "p", f"j{n + 1}": 'say "f"'} for n in range(14)]),
     "rows.json": '[{"id": 1, "a": 0.5, "b": 1.5}, {"id": 2, "a": 2, "b": null}, {"id": 3, "a": 2, "b": 2}]',
 }
 WORDS = "Round 2", "item", "judge", "label", "a", "b"
@@ -23,6 +28,12 @@ ROWS = (
 )
 
 
+def read(path):
+    """As a large file is read: first its beginning and a census, then all of it."""
+    with mock.patch.object(limits, "LARGE_BYTES", 0):
+        report(path)
+
+
 def seeds(folder):
     files = {name: text.encode() for name, text in TABLES.items()}
     files["marked.csv"] = TABLES["wide.csv"].encode("utf-16")
@@ -32,7 +43,7 @@ def seeds(folder):
     files["book.xlsx"] = pack(folder / "book.xlsx", book).read_bytes()
     for name, data in files.items():
         (path := folder / name).write_bytes(data)
-        yield path, lambda path=path: report(path)
+        yield path, lambda path=path: read(path)
     yield from member_seeds(folder / "repacked.xlsx", book, (SHEET, STRINGS, "xl/workbook.xml"))
 
 
@@ -40,7 +51,7 @@ def member_seeds(archive, members, names):
     """Members that are packed after their damage, since a checksum stops nearly all damage to an archive."""
 
     def pack_and_read(name, path):
-        report(pack(archive, {**members, name: path.read_bytes()}))
+        read(pack(archive, {**members, name: path.read_bytes()}))
 
     for name in names:
         (path := archive.with_name(name.rpartition("/")[2])).write_text(members[name], "utf-8")

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 
@@ -72,6 +73,15 @@ def test_a_record_of_a_log(refusal, monkeypatch):
 
 def test_columns(refusal):
     assert "limit of 16,384 columns" in refusal("item" + ",x" * 20_000 + "\n")
+
+
+def test_objects_with_few_of_many_keys_are_read_like_their_table(read):
+    # Judges come in turns, so that some are new, and some absent, in each run of rows.
+    votes = {(f"q{n}", f"j{n // 100 + j}"): "pf"[n * j % 2] for n in range(2500) for j in (0, 1, n % 7)}
+    rows = {item: {"item": item} for item, _ in votes}
+    for (item, judge), label in votes.items():
+        rows[item][judge] = label
+    assert read({"v.json": json.dumps(list(rows.values()))}).votes == votes
 
 
 def test_sparse_votes_take_room_by_the_vote(read):

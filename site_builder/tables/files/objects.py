@@ -50,7 +50,7 @@ def grid_of_records(
     first = next(records, None)
     if first is None:
         raise empty_file(blank.start)
-    builder, places = CellsBuilder(blank.start), dict[str, int]()
+    builder, keys = CellsBuilder(blank.start), dict[str, None]()
     listed = isinstance(first[1], list | tuple)
     for run in _runs(chain([first], records)):
         if builder.held >= enough:
@@ -60,17 +60,29 @@ def grid_of_records(
             builder.add_rows(rows, [line for line, _ in run])
             continue
         flat = [_flat(_checked(row, Mapping, blank.start, line), blank.start, line) for line, row in run]
-        for key in dict.fromkeys(chain.from_iterable(flat)):
-            places.setdefault(key, len(places))
-        builder.make_room(len(places), len(run), run[0][0])
-        builder.add_columns([[row.get(key, "") for row in flat] for key in places], [line for line, _ in run])
+        keys |= dict.fromkeys(chain.from_iterable(flat))
+        _add_objects(builder, flat, keys, [line for line, _ in run])
     cells = builder.finish()
     if listed:
         return with_header(cells, blank, problems, known)
     start = blank.start.at(first[0])
     return Grid(
-        blank.name, blank.form, start, named([tidy(key) for key in places], cells.columns, start), cells.lines
+        blank.name, blank.form, start, named([tidy(key) for key in keys], cells.columns, start), cells.lines
     )
+
+
+def _add_objects(
+    builder: CellsBuilder, rows: list[dict[str, str]], keys: Collection[str], lines: list[int]
+) -> None:
+    """Where each row has few of the keys, the work follows the cells that it has."""
+    if 4 * sum(map(len, rows)) > len(rows) * len(keys):
+        builder.add_columns([[row.get(key, "") for row in rows] for key in keys], lines)
+        return
+    columns: dict[str, dict[int, str]] = {key: {} for key in keys}
+    for place, row in enumerate(rows):
+        for key, cell in row.items():
+            columns[key][place] = cell
+    builder.add_sparse(list(columns.values()), lines)
 
 
 def grid_of_data(data: Any, name: str, problems: Problems) -> Grid:
