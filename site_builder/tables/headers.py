@@ -127,7 +127,7 @@ def is_index(header: str) -> bool:
 
 def is_label_studio(headers: Collection[str]) -> bool:
     """Whether a table is Label Studio's export with a row an annotation."""
-    return all(header in headers for header in ("id", "annotation_id", "annotator", "lead_time"))
+    return {"id", "annotationid", "annotator", "leadtime"} <= set(map(header_key, headers))
 
 
 def names_totals(cell: str) -> bool:

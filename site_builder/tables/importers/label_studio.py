@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from site_builder.phrasing import counted, listed
@@ -19,6 +19,7 @@ from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import NAMES, header_key, names_no_judge, names_text, names_truth
 from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
+from site_builder.tables.parts import without_footer
 from site_builder.tables.profiles import Profile
 from site_builder.tables.table import JudgeKind, Remark
 
@@ -120,6 +121,9 @@ def _label(value: dict[str, Any]) -> str | None:
 
 def read_flat_export(grid: Grid, problems: Problems) -> Given:
     """The CSV and JSON-MIN forms, which do not say which columns are controls."""
+    grid = _with_own_headers(grid)
+    if len(grid) and not all(grid.columns[header][-1].isdigit() for header in ("id", "annotation_id")):
+        grid = without_footer(grid, problems)
     columns = {header: column for header, column in grid.columns.items() if header not in _OWN_COLUMNS}
     parts = {header: _part(header, column, grid.columns["id"]) for header, column in columns.items()}
     # A choice on which nobody differs looks like data, and is taken for it if people differ on another.
@@ -149,6 +153,12 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
         grid.start, message, "this form does not mark controls or ground truth, and the JSON export does"
     )
     return _given(list(tasks.values()), [Remark(_READ_AS)], grid.start)
+
+
+def _with_own_headers(grid: Grid) -> Grid:
+    """Label Studio's own columns under its own spelling, whatever a spreadsheet's user made of it."""
+    own = {grid.find(name): name for name in _OWN_COLUMNS}
+    return replace(grid, columns={own.get(header, header): column for header, column in grid.columns.items()})
 
 
 def _part(header: str, column: Column, task: Column) -> str:

@@ -13,6 +13,7 @@ from site_builder.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
+from site_builder.tables.spelling import tidy
 from site_builder.tables.table import JudgeKind, Remark
 
 _MODEL_GRADED = (
@@ -118,7 +119,7 @@ def _row(row: Any, location: Location) -> _Row:
         text(row, "testCase", "description") or text(row, "description"),
         text(row, "repeatGroupId"),
         (text(row, "promptId") or text(row, "prompt", "label"), text(row, "prompt", "label")),
-        text(row, "provider", "label") or _provider_id(dig(row, "provider")),
+        tidy(text(row, "provider", "label") or _provider_id(dig(row, "provider"))),
         amount(row, "repeatIndex"),
         text(row, "response", "output"),
         [_check(result, default) for result in _results(mapping(row, "gradingResult"))],

@@ -45,3 +45,10 @@ def test_a_choice_on_which_all_agree_is_still_a_control(read):
     assert read("annotation_id,annotator,id,lead_time,text,sentiment\n" + rows).table.criteria == (
         "sentiment",
     )
+
+
+def test_a_csv_export_that_was_dressed_up_in_a_spreadsheet(read):
+    header, rows = "id,annotation_id,annotator,lead_time,verdict\n", "1,1,7,2.5,p\n1,2,7,3,f\n1,3,8,3,f\n"
+    dressed = "ID,Annotation ID,Annotator,Lead Time,verdict\n" + rows + ",,Total,8.5,\n"
+    assert read(dressed).votes == read(header + rows).votes
+    assert read(dressed).judges == ("annotator-7", "annotator-8")
