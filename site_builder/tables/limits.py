@@ -42,9 +42,8 @@ def only_limits() -> Iterator[None]:
 
 
 def too_many_votes(location: Location | None) -> ContentError:
-    return past_limit(
-        location, "the table", f"{MAX_VOTES // 1_000_000} million votes", "take a sample of the items"
-    )
+    hint = "take a sample of the items, or if most cells hold a word like NA, pass it to --missing"
+    return past_limit(location, "the table", f"{MAX_VOTES // 1_000_000} million votes", hint)
 
 
 def too_many_judges(location: Location | None) -> ContentError:

@@ -9,14 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.problems import ContentError, Problems, quoted, suggest
-from site_builder.tables.column import Column, combined, first_of_each
+from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import LOOSE_NAMES, NAMES, header_key, names_totals, names_truth, words
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
-from site_builder.tables.spelling import fold
+from site_builder.tables.spelling import fold, label_key
 
 
 def column_flag(part: str) -> str:
@@ -87,6 +87,15 @@ class Parts:
             column = self.numbers.plain(self.grid.columns[header], guess=True)
             self._profiles[header] = Profile.of(column, self.options.missing)
         return self._profiles[header]
+
+    def voted(self, labels: Column) -> Mask:
+        """The cells that are neither blank nor a word that the options call missing."""
+        missing = set(map(label_key, self.options.missing))
+        return (
+            labels.test(lambda label: label and label_key(label) not in missing)
+            if missing
+            else labels.test(bool)
+        )
 
     def distinct(self, *headers: str) -> int:
         """How many different rows these columns make."""

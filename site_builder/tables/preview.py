@@ -92,6 +92,9 @@ class _Count:
         return self._census.values[self._key(header)] - {header}
 
     def votes(self) -> int:
+        if self._options.missing and not self._roles.judge:
+            # A census counts the cells that say NA too.
+            return 0
         return sum(self._census.filled[key] for key in self._columns())
 
     def judges(self) -> set[str]:

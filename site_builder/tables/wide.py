@@ -117,7 +117,7 @@ def _check_header(parts: Parts, item: Sequence[str], judges: Sequence[str]) -> N
 
 def _check_size(parts: Parts, judges: Sequence[str]) -> None:
     if len(judges) * len(parts.grid) > limits.MAX_VOTES:
-        filled = sum(sum(parts.grid.columns[header].tally().values()) for header in judges)
+        filled = sum(np.count_nonzero(parts.voted(parts.grid.columns[header])) for header in judges)
         if filled > limits.MAX_VOTES:
             raise limits.too_many_votes(parts.grid.start)
 
@@ -128,7 +128,7 @@ def _votes(casting: Casting, judges: Sequence[str]) -> Ballots:
         column = casting.ballots(
             {**casting.playing, "label": header, **casting.companions(header)}, "cell", judge=header
         )
-        cells.append(column.take(column["label"].test(bool)))
+        cells.append(column.take(casting.parts.voted(column["label"])))
     return Ballots.joined(cells)
 
 
@@ -144,7 +144,7 @@ def _sole_judge(casting: Casting, header: str, *, alone: bool) -> Ballots:
         )
     headers = {**casting.playing, "label": header, **casting.companions(header)}
     column = casting.ballots(headers, "cell", judge=name)
-    return column.take(column["label"].test(bool))
+    return column.take(parts.voted(column["label"]))
 
 
 def _note_doubts(casting: Casting, judges: Sequence[str]) -> None:

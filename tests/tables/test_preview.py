@@ -56,6 +56,13 @@ def test_a_full_beginning_does_not_condemn_a_sparse_table(read, monkeypatch, bla
     assert len(read(wide(lambda n: "p,p,p,p" if n < 4000 else "p" + blanks)).table) == 21_000
 
 
+def test_cells_that_are_said_to_be_missing_are_no_votes(read, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTES", 18_000)
+    text = wide(lambda n: ("p,p,NA,NA", "NA,NA,p,p")[n % 2])
+    assert "pass it to --missing" in refusal(text)
+    assert len(read(text, missing=["NA"]).table) == 18_000
+
+
 def test_rows_are_held_to_the_limit_exactly(read, refusal, monkeypatch):
     text = long(lambda n: f"q{n},a,p")
     monkeypatch.setattr(limits, "MAX_VOTES", 9000)
