@@ -26,20 +26,23 @@ def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not JSON")
 
 
+def _whole(spelling: str) -> Any:
+    return int(spelling) if len(spelling) < 20 else read_number(spelling)
+
+
 _STRICT = json.JSONDecoder(
-    object_pairs_hook=_without_repeats, parse_float=read_number, parse_int=read_number, parse_constant=_refuse
+    object_pairs_hook=_without_repeats, parse_float=read_number, parse_int=_whole, parse_constant=_refuse
 )
 
 
 def parse_json(text: str, start: Location) -> Document:
     """Parse `text`, whose first line stands at `start`."""
-    if text.count("[") + text.count("{") > MAX_DEPTH:
-        _refuse_deep_nesting(text, start)
-    # One line needs no scan for places, and so none at all unless something may be wrong with it.
+    # One line needs no scan for places, and so none at all unless something is wrong with it.
     if "\n" not in text:
         with suppress(ValueError):
-            if not _MAYBE_SURROGATE.search(text):
-                return Document(_STRICT.decode(text), start)
+            return Document(load_json(text), start)
+    if line := _line_too_deep(text):
+        raise too_deep(start.at(start.line + line - 1))
     try:
         json.loads(text, parse_float=len, parse_int=len)
     except json.JSONDecodeError as error:
@@ -51,11 +54,13 @@ def parse_json(text: str, start: Location) -> Document:
 
 
 def load_json(text: str) -> Any:
-    """The value of JSON that stands in no file, such as a reply. Bad JSON is a `ValueError`."""
-    try:
-        return parse_json(text, Location("")).value
-    except ContentError as error:
-        raise ValueError(error.problems[0].message) from None
+    """The value of JSON that stands in no file, such as a reply. Its first fault is a `ValueError`."""
+    if _line_too_deep(text):
+        raise ValueError("it is nested too deep")
+    value = _STRICT.decode(text)
+    if _MAYBE_SURROGATE.search(text):
+        dump_json(value).encode()  # This refuses half of a pair, which JSON can spell and no file can hold.
+    return value
 
 
 def dump_json(value: Any, *, indent: int | None = None, sort_keys: bool = False) -> str:
@@ -72,12 +77,16 @@ def _number(value: object) -> int | float:
     return float(value) if int(value.as_tuple().exponent) < 0 and fits_a_float else int(value)
 
 
-def _refuse_deep_nesting(text: str, start: Location) -> None:
+def _line_too_deep(text: str) -> int | None:
+    """The line on which nesting passes the limit, if it does."""
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return None
     depth = 0
     for found in _UP_TO_BRACKET.finditer(text):
         depth += 1 if found[1] in ("[", "{") else -1
         if depth > MAX_DEPTH:
-            raise too_deep(start.at(start.line + text.count("\n", 0, found.end())))
+            return text.count("\n", 0, found.end()) + 1
+    return None
 
 
 def _scan(text: str, start: Location) -> dict[KeyPath, int]:

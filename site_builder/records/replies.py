@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from site_builder.records.reply_json import read_json
+from site_builder.documents import load_json
 from site_builder.records.shapes import Fields
 
 _UNFINISHED = {
@@ -29,7 +29,7 @@ def read_reply(raw: str, finish: str | None, shape: Fields) -> dict[str, Any]:
     if not text:
         raise ValueError("the reply is empty")
     try:
-        value = read_json(_unfenced(text))
+        value = load_json(_unfenced(text))
     except ValueError:
         raise ValueError("the reply is not valid JSON") from None
     return shape.read(value)

@@ -12,8 +12,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from site_builder.documents import dump_json
-from site_builder.records.reply_json import read_json
+from site_builder.documents import dump_json, load_json
 
 Schema = dict[str, Any]
 
@@ -215,6 +214,6 @@ def _loosely(value: Any) -> Decimal | str | None:
     if not isinstance(value, str):
         return None
     with suppress(ValueError):
-        if type(number := read_json(value)) is int or isinstance(number, Decimal):
+        if type(number := load_json(value)) is int or isinstance(number, Decimal):
             return Decimal(number)
     return value.strip().casefold()
