@@ -71,7 +71,7 @@ def read_votes(
     except ContentError as error:
         found.add(*error.problems)
     except MemoryError:
-        found.error(None, "the table does not fit in memory", "take a sample of the items")
+        found.add(*limits.out_of_memory(Location.of(paths[0]) if paths else None).problems)
     found.raise_errors()
     problems.add(*found)
     return table

@@ -56,6 +56,10 @@ def too_many_labels(location: Location | None) -> ContentError:
     return past_limit(location, "the table", f"{MAX_LABELS:,} labels on a nominal scale", hint)
 
 
+def out_of_memory(location: Location | None) -> ContentError:
+    return ContentError.at(location, "the table does not fit in memory", "take a sample of the items")
+
+
 def too_large(location: Location, subject: str) -> ContentError:
     return past_limit(location, subject, f"{MAX_BYTES // 10**9} GB")
 

@@ -1,9 +1,10 @@
 import io
 import json
+from unittest import mock
 
 import pytest
 
-from site_builder.tables import limits
+from site_builder.tables import joining, limits
 from tests.tables.archives import SHEET, STRINGS, pack, workbook_members
 from tests.tables.reading import LONG, WIDE
 
@@ -69,6 +70,11 @@ def test_a_record_of_a_log(refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORD_CHARACTERS", 100)
     log = pack(io.BytesIO(), {"header.json": "{}", "samples/1.json": " " * 101})
     assert "the record 'samples/1.json' passes the limit of 100" in refusal({"v.eval": log.getvalue()})
+
+
+def test_memory_that_runs_out_while_joining_is_told_with_the_file(refusal, monkeypatch):
+    monkeypatch.setattr(joining, "first_sayings", mock.Mock(side_effect=MemoryError))
+    assert "votes.csv:1: the table does not fit in memory" in refusal(LONG)
 
 
 def test_columns(refusal):

@@ -72,9 +72,7 @@ def reading(path: Path) -> Iterator[Format]:
         message = f"the file cannot be read ({error.strerror})"
         raise ContentError.at(start, message, "check its name and permissions") from None
     except MemoryError:
-        raise ContentError.at(
-            start, "the table does not fit in memory", "take a sample of the items"
-        ) from None
+        raise limits.out_of_memory(start) from None
 
 
 def _format(path: Path, start: Location) -> Format:
