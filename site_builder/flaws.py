@@ -36,7 +36,7 @@ def warn_of_broken_links(root: Path, output: Path, site: Site, problems: Problem
 def _written_links(content: Path) -> dict[str, dict[str, Location]]:
     """For each target, its first place in each Markdown file, by the file's stem."""
     found: dict[str, dict[str, Location]] = {}
-    for path in (Path(file) for file in files_under(content) if file.endswith(".md")):
+    for path in (Path(file) for file in files_under(content) if file.lower().endswith(".md")):
         for number, line in enumerate(read_text(path).split("\n"), 1):
             for target in _MARKDOWN_TARGET.findall(line):
                 places = found.setdefault(target.replace(".md", ".html"), {})

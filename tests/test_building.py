@@ -112,3 +112,13 @@ def test_no_connection_is_opened_and_no_command_run(project, write, command):
     write("content/ensembles/live/items.jsonl", '{"id": "1", "q": "Is it?"}')
     done = subprocess.run([sys.executable, "-c", WATCHED, *command], cwd=project, capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_documents_name_may_be_in_any_case(judgeboard, tmp_path):
+    judgeboard("init")
+    for kind in ("drill", "suite", "ensemble", "scoring"):
+        judgeboard("new", kind, "x")
+    before = build(tmp_path, strict=True).results
+    for path in [*tmp_path.glob("content/*.yaml"), *tmp_path.glob("content/*/x/*.yaml")]:
+        path.rename(path.with_name(path.name.upper()))
+    assert build(tmp_path, strict=True).results == before

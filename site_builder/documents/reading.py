@@ -56,8 +56,11 @@ def read_document(path: Path) -> Document:
 
 
 def find_document(folder: Path, stem: str) -> Path | None:
-    """The one `stem.yaml`, `.yml` or `.json` in a folder."""
-    found = [path for suffix in (".yaml", ".yml", ".json") if (path := folder / (stem + suffix)).is_file()]
+    """The one `stem.yaml`, `.yml` or `.json` in a folder: else one in another case, as Windows would find."""
+    names = [stem + suffix for suffix in (".yaml", ".yml", ".json")]
+    present = [path for path in sorted(folder.glob("*")) if path.is_file()]
+    found = [path for name in names for path in present if path.name == name]
+    found = found or [path for name in names for path in present if path.name.lower() == name]
     if len(found) > 1:
         raise ContentError.at(Location.of(found[1]), f"{found[0].name} is here too", "keep one of them")
     return found[0] if found else None

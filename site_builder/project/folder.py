@@ -53,7 +53,7 @@ def content_hash(files: Iterable[str | Path], root: Path | None = None) -> str:
 def warn_of_strays(content: Path, problems: Problems) -> None:
     documents = [stem + suffix for stem in _DOCUMENTS for suffix in (".yaml", ".yml", ".json")]
     for path in _entries(content):
-        if path.name not in (*_FOLDERS, *documents):
+        if path.name not in _FOLDERS and path.name.lower() not in documents:
             problems.warn(
                 Location.of(path), "this is not read", suggest(path.name, (*_FOLDERS, *documents[::3]))
             )
@@ -70,7 +70,7 @@ def study_folders(folder: Path, problems: Problems) -> Iterator[Path]:
 
 def markdown_files(folder: Path, problems: Problems, beside: tuple[str, ...] = ()) -> Iterator[Path]:
     for path in _entries(folder):
-        if path.suffix == ".md":
+        if path.suffix.lower() == ".md":
             yield path
         elif path.name not in beside:
             problems.warn(Location.of(path), "this is not read", f"only .md files are read in {folder.name}/")
