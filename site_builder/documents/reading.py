@@ -11,6 +11,7 @@ from site_builder.problems import ContentError, Location, Problems
 
 MAX_FILE_BYTES = 20_000_000
 
+_SMALL_FILE_BYTES = 1 << 16
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
 _FRONT_MATTER = re.compile(r"(\s*+)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
@@ -24,7 +25,10 @@ def read_text(path: Path) -> str:
     """The text of a file in UTF-8, marked UTF-16 or Windows-1252, with every line end as a newline."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            # Asking for the limit at once would set that much memory aside for each small file.
+            data = file.read(_SMALL_FILE_BYTES)
+            if len(data) == _SMALL_FILE_BYTES:
+                data += file.read(MAX_FILE_BYTES)
     except OSError as error:
         message = f"the file cannot be read ({error.strerror})"
         raise ContentError.at(Location.of(path), message, "check its name and permissions") from None

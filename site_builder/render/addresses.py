@@ -18,6 +18,7 @@ SEARCH = "search.html"
 _PLAIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*")
 # Our own index pages, and the device names that Windows allows no file.
 _RESERVED = re.compile(r"index|(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _MAX_SLUG = 60
 
 
@@ -58,19 +59,29 @@ def _from_folder(folder: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
+@lru_cache(maxsize=8192)
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def bare(target: str) -> str:
+    """The site path alone, without a query or a fragment."""
+    return target.partition("#")[0].partition("?")[0]
+
+
 def relative(origin: str, target: str) -> str:
     """The link from the page at `origin` to a site path, which may end in a query or a fragment."""
-    path = re.split(r"[?#]", target, maxsplit=1)[0]
+    path = bare(target)
     rest = target[len(path) :]
     if not path or (path == origin and rest.startswith("#")):
         return rest
-    return _from_folder(posixpath.dirname(origin), path) + rest
+    return _from_folder(origin.rpartition("/")[0], path) + rest
 
 
 def resolved(origin: str, href: str) -> tuple[str, str] | None:
     """The site path and fragment that a link on the page at `origin` leads to. None if it leaves the site."""
-    if re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//", href):
+    if _ELSEWHERE.match(href):
         return None
     path, _, fragment = href.partition("#")
     path = path.partition("?")[0]
-    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), path)) if path else origin, fragment
+    return _joined(origin.rpartition("/")[0], path) if path else origin, fragment

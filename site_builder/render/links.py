@@ -9,7 +9,7 @@ from site_builder.render import addresses
 
 # Users' text is escaped, so a < always opens one of our tags, and values always stand in double quotes.
 _REFERRING = "id|href|src|for|list|headers|aria-labelledby|aria-describedby|data-filters"
-_TAG = re.compile(rf'<[a-zA-Z](?=[^<]*? (?:{_REFERRING})=")(?:[^>"]|"[^"]*")*+>')
+_TAG = re.compile(rf'<[a-zA-Z][\w-]*+(?=\s)(?=[^<]*? (?:{_REFERRING})=")(?:[^>"]|"[^"]*")*+>')
 _ATTRIBUTE = re.compile(r'\s([\w-]+)="([^"]*)"')
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 import markdown
@@ -35,16 +36,18 @@ _MARKDOWN_LINK = re.compile(r"^([\w./-]+)\.md(?=#|$)")
 # One line of words and quiet punctuation, in which Markdown would find nothing.
 _PLAIN_PARAGRAPH = re.compile(r"[^\W\d_][^\n\t\r\\`*_\[\]<>&|#\x02\x03]*")
 
-# Markdown tries each rule on each block, and most texts need few. A rule cannot match without its mark.
-_RULES_BY_MARK = {
-    "`": ("backtick",),
-    "\\": ("escape",),
-    "[": ("reference", "link", "image_link", "image_reference", "short_reference", "short_image_ref"),
-    "<": ("autolink",),
-    "&": ("entity",),
-    "|": ("table",),
-    ">": ("quote",),
-    "#": ("hashheader",),
+# Markdown tries each rule on each block, and most texts need few. A rule needs one of its marks to match.
+_RULES_BY_MARKS = {
+    ("`",): ("backtick",),
+    ("```", "~~~"): ("fenced_code_block",),
+    ("*", "_"): ("em_strong",),
+    ("\\",): ("escape", "unescape"),
+    ("[",): ("reference", "link", "image_link", "image_reference", "short_reference", "short_image_ref"),
+    ("<",): ("autolink",),
+    ("&",): ("entity",),
+    ("|",): ("table",),
+    (">",): ("quote",),
+    ("#",): ("hashheader",),
 }
 
 
@@ -78,17 +81,24 @@ class _Tidy(Treeprocessor):
                 heading.set("id", name)
 
 
+def _needless_rules(text: str) -> tuple[str, ...]:
+    absent = [rules for marks, rules in _RULES_BY_MARKS.items() if not any(map(text.__contains__, marks))]
+    return tuple(chain.from_iterable(absent))
+
+
 @cache
-def _converter(absent_marks: str) -> tuple[markdown.Markdown, _Tidy]:
+def _converter(needless: tuple[str, ...]) -> tuple[markdown.Markdown, _Tidy]:
     converter = markdown.Markdown(
         extensions=[FencedCodeExtension(), SaneListExtension(), TableExtension(use_align_attribute=True)]
     )
     converter.preprocessors.deregister("html_block")
     for rule in ("html", "automail"):
         converter.inlinePatterns.deregister(rule)
-    for rule in (rule for mark in absent_marks for rule in _RULES_BY_MARK[mark]):
-        converter.inlinePatterns.deregister(rule, strict=False)
+    for rule in needless:
+        converter.preprocessors.deregister(rule, strict=False)
         converter.parser.blockprocessors.deregister(rule, strict=False)
+        converter.inlinePatterns.deregister(rule, strict=False)
+        converter.treeprocessors.deregister(rule, strict=False)
     tidy = _Tidy(converter)
     converter.treeprocessors.register(tidy, "tidy", -1)
     return converter, tidy
@@ -99,7 +109,7 @@ def prose(text: str, level: int = 3, *, ids: bool = False) -> Markup:
     paragraphs = text.strip("\n").split("\n\n")
     if all(_PLAIN_PARAGRAPH.fullmatch(paragraph) for paragraph in paragraphs):
         return Markup("\n".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs))
-    converter, tidy = _converter("".join(mark for mark in _RULES_BY_MARK if mark not in text))
+    converter, tidy = _converter(_needless_rules(text))
     tidy.level, tidy.ids = level, ids
     try:
         html = _CLEANER.clean(converter.reset().convert(text))

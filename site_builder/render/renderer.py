@@ -161,7 +161,7 @@ class Renderer:
         return addresses.relative(self._place.path, path)
 
     def _link(self, text: str, path: str) -> Markup:
-        target = re.split(r"[?#]", path, maxsplit=1)[0]
+        target = addresses.bare(path)
         if target.endswith(".html") and target not in self._pages:
             return escape(text)
         return Markup(f'<a href="{escape(self._url(path))}">{escape(text)}</a>')

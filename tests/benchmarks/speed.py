@@ -82,10 +82,14 @@ class Run:
         )
 
     def build(self):
-        shutil.rmtree(self._sites / "judgeboard" / "public", ignore_errors=True)
-        ours = measure(JUDGEBOARD, "build", self._sites / "judgeboard")
-        theirs = measure(*peers.mkdocs(self._sites / "mkdocs"))
-        return Row(f"Cold `build`, {PROPOSALS:,} proposals", ours, "MkDocs", theirs, 0.8)
+        """The two take turns, so that a slow spell of the machine falls on both."""
+        ours, theirs = [], []
+        for _ in range(5):
+            for output in "judgeboard/public", "mkdocs/site":
+                shutil.rmtree(self._sites / output, ignore_errors=True)
+            ours.append(measure(JUDGEBOARD, "build", self._sites / "judgeboard"))
+            theirs.append(measure(*peers.mkdocs(self._sites / "mkdocs")))
+        return Row(f"Cold `build`, {PROPOSALS:,} proposals", min(ours), "MkDocs", min(theirs), 0.8)
 
     def serve(self):
         theirs = measure(*peers.hugo(self._sites / "hugo"))

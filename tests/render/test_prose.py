@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.render.prose import _RULES_BY_MARK, prose
+from site_builder.render.prose import _RULES_BY_MARKS, prose
 
 
 def test_raw_html_stays_text():
@@ -48,12 +48,22 @@ def test_the_short_cut_for_plain_text_agrees_with_markdown(paragraphs):
     assert prose(f"{text}\n\n*z*") == f"{prose(text)}\n<p><em>z</em></p>"
 
 
-PIECES = [*"a *_`\\[]()<>&|#!-\n\t", "\n\n", "amp;", "|-|\n", "](b)", "[a]: b\n", "<http://a>", "```\n"]
+PIECES = [
+    *"a *_`\\[]()<>&|#!-\n\t",
+    "\n\n",
+    "amp;",
+    "|-|\n",
+    "](b)",
+    "[a]: b\n",
+    "<http://a>",
+    "```\n",
+    "~~~\n",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 def test_leaving_out_rules_whose_marks_are_absent_changes_nothing(text):
-    with mock.patch.dict(_RULES_BY_MARK, clear=True):
+    with mock.patch.dict(_RULES_BY_MARKS, clear=True):
         by_every_rule = prose(text)
     assert prose(text) == by_every_rule
 
