@@ -13,7 +13,9 @@ from markdown.extensions.sane_lists import SaneListExtension
 from markdown.extensions.tables import TableExtension
 from markdown.extensions.toc import slugify_unicode
 from markdown.treeprocessors import Treeprocessor
-from markupsafe import Markup, escape
+from markupsafe import Markup
+
+from site_builder.render.simple_prose import simple_prose
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TAGS = {"p", "br", "hr", "em", "strong", "code", "pre", "blockquote", "ul", "ol", "li", "a", "img"}
@@ -33,8 +35,6 @@ _CLEANER = nh3.Cleaner(
 )
 _LOCAL = re.compile(r"(\.\./|\./)*\w[\w %./@-]*")
 _MARKDOWN_LINK = re.compile(r"^([\w./-]+)\.md(?=#|$)")
-# One line of words and quiet punctuation, in which Markdown would find nothing.
-_PLAIN_PARAGRAPH = re.compile(r"[^\W\d_][^\n\t\r\\`*_\[\]<>&|#\x02\x03]*")
 
 # Markdown tries each rule on each block, and most texts need few. A rule needs one of its marks to match.
 _RULES_BY_MARKS = {
@@ -106,9 +106,8 @@ def _converter(needless: tuple[str, ...]) -> tuple[markdown.Markdown, _Tidy]:
 
 def prose(text: str, level: int = 3, *, ids: bool = False) -> Markup:
     """HTML whose highest headings are at `level`. With `ids`, each heading can be linked to."""
-    paragraphs = text.strip("\n").split("\n\n")
-    if all(_PLAIN_PARAGRAPH.fullmatch(paragraph) for paragraph in paragraphs):
-        return Markup("\n".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs))
+    if simple := simple_prose(text):
+        return simple
     converter, tidy = _converter(_needless_rules(text))
     tidy.level, tidy.ids = level, ids
     try:

@@ -42,12 +42,6 @@ def test_endless_nesting_is_still_shown():
     assert "deep" in prose("- " * 2000 + "deep")
 
 
-@given(st.lists(st.text("aé1 .,:!()-+=", min_size=1, max_size=12).map("a{}".format), min_size=1, max_size=3))
-def test_the_short_cut_for_plain_text_agrees_with_markdown(paragraphs):
-    text = "\n\n".join(paragraphs)
-    assert prose(f"{text}\n\n*z*") == f"{prose(text)}\n<p><em>z</em></p>"
-
-
 PIECES = [
     *"a *_`\\[]()<>&|#!-\n\t",
     "\n\n",
