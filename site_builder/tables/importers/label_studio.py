@@ -157,6 +157,9 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
 
 def _with_own_headers(grid: Grid) -> Grid:
     """Label Studio's own columns under its own spelling, whatever a spreadsheet's user made of it."""
+    if {"id", "annotation_id", "annotator", "lead_time"} <= grid.columns.keys():
+        # The headers are as exported, so a column like `Agreement` is the project's.
+        return grid
     own = {grid.find(name): name for name in _OWN_COLUMNS}
     return replace(grid, columns={own.get(header, header): column for header, column in grid.columns.items()})
 

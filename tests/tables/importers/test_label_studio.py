@@ -52,3 +52,11 @@ def test_a_csv_export_that_was_dressed_up_in_a_spreadsheet(read):
     dressed = "ID,Annotation ID,Annotator,Lead Time,verdict\n" + rows + ",,Total,8.5,\n"
     assert read(dressed).votes == read(header + rows).votes
     assert read(dressed).judges == ("annotator-7", "annotator-8")
+
+
+def test_a_control_may_be_named_like_a_column_of_label_studio_s_own(read):
+    rows = "1,1,7,2.5,yes,p\n1,2,8,3,no,f\n"
+    assert read("id,annotation_id,annotator,lead_time,Agreement,tone\n" + rows).table.criteria == (
+        "Agreement",
+        "tone",
+    )
