@@ -54,7 +54,7 @@ class _Count:
         # In a row a vote, a blank label is a vote too, so it is the judges' column that counts.
         only = [judge, *labels] if judge and len(labels) == 1 else []
         counted = set(only[:1] or labels)
-        self._counted = self._keys(counted) - self._keys(columns.keys() - counted)
+        self._counted = self._own_keys(counted)
         self._census = Census(cache(self._is_sampled), list(map(self._key, only)))
         self._is_all_truth = all(map(self._is_truth, beginning.ballots["judge"].tally()))
 
@@ -66,6 +66,10 @@ class _Count:
         """A point may also be part of a key, as in `gpt-4.1`."""
         return {key for header in headers for key in (header, self._key(header))}
 
+    def _own_keys(self, headers: set[str]) -> set[str]:
+        """Without those that another column has too, as `item.id` has that of `judge.id`."""
+        return self._keys(headers) - self._keys(self._parts.grid.columns.keys() - headers)
+
     def in_steps(self) -> Iterator[None]:
         if self._counted and not self._is_all_truth and (count := self._parts.grid.count_whole):
             blocks = count(self._census)
@@ -74,7 +78,8 @@ class _Count:
 
     def _is_sampled(self, key: str) -> bool:
         if self._roles.judge:
-            return key in map(self._key, (self._roles.judge, *self._roles.labels))
+            headers = self._roles.judge, *self._roles.labels
+            return any(key == self._key(header) and key in self._own_keys({header}) for header in headers)
         is_other = is_index(key) or names_no_judge(key) or names_text(key) or part_named(key)
         return not (key in self._begun or is_other or self._is_truth(key))
 

@@ -142,3 +142,11 @@ def test_what_is_no_vote_judge_or_label_is_not_counted(read, monkeypatch):
     assert len(read({"v.json": json.dumps(rows)}).table) == 18_000
     rows = [{"id": n, "vote": {"a": "p", "b": "p"}, "cost": {"a": 0.1234, "b": 0.1234}} for n in range(9000)]
     assert len(read({"v.json": json.dumps(rows)}, judges=["vote.a", "vote.b"]).table) == 18_000
+
+
+def test_a_key_of_two_objects_in_a_row_is_not_counted_as_one_column(read):
+    rows = [{"item": {"id": n}, "judge": {"id": "a"}, "label": "p"} for n in range(9000)]
+    columns = {"item": "item.id", "judge": "judge.id"}
+    assert read({"v.json": json.dumps(rows)}, columns=columns).judges == ("a",)
+    rows = [{"item": n, "judge": "a", "label": "p", "source": {"label": f"page {n}"}} for n in range(9000)]
+    assert read({"v.json": json.dumps(rows)}).scale.labels == ("p",)
