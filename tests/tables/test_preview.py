@@ -150,3 +150,9 @@ def test_a_key_of_two_objects_in_a_row_is_not_counted_as_one_column(read):
     assert read({"v.json": json.dumps(rows)}, columns=columns).judges == ("a",)
     rows = [{"item": n, "judge": "a", "label": "p", "source": {"label": f"page {n}"}} for n in range(9000)]
     assert read({"v.json": json.dumps(rows)}).scale.labels == ("p",)
+
+
+@pytest.mark.parametrize("spaces", [0, 1, 2, 9])
+def test_a_quote_opens_a_cell_after_any_number_of_spaces(read, spaces):
+    rows = "".join(f'q{n},{" " * spaces}"one, two {n}, three",a,p\n' for n in range(9000))
+    assert read("item,text,judge,label\n" + rows).judges == ("a",)

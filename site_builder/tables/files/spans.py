@@ -102,10 +102,16 @@ def _outside_quotes(marks: NDArray[np.uint8], borders: Mask) -> Mask:
     if ((inside & quotes & ~may_open)[1:] & ~quotes[:-1]).any():
         is_open = False
         for place in np.flatnonzero(quotes).tolist():
-            quotes[place] = is_open or may_open[place] or quotes[place - 1]
+            quotes[place] = is_open or quotes[place - 1] or may_open[_before_spaces(marks, place)]
             is_open ^= bool(quotes[place])
         inside = _odd_so_far(quotes)
     return ~inside
+
+
+def _before_spaces(marks: NDArray[np.uint8], place: int) -> int:
+    while place and marks[place - 1] == _SPACE:
+        place -= 1
+    return place
 
 
 def _odd_so_far(marked: Mask) -> Mask:
