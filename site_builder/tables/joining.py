@@ -52,9 +52,11 @@ def read_votes(
         readings = reader.read(sources)
         found.raise_errors()
         if reader.beginnings:
-            from site_builder.tables.preview import check_the_rest
+            from site_builder.tables.preview import check_the_rest, settle_the_scale
 
             check_the_rest(reader.beginnings)
+            if not settle_the_scale(reader.beginnings):
+                raise ContentError.at(None, "the labels cannot be told from the beginning")
         joining = _Joining(readings, options, found, at)
         table = joining.table(keep, awaited)
         if not len(table) and not awaited and not any(isinstance(source, Given) for source in sources):

@@ -4,13 +4,14 @@ Their beginnings tell which columns hold the votes, and a census of those column
 What a census misses is refused after reading.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
 from site_builder.tables import limits
 from site_builder.tables.ballots import Reading
 from site_builder.tables.files.census import Census
+from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.headers import (
     is_index,
     names_no_judge,
@@ -40,6 +41,20 @@ def check_the_rest(beginnings: Iterable[tuple[Parts, Reading]]) -> None:
             if len(words) > limits.MAX_LABELS:
                 raise limits.too_many_labels(parts.grid.start)
         earlier += count.votes()
+
+
+def settle_the_scale(beginnings: Sequence[tuple[Parts, Reading]]) -> bool:
+    """Whether what these take for labels will be labels in the whole tables.
+
+    Before the first vote, reference answers pass for the truth, and a column of names for the one judge.
+    """
+    for parts, reading in beginnings:
+        blank = (header for header, column in parts.grid.columns.items() if column.is_blank())
+        if len(reading.roles.labels) == 1 and not reading.roles.judge and not all(map(is_unnamed, blank)):
+            return False
+    return not all(
+        names_truth(name) for _, reading in beginnings for name in reading.ballots["judge"].tally()
+    )
 
 
 class _Count:

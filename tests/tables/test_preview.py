@@ -156,3 +156,10 @@ def test_a_key_of_two_objects_in_a_row_is_not_counted_as_one_column(read):
 def test_a_quote_opens_a_cell_after_any_number_of_spaces(read, spaces):
     rows = "".join(f'q{n},{" " * spaces}"one, two {n}, three",a,p\n' for n in range(9000))
     assert read("item,text,judge,label\n" + rows).judges == ("a",)
+
+
+def test_what_stands_before_the_first_vote_is_not_taken_for_labels(read):
+    answers = long(lambda n: f"q{n},reference,answer {n}")
+    assert read(answers + "".join(f"q{n},a,p\n" for n in range(9000))).scale.labels == ("p",)
+    rows = (f"q{n},u{n % 1100},{('p,f', 'f,f', 'p,p')[n % 3] if n > 8000 else ','}\n" for n in range(9000))
+    assert read("id,author,a,b\n" + "".join(rows)).judges == ("a", "b")
