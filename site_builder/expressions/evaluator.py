@@ -25,6 +25,8 @@ MAX_STEPS = 1_000_000
 _STEPS_A_ROW = 20_000
 _CHARACTERS_A_STEP = 50
 _SLOW_FUNCTIONS = {"log10": 60, "sqrt": 5}
+# These do not walk their argument.
+_GLANCING = ("len", "known")
 _SIZED = frozenset((str, list, tuple, dict))
 _KEPT_NODES = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Compare)
 
@@ -89,8 +91,11 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
 
     def _entry(self, node: ast.Subscript) -> Any:
         """Only the entry is weighed, since looking it up does not walk its container."""
+        return entry(self._unweighed(node.value), self._eval(node.slice))
+
+    def _unweighed(self, node: ast.expr) -> Any:
         self._steps_left -= 1
-        return entry(self.nodes[type(node.value)](node.value), self._eval(node.slice))
+        return self.nodes[type(node)](node)
 
     def _list(self, node: ast.List) -> list[Any]:
         return [self._eval(element) for element in node.elts]
@@ -115,7 +120,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         if aggregate := self._aggregates.get(name):
             return aggregate(*([self._with(row, argument) for row in self._rows] for argument in node.args))
         self._steps_left -= _SLOW_FUNCTIONS.get(name, 1)
-        return FUNCTIONS[name](*map(self._eval, node.args))
+        return FUNCTIONS[name](*map(self._unweighed if name in _GLANCING else self._eval, node.args))
 
     def _loop(self, node: ast.ListComp) -> list[Any]:
         (loop,) = node.generators

@@ -174,3 +174,8 @@ def test_an_unknown_entry_may_be_what_is_looked_for():
     assert rule("'a' in [thing['type'] for thing in things]").holds(NAMES)
     with pytest.raises(Undefined):
         rule("'b' not in [thing['type'] for thing in things]").holds(NAMES)
+
+
+def test_taking_a_length_does_not_count_the_whole_list():
+    names = {"scores": [1] * 2_000}
+    assert parse_rule("sum(s / len(scores) for s in scores)", Location("a.yaml"), names).evaluate(names) == 1
