@@ -24,7 +24,8 @@ from site_builder.tables.profiles import Profile
 from site_builder.tables.table import JudgeKind, Remark
 
 _VALUES = ("choices", "rating", "number", "selected")
-_OWN_COLUMNS = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time", "agreement")
+_OWN_COLUMNS = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
+_PERCENTAGE = re.compile(r"[0-9.,]*\s?%?")
 _READ_AS = (
     "Read as a Label Studio export: each choice or rating is a criterion, "
     "and a person's second annotation a later run."
@@ -121,10 +122,15 @@ def _label(value: dict[str, Any]) -> str | None:
 
 def read_flat_export(grid: Grid, problems: Problems) -> Given:
     """The CSV and JSON-MIN forms, which do not say which columns are controls."""
-    grid = _with_own_headers(grid)
+    # Where the headers are as exported, a column like `Agreement` is the project's.
+    as_exported = {"id", "annotation_id", "annotator", "lead_time"} <= grid.columns.keys()
+    agreement = "agreement" if as_exported else grid.find("agreement")
+    grid = grid if as_exported else _with_own_headers(grid)
     if len(grid) and not all(grid.columns[header][-1].isdigit() for header in ("id", "annotation_id")):
         grid = without_footer(grid, problems)
     columns = {header: column for header, column in grid.columns.items() if header not in _OWN_COLUMNS}
+    if agreement and agreement in columns and _is_own_agreement(columns[agreement], grid.columns["id"]):
+        del columns[agreement]
     parts = {header: _part(header, column, grid.columns["id"]) for header, column in columns.items()}
     # A choice on which nobody differs looks like data, and is taken for it if people differ on another.
     told_apart = "control" in parts.values() and len(grid.columns["id"].tally()) < len(grid)
@@ -157,11 +163,18 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
 
 def _with_own_headers(grid: Grid) -> Grid:
     """Label Studio's own columns under its own spelling, whatever a spreadsheet's user made of it."""
-    if {"id", "annotation_id", "annotator", "lead_time"} <= grid.columns.keys():
-        # The headers are as exported, so a column like `Agreement` is the project's.
-        return grid
     own = {grid.find(name): name for name in _OWN_COLUMNS}
     return replace(grid, columns={own.get(header, header): column for header, column in grid.columns.items()})
+
+
+def _is_own_agreement(column: Column, task: Column) -> bool:
+    """Label Studio's is one number a task. Anything else of that name is a control."""
+    numeric = all(_PERCENTAGE.fullmatch(column[row]) for row in range(len(column)))
+    return numeric and not _varies(column, task)
+
+
+def _varies(column: Column, task: Column) -> bool:
+    return len(first_of_each(combined(task, column))) > len(task.tally())
 
 
 def _part(header: str, column: Column, task: Column) -> str:
@@ -170,11 +183,10 @@ def _part(header: str, column: Column, task: Column) -> str:
     if any(_structured(value) for value in column.values[:50]):
         return "control"
     tasks = len(task.tally())
-    varies = len(first_of_each(combined(task, column))) > tasks
     wordy = profile.is_prose or (
         len(profile.counts) == profile.size and any(" " in key for key in profile.counts)
     )
-    if varies:
+    if _varies(column, task):
         return (
             "notes" if wordy or any(value.startswith(("[", "{")) for value in profile.counts) else "control"
         )

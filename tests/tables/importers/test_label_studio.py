@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.tables.reading import Read
 
 
@@ -54,9 +56,17 @@ def test_a_csv_export_that_was_dressed_up_in_a_spreadsheet(read):
     assert read(dressed).judges == ("annotator-7", "annotator-8")
 
 
-def test_a_control_may_be_named_like_a_column_of_label_studio_s_own(read):
-    rows = "1,1,7,2.5,yes,p\n1,2,8,3,no,f\n"
-    assert read("id,annotation_id,annotator,lead_time,Agreement,tone\n" + rows).table.criteria == (
-        "Agreement",
-        "tone",
-    )
+@pytest.mark.parametrize(
+    "own", ["id,annotation_id,annotator,lead_time", "ID,Annotation ID,Annotator,Lead Time"]
+)
+@pytest.mark.parametrize("name", ["Agreement", "agreement"])
+@pytest.mark.parametrize(("first", "second"), [("yes", "no"), (4, 5)])
+def test_a_control_may_be_named_like_a_column_of_label_studio_s_own(read, own, name, first, second):
+    rows = f"1,1,7,2.5,{first},p\n1,2,8,3,{second},f\n"
+    assert read(f"{own},{name},tone\n{rows}").table.criteria == (name, "tone")
+
+
+def test_label_studio_s_own_agreement_is_no_control(read):
+    rows = "1,1,7,2,100.0,p\n2,2,7,3,100.0,f\n3,3,7,2,100.0,p\n4,4,7,3,100.0,f\n"
+    header = "id,annotation_id,annotator,lead_time,agreement,tone\n"
+    assert len(read(header + rows).votes) == 4
