@@ -62,7 +62,8 @@ def read_document(path: Path) -> Document:
 def find_document(folder: Path, stem: str) -> Path | None:
     """The one `stem.yaml`, `.yml` or `.json` in a folder: else one in another case, as Windows would find."""
     names = [stem + suffix for suffix in (".yaml", ".yml", ".json")]
-    present = [path for path in sorted(folder.glob("*")) if path.is_file()]
+    lowered = [name.lower() for name in names]
+    present = sorted(path for path in folder.glob("*") if path.name.lower() in lowered and path.is_file())
     found = [path for name in names for path in present if path.name == name]
     found = found or [path for name in names for path in present if path.name.lower() == name]
     if len(found) > 1:

@@ -82,6 +82,5 @@ def resolved(origin: str, href: str) -> tuple[str, str] | None:
     """The site path and fragment that a link on the page at `origin` leads to. None if it leaves the site."""
     if _ELSEWHERE.match(href):
         return None
-    path, _, fragment = href.partition("#")
-    path = path.partition("?")[0]
+    path, fragment = bare(href), href.partition("#")[2]
     return _joined(origin.rpartition("/")[0], path) if path else origin, fragment

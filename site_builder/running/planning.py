@@ -119,8 +119,9 @@ class Backlog:
         connection = self._auditors.connection(auditor)
         require_extra(connection)
         # What failed before goes last, so that a few impossible items cannot hold up the rest for ever.
-        ordered = tuple(sorted(requests, key=lambda request: self.records.outcome(request).time or ""))
-        stale = sum(self.records.outcome(request).stale for request in requests)
+        outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
+        stale = sum(outcome.stale for outcome, _ in outcomes)
+        ordered = tuple(request for _, request in outcomes)
         return Planned(self.askable, auditor, connection, ordered, stale, tariff_of(connection))
 
 

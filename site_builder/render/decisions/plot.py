@@ -80,21 +80,23 @@ def policy_plot(choice: Choice, named: Sequence[Replayed]) -> Plot | None:
     def at(each: Replayed) -> tuple[float, float]:
         return x.place(choice.share(each)), y.place(each.score.value or 0)
 
+    def whisker(each: Replayed) -> tuple[float, float]:
+        return y.place(each.score.high or 0), y.place(each.score.low or 0)
+
     def mark(each: Replayed) -> Mark:
         if each not in stressed:
             return Mark(*at(each), _caption(choice, each))
-        whisker = y.place(each.score.high or 0), y.place(each.score.low or 0)
         brief = "Provisional pick" if choice.status == "provisional" else "Recommended"
-        return Mark(*at(each), _caption(choice, each), True, "" if each is choice.panel else brief, whisker)
+        return Mark(
+            *at(each), _caption(choice, each), True, "" if each is choice.panel else brief, whisker(each)
+        )
 
     def dot(each: Replayed) -> Dot:
         shape = "panel" if each is choice.panel else each.policy.rule
         path = _shape(shape, *at(each), 7 if each is choice.panel else 4.5)
-        whisker = mark(each).whisker
+        span = "M{} {}V{}".format(at(each)[0], *whisker(each)) if each in stressed else ""
         title = f"{_caption(choice, each)}: {percent(each.score.value, 1)} for {percent(choice.share(each))}"
-        return Dot(
-            path, title, each is choice.pick, "M{} {}V{}".format(at(each)[0], *whisker) if whisker else ""
-        )
+        return Dot(path, title, each is choice.pick, span)
 
     named = _with_room(named, at, kept=[*stressed, choice.safe])
     unnamed = [each for each in others if each not in named]

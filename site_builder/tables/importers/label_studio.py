@@ -169,8 +169,7 @@ def _with_own_headers(grid: Grid) -> Grid:
 
 def _is_own_agreement(column: Column, task: Column) -> bool:
     """Label Studio's is one number a task. Anything else of that name is a control."""
-    numeric = all(_PERCENTAGE.fullmatch(column[row]) for row in range(len(column)))
-    return numeric and not _varies(column, task)
+    return all(map(_PERCENTAGE.fullmatch, column.tally())) and not _varies(column, task)
 
 
 def _varies(column: Column, task: Column) -> bool:
