@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 
-ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+from tests.conftest import ASCII
 
 
 def test_names_of_files_keep_their_letters_in_an_ascii_locale(project, write):

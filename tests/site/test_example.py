@@ -8,6 +8,8 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.conftest import ASCII, NO_RESTART
+
 
 def text_of(path):
     return " ".join(BeautifulSoup(path.read_text("utf-8"), "html.parser").main.get_text(" ").split())
@@ -44,15 +46,9 @@ def files_in(folder):
 
 
 def test_another_folder_locale_and_hash_seed_give_the_same_bytes(example_site, tmp_path):
-    elsewhere = {
-        "LC_ALL": "C",
-        "PYTHONUTF8": "0",
-        "PYTHONCOERCECLOCALE": "0",
-        "PYTHONHASHSEED": "7",
-        "TZ": "Asia/Tokyo",
-    }
+    elsewhere = {**ASCII, "PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo"}
     for command in (["init", "--example"], ["build", "--strict"]):
-        python = [sys.executable, "-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
+        python = [sys.executable, *NO_RESTART, "-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
         subprocess.run(
             [*python, "-m", "site_builder", *command], cwd=tmp_path, env=os.environ | elsewhere, check=True
         )
