@@ -8,17 +8,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from site_builder.building import Build, build
-    from site_builder.problems import ContentError, Problem
-    from site_builder.reporting import Report, report
+    from site_builder.commands.build import Build, build
+    from site_builder.commands.report import Report, report
+    from site_builder.core.problems import ContentError, Problem
 
 _MODULES = {
-    "Build": "building",
-    "build": "building",
-    "ContentError": "problems",
-    "Problem": "problems",
-    "Report": "reporting",
-    "report": "reporting",
+    "Build": "commands.build",
+    "build": "commands.build",
+    "ContentError": "core.problems",
+    "Problem": "core.problems",
+    "Report": "commands.report",
+    "report": "commands.report",
 }
 __all__ = ["Build", "ContentError", "Problem", "Report", "build", "report"]
 

@@ -116,8 +116,8 @@ def project(write, tmp_path):
 
 @pytest.fixture(scope="session")
 def weasyprint():
-    from site_builder.problems import ContentError
-    from site_builder.render.pdf import load_weasyprint
+    from site_builder.core.problems import ContentError
+    from site_builder.site.pdf import load_weasyprint
 
     try:
         return load_weasyprint()

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from site_builder import build
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
+from site_builder.live import Backlog, plan
 from site_builder.project import load_project
-from site_builder.running import Backlog, plan
 from tests.conftest import ROOT
 
 FROZEN = ROOT / "tests" / "frozen"

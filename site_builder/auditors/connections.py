@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from site_builder.documents import Model, Number, Text, Whole
-from site_builder.problems import quoted, suggest
+from site_builder.core.documents import Model, Number, Text, Whole
+from site_builder.core.problems import quoted, suggest
 
 DEFAULT_MAX_TOKENS = 4096
 

@@ -10,9 +10,9 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from site_builder.auditors.connections import Chat, Command, Connection, Http
-from site_builder.documents import Model, Text, read_document, validate
-from site_builder.privacy import stand_in, without_emails
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.documents import Model, Text, read_document, validate
+from site_builder.core.privacy import stand_in, without_emails
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 
 Kind = Literal["human", "model", "program"]
 

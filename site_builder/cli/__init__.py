@@ -10,7 +10,7 @@ import click
 
 from site_builder.cli import add, audit, build, check, export, init, new, report, run, serve
 from site_builder.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_FAULT, say, say_problems
-from site_builder.problems import ContentError
+from site_builder.core.problems import ContentError
 
 
 class _Commands(click.Group):

@@ -26,8 +26,8 @@ def command(
     FILE and the options are those of report. With --judge, FILE is a table of items to be judged
     live. Where there is no project, one is started. Nothing is overwritten, and no model is called.
     """
-    from site_builder.adding import add
-    from site_builder.phrasing import listed
+    from site_builder.commands.add import add
+    from site_builder.core.phrasing import listed
 
     added = add(project, files, given(flags), name=name, live=live)
     for line in added.account:

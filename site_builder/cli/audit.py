@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from site_builder.cli.terminal import print_json, say, say_problems
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 
 if TYPE_CHECKING:
-    from site_builder.documents import Document
+    from site_builder.core.documents import Document
     from site_builder.rubrics import Audit, Rubric
 
 _PROJECT_RUBRICS = Path("content", "rubrics")
@@ -27,7 +27,7 @@ def command(rubric: Path, source: Path, explain: bool) -> None:
 
     RUBRIC is a file, or the id of one in content/rubrics. INPUT is a file, by default standard input.
     """
-    from site_builder.documents import dump_json
+    from site_builder.core.documents import dump_json
     from site_builder.rubrics import EXPLANATION, explanation, load_rubric
 
     problems = Problems()
@@ -61,7 +61,7 @@ def _audited(rubric: Rubric, document: Document, problems: Problems) -> Audit:
 
 
 def _rubric_file(given: Path) -> Path:
-    from site_builder.documents import find_document
+    from site_builder.core.documents import find_document
     from site_builder.rubrics import rubric_ids
 
     if given.exists():
@@ -74,7 +74,7 @@ def _rubric_file(given: Path) -> Path:
 
 
 def _read(source: Path) -> Document:
-    from site_builder.documents import decode, parse_json, read_text
+    from site_builder.core.documents import decode, parse_json, read_text
 
     if source != Path("-"):
         return parse_json(read_text(source), Location.of(source))
@@ -86,7 +86,7 @@ def _read(source: Path) -> Document:
 
 
 def _working(done: Audit) -> list[str]:
-    from site_builder.phrasing import figure, number
+    from site_builder.core.phrasing import figure, number
     from site_builder.rubrics import conclusion, working
 
     width = max(len(earned.part.name) for earned in done.parts)

@@ -19,13 +19,13 @@ def command(
     project: Path, output: Path | None, run: bool, strict: bool, private: bool, as_json: bool
 ) -> None:
     """Run every study and write the site."""
-    from site_builder.building import build, output_folder
-    from site_builder.documents import dump_json
+    from site_builder.commands.build import build, output_folder
+    from site_builder.core.documents import dump_json
 
     complete = True
     if run:
         from site_builder.cli.run import run_project
-        from site_builder.problems import Problems
+        from site_builder.core.problems import Problems
         from site_builder.project import load_project
 
         output_folder(project, output, private=private)  # Refused before any money is spent.

@@ -12,9 +12,9 @@ def command(project: Path) -> None:
 
     For CI: it names each check with its outcome, exits 1 if one fails, and writes nothing.
     """
-    from site_builder.problems import Problems
+    from site_builder.core.problems import Problems
     from site_builder.project import load_project
-    from site_builder.results import evaluate
+    from site_builder.project.results import evaluate
 
     problems = Problems()
     results = evaluate(load_project(project, problems), problems)

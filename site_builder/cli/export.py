@@ -22,8 +22,8 @@ def command(
     name: str | None, output: Path, project: Path, private: bool, worksheet: bool, auditor: str | None
 ) -> None:
     """Write a study, a proposal or the whole board as one file."""
-    from site_builder.exporting import export
-    from site_builder.problems import Problems
+    from site_builder.commands.export import export
+    from site_builder.core.problems import Problems
 
     if worksheet and auditor is not None:
         raise click.UsageError("--worksheet and --auditor do not go together")

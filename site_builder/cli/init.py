@@ -11,8 +11,8 @@ from site_builder.cli.terminal import say
 @click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and deploys to Pages.")
 def command(folder: Path, example: bool, github: bool) -> None:
     """Start a project. Overwrites nothing."""
-    from site_builder.phrasing import counted
-    from site_builder.starting import WORKFLOW, start_project
+    from site_builder.commands.init import WORKFLOW, start_project
+    from site_builder.core.phrasing import counted
 
     written = start_project(folder, example=example, github=github)
     say(f"Wrote {counted(len(written), 'file')} in {folder.resolve()}")

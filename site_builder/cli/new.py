@@ -11,7 +11,7 @@ from site_builder.cli.terminal import project_option, say
 @project_option
 def command(kind: str, name: str, project: Path) -> None:
     """Write a commented starter for a study, rubric or proposal."""
-    from site_builder.starting import start_study
+    from site_builder.commands.init import start_study
 
     for path in start_study(project, kind, name):
         say(f"Wrote {project / path}")

@@ -25,13 +25,13 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
     FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines) or an export of promptfoo, Inspect AI or
     Label Studio. Several files are joined on the item.
     """
-    from site_builder.documents import dump_json
-    from site_builder.reporting import report
-    from site_builder.reporting.overwriting import check_target
+    from site_builder.commands.report import report
+    from site_builder.commands.report.overwriting import check_target
+    from site_builder.core.documents import dump_json
 
     target = output or (None if as_json else Path(f"{files[0].stem}.html"))
     if target:
-        from site_builder.formats import suffix_of
+        from site_builder.site.reports import suffix_of
 
         suffix_of(target)
         check_target(target, files)

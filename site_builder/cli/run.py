@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import click
 
 from site_builder.cli.terminal import INCOMPLETE, project_option, say, say_problems
-from site_builder.phrasing import counted, dollars, listed, spent
-from site_builder.problems import Problems, quoted, suggest
-from site_builder.values import Spend
+from site_builder.core.phrasing import counted, dollars, listed, spent
+from site_builder.core.problems import Problems, quoted, suggest
+from site_builder.core.values import Spend
 
 if TYPE_CHECKING:
+    from site_builder.live import Planned, Tally
     from site_builder.project import Askable, Project
-    from site_builder.running import Planned, Tally
 
 
 def _dollars(_context: click.Context, _option: click.Parameter, text: str | None) -> Decimal | None:
@@ -62,7 +62,7 @@ def run_project(
     project: Project, names: Sequence[str] = (), limit: int | None = None, budget: Decimal | None = None
 ) -> bool:
     """Ask, say what came of it, and return whether nothing is missing."""
-    from site_builder.running import ask
+    from site_builder.live import ask
 
     report = ask(_chosen(project, names), project.auditors, project.root, limit=limit, budget=budget)
     for tally in report.tallies:
@@ -76,7 +76,7 @@ def run_project(
 
 def _hold_trials(project: Project, names: Sequence[str], warnings: Problems) -> None:
     """Find what is wrong with a trial before its calls are paid for, or are said to be recorded."""
-    from site_builder import proposals
+    from site_builder.studies import proposals
 
     keys = {askable.key for askable in _chosen(project, names)}
     tried = [card for card in project.cards if card.trial and f"proposals/{card.id}" in keys]
@@ -118,7 +118,7 @@ def _tally_line(tally: Tally) -> str:
 
 
 def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: Decimal | None) -> None:
-    from site_builder.running import backlogs_of, plan, refuse_unpriced
+    from site_builder.live import backlogs_of, plan, refuse_unpriced
 
     planned = plan(backlogs_of(_chosen(project, names), project.auditors, limit))
     for part in planned:

@@ -16,8 +16,8 @@ def command(project: Path, port: int) -> None:
 
     It is served from memory on 127.0.0.1, and content errors show in the page. `build` writes public/.
     """
+    from site_builder.commands.serve import Preview, serve
     from site_builder.project import find_settings
-    from site_builder.serving import Preview, serve
 
     find_settings(project)
     preview = Preview(project)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from site_builder.problems import Problem
+from site_builder.core.problems import Problem
 
 CHECK_FAILED = 1
 BAD_INPUT = 2

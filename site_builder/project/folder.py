@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from site_builder.documents import is_clutter
-from site_builder.problems import ContentError, Location, Problems, suggest
+from site_builder.core.documents import is_clutter
+from site_builder.core.problems import ContentError, Location, Problems, suggest
 
 _FOLDERS = ("drills", "suites", "rubrics", "ensembles", "scorings", "proposals", "pages")
 _DOCUMENTS = ("site", "auditors")

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from site_builder import conformance, drills, ensembles, scoring
 from site_builder.records import Request
 from site_builder.rubrics import Rubric
-from site_builder.studies import Context, StudyResult
+from site_builder.studies import drills, ensembles, scorings, suites
+from site_builder.studies.summary import Context, StudyResult
 
-Study = ensembles.Ensemble | conformance.Study | drills.Drill | scoring.Scoring
+Study = ensembles.Ensemble | suites.Study | drills.Drill | scorings.Scoring
 
 
 def load_study(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
@@ -16,11 +16,11 @@ def load_study(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) ->
         case "ensembles":
             return ensembles.load(folder, context)
         case "suites":
-            return conformance.load(folder, context, rubrics)
+            return suites.load(folder, context, rubrics)
         case "drills":
             return drills.load(folder, context)
         case _:
-            return scoring.load(folder, context)
+            return scorings.load(folder, context)
 
 
 def evaluate_study(study: Study) -> Sequence[StudyResult]:
@@ -28,21 +28,21 @@ def evaluate_study(study: Study) -> Sequence[StudyResult]:
     match study:
         case ensembles.Ensemble():
             return ensembles.evaluate(study)
-        case conformance.Study():
-            return [conformance.evaluate(study)]
+        case suites.Study():
+            return [suites.evaluate(study)]
         case drills.Drill():
             return [drills.evaluate(study)]
-        case scoring.Scoring():
-            return [scoring.evaluate(study)]
+        case scorings.Scoring():
+            return [scorings.evaluate(study)]
 
 
 def requests_of(study: Study) -> Sequence[Request]:
     match study:
         case ensembles.Ensemble():
             return ensembles.requests(study)
-        case conformance.Study():
-            return conformance.requests(study)
+        case suites.Study():
+            return suites.requests(study)
         case drills.Drill():
             return drills.requests(study)
-        case scoring.Scoring():
-            return scoring.requests(study)
+        case scorings.Scoring():
+            return scorings.requests(study)

@@ -6,11 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar, get_args
 
-from site_builder import proposals
 from site_builder.auditors import Auditors, load_auditors
-from site_builder.conformance import check_rubric_auditors
-from site_builder.documents import find_document, read_document, validate
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.core.documents import find_document, read_document, validate
+from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.project.folder import (
     content_hash,
     files_under,
@@ -24,7 +22,9 @@ from site_builder.project.model import Project
 from site_builder.project.pages import load_page
 from site_builder.project.settings import SiteSettings
 from site_builder.rubrics import Rubric, load_rubrics
-from site_builder.studies import Context, StudyKind
+from site_builder.studies import proposals
+from site_builder.studies.suites import check_rubric_auditors
+from site_builder.studies.summary import Context, StudyKind
 
 T = TypeVar("T")
 

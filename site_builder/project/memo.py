@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 
 T = TypeVar("T")
 Stamps = tuple[tuple[str, int, int, int, int], ...]

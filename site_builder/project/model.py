@@ -6,14 +6,14 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from site_builder import proposals
 from site_builder.auditors import Auditors
 from site_builder.project.kinds import Study, load_study, requests_of
 from site_builder.project.pages import FreePage
 from site_builder.project.settings import SiteSettings
 from site_builder.records import Request
 from site_builder.rubrics import Rubric
-from site_builder.studies import Context
+from site_builder.studies import proposals
+from site_builder.studies.summary import Context
 
 
 @dataclass(frozen=True)

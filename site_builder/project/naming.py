@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, quoted, suggest
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, quoted, suggest
 
 
 def find_key(name: str, keys: Collection[str]) -> str:

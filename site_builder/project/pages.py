@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from site_builder.documents import Model, Text, read_front_matter, validate
+from site_builder.core.documents import Model, Text, read_front_matter, validate
 
 _OPENING_HEADING = re.compile(r"\s*# +(.+)\n?")
 

@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from site_builder.documents import Model, Text, Whole
-from site_builder.proposals import ReviewSettings
+from site_builder.core.documents import Model, Text, Whole
+from site_builder.studies.proposals import ReviewSettings
 
 CONTENT_FORMAT = 1
 

@@ -11,9 +11,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from site_builder.documents import Model, parse_json, validate
-from site_builder.documents.reading import MAX_FILE_BYTES
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.core.documents import Model, parse_json, validate
+from site_builder.core.documents.reading import MAX_FILE_BYTES
+from site_builder.core.problems import ContentError, Location, Problems
 
 RUNS = "runs"
 FORMAT = 1

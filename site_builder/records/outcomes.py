@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from site_builder.auditors import Auditors
-from site_builder.problems import Location, Problems, quoted
+from site_builder.core.problems import Location, Problems, quoted
+from site_builder.core.values import Spend
 from site_builder.records.journal import Record, read_journals
 from site_builder.records.replies import read_reply
 from site_builder.records.requests import Request
 from site_builder.records.shapes import Fields
-from site_builder.values import Spend
 
 Status = Literal["answered", "unusable", "failed", "not_asked"]
 

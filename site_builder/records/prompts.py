@@ -11,8 +11,8 @@ from jinja2 import StrictUndefined, Template, TemplateSyntaxError, Undefined, Un
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from site_builder.documents import dump_json
-from site_builder.problems import ContentError, Location, quoted, suggest
+from site_builder.core.documents import dump_json
+from site_builder.core.problems import ContentError, Location, quoted, suggest
 
 MAX_PROMPT_CHARACTERS = 2_000_000
 

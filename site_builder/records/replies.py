@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from site_builder.documents import load_json
+from site_builder.core.documents import load_json
 from site_builder.records.shapes import Fields
 
 _UNFINISHED = {

@@ -12,7 +12,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from site_builder.documents import dump_json, load_json
+from site_builder.core.documents import dump_json, load_json
 
 Schema = dict[str, Any]
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from site_builder.expressions import Rule, Undefined
-from site_builder.problems import ContentError, quoted
+from site_builder.core.expressions import Rule, Undefined
+from site_builder.core.problems import ContentError, quoted
+from site_builder.core.values import round_half_up
 from site_builder.rubrics.model import Boost, Cap, Keywords, Output, Part, Rubric, Tier, Value, searching_form
 from site_builder.rubrics.subjects import Reading, Subject, Unscorable
-from site_builder.values import round_half_up
 
 _ZERO, _ONE = Decimal(0), Decimal(1)
 _ARITHMETIC = decimal.Context(prec=60)

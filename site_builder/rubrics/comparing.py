@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from site_builder.expressions import Rule
+from site_builder.core.expressions import Rule
 from site_builder.rubrics.inputs import Input
 from site_builder.rubrics.model import Rubric
 

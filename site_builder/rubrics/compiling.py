@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import Any
 
-from site_builder.documents import Document, KeyPath, dump_json, validate
-from site_builder.expressions import Rule, parse_rule
-from site_builder.problems import Problems, quoted, suggest
+from site_builder.core.documents import Document, KeyPath, dump_json, validate
+from site_builder.core.expressions import Rule, parse_rule
+from site_builder.core.problems import Problems, quoted, suggest
 from site_builder.rubrics import format as file
 from site_builder.rubrics.mentions import misspellings
 from site_builder.rubrics.model import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from site_builder.documents import dump_json
+from site_builder.core.documents import dump_json
 from site_builder.rubrics.inputs import BARE, Input
 from site_builder.rubrics.model import Keywords, Output, Rubric, Value
 

@@ -3,9 +3,9 @@
 from decimal import Decimal
 from typing import Any
 
-from site_builder.phrasing import listed, number
+from site_builder.core.phrasing import listed, number
+from site_builder.core.values import round_half_up
 from site_builder.rubrics.auditing import Audit, Earned
-from site_builder.values import round_half_up
 
 
 def explanation(audit: Audit) -> dict[str, Any]:

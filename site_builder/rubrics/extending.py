@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from site_builder.documents import Document, KeyPath
-from site_builder.problems import Location, Problems, quoted, suggest
+from site_builder.core.documents import Document, KeyPath
+from site_builder.core.problems import Location, Problems, quoted, suggest
 
 # These tell one rubric from another, so inheriting them would mislabel it.
 _OWN_KEYS = ("version", "description")

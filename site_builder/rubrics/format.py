@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from site_builder.documents import Model, Number, Text, Whole
+from site_builder.core.documents import Model, Number, Text, Whole
 from site_builder.rubrics.inputs import Input
 from site_builder.rubrics.model import Credit
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from site_builder.documents import KeyPath, Model, Number, Text
-from site_builder.problems import quoted, suggest
+from site_builder.core.documents import KeyPath, Model, Number, Text
+from site_builder.core.problems import quoted, suggest
 
 # What is wrong with a value: its place in the object, the fault, and what to do.
 Complaint = tuple[KeyPath, str, str]

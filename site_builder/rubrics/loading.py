@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from site_builder.documents import Document, find_document, read_document
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.core.documents import Document, find_document, read_document
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.rubrics.compiling import compile_rubric
 from site_builder.rubrics.extending import extend
 from site_builder.rubrics.model import Rubric

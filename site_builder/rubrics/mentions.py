@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from site_builder.expressions import Rule
-from site_builder.problems import Problem, quoted, suggest
+from site_builder.core.expressions import Rule
+from site_builder.core.problems import Problem, quoted, suggest
 from site_builder.rubrics.inputs import BARE, Input
 from site_builder.rubrics.model import Rubric, Value
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from site_builder.documents import Model, Text
-from site_builder.expressions import Rule
+from site_builder.core.documents import Model, Text
+from site_builder.core.expressions import Rule
 from site_builder.rubrics.inputs import Input
 
 # The names that an audit adds as it goes: caps may read the first two, and outputs all five.

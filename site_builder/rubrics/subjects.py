@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from site_builder.expressions import Rule
+from site_builder.core.expressions import Rule
 from site_builder.rubrics.inputs import Complaint, read_fields
 from site_builder.rubrics.model import Rubric
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from site_builder.core.values import Estimate
 from site_builder.stats.distributions import Z95
-from site_builder.values import Estimate
 
 # Items added to each cell for PPI++'s interval. With none, a judge seen to make no mistake looks flawless.
 _PSEUDO_ITEMS = 0.75

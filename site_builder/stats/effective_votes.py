@@ -7,9 +7,9 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
 from site_builder.stats.distributions import t_quantile
-from site_builder.values import Estimate
 
 LEAST_ERRORS = 10
 _GROUPS = 20

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
-from site_builder.values import Estimate
 
 MANY_ITEMS = 1000
 MANY_LABELS = 20

@@ -6,6 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
+from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
 from site_builder.stats.crosstabs import Crosstabs, pairings
 from site_builder.stats.distributions import Z95
@@ -14,7 +15,6 @@ from site_builder.stats.pair_draws import Cells, nominal_ends, weighted_ends
 from site_builder.stats.pair_figures import Figure, Figures, Margins
 from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Scale, Weights
-from site_builder.values import Estimate
 
 _NO_OVERLAP = "no item was answered by both"
 _ONE_LABEL = "both gave one and the same label throughout, so chance alone would agree every time"

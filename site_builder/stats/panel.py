@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
 from site_builder.stats.crosstabs import Crosstabs
 from site_builder.stats.distributions import t_quantile
@@ -10,7 +11,6 @@ from site_builder.stats.panel_draws import alpha_ends, nominal_ends
 from site_builder.stats.panel_figures import Jackknifed, alpha_figure, nominal_figures
 from site_builder.stats.patterns import Patterns
 from site_builder.stats.scale import Scale
-from site_builder.values import Estimate
 
 _NO_OVERLAP = "no item has two usable votes"
 _ONE_LABEL = "every vote gives the same label, so chance alone would agree every time"

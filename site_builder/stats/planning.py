@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from decimal import Decimal
 
-from site_builder.values import Estimate, settled
+from site_builder.core.values import Estimate, settled
 
 
 def items_to_settle(estimate: Estimate, edges: Iterable[float | Decimal]) -> int | None:

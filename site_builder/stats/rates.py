@@ -3,8 +3,8 @@
 import math
 from functools import lru_cache
 
+from site_builder.core.values import Estimate
 from site_builder.stats.distributions import Z95
-from site_builder.values import Estimate
 
 
 def wilson(hits: int, n: int, reason: str = "there are no items") -> Estimate:

@@ -7,9 +7,9 @@ from typing import Literal, SupportsFloat
 
 import numpy as np
 
+from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.stats.distributions import t_quantile
-from site_builder.values import Estimate
 
 Alternative = Literal["less", "greater", "two-sided"]
 # The exact distribution takes a few milliseconds up to this many values in all.

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.problems import Location
+from site_builder.core.problems import Location
 from site_builder.tables.column import Column, Indexes, Mask
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.spelling import tidy

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, Problem, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Problem, quoted
 from site_builder.tables.ballots import Ballots, Origin, Reading, Roles
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.files.heading import is_unnamed

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from site_builder.phrasing import listed
-from site_builder.problems import Problem, Problems, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import Problem, Problems, quoted
 from site_builder.tables.ballots import MEASURES, Ballots
 from site_builder.tables.column import Mask, combined
 from site_builder.tables.limits import first_few

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from site_builder.problems import Location
+from site_builder.core.problems import Location
 from site_builder.tables.table import JudgeKind, Remark
 
 

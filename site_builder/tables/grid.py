@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.problems import Location
+from site_builder.core.problems import Location
 from site_builder.tables import limits
 from site_builder.tables.column import Column, ColumnBuilder, Indexes, Mask, pick
 from site_builder.tables.headers import header_key

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from site_builder.phrasing import counted
-from site_builder.problems import Problem, Problems, quoted
+from site_builder.core.phrasing import counted
+from site_builder.core.problems import Problem, Problems, quoted
 from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.column import Column
 from site_builder.tables.limits import first_few

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from site_builder.phrasing import counted, listed
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.coding import Coding

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.column import Column
 from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.headers import (

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from site_builder.phrasing import counted, listed
-from site_builder.problems import Problem, Problems, quoted, suggest
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import Problem, Problems, quoted, suggest
 from site_builder.tables.ballots import Ballots
 from site_builder.tables.column import Column, Mask
 from site_builder.tables.limits import MAX_LABELS, first_few

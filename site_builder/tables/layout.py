@@ -1,7 +1,7 @@
 """Long or wide? Headers suggest it, and the cells settle it."""
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.headers import MAYBE_TRUTHS, NAMES, header_key, names_truth
 from site_builder.tables.judge_columns import could_judge, panels
 from site_builder.tables.long import long_item

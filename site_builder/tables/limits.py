@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
-from site_builder.problems import ContentError, Location, Problem
+from site_builder.core.problems import ContentError, Location, Problem
 
 MAX_BYTES = 2_000_000_000
 MAX_VOTES = 20_000_000

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.casting import Casting
 from site_builder.tables.headers import MAYBE_TRUTHS, header_key, names_text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from site_builder.problems import ContentError, quoted
+from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.column import Column
 from site_builder.tables.grid import Grid
 

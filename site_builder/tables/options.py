@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from site_builder.documents import Model, Text
-from site_builder.problems import quoted
+from site_builder.core.documents import Model, Text
+from site_builder.core.problems import quoted
 from site_builder.tables.spelling import label_key
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]

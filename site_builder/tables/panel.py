@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from site_builder.phrasing import counted, listed
-from site_builder.problems import Location, Problems, quoted, suggest
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import Location, Problems, quoted, suggest
 from site_builder.tables import limits
 from site_builder.tables.ballots import Ballots
 from site_builder.tables.column import combined, first_of_each

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from site_builder.problems import ContentError, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.files.heading import is_unnamed
 from site_builder.tables.grid import Grid

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.heading import empty_file, is_unnamed
 from site_builder.tables.files.opening import TextFile, not_a_table, reading
 from site_builder.tables.grid import Grid, find_header

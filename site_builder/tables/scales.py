@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from site_builder.phrasing import counted, listed
-from site_builder.problems import ContentError, Location, quoted
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables.limits import MAX_LABELS, too_many_labels
 from site_builder.tables.options import Level, TableOptions
 from site_builder.tables.spelling import label_key, natural_order, number_of, tidy

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.tables.ballots import Reading, reading_of
 from site_builder.tables.column import Column
 from site_builder.tables.files.heading import empty_file, is_unnamed

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.problems import Location
+from site_builder.core.problems import Location
 from site_builder.tables.column import Column, pick
 from site_builder.tables.options import Level
 from site_builder.tables.spelling import label_key

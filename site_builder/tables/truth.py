@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.tables.ballots import Ballots
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.headers import names_truth

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from site_builder.problems import ContentError, quoted
+from site_builder.core.problems import ContentError, quoted
 from site_builder.tables import limits
 from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.casting import Casting

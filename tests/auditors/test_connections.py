@@ -1,7 +1,7 @@
 import pytest
 
 from site_builder.auditors import load_auditors
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 
 URL = "base_url: 'http://127.0.0.1:1/v1', model: m"
 

@@ -1,5 +1,5 @@
 from site_builder.auditors import load_auditors
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 
 LISTED = """
 lead: {name: The lead rater, kind: human, family: north, anonymous: true}

@@ -9,7 +9,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from tests.running.fakes import VOTE, Study, completion, program
+from tests.live.fakes import VOTE, Study, completion, program
 
 TOO_LARGE = "3 unusable (most often: the reply passes the limit of 1 MB)"
 PADDED_VOTE = VOTE + " " * 1_000_000

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.running.fakes import Server, Study, completion
+from tests.live.fakes import Server, Study, completion
 
 CALLS, AT_ONCE, SECONDS_A_CALL, GOAL = 2000, 32, 0.1, 1.25
 

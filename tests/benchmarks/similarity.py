@@ -4,7 +4,7 @@ import random
 import time
 from itertools import accumulate
 
-from site_builder.similarity import converging_pairs
+from site_builder.core.similarity import converging_pairs
 
 
 def main():

@@ -36,7 +36,7 @@ def test_outside_a_project_the_message_says_how_to_start_one(judgeboard, command
 
 
 def test_a_fault_of_ours_has_its_own_status(project, judgeboard, monkeypatch):
-    monkeypatch.setattr("site_builder.building.evaluate", lambda *_: 1 / 0)
+    monkeypatch.setattr("site_builder.commands.build.evaluate", lambda *_: 1 / 0)
     done = judgeboard("build")
     assert (done.exit_code, "a fault in Judgeboard" in done.stderr) == (70, True)
 

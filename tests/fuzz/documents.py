@@ -2,7 +2,7 @@
 
 import re
 
-from site_builder.starting import start_project, start_study
+from site_builder.commands.init import start_project, start_study
 from tests.fuzz.projects import build
 
 

@@ -1,8 +1,8 @@
 """What the targets that damage a project have in common."""
 
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 from site_builder.project import load_project
-from site_builder.results import evaluate
+from site_builder.project.results import evaluate
 
 
 def build(root):

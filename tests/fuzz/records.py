@@ -5,13 +5,13 @@ import shutil
 from contextlib import suppress
 from functools import partial
 
-from site_builder.callers import CallError
-from site_builder.callers.messages import chat_reply
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
+from site_builder.live.callers import CallError
+from site_builder.live.callers.messages import chat_reply
 from site_builder.project import load_project
-from site_builder.render.site import Site
-from site_builder.render.theme import Theme
-from site_builder.results import evaluate
+from site_builder.project.results import evaluate
+from site_builder.site.site import Site
+from site_builder.site.theme import Theme
 from tests.conftest import ROOT
 
 FROZEN = ROOT / "tests/frozen/content"

@@ -11,12 +11,12 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from site_builder.conformance.faults import faults
-from site_builder.documents import dump_json
-from site_builder.expressions import Undefined, parse_rule
-from site_builder.problems import ContentError, Location, Problems
-from site_builder.proposals.trials.aggregates import AGGREGATES
+from site_builder.core.documents import dump_json
+from site_builder.core.expressions import Undefined, parse_rule
+from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.rubrics import Subject, Unscorable, audit, conclusion, explanation, load_rubric, working
+from site_builder.studies.proposals.trials.aggregates import AGGREGATES
+from site_builder.studies.suites.faults import faults
 from tests.fuzz import damage
 
 GIVEN = {"x": Decimal("0.5"), "n": 3, "gap": None, "name": "Ab", "things": [{"type": "a"}, {}]}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 from site_builder.records import Record, format_record
 from site_builder.records.journal import read_journal
 

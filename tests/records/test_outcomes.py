@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from site_builder.auditors import Auditor, Auditors
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
+from site_builder.core.values import Spend
 from site_builder.records import Choice, Fields, Outcome, Record, Request, Usage, format_record, read_records
-from site_builder.values import Spend
 
 AUDITORS = Auditors({"j": Auditor.model_validate({"command": ["agent"]})})
 REQUEST = Request("j", "a", "vote", Fields({"label": Choice(["pass", "fail"])}), {"text": "x"})

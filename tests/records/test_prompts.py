@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from site_builder.problems import ContentError, Location
+from site_builder.core.problems import ContentError, Location
 from site_builder.records import Prompt
 
 ITEM = {

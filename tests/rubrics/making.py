@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from site_builder.problems import ContentError, Problems
+from site_builder.core.problems import ContentError, Problems
 from site_builder.rubrics import Subject, audit, load_rubric
 
 ESSAY = """\

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 import pytest
 
-from site_builder.documents import load_json
-from site_builder.problems import Problems
+from site_builder.core.documents import load_json
+from site_builder.core.problems import Problems
 from site_builder.rubrics import Keywords, Memo, Subject, audit, description, load_rubrics
 from tests.rubrics.making import audited
 

@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 from site_builder.rubrics import changes, load_rubrics
 from tests.rubrics.making import ESSAY, audited, refusals, rubric_of
 

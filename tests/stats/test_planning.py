@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from site_builder.core.values import Estimate
 from site_builder.stats.planning import items_to_settle
-from site_builder.values import Estimate
 
 EDGES = Decimal("0.8"), Decimal("0.6"), Decimal("0.4")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.problems import ContentError
+from site_builder.core.problems import ContentError
 from tests.tables.reading import Read
 
 

@@ -1,6 +1,6 @@
 """Reading a table in a test, and its votes as plain values."""
 
-from site_builder.problems import Problems
+from site_builder.core.problems import Problems
 from site_builder.tables import FAILED, TableOptions, read_votes
 
 LONG = "item,judge,label\n1,a,pass\n1,b,pass\n2,a,fail\n2,b,pass\n3,a,fail\n3,b,fail\n"

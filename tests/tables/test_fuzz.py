@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.problems import ContentError
+from site_builder.core.problems import ContentError
 from site_builder.tables.ballots import VOTE_PARTS
 from tests.tables.reading import LONG, WIDE, Read
 

@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.problems import ContentError, Location
+from site_builder.core.problems import ContentError, Location
 from site_builder.tables import Given, Item, Vote
 from tests.tables.reading import LONG, VOTES, WIDE, Read
 

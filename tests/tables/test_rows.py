@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from site_builder.problems import ContentError
+from site_builder.core.problems import ContentError
 from site_builder.tables import is_table, read_rows
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from site_builder.problems import ContentError, Location, quoted
+from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables import limits
 
 _ZSTD = 93

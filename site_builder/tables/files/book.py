@@ -19,7 +19,7 @@ from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from site_builder.problems import ContentError, Location, quoted
+from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables import limits
 from site_builder.tables.files.archive import DAMAGE, damaged
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
 
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.tables import limits
 from site_builder.tables.column import Column
 from site_builder.tables.files.encoding import encoding_name, read_line

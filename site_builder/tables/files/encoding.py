@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from site_builder.problems import ContentError, Location
+from site_builder.core.problems import ContentError, Location
 from site_builder.tables import limits
 
 _BLOCK = 1 << 20

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from site_builder.phrasing import counted
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted
+from site_builder.core.phrasing import counted
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted
 from site_builder.tables.column import Column, Mask
 from site_builder.tables.grid import Cells, Grid
 from site_builder.tables.headers import header_key, is_index, names_truth, part_named

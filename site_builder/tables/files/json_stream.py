@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
 
-from site_builder.documents.document import MAX_DEPTH, too_deep
-from site_builder.problems import ContentError, Location, Problem, quoted
+from site_builder.core.documents.document import MAX_DEPTH, too_deep
+from site_builder.core.problems import ContentError, Location, Problem, quoted
 from site_builder.tables import limits
 from site_builder.tables.files.encoding import read_line
 

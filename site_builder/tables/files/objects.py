@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.documents.document import MAX_DEPTH, too_deep
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.core.documents.document import MAX_DEPTH, too_deep
+from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.tables.files.heading import empty_file, familiar, named, with_header
 from site_builder.tables.grid import CellsBuilder, Grid
 from site_builder.tables.spelling import tidy

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 import numpy as np
 
-from site_builder.phrasing import listed
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.files.archive import open_archive, unpacked_size
 from site_builder.tables.files.delimited import read_delimited

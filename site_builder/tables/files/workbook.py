@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from site_builder.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.tables import limits
 from site_builder.tables.files.archive import damaged
 from site_builder.tables.files.book import SheetPart, open_book

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from site_builder.phrasing import counted
-from site_builder.problems import ContentError, Location, Problems
+from site_builder.core.phrasing import counted
+from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.tables.files.archive import damaged, open_archive, read_member
 from site_builder.tables.files.json_stream import Record, whole_value
 from site_builder.tables.files.opening import not_a_table

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from site_builder.phrasing import counted, listed
-from site_builder.privacy import stand_in
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.privacy import stand_in
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.column import Column, combined, first_of_each
 from site_builder.tables.files.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote

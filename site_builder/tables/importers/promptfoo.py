@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from site_builder.phrasing import counted, listed
-from site_builder.problems import ContentError, Location, Problems, quoted
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.files.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts

@@ -1,9 +1,0 @@
-"""Where the files that ship with the package are."""
-
-from pathlib import Path
-
-
-def bundled(folder: str) -> Path:
-    """`templates`, `static`, `content` or `docs`: inside an installed package, beside it in a checkout."""
-    package = Path(__file__).resolve().parent
-    return package / folder if (package / folder).is_dir() else package.parent / folder

@@ -1,0 +1,178 @@
+"""Checking what is to be added, and writing its folder. Nothing is written unless all of it can be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from site_builder.commands.add.items import listing_of
+from site_builder.commands.add.judges import AuditorsFile
+from site_builder.commands.init import start_project
+from site_builder.commands.report.options import as_keys, settings_of
+from site_builder.core.documents import find_document
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
+from site_builder.site.output import write_file, write_new_files
+from site_builder.studies import ensembles
+from site_builder.studies.summary import Context
+from site_builder.tables import VoteTable, is_table, read_votes
+from site_builder.tables.spelling import tidy
+
+# Stems that mean something else in a study's folder.
+_RESERVED = ("ensemble", "items", "rulings", "readme", "license", "licence", "notice")
+# Options that are spent once a table has been written out as items.
+_OF_THE_TABLE = ("truth", "layout", "missing", "invalid", "columns", "sheet")
+
+
+@dataclass(frozen=True)
+class Added:
+    """`written` are paths below the project. `keys` are the variables that must hold the judges' keys."""
+
+    account: tuple[str, ...]
+    warnings: tuple[Problem, ...]
+    written: tuple[str, ...]
+    keys: tuple[str, ...] = ()
+
+
+@dataclass
+class _Folder:
+    settings: dict[str, Any]
+    files: dict[str, bytes]
+    account: tuple[str, ...]
+    auditors: bytes | None = None
+    keys: tuple[str, ...] = ()
+
+
+def add(
+    root: Path,
+    paths: Sequence[Path],
+    options: Mapping[str, Any],
+    *,
+    name: str | None = None,
+    live: Sequence[str] = (),
+) -> Added:
+    """Keep the files as an ensemble, in a new project if `root` has none. `live` judges are to be asked."""
+    problems, title = Problems(), tidy(paths[0].stem) or "votes"
+    folder = _free_folder(root, name, title)
+    keys = {"title": name or title, **as_keys(options)}
+    auditors = AuditorsFile(root / "content")
+    try:
+        made = (
+            _to_be_judged(paths, keys, live, auditors, problems)
+            if live
+            else _kept(paths, keys, auditors, problems)
+        )
+    except ContentError as error:
+        problems.add(*error.problems)
+    problems.raise_errors()
+    written = (
+        [] if find_document(root / "content", "site") else start_project(root, example=False, github=False)
+    )
+    # The settings come last, so that a study cut short by a full disk says that it is.
+    files = {
+        f"{folder}/{file}": data
+        for file, data in {**made.files, "ensemble.yaml": _as_yaml(made.settings)}.items()
+    }
+    write_new_files(root, files)
+    written += files
+    if made.auditors is not None:
+        write_file(auditors.path.resolve(), made.auditors)
+        written.append(auditors.path.relative_to(root).as_posix())
+    return Added(made.account, tuple(problems), tuple(written), made.keys)
+
+
+def _free_folder(root: Path, name: str | None, title: str) -> str:
+    plain = re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[^\w. -]+", "-", name or title)[:80]) or "votes"
+    if name is not None and name != plain:
+        raise ContentError.at(None, f"{quoted(name)} cannot name a folder", "use letters, digits and hyphens")
+    for path in (root / "content" / "ensembles").glob("*"):
+        if path.name.casefold() == plain.casefold():
+            message = "an ensemble has this name already, and nothing was written"
+            raise ContentError.at(Location.of(path), message, "choose another with --name")
+    return f"content/ensembles/{plain}"
+
+
+def _kept(paths: Sequence[Path], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems) -> _Folder:
+    """The files themselves, so that the study is read exactly as `report` reads them."""
+    settings = settings_of(keys)
+    table = ensembles.read_table(sorted(paths, key=lambda path: Path(path.name)), settings, problems)
+    ensembles.study_of("added", table, settings, Context(auditors.listed, problems))
+    files: dict[str, bytes] = {}
+    for path in paths:
+        files[_kept_name(path, files)] = path.read_bytes()
+    return _Folder(keys, files, table.account(names=True))
+
+
+def _kept_name(path: Path, taken: Mapping[str, bytes]) -> str:
+    """The file's own name, unless a study's folder would take it for something else, or for nothing."""
+    stem = path.stem.lstrip(".~$") or "votes"
+    stem += "-votes" * (stem.lower() in _RESERVED)
+    # Formats are told apart by content, so any suffix of a table will do.
+    suffix = path.suffix if is_table(Path(f"votes{path.suffix}")) else ".txt"
+    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name.casefold() not in map(str.casefold, taken))
+
+
+def _to_be_judged(
+    paths: Sequence[Path],
+    keys: dict[str, Any],
+    live: Sequence[str],
+    auditors: AuditorsFile,
+    problems: Problems,
+) -> _Folder:
+    given = settings_of(keys)
+    if not given.labels:
+        raise ContentError.at(
+            None, "--judge needs the labels to choose from", "add them, as in --labels pass,fail"
+        )
+    names = [auditors.enrol(judge) for judge in live]
+    panel = [name for name in dict.fromkeys([*given.judges, *names]) if name != given.extra_judge]
+    # Every column of votes is read, panel or not, so that none is left among the fields of a prompt.
+    table = read_votes(
+        paths, given.model_copy(update={"judges": ()}), problems, keep=given.judges, awaited=names
+    )
+    _check_judges(table, given.judges, names)
+    listing = listing_of(table, given.labels, Location.of(paths[0]))
+    settings = {key: value for key, value in keys.items() if key not in _OF_THE_TABLE}
+    # The order of flags is no ranking of the judges, so ties go to a person unless the user says otherwise.
+    tie_break = {} if given.judges or given.tie_break else {"tie_break": "escalate"}
+    settings = {**settings, "judges": panel, **tie_break, **listing.settings}
+    settings_of(settings)
+    voters = [name for name in table.judges if name not in (*panel, *given.humans, given.extra_judge)]
+    if voters:
+        message = (
+            f"the votes of {listed(map(quoted, voters), most=6)} are kept in votes.csv, and are not used"
+        )
+        problems.notice(None, message, "name them in 'judges', 'humans' or 'truth' of ensemble.yaml")
+    return _Folder(settings, listing.files, listing.account, auditors.extended(), auditors.keys(names))
+
+
+def _check_judges(table: VoteTable, named: Sequence[str], live: Sequence[str]) -> None:
+    if absent := [name for name in named if name not in (*table.judges, *live)]:
+        message = f"{quoted(absent[0])}, who is named in --judges, has no vote and is not asked"
+        raise ContentError.at(None, message, suggest(absent[0], table.judges))
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a prompt as a block, and a list on one line."""
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+_Dumper.add_representer(
+    list, lambda dumper, entries: dumper.represent_sequence("tag:yaml.org,2002:seq", entries, flow_style=True)
+)
+
+
+def _as_yaml(settings: Mapping[str, Any]) -> bytes:
+    text = yaml.dump(dict(settings), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
+    return text.encode()

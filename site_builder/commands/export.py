@@ -1,0 +1,81 @@
+"""One study, one proposal or the whole board as a single file."""
+
+from pathlib import Path
+
+from site_builder.commands.build import refuse_place
+from site_builder.core.problems import ContentError, Problems, quoted
+from site_builder.project import Project, find_key, load_project
+from site_builder.project.results import evaluate
+from site_builder.site import addresses
+from site_builder.site.drills import feedback_of, worksheet_of
+from site_builder.site.output import write_file
+from site_builder.site.reports import one_file, pages_of, suffix_of
+from site_builder.site.site import Site
+from site_builder.site.theme import Theme
+from site_builder.studies.drills import Drill
+
+
+def export(
+    root: Path,
+    name: str | None,
+    output: Path,
+    problems: Problems,
+    *,
+    private: bool = False,
+    worksheet: bool = False,
+    auditor: str | None = None,
+) -> list[Path]:
+    """Write the report of `name`, or of the whole board. Returns the files written."""
+    suffix = suffix_of(output)
+    refuse_place(root, output, private=private)
+    project = load_project(root, problems, private=private)
+    site = Site(evaluate(project, problems), Theme(root))
+    files: dict[Path, bytes] = {}
+    if worksheet:
+        page, blank = worksheet_of(_drill(project, name))
+        files[output] = one_file(site, [page], page.title, suffix, handout=True)
+        files[output.with_suffix(".csv")] = site.results.publishable(blank.text).encode()
+        _keep_a_filled_sheet(output.with_suffix(".csv"), files)
+    elif auditor is not None:
+        page = feedback_of(_drill(project, name), auditor)
+        files[output] = one_file(site, [page], page.title, suffix, handout=True)
+    else:
+        files[output] = _board_report(site, suffix) if name is None else _named_report(site, name, suffix)
+    for path, data in files.items():
+        write_file(path, data)
+    return list(files)
+
+
+def _board_report(site: Site, suffix: str) -> bytes:
+    pages = [page for page in site.pages.values() if page.in_report and page.path != addresses.METHODS]
+    return one_file(site, pages, site.results.site.title, suffix)
+
+
+def _named_report(site: Site, name: str, suffix: str) -> bytes:
+    """A study with several criteria is named whole, or by one of them."""
+    results = site.results
+    proposals = {f"proposals/{proposal.id}": proposal for proposal in results.proposals}
+    studies = results.summaries
+    key = find_key(name, {*proposals, *(s.key for s in studies), *(s.folder for s in studies)})
+    if key in proposals:
+        pages = [site.pages[addresses.proposal_page(proposals[key].id)]]
+    elif not (pages := pages_of(site, [study for study in studies if key in (study.key, study.folder)])):
+        raise ContentError.at(
+            None, f"{quoted(key)} has publish: none", "add --private to export it all the same"
+        )
+    return one_file(site, pages, pages[0].title, suffix)
+
+
+def _drill(project: Project, name: str | None) -> Drill:
+    study = project.studies[find_key(name, project.studies)] if name else None
+    if not isinstance(study, Drill):
+        raise ContentError.at(None, "--worksheet and --auditor are for a drill", "name one")
+    return study
+
+
+def _keep_a_filled_sheet(path: Path, files: dict[Path, bytes]) -> None:
+    """The blank CSV's name was not the user's choice, so it replaces nothing else."""
+    if path.is_file() and path.read_bytes() != files[path]:
+        raise ContentError.at(
+            None, f"{quoted(path.name)} exists, and is not the blank sheet", "choose another -o"
+        )

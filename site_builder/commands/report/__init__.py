@@ -1,0 +1,5 @@
+"""Votes in, one report out, with no project."""
+
+from site_builder.commands.report.reports import Report, report
+
+__all__ = ["Report", "report"]

@@ -1,0 +1,56 @@
+"""The options of `report` and `add`, which are keys of `ensemble.yaml`."""
+
+import csv
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from site_builder.core.documents import Document, validate
+from site_builder.core.problems import ContentError, Location, Problem, quoted, suggest
+from site_builder.studies.ensembles import Settings
+from site_builder.tables import TableOptions, cell_text
+
+_ENSEMBLE_OPTIONS = ("title", "weights", "tie_break", "positive", "truth_sampling", "epsilon", "margin")
+OPTIONS = (*_ENSEMBLE_OPTIONS, *TableOptions.model_fields)
+_LISTS = ("judges", "humans", "labels", "missing")
+
+
+def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were given, as `ensemble.yaml` would hold them."""
+    if unknown := [name for name in options if name not in OPTIONS]:
+        raise ContentError(
+            *(Problem(None, f"unknown option {quoted(n)}", suggest(n, OPTIONS)) for n in unknown)
+        )
+    given = {name: _plain(options[name]) for name in OPTIONS if options.get(name) is not None}
+    return {
+        name: _split(value) if name in _LISTS and isinstance(value, str) else value
+        for name, value in given.items()
+    }
+
+
+def settings_of(keys: Mapping[str, Any]) -> Settings:
+    try:
+        return validate(Settings, Document(dict(keys), Location("")))
+    except ContentError as error:
+        unplaced = (
+            replace(problem, location=None, message=f"in the options, {problem.message}")
+            for problem in error.problems
+        )
+        raise ContentError(*unplaced) from None
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, set | frozenset):
+        raise TypeError("the order of an option's entries matters, so give a list and not a set")
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_plain(inner) for inner in value]
+    return cell_text(value)
+
+
+def _split(text: str) -> list[str]:
+    """`a,b` as a list. A name that holds a comma goes in double quotes."""
+    return [
+        name.strip() for name in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    ]

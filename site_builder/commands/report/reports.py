@@ -1,0 +1,106 @@
+"""The Python function `report`, which the command of that name calls too."""
+
+from __future__ import annotations
+
+import hashlib
+import html
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from site_builder.commands.report.options import as_keys, settings_of
+from site_builder.commands.report.overwriting import check_target
+from site_builder.core.problems import ContentError, Problem, Problems
+from site_builder.project import SiteSettings, content_hash
+from site_builder.project.results import Results
+from site_builder.site.output import write_file
+from site_builder.studies import ensembles
+from site_builder.studies.summary import Context
+from site_builder.tables import Grid, Source, grid_of_data
+from site_builder.tables.spelling import tidy
+
+# The id of an ensemble whose votes came from no file.
+_UNNAMED = "votes"
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """`account` says how the input was read, and `conclusions` are by the keys of `results["ensembles"]`."""
+
+    account: tuple[str, ...]
+    conclusions: dict[str, str]
+    warnings: tuple[Problem, ...]
+    _results: Results = field(repr=False)
+    _inputs: tuple[Path, ...] = field(repr=False)
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """The results document, as in a site's `results.json`."""
+        document: dict[str, Any] = json.loads(self._results.json())
+        return document
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write the report as one `.html`, `.md` or `.pdf` file. It replaces no file but another report."""
+        from site_builder.site import reports
+
+        target = Path(path)
+        suffix = reports.suffix_of(target)
+        check_target(target, self._inputs)
+        write_file(target, reports.study_report(self._results, suffix))
+        return target
+
+    def _repr_html_(self) -> str:
+        """The page in a frame, where its styles cannot reach the notebook's."""
+        from site_builder.site import reports
+
+        page = html.escape(reports.study_report(self._results, ".html").decode())
+        title = html.escape(self._results.publishable(self._results.site.title))
+        return (
+            f'<iframe title="{title}" srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'
+        )
+
+
+def report(source: Any, **options: Any) -> Report:
+    """Evaluate votes: a path, a list of paths, rows (mappings, or lists under a header) or a data frame.
+
+    The options are those of the command, such as `judges=["a", "b"]` or `columns={"item": "trace"}`.
+    Bad input raises a `ContentError` with every problem found.
+    """
+    problems, paths = Problems(), _paths(source)
+    name = tidy(paths[0].stem) or _UNNAMED if paths else _UNNAMED
+    settings = settings_of({"title": name, **as_keys(options)})
+    # In the order in which a project reads them, so that `add` changes nothing.
+    ordered = sorted(paths, key=lambda path: Path(path.name))
+    sources: Sequence[Source] = ordered or [grid_of_data(source, name, problems)]
+    try:
+        table = ensembles.read_table(sources, settings, problems)
+        studies = ensembles.evaluate(ensembles.study_of(name, table, settings, Context(problems=problems)))
+    except ContentError as error:
+        problems.add(*error.problems)
+    problems.raise_errors()
+    fingerprint = _grid_hash(sources[0]) if isinstance(sources[0], Grid) else content_hash(ordered)
+    results = Results(SiteSettings(title=settings.title), fingerprint, studies=studies)
+    conclusions = {results.publishable(study.summary.id): study.summary.conclusion for study in studies}
+    return Report(
+        table.account(names=True),
+        conclusions,
+        tuple(problems),
+        results,
+        tuple(path.absolute() for path in paths),
+    )
+
+
+def _paths(source: Any) -> list[Path]:
+    many = source if isinstance(source, list | tuple) else [source]
+    return [Path(one) for one in many] if all(isinstance(one, str | PathLike) for one in many) else []
+
+
+def _grid_hash(grid: Grid) -> str:
+    digest = hashlib.sha256()
+    for header, column in grid.columns.items():
+        digest.update(json.dumps([header, *column.values]).encode() + column.codes.astype("<i4").tobytes())
+    return digest.hexdigest()[:12]

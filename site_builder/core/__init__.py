@@ -1,0 +1,1 @@
+"""What every other part uses: located problems, values, documents, the rule language and phrasing."""

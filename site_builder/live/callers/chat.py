@@ -1,0 +1,48 @@
+"""A chat model as an auditor, through the OpenAI SDK."""
+
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from site_builder.auditors import Chat
+from site_builder.core.documents import dump_json
+from site_builder.live.callers.calls import CallError, Reply
+from site_builder.live.callers.messages import chat_body, chat_reply
+from site_builder.live.callers.web import MAX_BODY_BYTES, GuardedClient, connection_error, status_error
+from site_builder.records import Request
+
+
+class ChatCaller:
+    def __init__(self, chat: Chat, key: str | None) -> None:
+        self._chat = chat
+        base = urlsplit(chat.base_url)
+        self._url = base._replace(path=base.path.rstrip("/") + "/chat/completions").geturl()
+        try:
+            self._sdk = openai.AsyncOpenAI(
+                base_url=chat.base_url,
+                # Given no key, the SDK would take OPENAI_API_KEY. The guarded client sends no stand-in.
+                api_key=key or "none",
+                max_retries=0,
+                timeout=None,
+                http_client=GuardedClient(self._url, key),
+            )
+        except (httpx2.InvalidURL, openai.OpenAIError, ValueError) as error:
+            raise CallError("the client cannot be set up", str(error), fatal=True) from None
+
+    async def call(self, request: Request) -> Reply:
+        body = dump_json(chat_body(self._chat, request)).encode()
+        try:
+            # The raw body, because servers bend the protocol in ways that the SDK's models hide.
+            response = await self._sdk.post(self._url, content=body, cast_to=httpx2.Response)
+        except openai.APIStatusError as error:
+            raise status_error(error.response) from None
+        except (openai.APIConnectionError, httpx2.HTTPError, OSError) as error:
+            sdk_wrapped = isinstance(error, openai.APIConnectionError)
+            raise connection_error((sdk_wrapped and error.__cause__) or error) from None
+        if len(response.content) > MAX_BODY_BYTES:
+            return Reply.of(response.content)
+        return chat_reply(response.content)
+
+    async def aclose(self) -> None:
+        await self._sdk.close()

@@ -1,0 +1,109 @@
+"""A command as an auditor: JSON on its standard input, and its answer on standard output."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, cast
+
+from site_builder.auditors import Command
+from site_builder.core.documents import dump_json
+from site_builder.live.callers.calls import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.records import Request
+
+_KEPT_OF_STDERR = 20_000
+_SECONDS_TO_DRAIN = 5
+
+
+class CommandCaller:
+    def __init__(self, command: Command, environment: Mapping[str, str], root: Path) -> None:
+        self._argv = command.argv
+        # The exchange is in UTF-8, which a Python program would not assume under every locale.
+        self._environment = {"PYTHONIOENCODING": "utf-8", **environment}
+        self._root = root
+
+    async def call(self, request: Request) -> Reply:
+        process, output = await self._start()
+        try:
+            stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
+            stdin.write(dump_json(request.input).encode() + b"\n")
+            stdin.close()
+            await output.over.wait()
+        finally:
+            # Also after a clean exit, since a child that is left behind would hold the pipes open.
+            _end_with_children(process.get_pid())
+            with suppress(TimeoutError), closing(process):
+                await asyncio.wait_for(output.drained.wait(), _SECONDS_TO_DRAIN)
+        status = process.get_returncode()
+        if status == 0 or len(output.stdout) > MAX_REPLY_BYTES:
+            return Reply.of(bytes(output.stdout))
+        ending = f"was ended by signal {-status}" if status and status < 0 else f"exited with status {status}"
+        last_lines = output.stderr.decode("utf-8", errors="replace").strip().splitlines()[-1:]
+        raise CallError(f"the command {ending}", "".join(last_lines), billable=True)
+
+    async def _start(self) -> tuple[asyncio.SubprocessTransport, "_Output"]:
+        program, *arguments = map(_for_the_system, self._argv)
+        # Windows would follow a relative path from our own working folder.
+        if Path(program).name != program:
+            program = str(self._root.absolute() / program)
+        try:
+            return await asyncio.get_running_loop().subprocess_exec(
+                _Output, program, *arguments, cwd=self._root, env=self._environment, **_own_group()
+            )
+        except (OSError, ValueError) as error:
+            raise CallError("the command cannot be started", str(error), fatal=True) from None
+
+    async def aclose(self) -> None:
+        """Nothing outlives a call."""
+
+
+class _Output(asyncio.SubprocessProtocol):
+    """Gathers what a process prints, within bounds. It is `over` once it exits or has printed too much."""
+
+    def __init__(self) -> None:
+        self.stdout = bytearray()
+        self.stderr = b""
+        self.over = asyncio.Event()
+        self.drained = asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 2:
+            self.stderr = (self.stderr + data)[-_KEPT_OF_STDERR:]
+        elif len(self.stdout) <= MAX_REPLY_BYTES:
+            self.stdout += data
+        if len(self.stdout) > MAX_REPLY_BYTES:
+            self.over.set()
+
+    def process_exited(self) -> None:
+        self.over.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.drained.set()
+
+
+def _for_the_system(word: str) -> str:
+    """A word that the locale cannot spell goes as UTF-8."""
+    try:
+        os.fsencode(word)
+    except UnicodeEncodeError:
+        return os.fsdecode(word.encode())
+    return word
+
+
+def _own_group() -> dict[str, Any]:
+    """Keeps a command out of the reach of Ctrl-C, and lets it be ended with its children."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def _end_with_children(pid: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)

@@ -1,0 +1,86 @@
+"""Where each page lives in the site. No name from the data becomes a path but through `slug`."""
+
+import hashlib
+import posixpath
+import re
+import unicodedata
+from functools import lru_cache
+
+from site_builder.core.privacy import EMAIL
+
+HOME = "index.html"
+LEADERBOARD = "leaderboard.html"
+STUDIES = "studies.html"
+PROPOSALS = "proposals/index.html"
+METHODS = "methods.html"
+SEARCH = "search.html"
+
+_PLAIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*")
+# Our own index pages, and the device names that Windows allows no file.
+_RESERVED = re.compile(r"index|(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_MAX_SLUG = 60
+
+
+@lru_cache(maxsize=8192)
+def slug(name: str) -> str:
+    """A plain lower-case name as it is; any other simplified, with a hash that keeps it apart."""
+    if len(name) <= _MAX_SLUG and _PLAIN.fullmatch(name) and not _RESERVED.fullmatch(name):
+        return name
+    letters = unicodedata.normalize("NFKD", EMAIL.sub("email", name)).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:_MAX_SLUG].rstrip("-")
+    # No plain name holds two hyphens in a row, so these never meet one.
+    return f"{words or 'x'}--{hashlib.blake2b(name.encode(errors='replace'), digest_size=5).hexdigest()}"
+
+
+def study_page(kind: str, study_id: str, page: str = "index.html") -> str:
+    """A file in a study's own folder. `page` is ours, or made with `slug`."""
+    return f"{kind}/{slug(study_id)}/{page}"
+
+
+def auditor_page(auditor_id: str) -> str:
+    return f"auditors/{slug(auditor_id)}.html"
+
+
+def proposal_page(proposal_id: str) -> str:
+    return f"proposals/{slug(proposal_id)}.html"
+
+
+def rubric_page(rubric_id: str) -> str:
+    return f"rubrics/{slug(rubric_id)}.html"
+
+
+def free_page(page_id: str) -> str:
+    return f"pages/{slug(page_id)}.html"
+
+
+@lru_cache(maxsize=8192)
+def _from_folder(folder: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{folder}")
+
+
+@lru_cache(maxsize=8192)
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def bare(target: str) -> str:
+    """The site path alone, without a query or a fragment."""
+    return target.partition("#")[0].partition("?")[0]
+
+
+def relative(origin: str, target: str) -> str:
+    """The link from the page at `origin` to a site path, which may end in a query or a fragment."""
+    path = bare(target)
+    rest = target[len(path) :]
+    if not path or (path == origin and rest.startswith("#")):
+        return rest
+    return _from_folder(origin.rpartition("/")[0], path) + rest
+
+
+def resolved(origin: str, href: str) -> tuple[str, str] | None:
+    """The site path and fragment that a link on the page at `origin` leads to. None if it leaves the site."""
+    if _ELSEWHERE.match(href):
+        return None
+    path, fragment = bare(href), href.partition("#")[2]
+    return _joined(origin.rpartition("/")[0], path) if path else origin, fragment

@@ -1,0 +1,51 @@
+"""A table as CSV that a spreadsheet opens safely: figures are numbers, and text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from site_builder.core.values import settled
+from site_builder.site.table import Cell, Table, Value
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def table_csv(table: Table) -> str:
+    """All rows, also those that the page leaves out. The mark tells Excel that it is UTF-8."""
+    rows = [table.whole.header, *table.whole.rows()] if table.whole else _rows(table)
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_field, row) for row in rows)
+    return "\ufeff" + out.getvalue()
+
+
+def _field(value: Value) -> str | int | None:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return f"{settled(value):f}" if isinstance(value, float | Decimal) else value
+
+
+def _rows(table: Table) -> Iterator[Sequence[Value]]:
+    """Turn each column into one or more: its values, and whatever else its cells show."""
+    rows = [cells for _, cells in table.filled()]
+    columns: list[list[Value]] = []
+    for index, column in enumerate(table.columns):
+        if column.axis is None:
+            columns += _columns(column.title, [row[index] for row in rows])
+    return zip(*columns, strict=True)
+
+
+def _columns(title: str, cells: list[Cell]) -> Iterator[list[Value]]:
+    yield [title, *(cell.text if cell.value is None else cell.value for cell in cells)]
+    if any(cell.estimate for cell in cells):
+        for part in ("low", "high", "n"):
+            yield [f"{title} {part}", *(getattr(cell.estimate, part, None) for cell in cells)]
+    notes = [_note(cell) for cell in cells]
+    if any(notes):
+        yield [f"{title} note", *notes]
+
+
+def _note(cell: Cell) -> str:
+    shows_interval = cell.estimate is not None and not cell.absent
+    return "; ".join(filter(None, [*cell.marks, "" if shows_interval else cell.note]))

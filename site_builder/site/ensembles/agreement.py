@@ -1,0 +1,185 @@
+"""The tables of agreement: the panel's coefficients, its bands, and the pairs."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from site_builder.core.phrasing import counted, figure
+from site_builder.core.values import Bands, Estimate
+from site_builder.site import cells
+from site_builder.site.addresses import METHODS
+from site_builder.site.axis import Axis
+from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
+from site_builder.site.table import Cell, Column, Row, Table, Value, Whole
+from site_builder.stats.pairs import PairAgreement
+from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.comparing import NO_ORDER, leading_kappa
+from site_builder.studies.ensembles.panel import is_skewed
+
+_ALL_PAIRS_UP_TO = 15
+_CLOSEST_PAIRS = 12
+# A kappa on fewer items is often 1 by luck.
+_TELLING_OVERLAP = 20
+_ON_SKEW = " Where one label dominates (skewed), kappa is low although agreement is high: read AC1 beside it."
+
+Pair = tuple[tuple[int, int], PairAgreement]
+
+
+@dataclass(frozen=True)
+class _Measure:
+    name: str
+    term: str
+    among: str
+    estimate: Estimate
+    banded: bool = False
+
+
+def _measures(result: EnsembleResult) -> Iterator[_Measure]:
+    panel, ballots = result.panel, result.ballots
+    agreement, judges = panel.agreement, counted(len(ballots.panel), "judge")
+    categories, several = not ballots.scale.continuous, len(ballots.panel) > 1
+    if several and categories:
+        yield _Measure("Fleiss' kappa", "fleiss-kappa", judges, agreement.fleiss, banded=True)
+        if ballots.has_truth:
+            name, among = "Fleiss' kappa with the truth", f"{judges} and the truth"
+            yield _Measure(name, "fleiss-kappa", among, panel.fleiss_with_truth, banded=True)
+    if several:
+        yield _Measure("Krippendorff's alpha", "krippendorffs-alpha", ballots.scale.level, agreement.alpha)
+    if several and categories:
+        yield _Measure("Gwet's AC1", "ac1", "", agreement.ac1)
+        yield _Measure("Plain agreement", "agreement", "share of pairs of votes", agreement.agreement)
+    if panel.people and panel.people is not agreement:
+        among = f"yardstick: {len(ballots.humans):,} people"
+        if categories:
+            yield _Measure(
+                "Fleiss' kappa among people", "yardsticks", among, panel.people.fleiss, banded=True
+            )
+        yield _Measure("Alpha among people", "yardsticks", among, panel.people.alpha)
+
+
+def panel_table(result: EnsembleResult) -> Table | None:
+    measures, bands = list(_measures(result)), result.about.bands
+    if not measures:
+        return None
+    banded = any(measure.banded for measure in measures)
+    axis = Axis.holding((measure.estimate for measure in measures), bands.edges)
+    fields: Fields[_Measure] = Fields(
+        Field(Column("Measure"), lambda m: Cell(m.name, note=m.among, path=f"{METHODS}#{m.term}")),
+        Field(numeric("Value"), lambda m: cells.coefficient(m.estimate, 4, bands.edges)),
+        Field(Column("95% interval", axis=axis), lambda m: cells.plot(m.estimate)),
+        Field(Column("Band", term="bands"), lambda m: _band(m.estimate, bands) if m.banded else "", banded),
+        Field(numeric("Items"), lambda m: cells.count(m.estimate.n)),
+    )
+    rows = [Row(fields.row(measure), apart=measure.term == "yardsticks") for measure in measures]
+    note = "The dashed lines are the edges of the bands."
+    return Table("panel", "Agreement among the judges", fields.columns, rows, note, sortable=False)
+
+
+def _band(kappa: Estimate, bands: Bands) -> Cell:
+    if kappa.value is None:
+        return cells.absent("none")
+    wide = kappa.low is not None and kappa.high is not None and len(bands.spanned(kappa.low, kappa.high)) > 1
+    return Cell(bands.of(kappa.value).name, note="indicative" if wide else "")
+
+
+def band_ranges(bands: Bands) -> list[str]:
+    """The kappas that each band takes, in words, from the highest band down."""
+    edges = [figure(edge, 2, [edge]) for edge in bands.edges]
+    if not edges:
+        return ["any"]
+    between = [f"{low} to under {high}" for high, low in pairwise(edges)]
+    return [f"{edges[0]} or more", *between, f"under {edges[-1]}"]
+
+
+def bands_table(result: EnsembleResult) -> Table:
+    reading, bands = result.panel.reading, result.about.bands
+    rows = []
+    for band, kappas in zip(bands.bands, band_ranges(bands), strict=True):
+        here, possible = bool(reading and band == reading.band), bool(reading and band in reading.spanned)
+        mark = ("this panel",) if here else ("within the interval",) if possible else ()
+        rows.append(Row([Cell(band.name, marks=mark), kappas, band.action], apart=here))
+    columns = [Column("Band", term="bands"), Column("Fleiss' kappa"), Column("What to do", wide=True)]
+    note = "Bands measure agreement, not accuracy: judges can agree and all be wrong."
+    return Table("bands", "The bands, and what each calls for", columns, rows, note, sortable=False)
+
+
+def pair_anchor(first: int, second: int) -> str:
+    return f"pair-{min(first, second) + 1}-{max(first, second) + 1}"
+
+
+def pair_fields(result: EnsembleResult, shown: list[Pair]) -> list[Field[Pair]]:
+    """The figures of a pair, for this page and for an auditor's."""
+    scale, bands = result.ballots.scale, result.about.bands
+    axis = Axis.holding((leading_kappa(found, scale) for _, found in shown), bands.edges)
+    return [
+        Field(numeric("Items"), lambda p: cells.count(p[1].n)),
+        Field(numeric("Agreement", "agreement"), lambda p: _agreement(p[1]), not scale.continuous),
+        Field(numeric("Kappa", "cohens-kappa"), lambda p: _kappa(p[1], bands), not scale.continuous),
+        Field(
+            numeric("Weighted kappa", "weighted-kappa"),
+            lambda p: cells.coefficient(p[1].weighted_kappa or NO_ORDER, 4, bands.edges),
+            scale.ordered,
+        ),
+        Field(Column("95% interval", axis=axis), lambda p: cells.plot(leading_kappa(p[1], scale))),
+        Field(Column("Band", term="bands"), lambda p: _band(leading_kappa(p[1], scale), bands)),
+        Field(numeric("AC1", "ac1"), lambda p: brief(p[1].ac1, 4), not scale.continuous),
+    ]
+
+
+def _agreement(pair: PairAgreement) -> Cell:
+    return cells.rate(pair.agreement) if pair.n else cells.absent("undefined")
+
+
+def _kappa(pair: PairAgreement, bands: Bands) -> Cell:
+    return replace(
+        cells.coefficient(pair.kappa, 4, bands.edges),
+        marks=("skewed",) * is_skewed(pair.agreement, pair.kappa),
+    )
+
+
+def closest_first(result: EnsembleResult, pairs: Iterable[Pair], count: int) -> list[Pair]:
+    def closeness(pair: Pair) -> tuple[bool, bool, float]:
+        kappa = leading_kappa(pair[1], result.ballots.scale).value
+        return kappa is not None, pair[1].n >= _TELLING_OVERLAP, kappa or 0
+
+    return heapq.nlargest(count, pairs, key=closeness)
+
+
+def pairs_table(result: EnsembleResult) -> Table:
+    judges, every = result.ballots.judges, len(result.pairs) <= _ALL_PAIRS_UP_TO
+    shown = (
+        sorted(result.pairs.items()) if every else closest_first(result, result.pairs.items(), _CLOSEST_PAIRS)
+    )
+    fields = Fields(
+        Field[Pair](Column("Judge"), lambda p: cells.auditor(judges[p[0][0]])),
+        Field[Pair](Column("With"), lambda p: cells.auditor(judges[p[0][1]])),
+        *pair_fields(result, shown),
+    )
+    parts = [
+        f"{name}{end}"
+        for name in ("Agreement", "Kappa", "Weighted kappa", "AC1")
+        for end in ("", " low", " high")
+    ]
+    return Table(
+        "pairs",
+        "Each pair of judges" if every else "The pairs that agree most",
+        fields.columns,
+        fields.rows(shown),
+        "Over the items that both answered."
+        + _ON_SKEW * any(is_skewed(pair.agreement, pair.kappa) for _, pair in shown),
+        empty="No two judges answered the same item.",
+        whole=None
+        if every
+        else Whole(len(result.pairs), ["Judge", "With", "Items", *parts], lambda: _pair_rows(result)),
+    )
+
+
+def _pair_rows(result: EnsembleResult) -> Iterator[list[Value]]:
+    judges = result.ballots.judges
+    for (first, second), found in sorted(result.pairs.items()):
+        estimates = (found.agreement, found.kappa, found.weighted_kappa or NO_ORDER, found.ac1)
+        figures = [part for e in estimates for part in (e.value, e.low, e.high)]
+        yield [judges[first].name, judges[second].name, found.n, *figures]

@@ -1,0 +1,48 @@
+"""An ensemble's part of an auditor's page: whom it agrees with, and its misses."""
+
+from __future__ import annotations
+
+from site_builder.site import cells
+from site_builder.site.addresses import slug
+from site_builder.site.ensembles.agreement import Pair, closest_first, pair_fields
+from site_builder.site.ensembles.columns import Field, Fields
+from site_builder.site.ensembles.confusions import truth_crosstabs
+from site_builder.site.ensembles.logs import misses_table
+from site_builder.site.page import Fragment
+from site_builder.site.table import Column, Table
+from site_builder.studies.ensembles import EnsembleResult
+
+_MOST_PARTNERS = 8
+
+
+def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
+    judge = next((judge for judge in result.judges if judge.identity.id == auditor_id), None)
+    if judge is None:
+        return None
+    prefix, scored = f"ensemble-{slug(result.summary.id)}", judge.match.value is not None
+    context = {
+        "judge": judge,
+        "scale": result.ballots.scale,
+        "edges": result.about.bands.edges,
+        "partners": _partners(result, judge.code, f"{prefix}-partners") if len(result.judges) > 1 else None,
+        "confusion": truth_crosstabs(result, [judge.code], f"{prefix}-confusion"),
+        "misses": misses_table(result, [judge.code], f"{prefix}-misses") if scored else None,
+    }
+    return Fragment("ensembles/auditor.html", context)
+
+
+def _partners(result: EnsembleResult, judge: int, name: str) -> Table:
+    pairs = ((min(judge, other), max(judge, other)) for other in range(len(result.judges)))
+    met = [(pair, result.pairs[pair]) for pair in pairs if pair in result.pairs and result.pairs[pair].n]
+    shown = closest_first(result, met, _MOST_PARTNERS)
+    fields = Fields(
+        Field[Pair](Column("With"), lambda p: cells.auditor(result.ballots.judges[sum(p[0]) - judge])),
+        *pair_fields(result, shown),
+    )
+    note = (
+        f"The closest {len(shown)} of {len(met):,}; the study's page has all."
+        if len(met) > len(shown)
+        else ""
+    )
+    empty = "It answered no item that another judge answered."
+    return Table(name, "Whom it agrees with", fields.columns, fields.rows(shown), note, empty)

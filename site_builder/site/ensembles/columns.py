@@ -1,0 +1,57 @@
+"""Tables written column by column, so that a column can be left out where the data has nothing for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from site_builder.core.privacy import EMAIL
+from site_builder.core.values import Estimate
+from site_builder.site import cells
+from site_builder.site.table import Cell, Column
+
+Subject = TypeVar("Subject")
+
+# Rationales and item texts can run to megabytes. The CSV has them whole.
+_MOST_CHARACTERS = 420
+
+
+@dataclass(frozen=True)
+class Field(Generic[Subject]):
+    column: Column
+    cell: Callable[[Subject], Cell | str]
+    shown: bool = True
+
+
+class Fields(Generic[Subject]):
+    def __init__(self, *fields: Field[Subject]) -> None:
+        self._shown = [field for field in fields if field.shown]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [field.column for field in self._shown]
+
+    def row(self, subject: Subject) -> list[Cell | str]:
+        return [field.cell(subject) for field in self._shown]
+
+    def rows(self, subjects: Iterable[Subject]) -> list[Sequence[Cell | str]]:
+        return [self.row(subject) for subject in subjects]
+
+
+def numeric(title: str, term: str | None = None) -> Column:
+    return Column(title, numeric=True, term=term)
+
+
+def brief(estimate: Estimate, places: int = 2, edges: cells.Edges = ()) -> Cell:
+    """A coefficient in a crowded table, where the reason for an undefined one would swamp the figures."""
+    cell = cells.coefficient(estimate, places, edges)
+    return replace(cell, note="") if cell.absent else cell
+
+
+def shortened(text: str, most: int = _MOST_CHARACTERS) -> str:
+    """Text cut short, but never inside an e-mail address, whose first half no filter would know."""
+    if len(text) <= most:
+        return text
+    cut = next((found.start() for found in EMAIL.finditer(text[: most + 700]) if found.end() > most), most)
+    return text[: min(cut, most)].rstrip() + "…"

@@ -1,0 +1,151 @@
+"""Confusion tables, as a grid where the labels are few and as a list of rows where they are many."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+
+from site_builder.core.phrasing import counted, figure, interval, percent
+from site_builder.site.ensembles.agreement import pair_anchor
+from site_builder.site.ensembles.columns import shortened
+from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.comparing import leading_kappa
+from site_builder.studies.ensembles.confusion import Confusion, between, with_truth
+from site_builder.studies.ensembles.scale import NONE
+
+_MOST_LABELS_IN_A_GRID = 10
+_MOST_LISTED = 15
+_LONGEST_LABEL = 32
+# The bytes that all the tables of a group may take of their page, and what a cell or a row takes of it.
+_ROOM_FOR_PAIRS = 800_000
+_ROOM_FOR_JUDGES = 150_000
+_CELL, _LABEL, _TABLE = 12, 28, 320
+
+
+@dataclass(frozen=True)
+class Crosstab:
+    """`rows` holds each row's label and its cells. The cell at a row's `diagonal` is the one that agrees."""
+
+    anchor: str
+    title: str
+    says: str
+    corner: str
+    head: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[str], int]]
+
+
+@dataclass(frozen=True)
+class Crosstabs:
+    tables: Sequence[Crosstab]
+    download: Table
+
+
+def truth_crosstabs(
+    result: EnsembleResult, judges: Sequence[int], name: str = "confusion"
+) -> Crosstabs | None:
+    ballots = result.ballots
+    if not ballots.has_truth or ballots.scale.continuous:
+        return None
+    found = [(ballots.judges[judge].name, with_truth(ballots, judge)) for judge in judges]
+    found = [(judge, confusion) for judge, confusion in found if confusion.counts]
+    if not found:
+        return None
+    room = _ROOM_FOR_JUDGES // len(found)
+    tables = [
+        Crosstab("", judge, "", "Truth", *_laid_out(confusion, room, "Recall")) for judge, confusion in found
+    ]
+    named = [([judge], confusion) for judge, confusion in found]
+    return Crosstabs(tables, _download(name, "the confusion tables", ["Judge", "Truth", "Vote"], named))
+
+
+def pair_crosstabs(result: EnsembleResult, judges: Sequence[int]) -> Crosstabs | None:
+    ballots, edges = result.ballots, result.about.bands.edges
+    met = [pair for pair in combinations(sorted(judges), 2) if pair in result.pairs and result.pairs[pair].n]
+    if not met or ballots.scale.continuous:
+        return None
+    confusions = (
+        confusion
+        for first, pairs in groupby(met, key=lambda pair: pair[0])
+        for confusion in between(ballots, first, [second for _, second in pairs])
+    )
+    tables, named = [], []
+    for pair, confusion in zip(met, confusions, strict=True):
+        kappa = leading_kappa(result.pairs[pair], ballots.scale)
+        names = [ballots.judges[judge].name for judge in pair]
+        title = "{} (rows) and {}".format(*(shortened(name, 2 * _LONGEST_LABEL) for name in names))
+        says = "undefined" if kappa.value is None else figure(kappa.value, 4, edges)
+        says += f" ({interval(kappa, 2, edges)})" if kappa.low is not None else ""
+        says = f"{'Weighted kappa' if ballots.scale.ordered else 'Kappa'} {says}, {counted(kappa.n, 'item')}"
+        room = _ROOM_FOR_PAIRS // len(met) - len(title.encode())
+        tables.append(Crosstab(pair_anchor(*pair), title, says, "Label", *_laid_out(confusion, room, None)))
+        named.append((names, confusion))
+    header = ["Judge", "With", "The judge's label", "The other's label"]
+    return Crosstabs(tables, _download("pair-confusion", "the pairs' confusion tables", header, named))
+
+
+def _laid_out(
+    confusion: Confusion, room: int, recall: str | None
+) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+    used = confusion.used
+    if len(used) > _MOST_LABELS_IN_A_GRID:
+        return _listed(confusion, room, recall or "Same")
+    labels = sum(len(shortened(confusion.labels[code], _LONGEST_LABEL).encode()) + _LABEL for code in used)
+    if _TABLE + 2 * labels + _CELL * len(used) ** 2 > room and len(used) > 3:
+        return _listed(confusion, room, recall or "Same")
+    return _grid(confusion, recall)
+
+
+def _grid(confusion: Confusion, recall: str | None) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+    counts, totals = confusion.counts, confusion.row_totals()
+    columns = confusion.used + [NONE] * any(column == NONE for _, column in counts)
+    rows: list[tuple[str, Sequence[str], int]] = []
+    for place, row in enumerate(confusion.used):
+        if row in totals or not recall:
+            shown = [f"{counts[row, column]:,}" if (row, column) in counts else "·" for column in columns]
+            share = [_share(counts.get((row, row), 0), totals[row])] if recall else []
+            rows.append((_name(confusion, row), [*shown, *share], place))
+    return [*(_name(confusion, column) for column in columns), *filter(None, [recall])], rows
+
+
+def _listed(
+    confusion: Confusion, room: int, same: str
+) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+    """The labels that are most often given otherwise, each with what mostly takes its place."""
+    counts, totals = confusion.counts, confusion.row_totals()
+    instead = {
+        row: (column, n) for (row, column), n in sorted(counts.items(), key=lambda c: c[1]) if row != column
+    }
+    most = max(1, min(_MOST_LISTED, (room - _TABLE) // (3 * _LABEL + 2 * _LONGEST_LABEL)))
+    worst = sorted(totals, key=lambda row: counts.get((row, row), 0) - totals[row])[:most]
+    rows: list[tuple[str, Sequence[str], int]] = []
+    for row in worst:
+        other = f"{_name(confusion, instead[row][0])} ({instead[row][1]:,})" if row in instead else "·"
+        rows.append((_name(confusion, row), [_share(counts.get((row, row), 0), totals[row]), other], 0))
+    if len(totals) > most:
+        rows.append((f"{len(totals) - most:,} more", ["in the CSV", ""], NONE))
+    return [same, "Else mostly"], rows
+
+
+def _share(hits: int, total: int) -> str:
+    return f"{percent(hits / total)} ({hits:,}/{total:,})"
+
+
+def _name(confusion: Confusion, code: int) -> str:
+    return "(failed)" if code == NONE else shortened(confusion.labels[code], _LONGEST_LABEL)
+
+
+def _download(name: str, caption: str, header: list[str], named: list[tuple[list[str], Confusion]]) -> Table:
+    def rows() -> Iterator[list[Value]]:
+        for judges, confusion in named:
+            for (row, column), count in confusion.counts.items():
+                yield [
+                    *judges,
+                    confusion.labels[row],
+                    "" if column == NONE else confusion.labels[column],
+                    count,
+                ]
+
+    count = sum(len(confusion.counts) for _, confusion in named)
+    return Table(name, caption, [Column(header[0])], [], whole=Whole(count, [*header, "Items"], rows))

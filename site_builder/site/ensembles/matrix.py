@@ -1,0 +1,137 @@
+"""The kappa matrix: its cells, its shades, and the order that puts similar judges together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from math import ceil
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.core.phrasing import figure
+from site_builder.core.values import Bands, settled
+from site_builder.site.ensembles.agreement import band_ranges, pair_anchor
+from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.stats.arrays import Floats
+from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.comparing import leading_kappa
+
+MOST_JUDGES = 50
+_NAMED_UP_TO = 12
+# As many columns as fit across a sheet of paper beside the judges' names.
+_NAMED_IN_PRINT = 6
+_NUMBERED_IN_PRINT = 18
+_SHADES = 4
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`rows` holds each cell as its text, its class and the anchor that it leads to. `codes` are the judges'.
+
+    `blocks` are the runs of columns that are printed together. `legend` pairs each class with its meaning.
+    """
+
+    title: str
+    codes: tuple[int, ...]
+    judges: tuple[Identity, ...]
+    numbered: bool
+    rows: tuple[tuple[tuple[str, str, str], ...], ...]
+    blocks: tuple[range, ...]
+    legend: tuple[tuple[str, str], ...]
+    download: Table
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(shade == "none" for row in self.rows for _, shade, _ in row)
+
+
+def kappa_matrix(result: EnsembleResult) -> Matrix:
+    """Of very many judges, those with most votes."""
+    busiest = sorted(result.judges, key=lambda judge: judge.failed - judge.votes)[:MOST_JUDGES]
+    codes, numbered = sorted(judge.code for judge in busiest), len(busiest) > _NAMED_UP_TO
+    if numbered:
+        kappas = np.array([[_kappa(result, a, b) or 0.0 for b in codes] for a in codes])
+        codes = [codes[place] for place in similar_together(kappas)]
+    title = "Weighted kappa" if result.ballots.scale.ordered else "Cohen's kappa"
+    rows = tuple(tuple(_cell(result, a, b, numbered) for b in codes) for a in codes)
+    width = ceil(len(codes) / ceil(len(codes) / (_NUMBERED_IN_PRINT if numbered else _NAMED_IN_PRINT)))
+    return Matrix(
+        title,
+        tuple(codes),
+        tuple(result.ballots.judges[code] for code in codes),
+        numbered,
+        rows,
+        tuple(range(start, min(start + width, len(codes))) for start in range(0, len(codes), width)),
+        _legend(result.about.bands),
+        _download(result, title, codes),
+    )
+
+
+def _kappa(result: EnsembleResult, first: int, second: int) -> float | None:
+    pair = result.pairs.get((min(first, second), max(first, second)))
+    return leading_kappa(pair, result.ballots.scale).value if pair else None
+
+
+def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tuple[str, str, str]:
+    if first == second:
+        return "", "self", ""
+    pair, kappa = result.pairs.get((min(first, second), max(first, second))), _kappa(result, first, second)
+    anchor = pair_anchor(first, second) if pair and pair.n and not result.ballots.scale.continuous else ""
+    if kappa is None:
+        return "n/a" if numbered else "undefined", "none", anchor
+    # An edge belongs to the band above it, so rounding down onto one tells no lie, and keeps a column narrow.
+    limits = (Decimal(0), Decimal(1), *result.about.bands.edges)
+    edges = [edge for edge in limits if edge > settled(kappa) or edge * 100 % 1]
+    text = figure(kappa, 2, edges)
+    return text.replace("0.", ".", 1) if numbered else text, shade(kappa, result.about.bands), anchor
+
+
+def shade(kappa: float, bands: Bands) -> str:
+    """The class of a cell: `k0` below zero, and `k1` to `k4` from the lowest band to the highest."""
+    return "k0" if settled(kappa) < 0 else _band_shade(bands.bands.index(bands.of(kappa)), len(bands.bands))
+
+
+def _band_shade(place: int, count: int) -> str:
+    return f"k{_SHADES - round(place * (_SHADES - 1) / max(count - 1, 1))}"
+
+
+def _legend(bands: Bands) -> tuple[tuple[str, str], ...]:
+    named = zip(bands.bands, band_ranges(bands), strict=True)
+    entries = [
+        (_band_shade(i, len(bands.bands)), f"{band.name}, {span}") for i, (band, span) in enumerate(named)
+    ]
+    return (*entries, ("k0", "below 0"))
+
+
+def _download(result: EnsembleResult, title: str, codes: Sequence[int]) -> Table:
+    names = [result.ballots.judges[code].name for code in codes]
+
+    def rows() -> list[list[Value]]:
+        return [[name, *(_kappa(result, a, b) for b in codes)] for name, a in zip(names, codes, strict=True)]
+
+    return Table(
+        "kappa-matrix",
+        f"{title} of each pair",
+        [Column("Judge")],
+        [],
+        whole=Whole(len(codes), ["Judge", *names], rows),
+    )
+
+
+def similar_together(similarity: Floats) -> list[int]:
+    """An order from average-linkage clustering, in which two groups join at their most similar ends."""
+    groups = {place: [place] for place in range(len(similarity))}
+    linkage = similarity.astype(float)
+    np.fill_diagonal(linkage, -np.inf)
+    while len(groups) > 1:
+        kept, gone = sorted(divmod(int(linkage.argmax()), len(linkage)))
+        left, right = groups[kept], groups.pop(gone)
+        merged = (len(left) * linkage[kept] + len(right) * linkage[gone]) / (len(left) + len(right))
+        linkage[kept] = linkage[:, kept] = merged
+        linkage[gone] = linkage[:, gone] = -np.inf
+        ways = [(a, b) for a in (left, left[::-1]) for b in (right, right[::-1])]
+        before, after = max(ways, key=lambda way: float(similarity[way[0][-1], way[1][0]]))
+        groups[kept] = before + after
+    return next(iter(groups.values()), [])

@@ -1,0 +1,53 @@
+"""The methods page, made from `docs/methods/` so that each method is written down once."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+
+from markdown.extensions.toc import slugify_unicode
+
+from site_builder.core.bundled import bundled
+from site_builder.site import addresses
+from site_builder.site.page import Page
+
+_ORDER = ("agreement", "ensembles", "decisions", "conformance", "drills", "scoring", "trials", "leaderboard")
+_HEADING_OR_CODE = re.compile(r"^```.*?^```|^##? +([^\n]+)", re.MULTILINE | re.DOTALL)
+_LINK_TO_TOPIC = re.compile(r"\]\(([\w-]+)\.md(#[^)]+)?\)")
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    markdown: str
+
+
+def methods_page(only: Collection[str] | None = None) -> Page:
+    """All methods, or `only` the terms with these ids, as the appendix of a report."""
+    topics = [
+        (topic, [term for term in terms if only is None or term.id in only]) for topic, terms in _topics()
+    ]
+    context = {"topics": [(topic, terms) for topic, terms in topics if terms], "whole": only is None}
+    lead = "What each figure means, how it is computed, and how far it can be trusted."
+    return Page(addresses.METHODS, "site/methods.html", "Methods", context, lead)
+
+
+@cache
+def _topics() -> list[tuple[Section, list[Section]]]:
+    topics = []
+    for name in _ORDER:
+        path = bundled("docs") / "methods" / f"{name}.md"
+        opening, *terms = _sections(path.read_text("utf-8"))
+        topics.append((Section(f"about-{name}", opening.title, opening.markdown), terms))
+    return topics
+
+
+def _sections(text: str) -> list[Section]:
+    text = _LINK_TO_TOPIC.sub(lambda link: f"]({link[2] or '#about-' + link[1]})", text)
+    headings = [found for found in _HEADING_OR_CODE.finditer(text) if found[1]]
+    ends = [*(heading.start() for heading in headings[1:]), len(text)]
+    return [
+        Section(slugify_unicode(heading[1], "-"), heading[1].replace("`", ""), text[heading.end() : end])
+        for heading, end in zip(headings, ends, strict=True)
+    ]

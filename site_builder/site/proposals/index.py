@@ -1,0 +1,93 @@
+"""The lists of cards: by date, and by the file that they would change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from site_builder.core.phrasing import counted, listed
+from site_builder.site import addresses
+from site_builder.site.page import PROPOSALS, Page
+from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.studies.proposals import ProposalResult
+from site_builder.studies.proposals.front_matter import AXES
+from site_builder.studies.proposals.history import STATUSES
+
+# No card's own page is in a folder, so no id can take this path.
+FILES = "proposals/lists/files.html"
+# Past this many, a card on the index goes without its sentence. A page then stays under 2 MB.
+_MOST_IN_FULL = 500
+_CARDS_A_PAGE = 2_000
+_MOST_LISTED_BY_FILE = 5_000
+
+
+def index_pages(newest: Sequence[ProposalResult]) -> Iterator[Page]:
+    starts = range(0, len(newest), _CARDS_A_PAGE)
+    paths = [f"proposals/lists/{n + 1}.html" if n else addresses.PROPOSALS for n in range(len(starts))]
+    for number, (start, path) in enumerate(zip(starts, paths, strict=True)):
+        shown = newest[start : start + _CARDS_A_PAGE]
+        statuses = {proposal.status for proposal in shown}
+        context = {
+            "proposals": shown,
+            "brief": len(newest) > _MOST_IN_FULL,
+            "facets": {
+                "status": [status for status in STATUSES if status in statuses],
+                "kind": sorted({proposal.kind for proposal in shown}),
+            },
+            "older": next(iter(paths[number + 1 :]), None),
+            "files": FILES if any(proposal.target_files for proposal in newest) else None,
+            "downloads": [] if number else _downloads(newest),
+        }
+        if number:
+            yield Page(
+                path, "proposals/index.html", f"Older proposals, {number}", context, parents=(PROPOSALS,)
+            )
+        else:
+            yield Page(path, "proposals/index.html", "Proposals", context, _lead(newest))
+
+
+def _lead(proposals: Sequence[ProposalResult]) -> str:
+    statuses = Counter(proposal.status for proposal in proposals)
+    tally = listed(f"{statuses[status]:,} {status}" for status in STATUSES if status in statuses)
+    lead = f"{counted(len(proposals), 'proposal')}: {tally}."
+    verdicts: Counter[str] = Counter(proposal.trial.falsifier for proposal in proposals if proposal.trial)
+    if not verdicts:
+        return lead
+    words = {
+        "falsified": ("was falsified", "were falsified"),
+        "survived": ("survived", "survived"),
+        "not_enough_data": ("has too few data", "have too few data"),
+    }
+    said = listed(counted(verdicts[verdict], *words[verdict]) for verdict in words if verdict in verdicts)
+    return f"{lead} Of {verdicts.total():,} tried on recorded judgments, {said}."
+
+
+def _downloads(proposals: Sequence[ProposalResult]) -> list[Table]:
+    """The cards' own small tables as two files, and not as two for each of thousands of cards."""
+    moves: list[list[Value]] = [
+        [proposal.id, move.when, move.name, move.outcome]
+        for proposal in proposals
+        for move in proposal.history
+    ]
+    scores: list[list[Value]] = [
+        [p.id, *(score for _, score in p.self_score)] for p in proposals if p.self_score
+    ]
+    return [
+        _download("histories", "Histories", ["proposal", "at", "move", "outcome"], moves),
+        _download("self-scores", "Self-scores", ["proposal", *AXES], scores),
+    ]
+
+
+def _download(name: str, caption: str, header: list[str], rows: list[list[Value]]) -> Table:
+    return Table(name, caption, [*map(Column, header)], [], whole=Whole(len(rows), header, lambda: rows))
+
+
+def files_page(newest: Sequence[ProposalResult]) -> Page:
+    by_file = defaultdict(list)
+    for proposal in newest:
+        for name in proposal.target_files:
+            by_file[name].append(proposal)
+    shared = {name: cards for name, cards in sorted(by_file.items()) if len(cards) > 1}
+    most = max(_MOST_LISTED_BY_FILE // max(len(shared), 1), 2)
+    lead = f"{counted(len(shared), 'file is', 'files are')} the target of more than one proposal."
+    context = {"files": {name: (cards[:most], len(cards[most:])) for name, cards in shared.items()}}
+    title = "Proposals by target file"
+    return Page(FILES, "proposals/files.html", title, context, lead, parents=(PROPOSALS,), in_report=False)

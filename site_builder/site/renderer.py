@@ -1,0 +1,181 @@
+"""The Jinja environment, and the rendering of a page's body with what its template may call."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import traceback
+from collections.abc import Callable, Container, Iterator, MutableMapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from html import unescape
+from pathlib import Path
+from typing import Any, ClassVar
+
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
+
+from site_builder.auditors import Identity
+from site_builder.core import phrasing
+from site_builder.core.bundled import bundled
+from site_builder.core.problems import ContentError, Location
+from site_builder.site import addresses, cells
+from site_builder.site.page import Fragment, Page
+from site_builder.site.prose import prose
+from site_builder.site.rows import RowWriter, status
+from site_builder.site.table import Table
+from site_builder.site.template_cache import template_cache
+
+_SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
+_PHRASING = (
+    "figure",
+    "number",
+    "percent",
+    "interval",
+    "percent_interval",
+    "dollars",
+    "spent",
+    "counted",
+    "listed",
+)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A page's own HTML, and the tables that it offers for download, by the path of their CSV."""
+
+    page: Page
+    html: Markup
+    tables: dict[str, Table]
+
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        """The id and the text of each `h2`."""
+        return [(unescape(name), _plain(text)) for name, text in _SECTION.findall(self.html)]
+
+
+@lru_cache(maxsize=1024)
+def _plain(heading: str) -> str:
+    return Markup(heading).striptags()
+
+
+@dataclass
+class _Place:
+    path: str = addresses.HOME
+    tables: dict[str, Table] = field(default_factory=dict)
+
+
+class _Sandbox(SandboxedEnvironment):
+    """Jinja's verdict on an attribute hangs only on its name and its owner's type, and is slow to reach."""
+
+    _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        key = type(obj), attr
+        if key not in self._verdicts:
+            self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
+        return self._verdicts[key]
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each render copies these, and Jinja's own `ChainMap` is slow to copy."""
+        return {**self.globals, **(d or {})}
+
+
+class Renderer:
+    """`pages` are the paths that exist. A link to any other, such as an unpublished study, is plain text."""
+
+    def __init__(self, pages: Container[str], own_templates: Path | None = None) -> None:
+        self._pages = pages
+        self._own_templates = own_templates
+        self._place = _Place()
+        self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
+        folders = [folder for folder in (own_templates, bundled("templates")) if folder]
+        self._environment = _Sandbox(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            bytecode_cache=template_cache(Path(__file__)),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            # Folding constants takes longer than it saves in one build.
+            optimized=False,
+        )
+        self._environment.filters.update({name: getattr(phrasing, name) for name in _PHRASING})
+        self._environment.globals.update(self._vocabulary())
+
+    def body(self, page: Page) -> Body:
+        self._place = _Place(page.path)
+        with self._located_faults():
+            html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
+        return Body(page, html, self._place.tables)
+
+    def render(self, template: str, path: str, /, **context: Any) -> str:
+        """A whole file, with its links made for a place at `path`."""
+        self._place = _Place(path)
+        with self._located_faults():
+            return self._environment.get_template(template).render(context) + "\n"
+
+    @contextmanager
+    def _located_faults(self) -> Iterator[None]:
+        """A fault in a project's own template is bad input; one in a bundled template is ours."""
+        try:
+            yield
+        except Exception as error:
+            # Jinja puts the templates' own files and lines into the traceback.
+            for frame in reversed(traceback.extract_tb(error.__traceback__)):
+                if self._own_templates and Path(frame.filename).is_relative_to(self._own_templates):
+                    location = Location.of(Path(frame.filename), frame.lineno or 1)
+                    message = f"the template fails ({getattr(error, 'message', None) or error})"
+                    raise ContentError.at(location, message, "mend it, or remove it") from None
+            raise
+
+    def _vocabulary(self) -> dict[str, Callable[..., Any]]:
+        return {
+            **{name: partial(self._macro, "tables", name) for name in ("table", "download", "filters")},
+            "cell": self._rows.cell,
+            "rows": self._rows.rows,
+            "status": status,
+            "auditor": self._auditor,
+            "csv_url": self._csv_url,
+            "fragment": self._fragment,
+            "link": self._link,
+            "proposal_page": addresses.proposal_page,
+            "prose": prose,
+            "slug": addresses.slug,
+            "term": self._term,
+            "url": self._url,
+            "zip": zip,
+        }
+
+    def _macro(self, part: str, name: str, *arguments: Any, **named: Any) -> Markup:
+        module = self._environment.get_template(f"parts/{part}.html").module
+        return Markup(getattr(module, name)(*arguments, **named))
+
+    def _fragment(self, fragment: Fragment) -> Markup:
+        return Markup(self._environment.get_template(fragment.template).render(fragment.context))
+
+    def _url(self, path: str) -> str:
+        return addresses.relative(self._place.path, path)
+
+    def _link(self, text: str, path: str) -> Markup:
+        target = addresses.bare(path)
+        if target.endswith(".html") and target not in self._pages:
+            return escape(text)
+        return Markup(f'<a href="{escape(self._url(path))}">{escape(text)}</a>')
+
+    def _term(self, slug: str, text: str) -> Markup:
+        href = self._url(f"{addresses.METHODS}#{slug}")
+        return Markup(f'<a class="term" href="{escape(href)}">{escape(text)}</a>')
+
+    def _auditor(self, identity: Identity) -> Markup:
+        return self._rows.cell(cells.auditor(identity))
+
+    def _csv_url(self, table: Table) -> str:
+        folder, name = posixpath.split(self._place.path.removesuffix(".html"))
+        path = posixpath.join(folder, f"{table.name}.csv" if name == "index" else f"{name}~{table.name}.csv")
+        if self._place.tables.setdefault(path, table) is not table:
+            raise ValueError(f"two tables on {self._place.path} are named {table.name}")
+        return self._url(path)

@@ -1,0 +1,66 @@
+"""The rows of a table as HTML. A site has many thousands of cells, and a sandboxed macro is slow."""
+
+from collections.abc import Callable
+from html import escape
+
+from markupsafe import Markup
+
+from site_builder.core.values import Estimate
+from site_builder.site.axis import Axis
+from site_builder.site.table import Cell, Column, Row, Table, Tone
+
+
+def status(text: str, tone: Tone) -> Markup:
+    return Markup('<span class="status {}">{}</span>').format(tone, text)
+
+
+class RowWriter:
+    def __init__(
+        self, link: Callable[[str, str], Markup], plot: Callable[[Axis, Estimate | None], Markup]
+    ) -> None:
+        self._link = link
+        self._plot = plot
+
+    def rows(self, table: Table) -> Markup:
+        lines = []
+        for row, cells in table.filled(table.limit):
+            boxes = (
+                self._box(column, cell, names_row=place == table.heading)
+                for place, (column, cell) in enumerate(zip(table.columns, cells, strict=True))
+            )
+            lines.append(f"<tr{_row_attributes(row)}>{''.join(boxes)}</tr>")
+        return Markup("\n".join(lines))
+
+    def cell(self, cell: Cell) -> Markup:
+        return Markup(self._inside(cell))
+
+    def _box(self, column: Column, cell: Cell, *, names_row: bool) -> str:
+        if column.axis:
+            return f'<td class="plot">{self._plot(column.axis, cell.estimate)}</td>'
+        attributes = ' class="num"' if column.numeric else ' class="wide"' if column.wide else ""
+        if cell.absent:
+            attributes += " data-absent"
+        elif cell.value is not None:
+            attributes += f' data-value="{escape(str(cell.value))}"'
+        tag, scope = ("th", ' scope="row"') if names_row else ("td", "")
+        return f"<{tag}{scope}{attributes}>{self._inside(cell)}</{tag}>"
+
+    def _inside(self, cell: Cell) -> str:
+        html = str(self._link(cell.text, cell.path)) if cell.path else escape(cell.text)
+        if cell.tone:
+            html = str(status(Markup(html), cell.tone))
+        elif cell.absent:
+            html = f'<span class="absent">{html}</span>'
+        elif cell.code:
+            html = f"<code>{html}</code>"
+        html += "".join(f' <span class="mark">{escape(mark)}</span>' for mark in cell.marks)
+        if cell.note:
+            kind = ' class="interval"' if cell.estimate and not cell.absent else ""
+            html += f" <small{kind}>{escape(cell.note)}</small>"
+        return html
+
+
+def _row_attributes(row: Row) -> str:
+    attributes = {"id": row.id, "class": "apart" if row.apart else None}
+    attributes |= {f"data-facet-{name}": value for name, value in row.facets.items()}
+    return "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value is not None)

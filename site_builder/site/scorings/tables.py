@@ -1,0 +1,184 @@
+"""The tables of a scoring's own page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from site_builder.core.phrasing import counted, listed, number, percent
+from site_builder.site import cells
+from site_builder.site.table import Cell, Column, Table, Value, Whole
+from site_builder.studies.scorings import Candidate, JudgeUse, ScoringResult
+
+_BAR_WIDTH = 240
+
+
+def decision(candidate: Candidate) -> Cell:
+    if candidate.promoted is None:
+        return cells.absent()
+    return cells.status("promoted", "good") if candidate.promoted else cells.status("killed", "neutral")
+
+
+def ranking(result: ScoringResult, paths: Mapping[str, str]) -> Table:
+    columns = [
+        Column("Rank", numeric=True),
+        Column("Candidate"),
+        Column("Composite", numeric=True, term="composite"),
+        *([Column("Decision", term="floor")] if result.floor is not None else []),
+        Column("Run totals", numeric=True, term="run-total"),
+        Column("Median", numeric=True),
+        Column("IQR", numeric=True, term="iqr"),
+        *([Column("Tie-break", term=f"{result.tie_break.use.role}-tie-break")] if result.tie_break else []),
+        *([Column("Truth")] if result.match else []),
+    ]
+    rows = [list(_ranking_row(candidate, result, paths)) for candidate in result.ranking]
+    note = (
+        f"The composite is the median of the run totals, less {number(result.iqr_penalty)} times their IQR."
+    )
+    return Table("candidates", "Candidates by composite", columns, rows, note, heading=1)
+
+
+def _ranking_row(candidate: Candidate, result: ScoringResult, paths: Mapping[str, str]) -> Iterator[Cell]:
+    rule = result.tie_break
+    yield cells.count(candidate.rank) if candidate.rank else cells.absent("unranked")
+    yield Cell(candidate.id, path=paths.get(candidate.id), marks=("provisional",) * candidate.provisional)
+    yield _composite(candidate, result.floor)
+    if result.floor is not None:
+        yield decision(candidate)
+    totals = [run.total for run in candidate.runs]
+    yield cells.absent() if set(totals) == {None} else Cell(" · ".join(number(total, 2) for total in totals))
+    yield cells.figure(candidate.median)
+    yield cells.figure(candidate.iqr, 2, [rule.threshold] if rule and rule.use.role == "third-judge" else [])
+    if rule:
+        yield _tie_break(candidate)
+    if result.match:
+        yield cells.absent() if candidate.truth is None else Cell("promoted" if candidate.truth else "killed")
+
+
+def _composite(candidate: Candidate, floor: Decimal | None) -> Cell:
+    return cells.figure(candidate.composite, 3, [] if floor is None else [floor])
+
+
+def _tie_break(candidate: Candidate) -> Cell:
+    if not candidate.tiebreaks:
+        return cells.absent("not fired" if candidate.composite is not None else "UNKNOWN")
+    if lacking := [call for call in candidate.tiebreaks if not call.answered]:
+        return cells.status(
+            "failed" if all(c.status == "failed" for c in lacking) else "not recorded", "warn"
+        )
+    if candidate.third_judge:
+        return Cell(f"total {number(candidate.tiebreak_total, 2)}")
+    used = [str(run.number) for run in candidate.runs if run.tiebreak_used]
+    return Cell(f"{'run' if len(used) == 1 else 'runs'} {listed(used)}")
+
+
+def histogram(result: ScoringResult) -> Table:
+    known = sum(part.count for part in result.histogram)
+    rows = [
+        [
+            Cell(f"{number(part.low)} to under {number(part.high)}", marks=("fires",) * part.fires),
+            cells.count(part.count),
+            Cell(percent(part.count / known), part.count / known),
+        ]
+        for part in result.histogram
+    ]
+    columns = [Column("IQR"), Column("Candidates", numeric=True), Column("Share", numeric=True)]
+    return Table("iqr-histogram", f"The IQRs of {counted(known, 'candidate')}", columns, rows)
+
+
+def bars(result: ScoringResult) -> list[float]:
+    """The length of each bin's bar, in pixels."""
+    most = max((part.count for part in result.histogram), default=1)
+    return [round(_BAR_WIDTH * part.count / most, 1) for part in result.histogram]
+
+
+def flips(result: ScoringResult, paths: Mapping[str, str]) -> Table:
+    columns = [
+        Column("Candidate"),
+        Column("Composite without", numeric=True),
+        Column("Decision without"),
+        Column("Composite with", numeric=True),
+        Column("Decision with"),
+    ]
+    rows = [
+        [
+            Cell(new.id, path=paths.get(new.id)),
+            *(_composite(old, result.floor), decision(old)),
+            *(_composite(new, result.floor), decision(new)),
+        ]
+        for old, new in (result.tie_break.flips if result.tie_break else ())
+    ]
+    return Table(
+        "flips", "Promotions that the tie-break flipped", columns, rows, empty="It flipped no promotion."
+    )
+
+
+def judges(uses: Sequence[JudgeUse]) -> Table:
+    titles = ("Answered", "Failed", "Not recorded", "Mean score", "Spend")
+    columns = [Column("Judge"), Column("Part"), *(Column(title, numeric=True) for title in titles)]
+    rows = [
+        [
+            cells.auditor(use.judge),
+            Cell(use.part),
+            *map(cells.count, (use.answered, use.failed, use.missing)),
+            cells.absent() if use.mean_score is None else _mean_score(use),
+            cells.spend(use.spend) if use.answered + use.failed else cells.absent("no calls"),
+        ]
+        for use in uses
+    ]
+    return Table("calls", "Calls by judge", columns, rows, sortable=False)
+
+
+def _mean_score(use: JudgeUse) -> Cell:
+    mean = cells.figure(use.mean_score)
+    return Cell(mean.text, mean.value, f"of {use.scores:,}")
+
+
+def usage(uses: Sequence[JudgeUse]) -> Table | None:
+    titles = ("Tokens in", "Tokens out", "Mean latency", "p50", "p95")
+    columns = [Column("Part"), *(Column(title, numeric=True) for title in titles), Column("Unusable replies")]
+    rows = [
+        [
+            Cell(use.part),
+            *(
+                _tokens(count, use.usage.tokens_complete)
+                for count in (use.usage.input_tokens, use.usage.output_tokens)
+            ),
+            *map(
+                cells.milliseconds, (use.usage.latency_ms, use.usage.latency_p50_ms, use.usage.latency_p95_ms)
+            ),
+            Cell("; ".join(f"{count:,}: {reason}" for reason, count in use.usage.reasons) or "none"),
+        ]
+        for use in uses
+        if use.usage and use.usage.replies
+    ]
+    return (
+        Table("usage", "Tokens and latency of the live calls", columns, rows, sortable=False)
+        if rows
+        else None
+    )
+
+
+def _tokens(count: int | None, complete: bool) -> Cell:
+    return cells.count(count) if complete or count is None else Cell(f"at least {count:,}")
+
+
+def scores(result: ScoringResult) -> Table:
+    """Every score behind the ranking, as a download."""
+    header = ["candidate", "run", "part", "judge", "criterion", "score", "justification"]
+    names = {use.role: use.judge.id for use in result.judges}
+
+    def rows() -> Iterator[list[Value]]:
+        for candidate in result.candidates:
+            for run, call in candidate.numbered_calls:
+                for criterion, mark in call.marks.items():
+                    yield [
+                        candidate.id,
+                        run,
+                        call.role,
+                        names[call.role],
+                        criterion,
+                        mark.score,
+                        mark.justification,
+                    ]
+
+    whole = Whole(sum(use.scores for use in result.judges), header, rows)
+    return Table("scores", "Every score", [*map(Column, header)], [], whole=whole)

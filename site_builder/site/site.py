@@ -1,0 +1,124 @@
+"""The whole site: which pages there are, and each one's bytes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from site_builder.project.results import Results
+from site_builder.site import addresses, kinds, proposals, rubrics
+from site_builder.site.auditor_pages import auditor_pages
+from site_builder.site.boards import leaderboard_page
+from site_builder.site.downloads import table_csv
+from site_builder.site.home import home_page, studies_page
+from site_builder.site.links import broken_links
+from site_builder.site.methods import methods_page
+from site_builder.site.page import LEADERBOARD, PROPOSALS, STUDIES, File, Link, Page
+from site_builder.site.renderer import Body, Renderer
+from site_builder.site.search import INDEX_SCRIPT, search_index, search_page
+from site_builder.site.standalone import self_contained
+from site_builder.site.theme import Theme
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; font-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+NOT_FOUND = "404.html"
+_NAVIGATION = (LEADERBOARD, STUDIES, PROPOSALS, Link("Methods", addresses.METHODS))
+
+
+class Site:
+    """Renders nothing until it is asked, so that a preview can show one page of thousands at once."""
+
+    def __init__(
+        self, results: Results, theme: Theme, policy: str = POLICY, *, studies_only: bool = False
+    ) -> None:
+        self.results = results
+        self.theme = theme
+        self.pages: dict[str, Page] = {}
+        self.attachments: dict[str, str] = {}
+        for output in _study_outputs(results) if studies_only else _outputs(results):
+            if output.path in self.pages or output.path in self.attachments:
+                raise ValueError(f"two files want the path {output.path}")
+            if isinstance(output, Page):
+                self.pages[output.path] = output
+            else:
+                self.attachments[output.path] = output.text
+        self.pages[addresses.METHODS] = methods_page()
+        self.pages[addresses.SEARCH] = search_page(list(self.pages.values()))
+        self.renderer = Renderer(self.pages, theme.own_templates)
+        self._policy = policy
+        self._bodies: dict[str, Body] = {}
+
+    def body(self, path: str) -> Body:
+        if path not in self._bodies:
+            self._bodies[path] = self.renderer.body(self.pages[path])
+        return self._bodies[path]
+
+    def file(self, path: str) -> bytes | None:
+        """One file of the site, with as little else rendered as can be."""
+        if path in self.pages:
+            return self._published(self._page(path))
+        static = self.theme.static.get(path.removeprefix("static/")) if path.startswith("static/") else None
+        return self.files.get(path) if static is None else static
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        texts = {path: self._page(path) for path in self.pages} | self.attachments
+        for body in self._bodies.values():
+            texts |= {path: table_csv(table) for path, table in body.tables.items()}
+        texts[f"static/{INDEX_SCRIPT}"] = search_index(map(self.body, self.pages), self.results.publishable)
+        texts |= {NOT_FOUND: self.not_found(), "results.json": self.results.json(), ".nojekyll": ""}
+        static = {f"static/{name}": data for name, data in self.theme.static.items()}
+        return static | {path: self._published(text) for path, text in texts.items()}
+
+    def broken_links(self) -> list[tuple[str, str]]:
+        return list(broken_links({path: self.body(path).html for path in self.pages}, self.files))
+
+    def not_found(self, root: str | None = None) -> str:
+        """A host shows this page at any depth, so it is self-contained and links from the site's top."""
+        context = {"root": root or urlsplit(self.results.site.base_url or "").path}
+        page = Page(
+            NOT_FOUND, "site/not_found.html", "Page not found", context, "There is no page at this address."
+        )
+        return self_contained(self.renderer, self.theme, self.results, page.title, [self.renderer.body(page)])
+
+    def _published(self, text: str) -> bytes:
+        return self.results.publishable(text).encode(errors="replace")
+
+    def _page(self, path: str) -> str:
+        body = self.body(path)
+        return self.renderer.render(
+            "layout.html",
+            path,
+            page=body.page,
+            body=body.html,
+            sections=body.sections,
+            root="../" * path.count("/"),
+            site=self.results.site,
+            content_hash=self.results.content_hash,
+            private=self.results.private,
+            navigation=[link for link in _NAVIGATION if link.path in self.pages],
+            styles=self.theme.styles,
+            scripts=["site.js", *body.page.scripts],
+            policy=self._policy,
+        )
+
+
+def _outputs(results: Results) -> Iterator[Page | File]:
+    """In the order of a bound report."""
+    yield home_page(results)
+    yield leaderboard_page(results.leaderboard)
+    yield studies_page(results)
+    yield from _study_outputs(results)
+    for rubric in results.rubrics.values():
+        yield from rubrics.pages(rubric)
+    yield from proposals.pages(results.proposals)
+    yield from auditor_pages(results)
+    for page in results.pages:
+        context = {"markdown": page.markdown}
+        yield Page(addresses.free_page(page.id), "site/prose.html", page.title, context, page.description)
+
+
+def _study_outputs(results: Results) -> Iterator[Page | File]:
+    for study in results.studies:
+        yield from kinds.study_pages(study)

@@ -1,0 +1,52 @@
+"""One HTML file that needs no other: styles and scripts inside, allowed by their hashes."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from site_builder.project.results import Results
+from site_builder.site.renderer import Body, Renderer
+from site_builder.site.theme import Theme
+
+
+def self_contained(
+    renderer: Renderer,
+    theme: Theme,
+    results: Results,
+    title: str,
+    bodies: Sequence[Body],
+    *,
+    cover: bool = False,
+) -> str:
+    """The bodies, whose links must already fit, as one document."""
+    style = _inline("\n".join(map(theme.text, theme.styles)), results)
+    scripts = dict.fromkeys(["site.js", *(name for body in bodies for name in body.page.scripts)])
+    script = _inline(";\n".join(map(theme.text, scripts)), results)
+    policy = (
+        f"default-src 'none'; style-src {_allowing(style)}; script-src {_allowing(script)}; img-src data:"
+    )
+    document = renderer.render(
+        "reports/report.html",
+        "report.html",
+        title=title,
+        bodies=bodies,
+        cover=cover,
+        site=results.site,
+        content_hash=results.content_hash,
+        private=results.private,
+        style=style,
+        script=script,
+        policy=f"{policy}; form-action 'none'; base-uri 'none'",
+    )
+    return results.publishable(document)
+
+
+def _inline(code: str, results: Results) -> Markup:
+    """Code as it will stand in the file, since its hash is taken from that."""
+    return Markup(results.publishable(code).replace("</s", "<\\/s"))
+
+
+def _allowing(code: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"

@@ -1,0 +1,68 @@
+"""An entrant's badge. It travels without its page, so it carries every mark that the page would give it."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from site_builder.site.suites import words
+from site_builder.studies.suites import Graded, SuiteResult
+
+_COLOURS = {"good": "#1a6636", "warn": "#855200", "bad": "#a82a22", "neutral": "#565e68"}
+_PADDING = 8
+_SVG = Markup(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" viewBox="0 0 {width} 20" role="img"'
+    ' aria-label="{says}"><title>{says}</title>'
+    '<rect width="{width}" height="20" rx="3" fill="{colour}"/>'
+    '<path d="M3 0H{left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3z" fill="#30363d"/>'
+    '<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">{label}{message}</g></svg>'
+)
+_TEXT = Markup('<text x="{}" y="14" textLength="{}" lengthAdjust="spacingAndGlyphs">{}</text>')
+
+
+@dataclass(frozen=True)
+class Badge:
+    label: str
+    message: str
+    colour: str
+    shortfall: str
+
+    @property
+    def svg(self) -> Markup:
+        label, message = _width(self.label), _width(self.message)
+        left = label + 2 * _PADDING
+        return _SVG.format(
+            width=left + message + 2 * _PADDING,
+            left=left,
+            colour=self.colour,
+            says=f"{self.label}: {self.message}. {self.shortfall}".strip(),
+            label=_TEXT.format(_PADDING, label, self.label),
+            message=_TEXT.format(left + _PADDING, message, self.message),
+        )
+
+
+def badge(result: SuiteResult, entrant: Graded) -> Badge:
+    level, tone = words.level(entrant)
+    marks = [mark for mark in entrant.marks if mark not in ("reference", "stale")]
+    marks += ["demonstration"] if entrant.auditor.demonstration else []
+    message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
+    shortfall = words.shortfall(entrant) if entrant.level == "partial" else ""
+    return Badge(words.shortened(_plain(result.standard), 80), message, _COLOURS[tone], _plain(shortfall))
+
+
+def _plain(text: str) -> str:
+    """XML allows no control character, even escaped."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _width(text: str) -> int:
+    """Near enough to Verdana at 11 px. `textLength` makes whichever font is used fit it."""
+    return round(sum(map(_advance, text)))
+
+
+def _advance(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW":
+        return 10.5
+    if letter in " ijlft.,:;'!|/()-Ir":
+        return 4.1
+    return 7.6 if letter.isupper() else 6.7

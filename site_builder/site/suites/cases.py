@@ -1,0 +1,124 @@
+"""A page a case: what is expected beside what was answered, and how a rubric came to its score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from site_builder.auditors import Identity
+from site_builder.core.phrasing import counted, listed, number
+from site_builder.rubrics import Audit, conclusion, working
+from site_builder.site import cells
+from site_builder.site.addresses import rubric_page
+from site_builder.site.page import Link, Page, below
+from site_builder.site.suites import paths, words
+from site_builder.site.table import Cell, Column, Row, Table
+from site_builder.studies.suites import CaseResult, Graded, SuiteResult, Verdict
+
+_MOST_TEXT = 20_000
+
+
+@dataclass(frozen=True)
+class Working:
+    rubric_page: str
+    parts: Table | None
+    steps: list[str]
+
+
+def case_pages(result: SuiteResult) -> Iterator[Page]:
+    links = [Link(case.id, paths.case_page(result, case.id) or "") for case in result.cases]
+    for place, case in enumerate(result.cases):
+        verdicts = [(entrant, entrant.verdicts[case.id]) for entrant in result.entrants]
+        context = {
+            "case": case,
+            "description": words.shortened(case.description, _MOST_TEXT),
+            "note": words.shortened(case.note, _MOST_TEXT),
+            "answers": _answers(result, case),
+            "errors": [
+                (e.auditor, v.reason, words.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
+            ],
+            "workings": _workings(verdicts),
+            "input": words.shown(case.input, _MOST_TEXT, indent=2),
+            "inputs_file": paths.inputs_file(result),
+            "credit": result.credit,
+            "previous": links[place - 1] if place else None,
+            "next": links[place + 1] if place + 1 < len(links) else None,
+        }
+        lead, parents = _lead(case, verdicts), below(result.summary)
+        yield Page(
+            links[place].path, "suites/case.html", case.id, context, lead, "Case", parents, in_report=False
+        )
+
+
+def _lead(case: CaseResult, verdicts: list[tuple[Graded, Verdict]]) -> str:
+    current = [(entrant, verdict) for entrant, verdict in verdicts if not entrant.stale]
+    others = [entrant.auditor.name for entrant, verdict in current if verdict.status != "passed"]
+    if case.failed_by_all:
+        return "Every entrant fails this case. Check what it expects before you blame them."
+    if len(others) == len(current):
+        return "Nobody has a current answer to this case."
+    if not others:
+        return "Every entrant passes this case."
+    passed = len(current) - len(others)
+    opening = (
+        f"{passed} of {counted(len(current), 'entrant')} {'passes' if passed == 1 else 'pass'} this case"
+    )
+    return f"{opening}; {listed(others, most=3)} {'does' if len(others) == 1 else 'do'} not."
+
+
+def _answers(result: SuiteResult, case: CaseResult) -> Table:
+    fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
+    wanted = map(case.expected, fields)
+    expected = [
+        Cell(words.shortened(text, 1_000)) if text else cells.absent("not checked") for text in wanted
+    ]
+    rows = [Row(["Expected", "", *expected], apart=True)]
+    for entrant in result.entrants:
+        verdict = entrant.verdicts[case.id]
+        outcome = words.verdict_cell(verdict, verdict.reason)
+        answered = [_answered(verdict, field) for field in fields]
+        rows.append(Row([cells.auditor(entrant.auditor, entrant.marks), outcome, *answered]))
+    columns = [Column("Entrant"), Column("Outcome", term="case-outcome"), *map(Column, fields)]
+    return Table("answered", "Expected and answered", columns, rows, sortable=False)
+
+
+def _answered(verdict: Verdict, field: str) -> Cell:
+    if verdict.status in ("errored", "unanswered"):
+        return cells.absent("stale" if verdict.stale else "none")
+    if field not in verdict.answered:
+        return Cell("left out", tone="bad") if field in verdict.wrong else cells.absent("left out")
+    value = verdict.answered[field]
+    figure = value if isinstance(value, int | Decimal) and not isinstance(value, bool) else None
+    if field in verdict.wrong:
+        return Cell(words.shown(value), figure, note="wrong", tone="bad")
+    return Cell(words.shown(value), figure)
+
+
+def _workings(verdicts: list[tuple[Graded, Verdict]]) -> list[Working]:
+    """The first rubric's working as a table, and in brief that of each other whose output differs."""
+    audits = [(entrant, verdict.audit) for entrant, verdict in verdicts if verdict.audit]
+    audits.sort(key=lambda pair: not pair[0].is_reference)
+    workings = []
+    for place, (entrant, audit) in enumerate(audits):
+        rubric, steps = rubric_page(audit.rubric.id), conclusion(audit)
+        if place == 0:
+            workings.append(Working(rubric, _points(entrant.auditor, audit), steps))
+        elif audit.output != audits[0][1].output:
+            points = listed(f"{number(earned.points, 2)} for {earned.part.name}" for earned in audit.parts)
+            workings.append(Working(rubric, None, [f"{entrant.auditor.name} gives {points}.", *steps]))
+    return workings
+
+
+def _points(auditor: Identity, audit: Audit) -> Table:
+    columns = [Column("Part"), Column("How its share came about", wide=True)]
+    columns += [Column(title, numeric=True) for title in ("Share", "Weight", "Points")]
+    rows: list[list[Cell | str]] = [
+        [
+            earned.part.name,
+            working(audit, earned),
+            cells.figure(earned.share, 4, [0, 1]),
+            cells.number(earned.part.weight),
+            cells.figure(earned.points),
+        ]
+        for earned in audit.parts
+    ]
+    return Table("points", f"Points by {auditor.name}", columns, rows, sortable=False)

@@ -1,0 +1,53 @@
+"""What an auditor's page says of its entry to a suite."""
+
+from site_builder.core.phrasing import listed
+from site_builder.site.addresses import rubric_page, slug
+from site_builder.site.page import Fragment, Link
+from site_builder.site.suites import paths, words
+from site_builder.site.suites.badges import badge
+from site_builder.site.table import Cell, Column, Table
+from site_builder.studies.suites import CaseResult, Graded, SuiteResult, Verdict
+
+
+def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
+    entrant = next((entrant for entrant in result.entrants if entrant.auditor.id == auditor_id), None)
+    if entrant is None:
+        return None
+    context = {
+        "result": result,
+        "entrant": entrant,
+        "level": words.level(entrant),
+        "margins": words.margins(result),
+        "rubric": Link(entrant.rubric.title, rubric_page(entrant.rubric.id)) if entrant.rubric else None,
+        "not_passed": _not_passed(result, entrant),
+        "badge": badge(result, entrant),
+        "badge_file": paths.badge_file(result, entrant),
+        "report_file": paths.report_file(result, entrant),
+    }
+    return Fragment("suites/entrant.html", context)
+
+
+def _not_passed(result: SuiteResult, entrant: Graded) -> Table:
+    rows: list[list[Cell | str]] = [
+        [
+            Cell(case.id, path=paths.case_page(result, case.id)),
+            words.verdict_cell(verdict),
+            _why(verdict, case),
+        ]
+        for case in result.cases
+        if (verdict := entrant.verdicts[case.id]).status != "passed"
+    ]
+    columns = [Column("Case"), Column("Outcome", term="case-outcome"), Column("Why", wide=True)]
+    return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=100)
+
+
+def _why(verdict: Verdict, case: CaseResult) -> str:
+    if not verdict.wrong:
+        return verdict.reason or "no answer"
+    if not case.expectations:
+        return f"wrong {listed(verdict.wrong)}"
+    given = {field: words.shown(value, 120) for field, value in verdict.answered.items()}
+    return "; ".join(
+        f"{field} is {given.get(field, 'left out')}, not {words.shortened(case.expected(field), 120)}"
+        for field in verdict.wrong
+    )

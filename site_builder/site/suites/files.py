@@ -1,0 +1,19 @@
+"""The files beside a suite's pages: the inputs for entrants, and each entrant's badge and report."""
+
+from collections.abc import Iterator
+
+from site_builder.core.documents import dump_json
+from site_builder.site.page import File
+from site_builder.site.suites import paths
+from site_builder.site.suites.badges import badge
+from site_builder.studies.suites import SuiteResult
+
+
+def files(result: SuiteResult) -> Iterator[File]:
+    if path := paths.inputs_file(result):
+        yield File(
+            path, "".join(dump_json({"id": case.id, "input": case.input}) + "\n" for case in result.cases)
+        )
+    for entrant in result.entrants:
+        yield File(paths.badge_file(result, entrant), f"{badge(result, entrant).svg}\n")
+        yield File(paths.report_file(result, entrant), dump_json(result.report(entrant), indent=2) + "\n")

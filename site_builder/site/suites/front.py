@@ -1,0 +1,109 @@
+"""A suite's own page: who conforms, case by case, and where the suite has holes."""
+
+from collections.abc import Iterator, Sequence
+
+from site_builder.core.documents import dump_json
+from site_builder.core.phrasing import listed
+from site_builder.records import Usage
+from site_builder.site import cells
+from site_builder.site.addresses import rubric_page
+from site_builder.site.page import Page, front_page
+from site_builder.site.suites import paths, words
+from site_builder.site.suites.holes import holes
+from site_builder.site.table import Cell, Column, Table
+from site_builder.studies.suites import Graded, SuiteResult
+
+_COLUMNS_A_TABLE = 6
+_MOST_CELLS = 4_000
+_SOURCES = {"computed": "computed", "recorded": "recorded", "self_reported": "handed in"}
+
+
+def suite_page(result: SuiteResult) -> Page:
+    header = {"suite_version": result.version, "inputs_hash": result.inputs_hash}
+    context = {
+        "result": result,
+        "claimants": [entrant for entrant in result.entrants if entrant.level == "full"],
+        "entrants": _entrants(result),
+        "matrices": list(_matrices(result)),
+        "hopeless": [case.id for case in result.cases if case.failed_by_all],
+        "calls": _calls(result.entrants),
+        "holes": holes(result) if result.mutations else None,
+        "rubric_page": rubric_page(result.rubric.id) if result.rubric else None,
+        "inputs_file": paths.inputs_file(result),
+        "header": dump_json({**header, "name": "Your agent", "kind": "program"}),
+        "first_answer": f'{{"id": {dump_json(result.cases[0].id)}, "output": {{…}}}}',
+    }
+    return front_page(result.summary, "suites/suite.html", context)
+
+
+def _entrants(result: SuiteResult) -> Table:
+    near = [Column("Near the reference", True, "near-the-reference")] if result.compared else []
+    columns = [
+        Column("Rank", numeric=True),
+        Column("Entrant"),
+        Column("Passed", numeric=True),
+        Column("Level", term="conformance-level"),
+        *near,
+        Column("Cases not passed", term="case-outcome", wide=True),
+    ]
+    rows = [
+        [
+            cells.absent("unranked") if standing.rank is None else cells.count(standing.rank),
+            cells.auditor(entrant.auditor, entrant.marks),
+            cells.absent()
+            if entrant.stale
+            else Cell(standing.shown, entrant.passed, _SOURCES[entrant.source]),
+            cells.status(*words.level(entrant)),
+            *([words.nearness_cell(entrant)] if near else []),
+            Cell(words.shortfall(entrant) or "None."),
+        ]
+        for entrant, standing in zip(result.entrants, result.summary.standings, strict=True)
+    ]
+    note = f"Near the reference: {words.margins(result)} of its answer. It changes no level." if near else ""
+    return Table(
+        "ranking", "Entrants, by cases passed", columns, rows, note, "Nobody has entered yet.", heading=1
+    )
+
+
+def _matrices(result: SuiteResult) -> Iterator[Table]:
+    """Cases by entrants, a few entrants at a time so that each table fits a sheet of paper."""
+    entrants = result.entrants
+    limit = max(10, min(500, _MOST_CELLS // max(len(entrants), 1)))
+    cases = list(result.cases)
+    if len(cases) > limit:
+        cases.sort(key=lambda case: sum(e.verdicts[case.id].status == "passed" for e in entrants))
+    for start in range(0, len(entrants) or 1, _COLUMNS_A_TABLE):
+        group = entrants[start : start + _COLUMNS_A_TABLE]
+        rows = [
+            [
+                Cell(
+                    case.id,
+                    path=paths.case_page(result, case.id),
+                    marks=("every entrant fails",) if case.failed_by_all else (),
+                ),
+                *(words.verdict_cell(v := e.verdicts[case.id], listed(v.wrong, most=2)) for e in group),
+            ]
+            for case in cases
+        ]
+        columns = [Column("Case"), *(Column(entrant.auditor.name) for entrant in group)]
+        caption = "Each entrant on each case"
+        if len(entrants) > _COLUMNS_A_TABLE:
+            caption += f" (entrants {start + 1} to {start + len(group)})"
+        note = "Under a failed case stand the fields that were wrong."
+        yield Table(f"outcomes-{start // _COLUMNS_A_TABLE + 1}", caption, columns, rows, note, limit=limit)
+
+
+def _calls(entrants: Sequence[Graded]) -> Table | None:
+    titles = ["Replies", "Unusable", "No reply", "Tokens in", "Tokens out", "Spend", "Mean latency"]
+    columns = [Column("Entrant"), *(Column(title, numeric=True) for title in titles)]
+    rows = [[cells.auditor(entrant.auditor), *_usage(entrant.usage)] for entrant in entrants if entrant.usage]
+    return Table("calls", "Recorded calls", columns, rows) if rows else None
+
+
+def _usage(usage: Usage) -> list[Cell]:
+    tokens = [
+        cells.count(count) if usage.tokens_complete or count is None else Cell(f"at least {count:,}")
+        for count in (usage.input_tokens, usage.output_tokens)
+    ]
+    counts = map(cells.count, (usage.replies, usage.unusable, usage.failed))
+    return [*counts, *tokens, cells.spend(usage.spend), cells.milliseconds(usage.latency_ms)]

@@ -1,0 +1,45 @@
+"""The templates and static files in use: a project's own, over the bundled ones, file by file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from site_builder.core.bundled import bundled
+from site_builder.project.folder import read_folder
+
+_FIRST_STYLES = ("site.css", "tables.css")
+
+
+@dataclass(frozen=True)
+class Theme:
+    root: Path | None = None
+
+    @property
+    def own_templates(self) -> Path | None:
+        return self._own("templates")
+
+    @cached_property
+    def static(self) -> dict[str, bytes]:
+        """Each file's bytes, by its path below `static/`."""
+        own = self._own("static")
+        return read_folder(bundled("static")) | (read_folder(own) if own else {})
+
+    @cached_property
+    def styles(self) -> list[str]:
+        """The stylesheets in the order of the cascade: general, special, paper, the project's own."""
+        names = [name for name in self.static if name.endswith(".css") and "/" not in name]
+        return sorted(
+            names,
+            key=lambda name: (
+                not (bundled("static") / name).exists(),
+                name == "print.css",
+                name not in _FIRST_STYLES,
+            ),
+        )
+
+    def text(self, name: str) -> str:
+        return self.static[name].decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+    def _own(self, name: str) -> Path | None:
+        folder = self.root.resolve() / name if self.root else None
+        return folder if folder and folder.is_dir() and folder != bundled(name) else None

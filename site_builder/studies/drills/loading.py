@@ -1,0 +1,115 @@
+"""A drill's folder, read and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from site_builder.auditors import Auditors, Identity
+from site_builder.core.documents import Document, find_document, read_document, validate
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.records import Request, read_records
+from site_builder.studies.drills.asking import read_attempt, request
+from site_builder.studies.drills.attempts import Sheet, read_sheets
+from site_builder.studies.drills.definition import Definition
+from site_builder.studies.drills.grading import Attempt
+from site_builder.studies.drills.solution import Solution, solve
+from site_builder.studies.drills.vetting import vet
+from site_builder.studies.drills.worksheet import Worksheet, make_worksheet
+from site_builder.studies.summary import Context, Publish
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A live auditor with no reply to the worksheet as it now stands."""
+
+    auditor: Identity
+    reason: str
+
+
+@dataclass(frozen=True)
+class Drill:
+    """`attempts` are by the name that the data uses, which may be private."""
+
+    id: str
+    source: Document
+    definition: Definition
+    publish: Publish
+    solution: Solution
+    worksheet: Worksheet
+    attempts: Mapping[str, Attempt]
+    waiting: tuple[Waiting, ...]
+
+    @property
+    def title(self) -> str:
+        return self.definition.title or self.id
+
+    @property
+    def budget_usd(self) -> Decimal | None:
+        return self.definition.budget_usd
+
+
+def load(folder: Path, context: Context) -> Drill:
+    if (path := find_document(folder, "drill")) is None:
+        hint = "add it, or start one with `judgeboard new drill NAME`"
+        raise ContentError.at(Location.of(folder / "drill.yaml"), "this drill has no drill.yaml", hint)
+    document = read_document(path)
+    definition, problems = validate(Definition, document), Problems()
+    vet(definition, document, problems)
+    sheets = read_sheets(folder, definition.candidates, problems)
+    _vet_live(definition, document, sheets, context.auditors, problems)
+    records = read_records(folder, context.auditors, problems)
+    problems.raise_errors()
+    context.problems.add(*problems)
+
+    solution = solve(definition)
+    worksheet = make_worksheet(definition, solution)
+    attempts, waiting = {}, []
+    for sheet in sheets:
+        name = _as_listed(sheet.auditor, context.auditors)
+        attempts[name] = Attempt(
+            context.auditors.identity(name, anonymous=definition.anonymous), sheet.entries
+        )
+    for name in dict.fromkeys(definition.auditors):
+        identity = context.auditors.identity(name, anonymous=definition.anonymous)
+        if (outcome := records.outcome(request(name, worksheet))).replied:
+            attempts[name] = read_attempt(identity, outcome, definition.candidates)
+        else:
+            waiting.append(Waiting(identity, outcome.reason))
+    publish = context.publish(definition.publish)
+    return Drill(folder.name, document, definition, publish, solution, worksheet, attempts, tuple(waiting))
+
+
+def requests(drill: Drill) -> list[Request]:
+    return [request(name, drill.worksheet) for name in dict.fromkeys(drill.definition.auditors)]
+
+
+def _as_listed(name: str, auditors: Auditors) -> str:
+    """A name as `auditors.yaml` spells it. Otherwise "Ana" on a sheet would escape `ana`'s anonymity."""
+    if name in auditors.listed:
+        return name
+    folded = name.casefold()
+    by_key = [key for key in auditors.listed if key.casefold() == folded]
+    by_name = [key for key, entry in auditors.listed.items() if (entry.name or "").casefold() == folded]
+    alike = by_key or by_name
+    return alike[0] if len(alike) == 1 else name
+
+
+def _vet_live(
+    definition: Definition, document: Document, sheets: list[Sheet], auditors: Auditors, problems: Problems
+) -> None:
+    entered = {}
+    for index, name in enumerate(definition.auditors):
+        entered[name] = place = document.at("auditors", index)
+        if name not in auditors.listed:
+            hint = f"add it to auditors.yaml, or {suggest(name, filter(auditors.is_live, auditors.listed))}"
+            problems.error(place, f"there is no auditor {quoted(name)}", hint)
+        elif not auditors.is_live(name):
+            hint = "give it a chat, command or http in auditors.yaml, or hand in its attempt as a table"
+            problems.error(place, f"{quoted(name)} cannot be asked", hint)
+    for sheet in sheets:
+        name = _as_listed(sheet.auditor, auditors)
+        if (first := entered.setdefault(name, sheet.location)) != sheet.location:
+            problems.error(sheet.location, f"{quoted(name)} is already entered at {first}", "keep one")

@@ -1,0 +1,55 @@
+"""Acceptance criteria: rules over a study's figures, which `check` holds it to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from site_builder.core.documents import Document
+from site_builder.core.expressions import Rule, Undefined, parse_rule
+from site_builder.core.phrasing import listed, number
+from site_builder.core.problems import Problems
+from site_builder.studies.ensembles.settings import Acceptance
+from site_builder.studies.summary import Check
+
+# Each of these is also known by the ends of its interval, as `fleiss_low` and `fleiss_high`.
+ESTIMATES = ("fleiss", "alpha", "ac1", "agreement", "match", "verdict_match")
+NAMES = (
+    *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
+    *("items", "judges", "cost_usd", "parse_rate", "ties", "unresolved", "suspect_labels"),
+)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    says: str
+    rule: Rule
+
+    def check(self, figures: Mapping[str, float | None]) -> Check:
+        """A criterion on an undefined figure is not met."""
+        edges = _numbers_in(self.rule.text)
+        used = [f"{name} is {number(figures[name], 4, edges)}" for name in NAMES if name in self.rule.names]
+        try:
+            return Check(self.says, self.rule.holds(figures), listed(used), self.rule.location)
+        except Undefined as error:
+            return Check(self.says, False, f"it cannot be judged, since {error}", self.rule.location)
+
+
+def read_requirements(entries: Sequence[Acceptance], document: Document) -> tuple[Requirement, ...]:
+    problems, requirements = Problems(), []
+    for index, entry in enumerate(entries):
+        with problems.collect():
+            rule = parse_rule(entry.that, document.at("acceptance", index, "that"), NAMES)
+            requirements.append(Requirement(entry.says, rule))
+            # A trial on stand-in figures finds a rule that gives no yes or no.
+            with suppress(Undefined):
+                rule.holds(dict.fromkeys(NAMES, 1))
+    problems.raise_errors()
+    return tuple(requirements)
+
+
+def _numbers_in(text: str) -> list[float]:
+    """A rule's thresholds, across which no figure beside it may be rounded."""
+    return [float(found) for found in re.findall(r"(?<![\w.])\d{0,15}\.?\d{1,15}", text)]

@@ -1,0 +1,204 @@
+"""A vote table taken apart into its criteria, each with the one vote that counts for a judge and item."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.stats.arrays import Codes, Floats, run_starts
+from site_builder.studies.ensembles.ballots import Ballots
+from site_builder.studies.ensembles.deciding import Decision, TieRule, decide
+from site_builder.studies.ensembles.evidence import Evidence
+from site_builder.studies.ensembles.scale import NONE, Mask, Scale
+from site_builder.studies.ensembles.seating import Seating
+from site_builder.studies.summary import Context, Publish
+from site_builder.tables import FAILED, Column, VoteTable
+from site_builder.tables.column import pick
+
+# Past this many different numbers, two judges give the very same one mostly by luck.
+_MOST_NUMBERS = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """The calls beyond each judge's vote: later runs, and other orders. `vote` is the place of that vote.
+
+    `order` indexes `orders`, and `vote_order` holds the order of the vote itself.
+    `leads` marks the lowest run in its order.
+    """
+
+    orders: tuple[str, ...]
+    vote: Codes
+    label: Codes
+    order: Codes
+    vote_order: Codes
+    leads: Mask
+    cost: Floats
+    latency: Floats
+
+    def of(self, votes: slice) -> slice:
+        """The repeats of a run of votes, such as one judge's."""
+        return slice(*np.searchsorted(self.vote, [votes.start, votes.stop]))
+
+
+@dataclass(frozen=True, eq=False)
+class Criterion:
+    """`names` are the judges' names in the data, by their code. `slices` has an entry an item."""
+
+    name: str
+    names: tuple[str, ...]
+    ballots: Ballots
+    repeats: Repeats
+    evidence: Evidence
+    slices: Column
+    scale_says: str
+    deciders: tuple[int, ...]
+    then: int | None
+
+    def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
+        """Every item, decided in the study's own way."""
+        return decide(self.ballots, self.deciders, rule, then=self.then, on_verdicts=on_verdicts)
+
+
+def split(table: VoteTable, seating: Seating, context: Context, publish: Publish) -> tuple[Criterion, ...]:
+    """A criterion for each one that has votes. A live study that has none yet keeps one, which is empty."""
+    used = np.flatnonzero(np.bincount(table.criterion)).tolist() if len(table.criteria) > 1 else []
+    return tuple(
+        _criterion(table.where(table.criterion == code) if used else table, code, seating, context, publish)
+        for code in used or [0]
+    )
+
+
+def _criterion(
+    table: VoteTable, code: int, seating: Seating, context: Context, publish: Publish
+) -> Criterion:
+    voted = dict(zip(table.judges, np.bincount(table.judge, minlength=len(table.judges)) > 0, strict=True))
+    # With one criterion, a judge who is still to be asked keeps a seat.
+    names = [n for n in seating.everyone if voted.get(n) or n == seating.extra or len(table.criteria) < 2]
+    items = np.flatnonzero(np.bincount(table.item, minlength=len(table.items)))
+    seats = np.array([names.index(name) if name in names else NONE for name in table.judges], dtype=np.int16)
+    judge, item = seats[table.judge], _places(items, len(table.items))[table.item]
+    rows, first = _sorted_calls(table, judge, item)
+    votes = rows if len(first) == len(rows) else rows[first]
+    scale, label, truth = _coded(table, code, items)
+    ballots = Ballots(
+        items=table.items if len(items) == len(table.items) else [table.items[i] for i in items.tolist()],
+        judges=tuple(_identity(name, table, seating, context) for name in names),
+        scale=scale,
+        # On a criterion that none of the panel judged, those who did take its place.
+        panel=_codes(seating.panel, names) or _codes(seating.humans, names) or (0,),
+        judge=judge[votes],
+        item=item[votes],
+        label=label[votes],
+        truth=truth,
+        cost=_if_known(pick(table.cost_usd, votes)),
+        latency=_if_known(pick(table.latency_ms, votes)),
+        humans=_codes(seating.humans, names),
+        extra=names.index(seating.extra) if seating.extra else None,
+    )
+    texts = {name: column.take(items) for name, column in table.texts.items()}
+    deciders = _codes(seating.deciders, names)
+    return Criterion(
+        name=table.criteria[code],
+        names=tuple(names),
+        ballots=ballots,
+        repeats=_repeats(table, rows, first, label),
+        evidence=Evidence(ballots, table.rationale.take(votes), texts)
+        if publish == "evidence"
+        else Evidence(ballots),
+        slices=table.slices.take(items),
+        scale_says=table.scales[code].says,
+        deciders=deciders or ballots.panel,
+        then=names.index(seating.then) if seating.then in names and len(deciders) == 3 else None,
+    )
+
+
+def _identity(name: str, table: VoteTable, seating: Seating, context: Context) -> Identity:
+    identity = context.auditors.identity(name)
+    return replace(
+        identity, kind=identity.kind or ("human" if name in seating.humans else table.kinds.get(name))
+    )
+
+
+def _codes(chosen: Sequence[str], names: list[str]) -> tuple[int, ...]:
+    return tuple(names.index(name) for name in chosen if name in names)
+
+
+def _places(kept: Codes, size: int) -> Codes:
+    """The new code of each old one, or NONE, where only the codes in `kept` stay."""
+    places = np.full(size, NONE, dtype=np.int32)
+    places[kept] = np.arange(len(kept))
+    return places
+
+
+def _if_known(figures: Floats) -> Floats | None:
+    return None if np.isnan(figures).all() else figures
+
+
+def _sorted_calls(table: VoteTable, judge: Codes, item: Codes) -> tuple[Codes, Codes]:
+    """The rows by judge, item, order and run, and the place among them of each judge's vote on an item."""
+    keys = judge.astype(np.int64) * len(table.items) + item
+    if len(table.runs) > 1 or len(table.orders) > 1:
+        rows = np.lexsort((table.run, table.order, keys))
+        return rows, run_starts(keys[rows])
+    # Most tables list each judge's items in one order, and sorting by judge alone is ten times as fast.
+    rows = np.argsort(judge, kind="stable")
+    keys = keys[rows]
+    if (keys[1:] < keys[:-1]).any():
+        rows = rows[np.argsort(keys)]
+    return rows, np.arange(len(rows), dtype=np.int32)
+
+
+def _repeats(table: VoteTable, rows: Codes, first: Codes, label: Codes) -> Repeats:
+    is_later = np.ones(len(rows), dtype=bool)
+    is_later[first] = False
+    later = np.flatnonzero(is_later)
+    vote, own = np.searchsorted(first, later) - 1, rows[later]
+    return Repeats(
+        table.orders,
+        vote,
+        label[own],
+        table.order[own],
+        table.order[rows[first[vote]]],
+        table.order[own] != table.order[rows[later - 1]],
+        table.cost_usd[own],
+        table.latency_ms[own],
+    )
+
+
+def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Codes]:
+    """The criterion's scale, the joint code of each row of the table, and that of each item's truth."""
+    true_label = np.full(len(table.items), NONE, dtype=np.int32)
+    true_mode = np.zeros(len(table.items), dtype=np.int32)
+    if (truth := table.truth) is not None:
+        own = truth.criterion == code
+        true_label[truth.item[own]], true_mode[truth.item[own]] = truth.label[own], truth.mode[own]
+    read = table.scales[code]
+    joints = [(verdict, 0) for verdict in range(len(read.labels))]
+    label: Codes = table.label
+    true: Codes = true_label[items]
+    if len(table.modes) > 1:
+        joints, both = _joined(np.r_[label, true], np.r_[table.mode, true_mode[items]], len(read.labels))
+        label, true = both[: len(table)], both[len(table) :]
+    named = tuple((verdict, table.modes[mode] or None) for verdict, mode in joints)
+    continuous = read.level in ("interval", "ratio") and _barely_repeat(table.label)
+    return Scale(read.labels, named, read.level, read.values, continuous), label, true
+
+
+def _joined(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:
+    """The joint labels that occur, with each unused verdict, and the joint code of each entry."""
+    usable, span = verdict != FAILED, int(mode.max(initial=0)) + 1
+    keys = verdict.astype(np.int64) * span + mode
+    unused = np.flatnonzero(np.bincount(verdict[usable], minlength=verdicts) == 0)
+    known = np.union1d(keys[usable], unused * span)
+    codes = np.where(usable, np.searchsorted(known, keys), NONE).astype(np.int32)
+    return [divmod(key, span) for key in known.tolist()], codes
+
+
+def _barely_repeat(labels: Codes) -> bool:
+    usable = labels[labels != FAILED]
+    distinct = np.count_nonzero(np.bincount(usable))
+    return bool(distinct > _MOST_NUMBERS or (distinct > 7 and 2 * distinct > len(usable)))

@@ -1,0 +1,82 @@
+"""The ways to decide items with only some of the judges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.core.phrasing import listed
+from site_builder.studies.ensembles.ballots import Ballots
+from site_builder.studies.ensembles.deciding import Decision
+from site_builder.studies.ensembles.scale import NONE
+
+MOST_JUDGES = 8
+# A judge with fewer items than this is not among the best on the strength of a lucky few.
+_ENOUGH_TO_RANK = 30
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`judges` are always asked. `then` is asked only where they differ or one of them fails."""
+
+    judges: tuple[Identity, ...]
+    then: Identity | None = None
+
+    @property
+    def rule(self) -> Literal["single", "majority", "cascade"]:
+        return "cascade" if self.then else "single" if len(self.judges) == 1 else "majority"
+
+    @property
+    def members(self) -> tuple[Identity, ...]:
+        return (*self.judges, self.then) if self.then else self.judges
+
+    @property
+    def name(self) -> str:
+        """As a sentence names it."""
+        names = listed((judge.name for judge in self.judges), most=MOST_JUDGES)
+        if self.then:
+            return f"the cascade of {names} (then {self.then.name})"
+        return f"{names} alone" if self.rule == "single" else f"the majority of {names}"
+
+    def document(self) -> dict[str, Any]:
+        then = self.then.id if self.then else None
+        return {"rule": self.rule, "judges": [judge.id for judge in self.judges], "then": then}
+
+
+def groups(count: int) -> Iterator[tuple[int, ...]]:
+    """Each judge alone and each set of three or more, as places among `count` judges."""
+    for size in (1, *range(3, count + 1)):
+        yield from combinations(range(count), size)
+
+
+def shortlist(panel: Decision) -> tuple[int, ...]:
+    """The panel, or the eight of it that match best, in the panel's order."""
+    judges = panel.ballots.panel
+    if len(judges) <= MOST_JUDGES:
+        return judges
+    best = sorted(judges, key=lambda judge: _merit(panel, judge), reverse=True)[:MOST_JUDGES]
+    return tuple(judge for judge in judges if judge in best)
+
+
+def _merit(panel: Decision, judge: int) -> tuple[bool, float, int]:
+    """A judge's match with the truth or, where there is none, with the panel's verdicts."""
+    ballots, votes = panel.ballots, panel.ballots.of(judge)
+    items = ballots.item[votes]
+    if ballots.has_truth:
+        n = int(np.count_nonzero(ballots.truth[items] != NONE))
+        hits = ballots.right(judge, on_verdicts=panel.by_verdict)
+    else:
+        n = len(items)
+        hits = (ballots.verdict[votes] == panel.verdict[items]) & (ballots.label[votes] != NONE)
+    return n >= _ENOUGH_TO_RANK, int(hits.sum()) / max(n, 1), n
+
+
+def named(ballots: Ballots, judges: Sequence[int], then: int | None = None) -> Policy:
+    """The policy of some judges, one of whom may be `then`."""
+    first = tuple(ballots.judges[judge] for judge in judges if judge != then)
+    return Policy(first, None if then is None else ballots.judges[then])

@@ -1,0 +1,78 @@
+"""What an item costs under a policy, on one footing for all policies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.core.values import Spend
+from site_builder.stats.arrays import Floats
+from site_builder.studies.ensembles.deciding import Decision
+
+# A judge that was asked fewer of the compared items may have been asked only the easy ones, or the hard.
+WELL_RECORDED = 0.8
+
+
+@dataclass
+class Calls:
+    """A running count of calls, of those with a price, and of what these cost."""
+
+    count: int = 0
+    priced: int = 0
+    usd: float = 0.0
+
+    def add(self, count: int, costs: Floats | None) -> None:
+        self.count += count
+        if costs is not None:
+            known = costs[~np.isnan(costs)]
+            self.priced += len(known)
+            self.usd += float(known.sum())
+
+    @property
+    def spend(self) -> Spend:
+        return Spend(self.usd, self.priced == self.count) if self.priced else Spend()
+
+
+def total_spend(parts: Iterable[Calls]) -> Spend:
+    spend = Spend.total(part.spend for part in parts if part.count)
+    return spend if spend.usd is None else Spend(round(spend.usd, 12), spend.complete)
+
+
+class Prices:
+    """Prices are in dollars where every judge of the panel has some, and else in calls.
+
+    A judge's price is the mean of its priced calls. So a judge is not made cheap by the items that it
+    was never asked, nor by calls whose price is missing.
+    """
+
+    def __init__(self, panel: Decision) -> None:
+        ballots = panel.ballots
+        compared = panel.scored if panel.scored.any() else panel.asked
+        self.calls = [Calls() for _ in ballots.judges]
+        self.recorded: list[float] = []
+        for judge, calls in enumerate(self.calls):
+            votes = ballots.of(judge)
+            calls.add(votes.stop - votes.start, None if ballots.cost is None else ballots.cost[votes])
+            self.recorded.append(int(compared[ballots.item[votes]].sum()) / max(int(compared.sum()), 1))
+        asked = [judge for judge in ballots.panel if self.calls[judge].count]
+        costs_something = any(self.calls[judge].usd and self.recorded[judge] for judge in asked)
+        self.in_dollars = costs_something and all(self.calls[judge].priced for judge in asked)
+
+    def of(self, judge: int, among: Calls | None = None) -> float:
+        """The price of a call to a judge: of those `among` some, where any of them has one."""
+        if not self.in_dollars:
+            return 1.0
+        calls = among if among and among.priced else self.calls[judge]
+        return calls.usd / calls.priced if calls.priced else 0.0
+
+    def always_asking(self, judges: Iterable[int]) -> float:
+        return sum(self.of(judge) for judge in judges)
+
+    def as_recorded(self, judges: Iterable[int]) -> float:
+        """Like `always_asking`, but a judge that sees only a part of the items costs only that part."""
+        return sum(self.of(j) * (1 if self.well_recorded([j]) else self.recorded[j]) for j in judges)
+
+    def well_recorded(self, judges: Iterable[int]) -> bool:
+        return all(self.recorded[judge] >= WELL_RECORDED for judge in judges)

@@ -1,0 +1,161 @@
+"""An ensemble that is judged live: the calls that it needs, and the votes that its records hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.auditors import Auditors, Chat
+from site_builder.core.problems import Location, Problems, quoted
+from site_builder.records import Choice, Fields, Outcome, Prompt, Records, Request, Shape, Words
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.items import ITEMS, ListedItem, withheld
+from site_builder.studies.ensembles.seating import Locate, Seating
+from site_builder.studies.ensembles.settings import Settings
+from site_builder.tables import Given, Vote, VoteTable
+
+# One step for every judge, so that a judge who moves between panel and tie-break keeps its records.
+_STEP = "vote"
+_GUIDANCE = "You are judging one item. Give your reason briefly, and then the label."
+_ON_MODES = " Give the failure mode that fits best, or null where nothing failed."
+_MOST_FAULTY_ITEMS = 20
+
+
+@dataclass(frozen=True)
+class Call:
+    request: Request
+    outcome: Outcome
+
+
+def check_live(
+    settings: Settings, items: Sequence[ListedItem], auditors: Auditors, at: Locate, problems: Problems
+) -> None:
+    """Report what a study lacks to be judged live."""
+    for key, given in (("judges", settings.judges), ("labels", settings.labels)):
+        if not given:
+            problems.error(at("prompt"), f"a study that is judged live has no {quoted(key)}", "list them")
+    if not items:
+        problems.error(at("prompt"), "there are no items to judge", f"put them in {ITEMS}, a line each")
+    live = [name for name in (*settings.judges, settings.extra_judge) if name and auditors.is_live(name)]
+    if settings.judges and not live:
+        hint = "give one its chat, command or http in auditors.yaml"
+        problems.warn(at("judges"), "none of the judges can be asked, so the prompt is not used", hint)
+    if not settings.failure_modes and any(item.known.failure_mode for item in items):
+        message = "the truth has failure modes, but the judges are not asked for any"
+        problems.notice(at("labels"), message, "list them in 'failure_modes'")
+    chats = [name for name in live if isinstance(auditors.connection(name), Chat)]
+    if chats and not settings.prompt:
+        problems.error(at("judges"), f"there is no 'prompt' for {quoted(chats[0])}", "write one")
+
+
+def possible_calls(
+    settings: Settings,
+    items: Sequence[ListedItem],
+    seating: Seating,
+    records: Records,
+    auditors: Auditors,
+    prompt_at: Location,
+) -> list[Call]:
+    """Every call that the study could come to need, item by item, with what is recorded of it."""
+    shape, guidance = _shape(settings), _GUIDANCE + (_ON_MODES if settings.failure_modes else "")
+    judges = [name for name in (*seating.panel, seating.extra) if name and auditors.is_live(name)]
+    requests = (
+        Request(judge, item.known.id, _STEP, shape, item.fields, prompt, guidance, run)
+        for item, prompt in _prompted(settings, items, prompt_at)
+        for run in range(1, settings.runs + 1)
+        for judge in judges
+    )
+    return [Call(request, records.outcome(request)) for request in requests]
+
+
+def _shape(settings: Settings) -> Fields:
+    fields: dict[str, Shape] = {"rationale": Words(), "label": Choice(settings.labels)}
+    if settings.failure_modes:
+        fields["failure_mode"] = Choice(settings.failure_modes, optional=True)
+    return Fields(fields)
+
+
+def _prompted(settings: Settings, items: Sequence[ListedItem], at: Location) -> list[tuple[ListedItem, str]]:
+    if not settings.prompt:
+        return [(item, "") for item in items]
+    prompt, problems, prompted = (
+        Prompt(settings.prompt, at, withheld=withheld(settings.truth)),
+        Problems(),
+        [],
+    )
+    for seen, item in enumerate(items):
+        with problems.collect():
+            prompted.append((item, prompt.render(item.fields, item.known.location)))
+        if seen - len(prompted) >= _MOST_FAULTY_ITEMS:
+            break
+    problems.raise_errors()
+    return prompted
+
+
+def recorded_votes(calls: Sequence[Call]) -> Given:
+    """A vote for each reply. An unusable one is a failed vote; a call that got no reply is none."""
+    return Given(list(_votes(calls)), recorded=True)
+
+
+def _votes(calls: Sequence[Call]) -> Iterator[Vote]:
+    for call in calls:
+        request, outcome = call.request, call.outcome
+        if outcome.replied and outcome.location:
+            unusable = f"Unusable, since {outcome.reason}. {outcome.raw}"
+            yield Vote(
+                outcome.location,
+                request.subject,
+                request.auditor,
+                outcome.value.get("label"),
+                outcome.value.get("failure_mode") or "",
+                outcome.value["rationale"] if outcome.answered else unusable,
+                run=request.run,
+                cost_usd=outcome.cost_usd,
+                latency_ms=outcome.latency_ms,
+            )
+
+
+def due_calls(
+    calls: Sequence[Call],
+    settings: Settings,
+    seating: Seating,
+    table: VoteTable,
+    criteria: Sequence[Criterion],
+) -> tuple[Call, ...]:
+    """The calls that are made or to be made now. A later round waits for all earlier calls on its item."""
+    held = _held(table, {call.request.auditor for call in calls})
+    open_calls = [c for c in calls if not c.outcome.replied and _slot(c.request) not in held]
+    due = {
+        _slot(c.request) for c in open_calls if c.request.auditor in set(seating.deciders) - {seating.then}
+    }
+    waiting = {item for _, item, run in due if run == "1"}
+    unanswered = {_slot(call.request) for call in open_calls}
+    for judge, items in _wanted(settings, criteria):
+        asked = {(judge, item, "1") for item in items if item not in waiting} & unanswered
+        due |= asked
+        waiting |= {item for _, item, _ in asked}
+    return tuple(call for call in calls if call.outcome.replied or _slot(call.request) in due)
+
+
+def _slot(request: Request) -> tuple[str, str, str]:
+    return request.auditor, request.subject, str(request.run)
+
+
+def _held(table: VoteTable, judges: set[str]) -> set[tuple[str, str, str]]:
+    """The votes of `judges` that there are already. One that stands in a table is not paid for again."""
+    own = np.isin(table.judge, [code for code, name in enumerate(table.judges) if name in judges])
+    slots = zip(table.judge[own].tolist(), table.item[own].tolist(), table.run[own].tolist(), strict=True)
+    return {(table.judges[judge], table.items[item], table.runs[run]) for judge, item, run in slots}
+
+
+def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple[str, list[str]]]:
+    """Each judge of a later round, in the order of the rounds, with the items that need its vote."""
+    for criterion in criteria:
+        if not criterion.name:
+            for judge, items in criterion.decide(settings.tie_rule).wanted:
+                yield (
+                    criterion.names[judge],
+                    [criterion.ballots.items[i] for i in items.nonzero()[0].tolist()],
+                )

@@ -1,0 +1,76 @@
+"""What a study's way of deciding makes of each item, for replaying a proposed change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.core.values import Spend
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.deciding import Decision
+from site_builder.studies.ensembles.scale import NONE
+from site_builder.studies.ensembles.study import Ensemble
+
+
+@dataclass(frozen=True)
+class ItemOutcome:
+    """`verdict` is decided on verdicts alone. `right` is None without a truth, and False if unresolved.
+
+    `tied` is before any rule. An `escalated` item goes to a person. A `pending` one needs a vote
+    that is not recorded. `calls` and `spend` count only the votes that the decision used.
+    """
+
+    item: str
+    label: str | None
+    verdict: str | None
+    truth: str | None
+    right: bool | None
+    tied: bool
+    escalated: bool
+    pending: bool
+    calls: int
+    spend: Spend
+
+
+def outcomes(study: Ensemble) -> list[ItemOutcome]:
+    """Each item that the panel was asked about, without people's rulings.
+
+    Under a named criterion, an item is called `<item>/<criterion>`.
+    """
+    return [outcome for criterion in study.criteria for outcome in _outcomes(study, criterion)]
+
+
+def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
+    ballots, label = criterion.ballots, criterion.evidence.label
+    decision = criterion.decide(study.settings.tie_rule)
+    verdict = criterion.decide(study.settings.tie_rule, on_verdicts=True).verdict
+    open_items = {c.request.subject for c in study.calls if not c.outcome.replied and c.request.run == 1}
+    calls, spend = decision.calls, _spend_by_item(decision)
+    return [
+        ItemOutcome(
+            item=f"{ballots.items[item]}/{criterion.name}" if criterion.name else ballots.items[item],
+            label=decision.name(item),
+            verdict=None if verdict[item] == NONE else ballots.scale.verdicts[verdict[item]],
+            truth=label(ballots.truth[item]),
+            right=bool(decision.right[item]) if decision.scored[item] else None,
+            tied=bool(decision.tie[item]),
+            escalated=bool(decision.unresolved[item]),
+            pending=bool(decision.pending[item]) or ballots.items[item] in open_items,
+            calls=int(calls[item]),
+            spend=spend[item],
+        )
+        for item in np.flatnonzero(decision.asked).tolist()
+    ]
+
+
+def _spend_by_item(decision: Decision) -> list[Spend]:
+    ballots, count = decision.ballots, len(decision.asked)
+    if ballots.cost is None:
+        return [Spend()] * count
+    used = np.concatenate(decision.stages)
+    priced = used[~np.isnan(ballots.cost[used])]
+    known = np.bincount(ballots.item[priced], minlength=count)
+    usd = np.bincount(ballots.item[priced], ballots.cost[priced], count)
+    parts = zip(usd.tolist(), known.tolist(), (known == decision.calls).tolist(), strict=True)
+    return [Spend(amount, complete) if calls else Spend() for amount, calls, complete in parts]

@@ -1,0 +1,159 @@
+"""`ensemble.yaml`. Most of its keys are also the options of `report`."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from site_builder.core.documents import Model, Number, Text, Whole
+from site_builder.core.problems import quoted, suggest
+from site_builder.core.values import Band, Bands
+from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.deciding import TieRule
+from site_builder.studies.summary import Publish
+from site_builder.tables import Names, TableOptions, label_key
+
+DEFAULT_BANDS = Bands(
+    (
+        Band("strong", Decimal("0.8"), "The panel is ready, and its verdict can stand as the result."),
+        Band("substantial", Decimal("0.6"), "The panel is ready once its rule for ties is written down."),
+        Band(
+            "moderate", Decimal("0.4"), "Have a person review the disagreements before relying on the panel."
+        ),
+        Band(
+            "fair or worse", None, "Decide whether to go on: sharpen the rubric, or keep only the best judge."
+        ),
+    )
+)
+_TIE_RULES = {
+    "first-in-list": "first-in-list",
+    "escalate": "escalate",
+    "escalate-to-pm": "escalate",
+    "extra-judge": "extra-judge",
+}
+
+
+class TieBreak(Model):
+    """Written as a mapping, as the rule's name alone, or as `extra-judge:NAME`."""
+
+    rule: TieRule
+    judge: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_form(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        rule, _, judge = value.partition(":")
+        return {"rule": rule.strip(), "judge": judge.strip() or None}
+
+    @field_validator("rule", mode="before")
+    @classmethod
+    def _known_rule(cls, rule: object) -> str:
+        if str(rule) not in _TIE_RULES:
+            raise ValueError(f"there is no rule {quoted(rule)}; {suggest(str(rule), _TIE_RULES)}")
+        return _TIE_RULES[str(rule)]
+
+    @model_validator(mode="after")
+    def _judge_fits_rule(self) -> Self:
+        if self.rule == "extra-judge" and not self.judge:
+            raise ValueError("extra-judge names no judge; write {rule: extra-judge, judge: NAME}")
+        if self.rule != "extra-judge" and self.judge:
+            raise ValueError(f"{self.rule} takes no judge; remove it, or use extra-judge")
+        return self
+
+
+class Policy(Model):
+    """Which of the panel decide an item. Without `judges`, all of it does, but for `then`."""
+
+    rule: Literal["single", "majority", "cascade"]
+    judges: Names = ()
+    then: Text | None = None
+
+    @model_validator(mode="after")
+    def _fits_rule(self) -> Self:
+        if self.rule == "single" and len(self.judges) != 1:
+            raise ValueError("a single policy has one judge; write judges: [NAME]")
+        if self.rule != "cascade" and self.then:
+            raise ValueError(f"{self.rule} takes no 'then'; remove it, or use cascade")
+        if self.rule == "cascade" and not self.then:
+            raise ValueError("a cascade has no third judge; name it in 'then'")
+        if self.then and _among(self.then, self.judges):
+            raise ValueError(f"{quoted(self.then)} is in both 'judges' and 'then'; keep it in one")
+        return self
+
+
+class BandEntry(Model):
+    name: Text
+    start: Annotated[Number, Field(ge=-1, le=1)] | None = Field(None, alias="from")
+    action: Text = ""
+
+
+class Acceptance(Model):
+    says: Text
+    that: Text
+
+
+class Settings(TableOptions):
+    title: Annotated[Text, Field(min_length=1)]
+    date: Text | None = None
+    labels_source: Text | None = None
+    publish: Publish = "evidence"
+
+    weights: Weights = "quadratic"
+    tie_break: TieBreak | None = None
+    policy: Policy | None = None
+    bands: tuple[BandEntry, ...] = ()
+    acceptance: tuple[Acceptance, ...] = ()
+
+    positive: Text | None = None
+    truth_sampling: Literal["by-class", "random"] | None = None
+    epsilon: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.2")
+    margin: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.05")
+
+    prompt: Annotated[Text, Field(min_length=1)] | None = None
+    failure_modes: Names = ()
+    runs: Annotated[Whole, Field(ge=1, le=100)] = 1
+    budget_usd: Annotated[Number, Field(ge=0)] | None = None
+
+    @field_validator("tie_break")
+    @classmethod
+    def _extra_judge_is_outside(cls, tie_break: TieBreak | None, info: ValidationInfo) -> TieBreak | None:
+        if tie_break and tie_break.judge and _among(tie_break.judge, info.data.get("judges", ())):
+            raise ValueError(f"{quoted(tie_break.judge)} is on the panel already; take it out of 'judges'")
+        return tie_break
+
+    @field_validator("bands")
+    @classmethod
+    def _bands_cover_everything(cls, entries: tuple[BandEntry, ...]) -> tuple[BandEntry, ...]:
+        starts = [entry.start for entry in entries if entry.start is not None]
+        if entries and len(entries) - len(starts) != 1:
+            raise ValueError("the bands have no single lowest one; give 'from' to every band but the lowest")
+        if any(lower == higher for lower, higher in pairwise(sorted(starts))):
+            raise ValueError("two bands have the same 'from'; give each its own")
+        if len({entry.name for entry in entries}) < len(entries):
+            raise ValueError("two bands have the same name; give each its own")
+        return tuple(sorted(entries, key=lambda entry: -2 if entry.start is None else entry.start))[::-1]
+
+    @property
+    def tie_rule(self) -> TieRule:
+        """Without a stated order nobody is first, so ties go to a person."""
+        if self.tie_break:
+            return self.tie_break.rule
+        return "first-in-list" if self.judges else "escalate"
+
+    @property
+    def extra_judge(self) -> str | None:
+        return self.tie_break.judge if self.tie_break else None
+
+    @property
+    def kappa_bands(self) -> Bands:
+        declared = tuple(Band(entry.name, entry.start, entry.action) for entry in self.bands)
+        return Bands(declared) if declared else DEFAULT_BANDS
+
+
+def _among(name: str, names: tuple[str, ...]) -> bool:
+    return label_key(name) in map(label_key, names)

@@ -1,0 +1,186 @@
+"""The `trial` of a card, with its rules checked."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from site_builder.auditors import Auditors
+from site_builder.core.documents import Document, Model, Text, Whole, validate
+from site_builder.core.expressions import Rule, parse_rule
+from site_builder.core.problems import ContentError, Location, Problems, quoted
+from site_builder.studies.proposals.front_matter import Filled
+from site_builder.studies.proposals.trials.aggregates import AGGREGATES
+from site_builder.studies.proposals.trials.sides import KINDS, Kind
+from site_builder.tables import label_key
+
+BEFORE = "_before"
+_Size = Annotated[Whole, Field(ge=1, le=10**7)]
+_TEXT_FIGURES = ("item", "truth", "label", "verdict")
+_FIXED_KEYS = ("title", "publish", "budget_usd", "truth")
+_TEXT_KEYS = ("prompt", "prompts")
+
+
+class Among(Model):
+    """A rule's sample. Against the `previous` items, the `_before` figures are those of an earlier group."""
+
+    where: Filled | None = None
+    first: _Size | None = None
+    at_least: _Size | None = None
+    against: Literal["same", "previous"] = "same"
+
+    @model_validator(mode="after")
+    def _is_one_sample(self) -> Self:
+        if self.first and self.at_least:
+            raise ValueError("'first' already asks for that many; remove 'at_least'")
+        if self.against == "previous" and not self.first:
+            raise ValueError("the two groups have no size; give it as 'first'")
+        return self
+
+    @property
+    def wanted(self) -> int:
+        """How many items the rule needs."""
+        size = self.first or self.at_least or 1
+        return 2 * size if self.against == "previous" else size
+
+
+class _ClaimEntry(Model):
+    says: Filled
+    among: Among | None = None
+    that: Filled
+
+
+class _TrialEntry(Model):
+    study: Text
+    change: Annotated[dict[str, Any], Field(min_length=1)]
+    baseline: dict[str, Any] | None = None
+    expect: tuple[_ClaimEntry, ...] = ()
+    falsified_if: Annotated[tuple[_ClaimEntry, ...], Field(min_length=1)]
+
+    @field_validator("study")
+    @classmethod
+    def _can_be_tried(cls, key: str) -> str:
+        if key.partition("/")[0] not in KINDS:
+            raise ValueError(
+                f"{quoted(key)} is no scoring or ensemble; write scorings/NAME or ensembles/NAME"
+            )
+        return key.rstrip("/")
+
+    @field_validator("change", "baseline")
+    @classmethod
+    def _leaves_what_is_fixed(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
+        if fixed := [key for key in _FIXED_KEYS if key in (settings or ())]:
+            raise ValueError(f"a trial cannot change {quoted(fixed[0])}; remove it")
+        return settings
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An expected effect or a falsifier."""
+
+    says: str
+    among: Among
+    where: Rule | None
+    that: Rule
+
+    @property
+    def figures(self) -> set[str]:
+        """Those that it reads, on either side."""
+        names = self.that.names | (self.where.names if self.where else set())
+        return {name.removesuffix(BEFORE) for name in names}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`study` is a key such as `scorings/idea-filter`, which stands `at` some line of the card."""
+
+    study: str
+    at: Location
+    kind: Kind
+    change: Document
+    baseline: Document | None
+    expect: tuple[Claim, ...]
+    falsified_if: tuple[Claim, ...]
+    auditors: Auditors
+
+    def in_words(self, settings: Mapping[str, Any]) -> tuple[str, ...]:
+        """Settings as a page may show them: with auditors under their public names, and without prompts."""
+        public = {label_key(name): self.auditors.identity(name).id for name in self.auditors.listed}
+        return tuple(
+            f"{key}: {'(reworded)' if key in _TEXT_KEYS else _written(value, public)}"
+            for key, value in settings.items()
+        )
+
+
+def _written(value: Any, public: Mapping[str, str]) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_written(entry, public)}" for key, entry in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(_written(entry, public) for entry in value) + "]"
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    if (name := public.get(label_key(str(value)))) is not None:
+        return name
+    # A short form such as extra-judge:NAME holds a name too.
+    rule, colon, judge = str(value).partition(":")
+    return rule + colon + public.get(label_key(judge), judge)
+
+
+def read_trial(document: Document, auditors: Auditors) -> Trial:
+    entry, problems = validate(_TrialEntry, document), Problems()
+    kind = KINDS[entry.study.partition("/")[0]]
+
+    def claims(key: str) -> Iterator[Claim]:
+        for index, claim in enumerate(getattr(entry, key)):
+            with problems.collect():
+                yield _claim(claim, document.part(key, index), kind)
+
+    expect, falsified_if = tuple(claims("expect")), tuple(claims("falsified_if"))
+    problems.raise_errors()
+    change, baseline = document.part("change"), None if entry.baseline is None else document.part("baseline")
+    return Trial(entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors)
+
+
+def _claim(entry: _ClaimEntry, document: Document, kind: Kind) -> Claim:
+    among, problems, where = entry.among or Among(), Problems(), None
+    figures = [*kind.names, *(name + BEFORE for name in kind.names)]
+    of_one_item = [*figures, "item", "truth", "flipped"]
+    with problems.collect():
+        if among.where:
+            where = parse_rule(among.where, document.at("among", "where"), of_one_item)
+            _check_texts(where)
+    with problems.collect():
+        row_names = figures if among.against == "previous" else of_one_item
+        that = parse_rule(entry.that, document.at("that"), ["n"], aggregates=AGGREGATES, row_names=row_names)
+        _check_texts(that)
+        if not that.names:
+            message = f"the rule {quoted(that.text)} reads no figure, so its outcome is fixed"
+            problems.error(that.location, message, "write one such as share(flipped) > 0.1")
+    problems.raise_errors()
+    return Claim(entry.says, among, where, that)
+
+
+def _check_texts(rule: Rule) -> None:
+    """A label is text even where it is spelled with digits, so `label == 3` could never hold."""
+    for node in ast.walk(rule.tree):
+        for pair in pairwise([node.left, *node.comparators]) if isinstance(node, ast.Compare) else ():
+            for name, other in (pair, pair[::-1]):
+                is_text = isinstance(name, ast.Name) and name.id.removesuffix(BEFORE) in _TEXT_FIGURES
+                if is_text and any(map(_is_plain_value, getattr(other, "elts", [other]))):
+                    message = (
+                        f"the rule {quoted(rule.text)} compares {ast.unparse(name)} with what is no text"
+                    )
+                    raise ContentError.at(
+                        rule.location, message, "put the value in quotes, as in label == '3'"
+                    )
+
+
+def _is_plain_value(node: ast.expr) -> bool:
+    bare = node.operand if isinstance(node, ast.UnaryOp) else node
+    return isinstance(bare, ast.Constant) and isinstance(bare.value, int | Decimal)

@@ -1,0 +1,164 @@
+"""What may be published of a scoring: the ranking, what its tie-break did, and what it all cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from site_builder.core.phrasing import counted, listed, number
+from site_builder.core.values import Estimate, Spend
+from site_builder.stats.rates import wilson
+from site_builder.studies.scorings.candidates import Candidate
+from site_builder.studies.scorings.histogram import Bin, histogram
+from site_builder.studies.scorings.settings import QuartileRule
+from site_builder.studies.scorings.study import Scoring
+from site_builder.studies.scorings.uses import JudgeUse, TieBreakUse, judge_use, standings, tie_break_use
+from site_builder.studies.summary import Need, Summary
+
+
+@dataclass(frozen=True)
+class ScoringResult:
+    """`idle_tie_break` says why a tie-break that the settings name is not applied."""
+
+    summary: Summary
+    criteria: tuple[str, ...]
+    scale: str
+    runs: int
+    floor: Decimal | None
+    iqr_rule: QuartileRule
+    iqr_penalty: Decimal
+    candidates: tuple[Candidate, ...]
+    judges: tuple[JudgeUse, ...]
+    tie_break: TieBreakUse | None
+    idle_tie_break: str
+    histogram: tuple[Bin, ...]
+    inverted: Estimate
+    match: Estimate | None
+    spend: Spend
+    account: tuple[str, ...]
+    notes: str
+
+    @property
+    def ranking(self) -> list[Candidate]:
+        """From the best down, and then the unknown ones."""
+        return sorted(self.candidates, key=lambda candidate: candidate.rank or len(self.candidates) + 1)
+
+    def document(self) -> dict[str, Any]:
+        return {"candidates": {candidate.id: _entry(candidate) for candidate in self.candidates}}
+
+
+def _entry(candidate: Candidate) -> dict[str, Any]:
+    figures = {"median": candidate.median, "iqr": candidate.iqr, "composite": candidate.composite}
+    return {
+        **{name: None if value is None else float(value) + 0.0 for name, value in figures.items()},
+        "rank": candidate.rank,
+        "promoted": candidate.promoted,
+        "tiebreak_used": candidate.tiebreak_used,
+        "provisional": candidate.provisional,
+    }
+
+
+def evaluate(study: Scoring) -> ScoringResult:
+    settings, candidates = study.settings, _published(study)
+    judges = tuple(judge_use(study, role) for role in settings.judges)
+    tie_break = tie_break_use(study, candidates, judges[-1])
+    third_judge = tie_break.threshold if tie_break and tie_break.use.role == "third-judge" else None
+    scored = [candidate.right for candidate in candidates if candidate.right is not None]
+    conclusion = " ".join(_conclusion(candidates, settings.floor, tie_break))
+    summary = Summary(
+        "scorings",
+        study.id,
+        study.title,
+        conclusion,
+        study.publish,
+        needs=tuple(_needs(candidates)),
+        measure="part",
+        standings=tuple(standings(judges)),
+    )
+    return ScoringResult(
+        summary,
+        settings.criteria,
+        settings.scale_in_words,
+        settings.runs,
+        settings.floor,
+        settings.iqr,
+        settings.iqr_penalty,
+        candidates,
+        judges,
+        tie_break,
+        _idle_tie_break(study),
+        histogram([c.iqr for c in candidates if c.iqr is not None], third_judge),
+        _inverted(candidates),
+        wilson(sum(scored), len(scored)) if scored else None,
+        Spend.total(call.spend for c in candidates for call in c.calls if call.made),
+        study.sources.sheet.account,
+        study.sources.notes,
+    )
+
+
+def _published(study: Scoring) -> tuple[Candidate, ...]:
+    if study.publish == "evidence":
+        return study.candidates
+    return tuple(candidate.without_text() for candidate in study.candidates)
+
+
+def _idle_tie_break(study: Scoring) -> str:
+    rule = study.settings.tie_break
+    if rule is None or study.settings.active_tie_break:
+        return ""
+    return f"The {rule.rule} tie-break is {'skipped in fast mode' if rule.enabled else 'switched off'}."
+
+
+def _inverted(candidates: Sequence[Candidate]) -> Estimate:
+    """How often the judge who argues low gives the higher score."""
+    above = [
+        run.low.marks[cell.criterion].score > run.high.marks[cell.criterion].score
+        for candidate in candidates
+        for run in candidate.runs
+        for cell in run.cells
+        if cell.midpoint is not None
+    ]
+    return wilson(sum(above), len(above), "no criterion has both scores")
+
+
+def _conclusion(
+    candidates: Sequence[Candidate], floor: Decimal | None, tie_break: TieBreakUse | None
+) -> Iterator[str]:
+    known = [candidate for candidate in candidates if candidate.composite is not None]
+    if not known:
+        yield "No candidate has all its scores yet, so none is ranked."
+        return
+    best = [candidate for candidate in known if candidate.rank == 1]
+    names, composite = listed((c.id for c in best), most=2), number(best[0].composite)
+    leads = f"{names} {'leads' if len(best) == 1 else 'lead'} with a composite of {composite}"
+    if floor is None:
+        yield f"Of {counted(len(known), 'ranked candidate')}, {leads}."
+    else:
+        promoted = sum(bool(candidate.promoted) for candidate in known)
+        reach = f"{'reaches' if promoted == 1 else 'reach'} the floor of {number(floor)}"
+        yield f"{promoted:,} of {counted(len(known), 'ranked candidate')} {reach}, and {leads}."
+    if tie_break:
+        unit = "run" if tie_break.use.role == "spread" else "candidate"
+        fired = f"The tie-break fired on {tie_break.fired.hits:,} of {counted(tie_break.fired.n, unit)}"
+        flips = counted(len(tie_break.flips), "promotion") if tie_break.flips else "no promotion"
+        yield f"{fired}." if floor is None or not tie_break.use.scores else f"{fired} and flipped {flips}."
+    if provisional := sum(candidate.provisional for candidate in known):
+        yield f"{counted(provisional, 'composite is', 'composites are')} provisional."
+    if unknown := len(candidates) - len(known):
+        yield f"{counted(unknown, 'candidate lacks', 'candidates lack')} a score and cannot be ranked."
+
+
+def _needs(candidates: Sequence[Candidate]) -> Iterator[Need]:
+    if stale := sum(call.stale for candidate in candidates for call in candidate.calls):
+        yield Need(
+            f"{counted(stale, 'call is', 'calls are')} stale: run the study again.", "index.html#judges"
+        )
+    if unknown := sum(candidate.composite is None for candidate in candidates):
+        yield Need(f"{counted(unknown, 'candidate lacks', 'candidates lack')} a score.", "index.html#ranking")
+    if provisional := sum(candidate.provisional for candidate in candidates):
+        says = (
+            f"{counted(provisional, 'composite is', 'composites are')} provisional for want of a tie-break."
+        )
+        yield Need(says, "index.html#tie-break")

@@ -1,0 +1,146 @@
+"""What live entrants are asked, and what they answered.
+
+A request holds a case's input and nothing else of it: its id, description and note may give the answer away.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from site_builder.auditors import Auditors, Chat
+from site_builder.core.problems import Location, Problems
+from site_builder.records import (
+    Choice,
+    Fields,
+    Flag,
+    ListOf,
+    OrNull,
+    Outcome,
+    Prompt,
+    Quantity,
+    Records,
+    Request,
+    Score,
+    Shape,
+    Usage,
+    Words,
+)
+from site_builder.rubrics import Output, Rubric, description
+from site_builder.studies.suites.entries import Answer, Entry
+from site_builder.studies.suites.expectations import Within, is_number
+from site_builder.studies.suites.suite import Case, Suite
+
+_STEP = "answer"
+
+
+def make_requests(
+    suite: Suite, rubric: Rubric | None, names: Sequence[str], auditors: Auditors, prompt_at: Location
+) -> list[Request]:
+    """A request for each case and each of the live auditors `names`, case by case."""
+    prompts = _prompts(suite, prompt_at)
+    if not names:
+        return []
+    shape, shown = reply_shape(suite, rubric), rubric if suite.file.show_rubric else None
+    guidance = (
+        f"Audit the input by this rubric, and give its outputs.\n\n{description(shown)}" if shown else ""
+    )
+    # The rules that a model is shown are part of the question. Our wording of them is not.
+    with_rules = f"{suite.file.version} {shown.fingerprint}" if shown else suite.file.version
+    versions = {
+        n: with_rules if isinstance(auditors.connection(n), Chat) else suite.file.version for n in names
+    }
+    return [
+        Request(name, case.id, _STEP, shape, case.input, prompts.get(case.id, ""), guidance, version=version)
+        for case in suite.cases
+        for name, version in versions.items()
+    ]
+
+
+def _prompts(suite: Suite, location: Location) -> dict[str, str]:
+    if suite.file.prompt is None:
+        return {}
+    prompt, problems, rendered = Prompt(suite.file.prompt, location), Problems(), {}
+    for case in suite.cases:
+        with problems.collect():
+            rendered[case.id] = prompt.render(_fields(case), case.location)
+    problems.raise_errors()
+    return rendered
+
+
+def _fields(case: Case) -> dict[str, Any]:
+    return {"input": case.input, **(case.input if isinstance(case.input, dict) else {})}
+
+
+def reply_shape(suite: Suite, rubric: Rubric | None) -> Fields:
+    """One shape for all cases. Its choices are the rubric's; of `expected` it has names and types only."""
+    samples: dict[str, list[Any]] = {}
+    for case in suite.cases:
+        for wanted in case.expectations:
+            samples.setdefault(wanted.field, []).append(0 if isinstance(wanted, Within) else wanted.value)
+    declared = {output.name: _declared(output, rubric) for output in rubric.outputs} if rubric else {}
+    names = [name for name in dict.fromkeys([*declared, *sorted(samples)]) if name in samples]
+    return Fields({name: declared.get(name) or _typed(samples[name]) for name in names}, checked=False)
+
+
+def _declared(output: Output, rubric: Rubric) -> Shape | None:
+    match output.rule and output.rule.text:
+        case "score" | "uncapped_score":
+            return Score(0, rubric.full_marks, whole=rubric.decimals == 0)
+        case "caps" if rubric.caps:
+            return ListOf(Choice([cap.name for cap in rubric.caps]))
+        case "tier":
+            return _among([tier.value for tier in rubric.tiers])
+        case None:
+            return _among([step.value for step in output.steps])
+    return None
+
+
+def _among(values: Sequence[Any]) -> Shape | None:
+    given = [value for value in dict.fromkeys(values) if value is not None]
+    if given and all(isinstance(value, str) for value in given):
+        return Choice(given, optional=None in values)
+    if given and all(map(is_number, given)):
+        return Score(min(given), max(given), whole=all(value == int(value) for value in given))
+    return None
+
+
+def _typed(samples: Sequence[Any]) -> Shape:
+    given = [sample for sample in samples if sample is not None]
+    if len(given) < len(samples):
+        return OrNull(_typed(given))
+    match next(iter(given), None):
+        case bool():
+            return Flag()
+        case int() | Decimal():
+            return Quantity()
+        case list():
+            return ListOf(
+                _typed([entry for sample in samples if isinstance(sample, list) for entry in sample])
+            )
+        case dict():
+            objects = [sample for sample in samples if isinstance(sample, dict)]
+            keys = sorted({key for sample in objects for key in sample})
+            return Fields({key: _typed([sample.get(key) for sample in objects]) for key in keys})
+    return Words()
+
+
+def recorded_entry(name: str, requests: Sequence[Request], records: Records, auditors: Auditors) -> Entry:
+    outcomes: Mapping[str, Outcome] = {r.subject: records.outcome(r) for r in requests if r.auditor == name}
+    answers = {case: _answer(o) for case, o in outcomes.items() if o.stale or o.status != "not_asked"}
+    usage = Usage.of(outcomes.values())
+    stale_because = (
+        "the suite, its rubric or the auditor has changed since it was asked" if usage.stale else ""
+    )
+    return Entry(auditors.identity(name), "recorded", answers, stale_because=stale_because, usage=usage)
+
+
+def _answer(outcome: Outcome) -> Answer:
+    if outcome.answered:
+        return Answer(outcome.value)
+    return (
+        Answer(stale=True)
+        if outcome.stale
+        else Answer(errored=True, reason=outcome.reason, detail=outcome.raw)
+    )

@@ -1,0 +1,116 @@
+"""What a case expects of one field, and whether an answer meets it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from site_builder.core.documents import dump_json
+from site_builder.core.problems import quoted
+
+RANGE = "_range"
+
+_WITHIN = re.compile(
+    r"(?:within )?(?:±|\+/?[-−])? ?(\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?: ?(?P<unit>[^\W\d]+))?"
+)
+_RELATIVE = ("percent", "pct", "relative", "e")
+_EXACT = re.compile(r"exact(ly| match)?")
+_ANY_ORDER = re.compile(r"(exact( match)?,? )?\(?(order[- ]insensitive|(in )?any order|unordered)\)?")
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How loosely a field is compared. With neither setting, it is exact."""
+
+    within: Decimal = Decimal(0)
+    any_order: bool = False
+
+    @classmethod
+    def read(cls, written: object) -> Tolerance:
+        if is_number(written):
+            assert isinstance(written, int | Decimal)
+            if written < 0:
+                raise ValueError("a tolerance is never negative; write it without its sign")
+            return cls(Decimal(written))
+        text = " ".join(written.lower().split()) if isinstance(written, str) else ""
+        if (found := _WITHIN.fullmatch(text)) and found["unit"] not in _RELATIVE:
+            return cls(Decimal(found[1]))
+        if _EXACT.fullmatch(text) or _ANY_ORDER.fullmatch(text):
+            return cls(any_order=not _EXACT.fullmatch(text))
+        hint = "write a number, '±3 points', 'exact' or 'order-insensitive'"
+        raise ValueError(f"{quoted(written)} is no tolerance; {hint}")
+
+
+@dataclass(frozen=True)
+class Within:
+    """A number from `low` to `high`, ends included."""
+
+    field: str
+    low: Decimal | int
+    high: Decimal | int
+
+    def met_by(self, answer: Any) -> bool:
+        return is_number(answer) and bool(self.low <= answer <= self.high)
+
+    def __str__(self) -> str:
+        return f"{self.low} to {self.high}"
+
+
+@dataclass(frozen=True)
+class Equal:
+    field: str
+    value: Any
+    tolerance: Tolerance = Tolerance()
+
+    def met_by(self, answer: Any) -> bool:
+        if is_number(self.value) and is_number(answer):
+            return (
+                answer == self.value or abs(Fraction(answer) - Fraction(self.value)) <= self.tolerance.within
+            )
+        if self.tolerance.any_order and isinstance(self.value, list) and isinstance(answer, list):
+            return set(map(comparable, answer)) == set(map(comparable, self.value))
+        return comparable(answer) == comparable(self.value)
+
+    def __str__(self) -> str:
+        if is_number(self.value) and self.tolerance.within:
+            return f"{self.value} ± {self.tolerance.within}"
+        in_any_order = self.tolerance.any_order and isinstance(self.value, list) and len(self.value) > 1
+        return dump_json(self.value) + (" in any order" if in_any_order else "")
+
+
+Expectation = Within | Equal
+
+
+def read_expectation(key: str, value: Any, tolerances: Mapping[str, Tolerance]) -> Expectation:
+    """One entry of `expected`. A key that ends in `_range` is a range, unless it is plainly a field."""
+    if key.endswith(RANGE) and key != RANGE:
+        if isinstance(value, list) and len(value) == 2 and all(map(is_number, value)):
+            if value[0] > value[1]:
+                raise ValueError(f"{quoted(key)} runs from {value[0]} down to {value[1]}; swap its ends")
+            return Within(key.removesuffix(RANGE), *value)
+        if key not in tolerances and (value in (None, []) or re.search(r"\d", dump_json(value))):
+            hint = "write [low, high], or name it under 'tolerances' if it is a field of the answer"
+            raise ValueError(f"{quoted(key)} is not two numbers; {hint}")
+    return Equal(key, value, tolerances.get(key, Tolerance()))
+
+
+def met(expectation: Expectation, output: Mapping[str, Any]) -> bool:
+    """A field that is left out meets nothing, not even an expected null."""
+    return expectation.field in output and expectation.met_by(output[expectation.field])
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | Decimal) and not isinstance(value, bool)
+
+
+def comparable(value: Any) -> Hashable:
+    """A JSON value that equals only its own type: 3 is 3.0, but true is not 1."""
+    if isinstance(value, dict):
+        return frozenset((key, comparable(entry)) for key, entry in value.items())
+    if isinstance(value, list):
+        return "list", tuple(map(comparable, value))
+    return isinstance(value, bool), value

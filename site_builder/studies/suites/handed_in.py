@@ -1,0 +1,155 @@
+"""`answers/<auditor>.jsonl`: answers that an entrant reports of itself."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from site_builder.auditors import Auditors, Identity, Kind
+from site_builder.core.documents import (
+    Document,
+    Model,
+    Text,
+    is_clutter,
+    read_json_lines,
+    read_text,
+    validate,
+)
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.studies.suites.entries import Answer, Entry
+from site_builder.studies.suites.suite import Suite
+from site_builder.studies.summary import Context
+
+ANSWERS = "answers"
+
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_ONE_DOCUMENT = re.compile(r"\s*(\[|\{[ \t]*\n)")
+
+
+class Header(Model):
+    suite_version: Text | None = None
+    inputs_hash: Text | None = None
+    name: Text | None = None
+    kind: Kind | None = None
+    family: Text | None = None
+
+
+class Line(Model):
+    id: Text
+    output: dict[str, Any] | None = None
+    error: Any = None
+
+    @model_validator(mode="after")
+    def _answered(self) -> Self:
+        if (self.output is None) == (self.error is None):
+            raise ValueError("an answer has either an 'output' or an 'error'; give one of them")
+        return self
+
+
+def answer_files(folder: Path, problems: Problems) -> Iterator[Path]:
+    for path in sorted((folder / ANSWERS).glob("*")):
+        if path.suffix.lower() == ".jsonl" and not path.name.startswith(".") and not path.is_dir():
+            yield path
+        elif not is_clutter(path.name) and path.suffix.lower() != ".md":
+            problems.warn(Location.of(path), "this is not read", "hand answers in as answers/<auditor>.jsonl")
+
+
+def read_entry(path: Path, suite: Suite | None, entered: Collection[str], context: Context) -> Entry:
+    """`entered` are the auditors that the suite lists. Without a suite, only the form is checked."""
+    problems, header = Problems(), Header()
+    if _ONE_DOCUMENT.match(read_text(path)):
+        message = "this is one JSON document, where JSON Lines are wanted"
+        raise ContentError.at(
+            Location.of(path), message, "write each answer as one object on a line of its own"
+        )
+    documents = read_json_lines(path, problems)
+    _check_name(path.stem, Location.of(path), entered, context.auditors, problems)
+    if documents and _is_header(opening := documents[0]):
+        documents = documents[1:]
+        with problems.collect():
+            header = validate(Header, opening)
+        if header.name and header.name != path.stem:
+            others = [key for key in context.auditors.listed if key != path.stem]
+            _check_name(header.name, opening.start, others, context.auditors, problems)
+    stale_because = _staleness(header, suite) if suite else ""
+    answers = _answers(documents, None if stale_because else suite, problems)
+    if not answers and not problems.errors:
+        raise ContentError.at(Location.of(path), "there is no answer here", "add a line for each case")
+    problems.raise_errors()
+    if stale_because:
+        answers = dict.fromkeys(answers, Answer(stale=True))
+    pinned = header.inputs_hash is not None and (header.suite_version or "") == (suite and suite.file.version)
+    identity = _identity(path.stem, header, context.auditors)
+    return Entry(identity, "self_reported", answers, pinned or bool(stale_because), stale_because)
+
+
+def _is_header(document: Document) -> bool:
+    """A line that holds an object is an answer, even under misspelt keys."""
+    line = document.value
+    if not isinstance(line, dict) or line.keys() & Line.model_fields.keys():
+        return False
+    return not any(isinstance(value, dict) for value in line.values())
+
+
+def _check_name(
+    name: str, place: Location, taken: Collection[str], auditors: Auditors, found: Problems
+) -> None:
+    """Anyone can copy the expected answers, so no file may pass for an auditor that is really run."""
+    for key, entry in auditors.listed.items():
+        is_taken = key in taken or is_run(key, auditors)
+        if is_taken and likeness(name) in (likeness(key), likeness(entry.name or key)):
+            message = f"handed-in answers may not take the name of the listed auditor {quoted(key)}"
+            found.error(place, message, "choose another name")
+
+
+def is_run(key: str, auditors: Auditors) -> bool:
+    """Whether the build or `run` can get this auditor's own answers."""
+    return auditors.is_live(key) or (key in auditors.listed and auditors.listed[key].rubric is not None)
+
+
+def likeness(name: str) -> str:
+    """A name as a reader takes it in: without regard to case, width, spaces or invisible characters."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in folded if letter.isprintable() and not letter.isspace())
+
+
+def _staleness(header: Header, suite: Suite) -> str:
+    if header.suite_version not in (None, suite.file.version):
+        return f"it answers version {quoted(header.suite_version, 20)} of the suite"
+    return "" if header.inputs_hash in (None, suite.inputs_hash) else "the inputs have changed since"
+
+
+def _answers(documents: list[Document], suite: Suite | None, problems: Problems) -> dict[str, Answer]:
+    known = dict.fromkeys(case.id for case in suite.cases) if suite else None
+    answers, places = dict[str, Answer](), dict[str, Location]()
+    for document in documents:
+        with problems.collect():
+            line = validate(Line, document)
+            if known and line.id not in known:
+                message = f"the suite has no case {quoted(line.id)}"
+                raise ContentError.at(document.start, message, suggest(line.id, known))
+            if line.id in places:
+                message = f"the case {quoted(line.id)} is already answered at {places[line.id]}"
+                raise ContentError.at(document.start, message, "keep one answer")
+            places[line.id] = document.start
+            errored = Answer(errored=True, reason="the entrant reported an error")
+            answers[line.id] = errored if line.output is None else Answer(line.output)
+    return answers
+
+
+def _identity(key: str, header: Header, auditors: Auditors) -> Identity:
+    """What the keeper wrote in `auditors.yaml` comes before what the entrant says of itself."""
+    identity, listed = auditors.identity(key), auditors.listed.get(key)
+    if listed and listed.anonymous and not auditors.private:
+        return identity
+    stated = _GAPS.sub(" ", header.name or "").strip()
+    name = identity.name if listed and listed.name else stated or identity.name
+    return replace(
+        identity, name=name, kind=identity.kind or header.kind, family=identity.family or header.family
+    )
