@@ -116,7 +116,7 @@ def load_auditors(
     locations: dict[str, Location] = {}
     with problems.collect():
         if path is not None:
-            document = read_document(path)
+            document = read_document(path, problems)
             if not isinstance(document.value, dict):
                 raise ContentError.at(document.at(), "this is not a mapping", "give each auditor a key")
             for key, value in document.value.items():

@@ -36,7 +36,7 @@ def command(rubric: Path, source: Path, explain: bool) -> None:
     if problems.errors and source == Path("-"):
         problems.raise_errors()
     with problems.collect():
-        document = _read(source)
+        document = _read(source, problems)
     problems.raise_errors()
     done = _audited(loaded, document, problems)
     say_problems(problems)
@@ -73,13 +73,15 @@ def _rubric_file(given: Path) -> Path:
     raise ContentError.at(None, f"there is no rubric {quoted(given, 200)}", hint)
 
 
-def _read(source: Path) -> Document:
-    from site_builder.core.documents import decode, parse_json, read_text
+def _read(source: Path, problems: Problems) -> Document:
+    from site_builder.core.documents import parse_json, read_text, text_of
 
     if source != Path("-"):
-        return parse_json(read_text(source), Location.of(source))
+        return parse_json(read_text(source, problems), Location.of(source))
     start = Location("<stdin>")
-    text = "" if sys.stdin is None or sys.stdin.isatty() else decode(sys.stdin.buffer.read(), start)
+    text = (
+        "" if sys.stdin is None or sys.stdin.isatty() else text_of(sys.stdin.buffer.read(), start, problems)
+    )
     if not text.strip():
         raise ContentError.at(start, "there is no input", "name a JSON file, or pipe an object in")
     return parse_json(text, start)

@@ -45,7 +45,7 @@ def load_project(
     content, settings_path = root / "content", find_settings(root)
     settings, review_at, auditors = SiteSettings(title=settings_path.name), None, Auditors()
     with problems.collect():
-        document = read_document(settings_path)
+        document = read_document(settings_path, problems)
         settings, review_at = validate(SiteSettings, document), document.at("review")
     warn_of_strays(content, problems)
     with problems.collect():
@@ -58,7 +58,7 @@ def load_project(
     pages = []
     for path in markdown_files(content / "pages", problems):
         with problems.collect():
-            pages.append(load_page(path))
+            pages.append(load_page(path, problems))
     problems.raise_errors()
     fingerprint = content_hash(files_under(content), content)
     return Project(root, settings, auditors, rubrics, studies, cards, tuple(pages), fingerprint)

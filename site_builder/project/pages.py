@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder.core.documents import Model, Text, read_front_matter, validate
+from site_builder.core.problems import Problems
 
 _OPENING_HEADING = re.compile(r"\s*# +(.+)\n?")
 
@@ -22,9 +23,9 @@ class FreePage:
     markdown: str
 
 
-def load_page(path: Path) -> FreePage:
+def load_page(path: Path, problems: Problems) -> FreePage:
     """The title is the one in the front matter, else the opening heading, else the file's name."""
-    document, body, _ = read_front_matter(path)
+    document, body, _ = read_front_matter(path, problems)
     front = validate(_FrontMatter, document)
     if not front.title and (heading := _OPENING_HEADING.match(body)):
         return FreePage(path.stem, heading[1].strip(), front.description, body[heading.end() :])

@@ -57,7 +57,7 @@ class _Loader:
         return self._loaded[rubric_id]
 
     def load(self, path: Path, heirs: tuple[str, ...]) -> tuple[Rubric, Document]:
-        document = read_document(path)
+        document = read_document(path, self._problems)
         if not isinstance(document.value, dict) or "extends" not in document.value:
             return compile_rubric(path.stem, document, None, self._problems), document
         lineage = (*heirs, path.stem)

@@ -1,8 +1,8 @@
 """People's tables and other tools' exports, read into one checked table of votes."""
 
 from site_builder.tables.column import Column
-from site_builder.tables.files.objects import cell_text, grid_of_data
-from site_builder.tables.files.opening import is_table
+from site_builder.tables.formats.objects import cell_text, grid_of_data
+from site_builder.tables.formats.opening import is_table
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.grid import Grid
 from site_builder.tables.joining import read_votes

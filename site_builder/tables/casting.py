@@ -12,7 +12,7 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Problem, quoted
 from site_builder.tables.ballots import Ballots, Origin, Reading, Roles
 from site_builder.tables.column import Column, Mask, combined, first_of_each
-from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.formats.heading import is_unnamed
 from site_builder.tables.headers import LATENCY_IN_SECONDS, NAMES, header_key, names_no_judge, words
 from site_builder.tables.limits import first_few
 from site_builder.tables.parts import Parts, column_flag

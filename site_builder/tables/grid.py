@@ -17,7 +17,7 @@ from site_builder.tables.headers import header_key
 from site_builder.tables.spelling import fold, tidy
 
 if TYPE_CHECKING:
-    from site_builder.tables.files.census import Census
+    from site_builder.tables.formats.census import Census
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.coding import Coding
 from site_builder.tables.column import Mask
 from site_builder.tables.duplicates import first_sayings
-from site_builder.tables.files.opening import total_size
+from site_builder.tables.formats.opening import total_size
 from site_builder.tables.given import Given
 from site_builder.tables.items import check_joined, slices_of, texts_of
 from site_builder.tables.labels import Screen

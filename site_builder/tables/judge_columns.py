@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.column import Column
-from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.formats.heading import is_unnamed
 from site_builder.tables.headers import (
     LOOSE_NAMES,
     NAMES,

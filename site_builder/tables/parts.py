@@ -10,7 +10,7 @@ import numpy as np
 
 from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
-from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.formats.heading import is_unnamed
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import LOOSE_NAMES, NAMES, header_key, names_totals, names_truth, words
 from site_builder.tables.numbers import Numbers

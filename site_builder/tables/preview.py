@@ -10,8 +10,8 @@ from itertools import islice
 
 from site_builder.tables import limits
 from site_builder.tables.ballots import Reading
-from site_builder.tables.files.census import Census
-from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.formats.census import Census
+from site_builder.tables.formats.heading import is_unnamed
 from site_builder.tables.headers import (
     is_index,
     names_no_judge,

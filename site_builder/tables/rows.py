@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted
-from site_builder.tables.files.heading import empty_file, is_unnamed
-from site_builder.tables.files.opening import TextFile, not_a_table, reading
+from site_builder.tables.formats.heading import empty_file, is_unnamed
+from site_builder.tables.formats.opening import TextFile, not_a_table, reading
 from site_builder.tables.grid import Grid, find_header
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.spelling import label_key, number_of
 
 if TYPE_CHECKING:
-    from site_builder.tables.files.workbook import Sheet
+    from site_builder.tables.formats.workbook import Sheet
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _grid(path: Path, problems: Problems, known: Collection[str]) -> Grid:
         if kind == "text":
             with TextFile.open(path) as file:
                 return file.grid(problems, known)
-        from site_builder.tables.files.workbook import read_sheets
+        from site_builder.tables.formats.workbook import read_sheets
 
         sheets = read_sheets(path, ())
     if not sheets:

@@ -15,8 +15,8 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.tables.ballots import Reading, reading_of
 from site_builder.tables.column import Column
-from site_builder.tables.files.heading import empty_file, is_unnamed
-from site_builder.tables.files.opening import TextFile, reading
+from site_builder.tables.formats.heading import empty_file, is_unnamed
+from site_builder.tables.formats.opening import TextFile, reading
 from site_builder.tables.given import Given
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import is_label_studio, names_truth
@@ -31,7 +31,7 @@ from site_builder.tables.table import Remark
 from site_builder.tables.wide import read_wide
 
 if TYPE_CHECKING:
-    from site_builder.tables.files.workbook import Sheet
+    from site_builder.tables.formats.workbook import Sheet
 
 Source = Path | Grid | Given
 
@@ -153,7 +153,7 @@ class SourceReader:
         return [*columns, *self._options.judges]
 
     def _sheets(self, path: Path) -> list[Grid]:
-        from site_builder.tables.files.workbook import read_sheets
+        from site_builder.tables.formats.workbook import read_sheets
 
         wanted = self._options.sheet
         sheets = read_sheets(path, wanted, self._enough)

@@ -8,7 +8,7 @@ from site_builder.core.problems import ContentError, quoted
 from site_builder.tables import limits
 from site_builder.tables.ballots import Ballots, Reading
 from site_builder.tables.casting import Casting
-from site_builder.tables.files.heading import is_unnamed
+from site_builder.tables.formats.heading import is_unnamed
 from site_builder.tables.headers import (
     LOOSE_NAMES,
     MAYBE_TRUTHS,

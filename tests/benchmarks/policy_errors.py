@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, stats
 
-from tests.studies.ensembles.decisions.grids import ballots_of, choice_of
+from tests.studies.ensembles.advice.grids import ballots_of, choice_of
 
 GOAL = 0.05
 SHORTFALL = 0.051

@@ -17,7 +17,7 @@ def run(write, tmp_path, monkeypatch):
 
 
 def test_it_reads_standard_input_or_a_file(run, write):
-    write("one.json", '{"argument": 3}'.encode("utf-16"))
+    write("one.json", '{"argument": 3}'.encode("utf-8-sig"))
     for done in (run("content/rubrics/essay.yaml", given='\ufeff{"argument": 3}'), run("essay", "one.json")):
         assert (done.exit_code, done.stderr) == (0, "")
         assert json.loads(done.stdout) == {"score": 60, "caps": [], "tier": "pass"}
@@ -69,3 +69,9 @@ def test_a_key_that_looks_meant_for_an_absent_input_warns(run, key, meant):
     assert json.loads(done.stdout)["score"] == 60
     assert done.stderr == f"<stdin>:1: warning: the rubric does not read '{key}'; did you mean '{meant}'?\n"
     assert run("essay", given=json.dumps({"argument": 3, key: True, meant: True})).stderr == ""
+
+
+def test_an_input_that_is_not_utf8_is_read_and_named(run, write):
+    write("one.json", '{"argument": 3}'.encode("utf-16"))
+    done = run("essay", "one.json")
+    assert done.exit_code == 0 and "one.json:1: notice: this file is read as UTF-16" in done.stderr

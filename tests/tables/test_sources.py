@@ -3,7 +3,7 @@ import sys
 
 from tests.conftest import ROOT
 
-READERS = "openpyxl", "site_builder.tables.files.workbook", "site_builder.tables.importers"
+READERS = "openpyxl", "site_builder.tables.formats.workbook", "site_builder.tables.importers"
 
 
 def test_the_example_is_built_without_the_readers_that_it_does_not_need(tmp_path):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from site_builder.auditors import PRESETS, Chat, load_auditors
-from site_builder.core.documents import decode, find_document, parse_json, parse_yaml
+from site_builder.core.documents import find_document, parse_json, parse_yaml, text_of
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 
 _FAMILIES = {"gemini": "google"}
@@ -67,7 +67,7 @@ class AuditorsFile:
         encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(
             data[:2], "latin-1"
         )
-        before = parse(decode(data, start), start).value
+        before = parse(text_of(data, start), start).value
         # Latin-1 gives every byte back as it was, and what is added is ASCII.
         text = data.decode(encoding)
         newline = "\r\n" if "\r\n" in text else "\n"
@@ -77,7 +77,7 @@ class AuditorsFile:
             else self._appended(text, newline)
         ).encode(encoding)
         with suppress(ContentError):
-            if parse(decode(longer, start), start).value == {**before, **self._new}:
+            if parse(text_of(longer, start), start).value == {**before, **self._new}:
                 return longer
         hint = f"add {' and '.join(self._lines())} yourself, and pass the name to --judge"
         raise ContentError.at(start, "no auditor can be added to this file without rewriting it", hint)

@@ -7,13 +7,13 @@ from site_builder.core.documents.document import Document, KeyPath
 from site_builder.core.documents.json_text import dump_json, load_json, parse_json
 from site_builder.core.documents.models import Model, Number, Text, Whole, validate
 from site_builder.core.documents.reading import (
-    decode,
     find_document,
     is_clutter,
     read_document,
     read_front_matter,
     read_json_lines,
     read_text,
+    text_of,
 )
 from site_builder.core.documents.yaml_text import parse_yaml
 
@@ -24,7 +24,6 @@ __all__ = [
     "Number",
     "Text",
     "Whole",
-    "decode",
     "dump_json",
     "find_document",
     "is_clutter",
@@ -35,5 +34,6 @@ __all__ = [
     "read_front_matter",
     "read_json_lines",
     "read_text",
+    "text_of",
     "validate",
 ]

@@ -1,6 +1,5 @@
 """Content files from disk, in whichever encoding and line ends they were saved."""
 
-import codecs
 import re
 from pathlib import Path
 
@@ -8,10 +7,10 @@ from site_builder.core.documents.document import Document
 from site_builder.core.documents.json_text import parse_json
 from site_builder.core.documents.yaml_text import parse_yaml
 from site_builder.core.problems import ContentError, Location, Problems
+from site_builder.core.text import decode
 
 MAX_FILE_BYTES = 20_000_000
 
-_SMALL_FILE_BYTES = 1 << 16
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__pycache__")
 _FRONT_MATTER = re.compile(r"(\s*+)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 
@@ -21,46 +20,37 @@ def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$", "#")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
-def read_text(path: Path) -> str:
-    """The text of a file in UTF-8, marked UTF-16 or Windows-1252, with every line end as a newline."""
+def read_text(path: Path, problems: Problems | None = None) -> str:
+    """A file's text, with every line end as a newline. `problems` is told if the file is not UTF-8."""
+    start = Location.of(path)
     try:
-        with path.open("rb") as file:
-            # Asking for the limit at once would set that much memory aside for each small file.
-            data = file.read(_SMALL_FILE_BYTES)
-            if len(data) == _SMALL_FILE_BYTES:
-                data += file.read(MAX_FILE_BYTES)
+        if path.stat().st_size > MAX_FILE_BYTES:
+            message = f"the file passes the limit of {MAX_FILE_BYTES // 1_000_000} MB for content"
+            raise ContentError.at(start, message, "split it")
+        data = path.read_bytes()
     except OSError as error:
         message = f"the file cannot be read ({error.strerror})"
-        raise ContentError.at(Location.of(path), message, "check its name and permissions") from None
-    if len(data) > MAX_FILE_BYTES:
-        message = f"the file passes the limit of {MAX_FILE_BYTES // 1_000_000} MB for content"
-        raise ContentError.at(Location.of(path), message, "split it")
-    return decode(data, Location.of(path))
+        raise ContentError.at(start, message, "check its name and permissions") from None
+    return text_of(data, start, problems)
 
 
-def decode(data: bytes, start: Location) -> str:
-    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if marked else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        text = data.decode("cp1252", errors="replace")
-        # Some valid UTF-8 beside the bad bytes means a damaged file, which Windows-1252 would garble.
-        if marked or "\ufffd" in text or not data.decode("utf-8", errors="ignore").isascii():
-            line = data.count(b"\n", 0, error.start) + 1
-            raise ContentError.at(start.at(line), "the text cannot be decoded", "save it as UTF-8") from None
-    if "\0" in text:
-        raise ContentError.at(start, "this is not a text file", "save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def text_of(data: bytes, start: Location, problems: Problems | None = None) -> str:
+    """As `read_text`, for bytes that are already in hand."""
+    decoded = decode(data, start)
+    if decoded.encoding != "UTF-8" and problems is not None:
+        hint = "if its letters come out wrong, save it as UTF-8"
+        problems.notice(start, f"this file is read as {decoded.encoding}", hint)
+    return decoded.text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, problems: Problems | None = None) -> Document:
     """A `.json` file as JSON, and any other as YAML."""
     parse = parse_json if path.suffix.lower() == ".json" else parse_yaml
-    return parse(read_text(path), Location.of(path))
+    return parse(read_text(path, problems), Location.of(path))
 
 
 def find_document(folder: Path, stem: str) -> Path | None:
-    """The one `stem.yaml`, `.yml` or `.json` in a folder: else one in another case, as Windows would find."""
+    """The folder's one `stem.yaml`, `.yml` or `.json`. Case is ignored if no name matches exactly."""
     names = [stem + suffix for suffix in (".yaml", ".yml", ".json")]
     lowered = [name.lower() for name in names]
     present = sorted(path for path in folder.glob("*") if path.name.lower() in lowered and path.is_file())
@@ -74,16 +64,16 @@ def find_document(folder: Path, stem: str) -> Path | None:
 def read_json_lines(path: Path, problems: Problems) -> list[Document]:
     """A document for each line that is not blank. A bad line goes to `problems`."""
     start, documents = Location.of(path), []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_text(path, problems).split("\n"), 1):
         if line.strip():
             with problems.collect():
                 documents.append(parse_json(line, start.at(number)))
     return documents
 
 
-def read_front_matter(path: Path) -> tuple[Document, str, Location]:
-    """A Markdown file's YAML between `---` lines (empty if it has none), its body, and the body's place."""
-    text, start = read_text(path), Location.of(path)
+def read_front_matter(path: Path, problems: Problems | None = None) -> tuple[Document, str, Location]:
+    """A Markdown file as its YAML front matter (empty if it has none), its body, and the start of that."""
+    text, start = read_text(path, problems), Location.of(path)
     if found := _FRONT_MATTER.match(text):
         front = parse_yaml(found[2], start.at(found[1].count("\n") + 2))
         return front, text[found.end() :], start.at(found[0].count("\n") + 1)

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from site_builder.core.phrasing import percent
 from site_builder.site.decisions.labels import Label, Mark, line_around, place_labels
-from site_builder.studies.ensembles.decisions.choice import Choice
-from site_builder.studies.ensembles.decisions.policies import Policy
-from site_builder.studies.ensembles.decisions.replay import Replayed
+from site_builder.studies.ensembles.advice.choice import Choice
+from site_builder.studies.ensembles.advice.policies import Policy
+from site_builder.studies.ensembles.advice.replay import Replayed
 
 _MOST_NAME = 34
 _LEAST_APART = 15

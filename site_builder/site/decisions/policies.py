@@ -11,11 +11,11 @@ from site_builder.site import cells
 from site_builder.site.decisions.plot import policy_plot
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, Row, Table, Tone, Value, Whole
-from site_builder.studies.ensembles.decisions import wording
-from site_builder.studies.ensembles.decisions.choice import Choice, Finding, Tested
-from site_builder.studies.ensembles.decisions.flips import Flip, Flips
-from site_builder.studies.ensembles.decisions.policies import Policy
-from site_builder.studies.ensembles.decisions.replay import Replayed
+from site_builder.studies.ensembles.advice import wording
+from site_builder.studies.ensembles.advice.choice import Choice, Finding, Tested
+from site_builder.studies.ensembles.advice.flips import Flip, Flips
+from site_builder.studies.ensembles.advice.policies import Policy
+from site_builder.studies.ensembles.advice.replay import Replayed
 
 _ALL_UP_TO = 10
 _MOST_ON_THE_FRONTIER = 6

@@ -10,8 +10,8 @@ from markupsafe import escape
 from site_builder.core.phrasing import counted, listed
 from site_builder.site.addresses import slug, study_page
 from site_builder.site.page import Page, below
-from site_builder.studies.ensembles.decisions import REVIEW_PAGE, Advice
-from site_builder.studies.ensembles.decisions.review import Case, Option, Review, Waiting
+from site_builder.studies.ensembles.advice import REVIEW_PAGE, Advice
+from site_builder.studies.ensembles.advice.review import Case, Option, Review, Waiting
 from site_builder.studies.summary import Summary
 
 # Leaves room under 2 MB for the layout. The other sizes are generous guesses at each part's markup.

@@ -11,11 +11,11 @@ from site_builder.site.axis import Axis
 from site_builder.site.decisions.policies import policies
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, Row, Table
-from site_builder.studies.ensembles.decisions import REVIEW_PAGE, Advice, wording
-from site_builder.studies.ensembles.decisions.corrections import BothWays, Corrections
-from site_builder.studies.ensembles.decisions.pass_rates import PassRates
-from site_builder.studies.ensembles.decisions.replacing import Candidate, Replacing
-from site_builder.studies.ensembles.decisions.tie_rules import RuleTrial
+from site_builder.studies.ensembles.advice import REVIEW_PAGE, Advice, wording
+from site_builder.studies.ensembles.advice.corrections import BothWays, Corrections
+from site_builder.studies.ensembles.advice.pass_rates import PassRates
+from site_builder.studies.ensembles.advice.replacing import Candidate, Replacing
+from site_builder.studies.ensembles.advice.tie_rules import RuleTrial
 from site_builder.studies.summary import Summary
 
 

@@ -8,8 +8,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from site_builder.auditors import Auditors, Identity
-from site_builder.core.documents import Document, find_document, read_document, validate
-from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.core.documents import Document, read_document, validate
+from site_builder.core.problems import Problems, quoted, suggest
 from site_builder.records import Request, read_records
 from site_builder.studies.drills.asking import read_attempt, request
 from site_builder.studies.drills.attempts import Sheet, read_sheets
@@ -18,6 +18,7 @@ from site_builder.studies.drills.grading import Attempt
 from site_builder.studies.drills.solution import Solution, solve
 from site_builder.studies.drills.vetting import vet
 from site_builder.studies.drills.worksheet import Worksheet, make_worksheet
+from site_builder.studies.folder import settings_file
 from site_builder.studies.summary import Context, Publish
 
 
@@ -52,10 +53,7 @@ class Drill:
 
 
 def load(folder: Path, context: Context) -> Drill:
-    if (path := find_document(folder, "drill")) is None:
-        hint = "add it, or start one with `judgeboard new drill NAME`"
-        raise ContentError.at(Location.of(folder / "drill.yaml"), "this drill has no drill.yaml", hint)
-    document = read_document(path)
+    document = read_document(settings_file(folder, "drill"), context.problems)
     definition, problems = validate(Definition, document), Problems()
     vet(definition, document, problems)
     sheets = read_sheets(folder, definition.candidates, problems)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted
+from site_builder.studies.ensembles.advice import advise
 from site_builder.studies.ensembles.comparing import pairs_of
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.decisions import advise
 from site_builder.studies.ensembles.disagreements import Misses
 from site_builder.studies.ensembles.judges import JudgeFigures, judge_figures
 from site_builder.studies.ensembles.panel import PanelFigures, panel_figures

@@ -11,10 +11,13 @@ from site_builder.auditors import Auditors, Chat
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.records import Choice, Fields, Outcome, Prompt, Records, Request, Shape, Words
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.items import ITEMS, ListedItem, withheld
 from site_builder.studies.ensembles.seating import Locate, Seating
 from site_builder.studies.ensembles.settings import Settings
+from site_builder.studies.items import ITEMS, ListedItem, withheld_fields
 from site_builder.tables import Given, Vote, VoteTable
+
+# Besides the truth, these fields of an item are never shown to a judge.
+ALSO_WITHHELD = "failure_mode", "slice"
 
 # One step for every judge, so that a judge who moves between panel and tie-break keeps its records.
 _STEP = "vote"
@@ -81,7 +84,7 @@ def _prompted(settings: Settings, items: Sequence[ListedItem], at: Location) -> 
     if not settings.prompt:
         return [(item, "") for item in items]
     prompt, problems, prompted = (
-        Prompt(settings.prompt, at, withheld=withheld(settings.truth)),
+        Prompt(settings.prompt, at, withheld=withheld_fields(settings.truth, ALSO_WITHHELD)),
         Problems(),
         [],
     )

@@ -8,28 +8,24 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from site_builder.core.documents import Document, find_document, read_document, read_text, validate
+from site_builder.core.documents import Document, read_document, read_text, validate
 from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.records import RUNS, read_records
-from site_builder.studies.ensembles.items import ITEMS, read_items
+from site_builder.studies.ensembles.live import ALSO_WITHHELD
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.study import Ensemble, Sources, assemble
+from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
+from site_builder.studies.items import ITEMS, read_items
 from site_builder.studies.summary import Context
-from site_builder.tables import TableOptions, is_table
+from site_builder.tables import TableOptions
 
-NOTES = "notes.md"
-_ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
 # Also as browsers, editors and file managers rename it, or it would be read as one more judge's votes.
 _RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
-_UNREAD_DATA = (".xls", ".ods", ".numbers", ".parquet", ".zip", ".gz", ".yaml", ".yml", ".md")
 
 
 def load(folder: Path, context: Context) -> Ensemble:
-    path = find_document(folder, "ensemble")
-    if path is None:
-        hint = "add it, with a line such as: title: My judges"
-        raise ContentError.at(Location.of(folder / "ensemble.yaml"), "the file is missing", hint)
-    document, problems = read_document(path), Problems()
+    path = settings_file(folder, "ensemble")
+    document, problems = read_document(path, context.problems), Problems()
     settings = _settings(document, problems)
     with problems.collect():
         sources = _sources(path, document, settings, context, problems)
@@ -67,15 +63,12 @@ def _faulty_keys(document: Document) -> set[str]:
 def _sources(
     path: Path, document: Document, settings: Settings, context: Context, problems: Problems
 ) -> Sources:
-    folder = path.parent
-    files = [file for file in _by_name(folder) if file != path and not file.name.startswith(".")]
-    plain = [file for file in files if file.is_file() and file.stem.lower() not in _ABOUT_THE_DATA]
-    listing, notes = _only(plain, ITEMS, problems), _only(plain, NOTES, problems)
-    unread = [file for file in plain if file.name.lower() not in (ITEMS, NOTES)]
-    rulings = [file for file in unread if _RULINGS.fullmatch(file.stem) and is_table(file)]
-    tables = tuple(file for file in unread if is_table(file) and file not in rulings)
-    live = bool(settings.prompt or (listing and not tables and settings.judges))
-    _warn_of_strays(files, unread, live, problems)
+    folder, files = path.parent, scan(path, problems)
+    rulings = [file for file in files.tables if _RULINGS.fullmatch(file.stem)]
+    tables = tuple(file for file in files.tables if file not in rulings)
+    live = bool(settings.prompt or (files.items and not tables and settings.judges))
+    if not live:
+        warn_of_tables_in(folder / RUNS, "give the study a 'prompt'", problems)
     for second in rulings[1:]:
         problems.error(Location.of(second), f"{rulings[0].name} is here too", "keep the rulings in one file")
     if not tables and not live:
@@ -84,33 +77,8 @@ def _sources(
     return Sources(
         document,
         tables,
-        read_items(listing, settings.truth, problems) if listing else (),
+        read_items(files.items, settings.truth, problems, ALSO_WITHHELD) if files.items else (),
         read_records(folder, context.auditors, problems) if live else None,
         rulings[0] if rulings else None,
-        read_text(notes) if notes else "",
+        read_text(files.notes, problems) if files.notes else "",
     )
-
-
-def _by_name(folder: Path) -> list[Path]:
-    """Paths sort without regard to case on Windows, and the order of the tables can decide a tie."""
-    return sorted(folder.iterdir(), key=lambda file: file.name)
-
-
-def _only(files: list[Path], name: str, problems: Problems) -> Path | None:
-    found = [file for file in files if file.name.lower() == name]
-    for second in found[1:]:
-        problems.error(Location.of(second), f"{found[0].name} is here too", "keep one of the two")
-    return found[0] if found else None
-
-
-def _warn_of_strays(files: list[Path], unread: list[Path], live: bool, problems: Problems) -> None:
-    for file in unread:
-        if file.suffix.lower() in _UNREAD_DATA and not is_table(file):
-            hint = (
-                f"notes go in {NOTES}" if file.suffix.lower() == ".md" else "save votes as CSV, xlsx or JSON"
-            )
-            problems.warn(Location.of(file), "this file is not read", hint)
-    for folder in (file for file in files if file.is_dir() and not (live and file.name == RUNS)):
-        if inside := [file for file in _by_name(folder) if is_table(file)]:
-            hint = "give the study a 'prompt'" if folder.name == RUNS else "move it up beside ensemble.yaml"
-            problems.warn(Location.of(inside[0]), "this file is not read", hint)

@@ -9,9 +9,9 @@ from site_builder.auditors import Identity
 from site_builder.core.values import Bands
 from site_builder.stats.pairs import PairAgreement
 from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.advice import Advice
 from site_builder.studies.ensembles.ballots import Ballots
 from site_builder.studies.ensembles.comparing import MOST_JUDGES_IN_FULL, NO_ORDER, Pairs
-from site_builder.studies.ensembles.decisions import Advice
 from site_builder.studies.ensembles.disagreements import Misses
 from site_builder.studies.ensembles.evidence import Evidence
 from site_builder.studies.ensembles.judges import JudgeFigures

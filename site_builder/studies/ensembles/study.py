@@ -11,12 +11,12 @@ from site_builder.core.documents import Document, validate
 from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.records import Records, Request
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
+from site_builder.studies.ensembles.advice import Rulings, read_rulings
 from site_builder.studies.ensembles.criteria import Criterion, split
-from site_builder.studies.ensembles.decisions import Rulings, read_rulings
-from site_builder.studies.ensembles.items import ListedItem
 from site_builder.studies.ensembles.live import Call, check_live, due_calls, possible_calls, recorded_votes
 from site_builder.studies.ensembles.seating import Locate, Seating, seat
 from site_builder.studies.ensembles.settings import Settings
+from site_builder.studies.items import ListedItem
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import Given, Source, VoteTable, read_votes
 

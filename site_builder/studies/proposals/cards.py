@@ -40,7 +40,7 @@ class Card:
 
 
 def load(path: Path, context: Context, reviews: Reviews) -> Card:
-    document, text, start = read_front_matter(path)
+    document, text, start = read_front_matter(path, context.problems)
     problems, trial = Problems(), None
     body = read_body(text, start, problems)
     with problems.collect():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from site_builder.core.documents import Document
 from site_builder.core.phrasing import counted, listed, number
 from site_builder.core.problems import Location, Problems, quoted, suggest
-from site_builder.studies.scorings.items import ITEMS
+from site_builder.studies.items import ITEMS
 from site_builder.studies.scorings.settings import Prompts, Role, Settings
 from site_builder.studies.scorings.sheet import key_of
 from site_builder.studies.scorings.sources import Sources

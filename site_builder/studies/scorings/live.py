@@ -8,10 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 from site_builder.core.documents import dump_json
+from site_builder.core.problems import Location
 from site_builder.core.values import Spend
 from site_builder.records import Fields, Outcome, Prompt, Records, Request, Score, Words
 from site_builder.studies.scorings.calls import Call, CallStatus, Dispute, Mark
-from site_builder.studies.scorings.items import Item
 from site_builder.studies.scorings.settings import Role, Settings
 
 _GUIDANCE: dict[Role, str] = {
@@ -28,6 +28,17 @@ class Asked:
     request: Request
     outcome: Outcome
     call: Call
+
+
+@dataclass(frozen=True)
+class Item:
+    """A candidate in `items.jsonl`. A judge sees `fields`; `truth` is whether it should be promoted."""
+
+    id: str
+    location: Location
+    fields: Mapping[str, Any]
+    text: Mapping[str, str]
+    truth: bool | None
 
 
 class _Question:

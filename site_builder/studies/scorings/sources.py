@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from site_builder.auditors import Auditors, Chat
-from site_builder.studies.scorings.items import Item
-from site_builder.studies.scorings.live import Answers
+from site_builder.studies.scorings.live import Answers, Item
 from site_builder.studies.scorings.settings import Role, Settings
 from site_builder.studies.scorings.sheet import Sheet
 

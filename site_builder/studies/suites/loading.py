@@ -52,7 +52,7 @@ def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study
     problems, suite, entries, listed = Problems(), None, dict[str, Entry](), list[str]()
     files = list(answer_files(folder, context.problems))
     with problems.collect():
-        document = read_document(_suite_file(folder, context.problems))
+        document = read_document(_suite_file(folder, context.problems), context.problems)
         suite = read_suite(document, context.problems)
         listed = _listed(suite.file, [path.stem for path in files], context.auditors)
         entrants = Entrants(folder, document, suite, context, rubrics)

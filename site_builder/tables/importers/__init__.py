@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from site_builder.core.problems import Location, Problems
-from site_builder.tables.files.json_stream import Record
+from site_builder.tables.formats.json_stream import Record
 from site_builder.tables.given import Given
 from site_builder.tables.importers import inspect_ai, label_studio, promptfoo
 

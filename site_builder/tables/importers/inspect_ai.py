@@ -10,9 +10,9 @@ from typing import Any
 
 from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problems
-from site_builder.tables.files.archive import damaged, open_archive, read_member
-from site_builder.tables.files.json_stream import Record, whole_value
-from site_builder.tables.files.opening import not_a_table
+from site_builder.tables.formats.archive import damaged, open_archive, read_member
+from site_builder.tables.formats.json_stream import Record, whole_value
+from site_builder.tables.formats.opening import not_a_table
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.importers.loose import amount, dig, entries, mapping, text, texts
 from site_builder.tables.table import JudgeKind, Remark

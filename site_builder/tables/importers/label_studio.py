@@ -14,7 +14,7 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.core.privacy import stand_in
 from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.column import Column, combined, first_of_each
-from site_builder.tables.files.json_stream import Record
+from site_builder.tables.formats.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import NAMES, header_key, names_no_judge, names_text, names_truth

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from site_builder.tables.files.objects import cell_text
+from site_builder.tables.formats.objects import cell_text
 from site_builder.tables.headers import NAMES, header_key
 from site_builder.tables.spelling import label_key, number_of
 

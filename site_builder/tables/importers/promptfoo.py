@@ -10,7 +10,7 @@ from typing import Any
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted
-from site_builder.tables.files.json_stream import Record
+from site_builder.tables.formats.json_stream import Record
 from site_builder.tables.given import Given, Item, Vote
 from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
 from site_builder.tables.spelling import tidy

@@ -4,15 +4,20 @@ from site_builder.core.documents import find_document, read_front_matter, read_j
 from site_builder.core.problems import ContentError, Problems
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_is_the_same_however_it_was_saved(write, encoding, line_end):
     assert read_text(write("a.yaml", f"±3{line_end}José".encode(encoding))) == "±3\nJosé"
 
 
-def test_damaged_utf8_is_not_garbled(write):
-    with pytest.raises(ContentError, match=r"a\.yaml:2: the text cannot be decoded"):
-        read_text(write("a.yaml", "José\n".encode() + b"Jos\xe9"))
+@pytest.mark.parametrize(
+    ("encoding", "said"), [("utf-8-sig", []), ("utf-16", ["UTF-16"]), ("cp1252", ["Windows-1252"])]
+)
+def test_a_file_read_as_anything_but_utf8_says_so(write, encoding, said):
+    problems = Problems()
+    read_text(write("a.yaml", "José".encode(encoding)), problems)
+    assert [problem.message.removeprefix("this file is read as ") for problem in problems] == said
+    problems.raise_errors(strict=True)
 
 
 def test_a_file_past_the_limit_is_refused(write):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from site_builder.site.decisions.labels import Mark, place_labels
 from site_builder.site.decisions.plot import policy_plot
-from tests.studies.ensembles.decisions.grids import ballots_of, choice_of
+from tests.studies.ensembles.advice.grids import ballots_of, choice_of
 
 
 def plot_of(grid, **columns):

@@ -56,7 +56,7 @@ def test_a_drill_that_cannot_be_scored_is_refused(tmp_path, definition, said):
 
 
 def test_a_folder_without_a_drill_says_what_to_add(tmp_path):
-    with pytest.raises(ContentError, match=r"has no drill\.yaml"):
+    with pytest.raises(ContentError, match=r"drill\.yaml:1: there is no such file"):
         drills.load(tmp_path, Context())
 
 

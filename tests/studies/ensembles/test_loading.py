@@ -50,7 +50,7 @@ def test_the_faults_of_the_settings_and_the_votes_come_together(write):
 
 def test_a_folder_needs_settings_and_votes(write):
     assert "no votes" in faults(folder(write, "title: T", votes=None))[0]
-    assert "missing" in faults(write("other/votes.csv", "").parent)[0]
+    assert "no such file" in faults(write("other/votes.csv", "").parent)[0]
 
 
 def test_tables_and_items_are_joined(write):

@@ -57,7 +57,7 @@ def test_a_folder_without_candidates_is_an_error(write):
 def test_a_stray_file_gets_a_warning(write):
     write("content/scorings/s/note.md", "Lost.")
     (warning,) = load(write_scoring(write, SCORES)).context.problems.warnings
-    assert "did you mean 'notes.md'" in str(warning)
+    assert "notes go in notes.md" in str(warning)
 
 
 def test_an_off_scale_score_may_count_as_failed(write):
@@ -85,7 +85,7 @@ def test_every_bad_item_is_reported(write):
     )
     with pytest.raises(ContentError) as caught:
         load(write_scoring(write, SCORES))
-    assert [problem.location.line for problem in caught.value.problems] == [2, 3, 4, 5]
+    assert sorted(problem.location.line for problem in caught.value.problems) == [2, 3, 4, 5]
 
 
 def test_a_tie_break_that_is_only_switched_off_needs_no_rule(write):
@@ -97,3 +97,8 @@ def test_equal_settings_are_replayed_once(write):
     change = Document({"tie_break": THIRD}, study.document.start)
     first, second = with_settings(study, change), with_settings(study, change)
     assert first.candidates[0] is second.candidates[0] is not study.candidates[0]
+
+
+def test_items_are_read_as_in_an_ensemble(write):
+    write("content/scorings/s/Items.jsonl", '{"ID": "x", "Truth": "killed", "slice": ["a", "b"]}')
+    assert by_id(write_scoring(write, SCORES))["x"].truth is False

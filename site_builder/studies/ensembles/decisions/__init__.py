@@ -1,6 +1,0 @@
-"""From figures to a decision: which judges to keep, what that costs, and what a person must settle."""
-
-from site_builder.studies.ensembles.decisions.advice import REVIEW_PAGE, Advice, advise
-from site_builder.studies.ensembles.decisions.rulings import Rulings, read_rulings
-
-__all__ = ["REVIEW_PAGE", "Advice", "Rulings", "advise", "read_rulings"]

@@ -1,0 +1,68 @@
+"""The files of a study that holds tables of votes or scores: which are read as what, and which are strays."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from site_builder.core.documents import find_document, is_clutter
+from site_builder.core.problems import ContentError, Location, Problems
+from site_builder.records import RUNS
+from site_builder.studies.items import ITEMS
+from site_builder.tables import is_table
+
+NOTES = "notes.md"
+_ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
+# Files that their owner probably expects to be read.
+_LIKELY_DATA = (".xls", ".ods", ".numbers", ".parquet", ".zip", ".gz", ".yaml", ".yml", ".md")
+
+
+@dataclass(frozen=True)
+class StudyFiles:
+    """`tables` are in the order of their names, which can decide a tie."""
+
+    tables: tuple[Path, ...]
+    items: Path | None
+    notes: Path | None
+
+
+def settings_file(folder: Path, stem: str) -> Path:
+    """The study's `<stem>.yaml`, which every study must have."""
+    if (path := find_document(folder, stem)) is None:
+        hint = f"write one, or start from `judgeboard new {stem} NAME`"
+        raise ContentError.at(Location.of(folder / f"{stem}.yaml"), "there is no such file", hint)
+    return path
+
+
+def scan(settings: Path, problems: Problems) -> StudyFiles:
+    """Sort the files beside `settings`, whatever the case of their names, and warn of data left unread."""
+    entries = [path for path in _by_name(settings.parent) if path != settings]
+    files = [path for path in entries if path.is_file() and path.stem.lower() not in _ABOUT_THE_DATA]
+    others = [path for path in files if path.name.lower() not in (ITEMS, NOTES)]
+    found = StudyFiles(
+        tuple(filter(is_table, others)), _only(files, ITEMS, problems), _only(files, NOTES, problems)
+    )
+    for path in others:
+        if (suffix := path.suffix.lower()) in _LIKELY_DATA and path not in found.tables:
+            hint = f"notes go in {NOTES}" if suffix == ".md" else "save tables as CSV, xlsx or JSON"
+            problems.warn(Location.of(path), "this file is not read", hint)
+    for path in entries:
+        if path.is_dir() and path.name != RUNS:
+            warn_of_tables_in(path, f"move it up beside {settings.name}", problems)
+    return found
+
+
+def warn_of_tables_in(folder: Path, hint: str, problems: Problems) -> None:
+    """Warn of the first table in a folder that is not read."""
+    if folder.is_dir() and (table := next(filter(is_table, _by_name(folder)), None)):
+        problems.warn(Location.of(table), "this file is not read", hint)
+
+
+def _by_name(folder: Path) -> list[Path]:
+    # By the name as text, since paths compare without case on Windows.
+    return [path for path in sorted(folder.iterdir(), key=str) if not is_clutter(path.name)]
+
+
+def _only(files: list[Path], name: str, problems: Problems) -> Path | None:
+    found = [file for file in files if file.name.lower() == name]
+    for second in found[1:]:
+        problems.error(Location.of(second), f"{found[0].name} is here too", "keep one of the two")
+    return found[0] if found else None

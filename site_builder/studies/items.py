@@ -1,0 +1,76 @@
+"""`items.jsonl`: one item on each line, with its `id`, its `truth` if it has one, and any other fields."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from site_builder.core.documents import Document, dump_json, read_json_lines
+from site_builder.core.documents.document import Numeral
+from site_builder.core.problems import ContentError, Problems, quoted
+from site_builder.tables import Item
+from site_builder.tables.spelling import fold, tidy
+
+ITEMS = "items.jsonl"
+
+
+@dataclass(frozen=True)
+class ListedItem:
+    """`known` is what the study knows of the item. `fields` is the part of its line that a judge may see."""
+
+    known: Item
+    fields: Mapping[str, Any]
+
+
+def withheld_fields(truth: str | None, also: Sequence[str] = ()) -> tuple[str, ...]:
+    """The fields that no judge may see. `truth` is the settings' name for the true label, if any."""
+    return tuple(dict.fromkeys([truth or "truth", "truth", *also]))
+
+
+def read_items(
+    path: Path, truth: str | None, problems: Problems, also_withheld: Sequence[str] = ()
+) -> tuple[ListedItem, ...]:
+    """The items in the file's order. Keys match whatever their case, and a bad line goes to `problems`.
+
+    `failure_mode` and `slice` are read as such only if `also_withheld` names them. Otherwise they are text.
+    """
+    items: dict[str, ListedItem] = {}
+    withheld = {fold(name) for name in withheld_fields(truth, also_withheld)}
+    for line in read_json_lines(path, problems):
+        with problems.collect():
+            item = _item(line, truth or "truth", withheld)
+            if (earlier := items.setdefault(item.known.id, item)) is not item:
+                message = f"the id {quoted(item.known.id)} is also at {earlier.known.location}"
+                problems.error(line.start, message, "give each item its own")
+    return tuple(items.values())
+
+
+def _item(line: Document, truth: str, withheld: set[str]) -> ListedItem:
+    if not isinstance(line.value, dict):
+        raise ContentError.at(line.start, "this is not an item", 'write {"id": "…", …} on each line')
+    if not (item_id := _single(line, "id")):
+        raise ContentError.at(line.start, "the item has no 'id'", "give each item one")
+    fields = {name: value for name, value in line.value.items() if fold(name) not in withheld}
+    known = Item(
+        line.start,
+        item_id,
+        truth=_single(line, truth) or _single(line, "truth"),
+        failure_mode=_single(line, "failure_mode") if "failure_mode" in withheld else "",
+        slice=_single(line, "slice") if "slice" in withheld else "",
+        text={name: _text(value) for name, value in fields.items() if fold(name) != "id"},
+    )
+    return ListedItem(known, fields)
+
+
+def _single(line: Document, name: str) -> str:
+    """A field that must hold one text or number; empty if the line lacks it."""
+    value = next((value for key, value in line.value.items() if fold(key) == fold(name)), None)
+    if isinstance(value, dict | list):
+        raise ContentError.at(line.start, f"{quoted(name)} holds several values", "write one text or number")
+    return tidy(_text(value))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Numeral):
+        return value.spelling
+    return value if isinstance(value, str) else "" if value is None else dump_json(value)

@@ -1,0 +1,164 @@
+"""CSV and its relatives, a block of lines at a time."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TextIO
+
+from site_builder.core.problems import ContentError, Location, Problems
+from site_builder.tables import limits
+from site_builder.tables.column import Column
+from site_builder.tables.formats.encoding import encoding_name, read_line
+from site_builder.tables.formats.heading import familiar, with_header
+from site_builder.tables.grid import CellsBuilder, Grid
+
+# In order of preference: a file with tabs or semicolons often has commas too, and seldom the reverse.
+_SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
+# Small enough that a block's cells stay in the processor's cache.
+_BLOCK = 1 << 16
+# How a cell is kept from being taken for a number or a formula: ="007" and '=x.
+_GUARDED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.DOTALL)
+
+
+def read_delimited(
+    text: TextIO, name: str, start: Location, problems: Problems, known: Collection[str], enough: float
+) -> Grid:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
+    declared = _DECLARED.fullmatch(text.readline(100))
+    if declared and declared[1] not in '"\n ':
+        separator, line = declared[1], 2
+    else:
+        text.seek(0)
+        separator, line = _separator(text.read(_BLOCK), known), 1
+        text.seek(0)
+    cells = _Reader(text, separator, start, problems).read(line, enough).finish()
+    cells = replace(cells, columns=list(map(_without_guards, cells.columns)))
+    form = f"{_SEPARATORS.get(separator, repr(separator))}-separated {encoding_name(text)} text".replace(
+        "  ", " "
+    )
+    return with_header(cells, Grid(name, form, start, {}, cells.lines, separator), problems, known)
+
+
+def _separator(sample: str, known: Collection[str]) -> str:
+    """The separator that gives the most familiar header, and then the most even rows."""
+
+    def merit(separator: str) -> tuple[int, float]:
+        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        rows = [row for row in islice(reader, 100) if any(row)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            return 0, 0.01 * (separator == ",")
+        width, even = widths.most_common(1)[0]
+        headers = (row for row in rows[:50] if len(row) > 1 and 2 * len(row) > width)
+        names = max(len(familiar([cell.strip() for cell in row], known)) for row in headers)
+        return names if 2 * widths.total() >= len(rows) or names > 1 else 0, even / len(rows)
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    return max(merits, key=merits.__getitem__)
+
+
+def _without_guards(column: Column) -> Column:
+    marked = {"=", "'", "\x1a"}.intersection([value[:1] for value in column.values])
+    return column.map(_unguarded) if marked else column
+
+
+def _unguarded(cell: str) -> str:
+    if cell.startswith(("=", "'")) and (found := _GUARDED.fullmatch(cell)):
+        return found[1] or found[2] or ""
+    # The end-of-file mark of DOS.
+    return "" if cell == "\x1a" else cell
+
+
+class _Reader:
+    def __init__(self, text: TextIO, separator: str, start: Location, problems: Problems) -> None:
+        self._text = text
+        self._separator = separator
+        self._start = start
+        self._problems = problems
+        self._cells = CellsBuilder(start)
+
+    def read(self, line: int, enough: float) -> CellsBuilder:
+        while self._cells.held < enough and (block := self._text.read(_BLOCK)):
+            block += read_line(self._text, self._start.at(line + block.count("\n")))
+            block = block if block.endswith("\n") else block + "\n"
+            line += self._plain(block, line) or self._quoted(block, line)
+        return self._cells
+
+    def _plain(self, block: str, line: int) -> int:
+        """Take a block with no quotes and even rows in one split. Returns how many lines it took."""
+        if '"' in block:
+            return 0
+        separator, rows = self._separator, block.count("\n")
+        width = block.count(separator, 0, block.index("\n")) + 1
+        self._cells.make_room(width, rows, line)
+        # Each line end becomes a cell of its own, which must then stand at every row's end.
+        cells = block.replace("\n", f"{separator}\n{separator}").split(separator)
+        cells.pop()
+        if len(cells) != rows * (width + 1) or cells[width :: width + 1].count("\n") != rows:
+            return 0
+        self._cells.add_columns(
+            [cells[place :: width + 1] for place in range(width)], range(line, line + rows)
+        )
+        return rows
+
+    def _quoted(self, block: str, line: int) -> int:
+        """Take any block, and as many more lines as its last row needs."""
+        lines = io.StringIO(block).readlines()
+        try:
+            rows = list(self._parse(iter(lines)))
+        except csv.Error:
+            rows = []
+        if len(rows) == len(lines):
+            self._cells.add_rows(rows, range(line, line + len(rows)))
+            return len(rows)
+        return self._row_by_row(lines, line)
+
+    def _row_by_row(self, lines: list[str], line: int) -> int:
+        source = chain(lines, iter(lambda: read_line(self._text, self._start.at(line)), ""))
+        taken: list[str] = []
+
+        def noted() -> Iterator[str]:
+            for text in source:
+                taken.append(text)
+                yield text
+
+        reader, rows, starts, done = self._parse(noted()), [], [], 0
+        while done < len(lines):
+            here = self._start.at(line + done)
+            try:
+                rows.append(next(reader))
+            except csv.Error:
+                rows.append(self._loosely(taken, here))
+            self._check_swallowed(taken, len(rows[-1]), here)
+            starts.append(here.line)
+            done += len(taken)
+            taken.clear()
+        self._cells.add_rows(rows, starts)
+        return done
+
+    def _parse(self, lines: Iterator[str], *, strict: bool = True) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)
+
+    def _loosely(self, taken: list[str], here: Location) -> list[str]:
+        """A row like `1,"Yes" he said`, whose quotes are misplaced but all close on its own line."""
+        if len(taken) == 1 and len(taken[0]) < limits.MAX_LINE_CHARACTERS:
+            row = next(self._parse(iter([taken[0].rstrip("\n") + "\n"]), strict=False))
+            if not row[-1].endswith("\n"):
+                return row
+        hint = 'close it, and write a quote inside a quoted cell twice ("")'
+        raise ContentError.at(
+            here, "a quote opens in this row and is not closed at the end of its cell", hint
+        )
+
+    def _check_swallowed(self, taken: list[str], width: int, here: Location) -> None:
+        """Two stray quotes make valid CSV, in which the rows between them are one cell."""
+        if len(taken) > 1 and width > 2 and all(text.count(self._separator) == width - 1 for text in taken):
+            message = (
+                f"a quoted cell runs to line {here.line + len(taken) - 1}, over lines that look like rows"
+            )
+            self._problems.warn(here, message, "if they are rows, remove the stray quotes")

@@ -1,0 +1,46 @@
+"""Ballots made straight from a grid of codes, with a row a judge and a column an item."""
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
+from site_builder.studies.ensembles.advice.choice import choose
+from site_builder.studies.ensembles.ballots import Ballots
+from site_builder.studies.ensembles.deciding import decide
+from site_builder.studies.ensembles.scale import NONE, Scale
+
+PLAIN = Scale(("x", "y", "z"), ((0, None), (1, None), (2, None)))
+
+
+def ballots_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=False):
+    """The judges are j0, j1, and so on. With `extra`, the last stands outside the panel."""
+    grid = np.asarray(grid, dtype=np.int32)
+    judge, item = np.nonzero(grid != NOT_ASKED)
+
+    def per_vote(figures):
+        return (
+            None if figures is None else np.broadcast_to(np.asarray(figures, float), grid.shape)[judge, item]
+        )
+
+    return Ballots(
+        items=[f"q{place}" for place in range(grid.shape[1])],
+        judges=tuple(Identity(f"j{place}", f"j{place}") for place in range(len(grid))),
+        scale=scale,
+        panel=tuple(range(len(grid) - extra)),
+        judge=judge.astype(np.int16),
+        item=item.astype(np.int32),
+        label=grid[judge, item],
+        truth=np.broadcast_to(np.asarray(NONE if truth is None else truth, np.int32), grid.shape[1]),
+        cost=per_vote(cost),
+        latency=per_vote(latency),
+        extra=len(grid) - 1 if extra else None,
+    )
+
+
+def choice_of(ballots, rule="escalate", margin=0.05):
+    return choose(decide(ballots, ballots.panel, rule), rule, margin)
+
+
+def repeated(*patterns):
+    """A grid from (count, votes) pairs: so many items on which the judges vote so."""
+    return np.repeat([votes for _, votes in patterns], [count for count, _ in patterns], axis=0).T
