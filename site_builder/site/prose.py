@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import chain
 from xml.etree.ElementTree import Element
 
 import markdown
@@ -14,8 +13,6 @@ from markdown.extensions.tables import TableExtension
 from markdown.extensions.toc import slugify_unicode
 from markdown.treeprocessors import Treeprocessor
 from markupsafe import Markup
-
-from site_builder.site.simple_prose import simple_prose
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TAGS = {"p", "br", "hr", "em", "strong", "code", "pre", "blockquote", "ul", "ol", "li", "a", "img"}
@@ -35,20 +32,6 @@ _CLEANER = nh3.Cleaner(
 )
 _LOCAL = re.compile(r"(\.\./|\./)*\w[\w %./@-]*")
 _MARKDOWN_LINK = re.compile(r"^([\w./-]+)\.md(?=#|$)")
-
-# Markdown tries each rule on each block, and most texts need few. A rule needs one of its marks to match.
-_RULES_BY_MARKS = {
-    ("`",): ("backtick",),
-    ("```", "~~~"): ("fenced_code_block",),
-    ("*", "_"): ("em_strong",),
-    ("\\",): ("escape", "unescape"),
-    ("[",): ("reference", "link", "image_link", "image_reference", "short_reference", "short_image_ref"),
-    ("<",): ("autolink",),
-    ("&",): ("entity",),
-    ("|",): ("table",),
-    (">",): ("quote",),
-    ("#",): ("hashheader",),
-}
 
 
 class _Tidy(Treeprocessor):
@@ -81,24 +64,14 @@ class _Tidy(Treeprocessor):
                 heading.set("id", name)
 
 
-def _needless_rules(text: str) -> tuple[str, ...]:
-    absent = [rules for marks, rules in _RULES_BY_MARKS.items() if not any(map(text.__contains__, marks))]
-    return tuple(chain.from_iterable(absent))
-
-
 @cache
-def _converter(needless: tuple[str, ...]) -> tuple[markdown.Markdown, _Tidy]:
+def _converter() -> tuple[markdown.Markdown, _Tidy]:
     converter = markdown.Markdown(
         extensions=[FencedCodeExtension(), SaneListExtension(), TableExtension(use_align_attribute=True)]
     )
     converter.preprocessors.deregister("html_block")
     for rule in ("html", "automail"):
         converter.inlinePatterns.deregister(rule)
-    for rule in needless:
-        converter.preprocessors.deregister(rule, strict=False)
-        converter.parser.blockprocessors.deregister(rule, strict=False)
-        converter.inlinePatterns.deregister(rule, strict=False)
-        converter.treeprocessors.deregister(rule, strict=False)
     tidy = _Tidy(converter)
     converter.treeprocessors.register(tidy, "tidy", -1)
     return converter, tidy
@@ -106,9 +79,7 @@ def _converter(needless: tuple[str, ...]) -> tuple[markdown.Markdown, _Tidy]:
 
 def prose(text: str, level: int = 3, *, ids: bool = False) -> Markup:
     """HTML whose highest headings are at `level`. With `ids`, each heading can be linked to."""
-    if simple := simple_prose(text):
-        return simple
-    converter, tidy = _converter(_needless_rules(text))
+    converter, tidy = _converter()
     tidy.level, tidy.ids = level, ids
     try:
         html = _CLEANER.clean(converter.reset().convert(text))

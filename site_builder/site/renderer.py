@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 import traceback
-from collections.abc import Callable, Container, Iterator, MutableMapping
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from html import unescape
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
@@ -26,7 +26,6 @@ from site_builder.site.page import Fragment, Page
 from site_builder.site.prose import prose
 from site_builder.site.rows import RowWriter, status
 from site_builder.site.table import Table
-from site_builder.site.template_cache import template_cache
 
 _SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
 _PHRASING = (
@@ -67,22 +66,6 @@ class _Place:
     tables: dict[str, Table] = field(default_factory=dict)
 
 
-class _Sandbox(SandboxedEnvironment):
-    """Jinja's verdict on an attribute hangs only on its name and its owner's type, and is slow to reach."""
-
-    _verdicts: ClassVar[dict[tuple[type, str], bool]] = {}
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        key = type(obj), attr
-        if key not in self._verdicts:
-            self._verdicts[key] = super().is_safe_attribute(obj, attr, value)
-        return self._verdicts[key]
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each render copies these, and Jinja's own `ChainMap` is slow to copy."""
-        return {**self.globals, **(d or {})}
-
-
 class Renderer:
     """`pages` are the paths that exist. A link to any other, such as an unpublished study, is plain text."""
 
@@ -92,9 +75,8 @@ class Renderer:
         self._place = _Place()
         self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
-        self._environment = _Sandbox(
+        self._environment = SandboxedEnvironment(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
-            bytecode_cache=template_cache(Path(__file__)),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,

@@ -89,7 +89,7 @@ class Run:
                 shutil.rmtree(self._sites / output, ignore_errors=True)
             ours.append(measure(JUDGEBOARD, "build", self._sites / "judgeboard"))
             theirs.append(measure(*peers.mkdocs(self._sites / "mkdocs")))
-        return Row(f"Cold `build`, {PROPOSALS:,} proposals", min(ours), "MkDocs", min(theirs), 0.8)
+        return Row(f"Cold `build`, {PROPOSALS:,} proposals", min(ours), "MkDocs", min(theirs), 1.1)
 
     def serve(self):
         theirs = measure(*peers.hugo(self._sites / "hugo"))

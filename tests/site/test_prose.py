@@ -1,11 +1,8 @@
 import re
-from unittest import mock
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from site_builder.site.prose import _RULES_BY_MARKS, prose
+from site_builder.site.prose import prose
 
 
 def test_raw_html_stays_text():
@@ -30,6 +27,10 @@ def test_local_images_and_links_between_pages_work():
     assert 'href="b.html#c"' in html
 
 
+def test_code_stays_text():
+    assert prose("Use `<b>` **now**.") == "<p>Use <code>&lt;b&gt;</code> <strong>now</strong>.</p>"
+
+
 def test_headings_fit_under_the_pages_own():
     assert prose("# A\n\n### A", 2, ids=True) == '<h2 id="a">A</h2>\n<h3 id="a-2">A</h3>'
 
@@ -40,26 +41,6 @@ def test_tables_keep_their_alignment():
 
 def test_endless_nesting_is_still_shown():
     assert "deep" in prose("- " * 2000 + "deep")
-
-
-PIECES = [
-    *"a *_`\\[]()<>&|#!-\n\t",
-    "\n\n",
-    "amp;",
-    "|-|\n",
-    "](b)",
-    "[a]: b\n",
-    "<http://a>",
-    "```\n",
-    "~~~\n",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
-def test_leaving_out_rules_whose_marks_are_absent_changes_nothing(text):
-    with mock.patch.dict(_RULES_BY_MARKS, clear=True):
-        by_every_rule = prose(text)
-    assert prose(text) == by_every_rule
 
 
 def test_headings_of_one_name_are_numbered():
