@@ -8,8 +8,6 @@ from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parent.parent
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-# With this the command does not restart in UTF-8 mode, and meets the locale as the Python API does.
-NO_RESTART = "-X", "utf8=0"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")

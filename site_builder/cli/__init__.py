@@ -1,8 +1,9 @@
-"""The command line: a small module a command, each importing what is heavy only when it runs."""
+"""The command line: one small module for each command, which imports the heavy code only when it runs."""
 
 import atexit
 import gc
 import os
+import sys
 import traceback
 from typing import Any
 
@@ -15,7 +16,7 @@ from site_builder.core.problems import ContentError
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        """In the order in which a newcomer meets them."""
+        """The commands in the order that a newcomer needs them, not in alphabetical order."""
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -45,6 +46,8 @@ def main() -> None:
 
     Exit status: 0 done, 1 a check failed, 2 bad input or usage, 3 a run is incomplete, 70 a fault of ours.
     """
+    if sys.getfilesystemencoding() == "ascii":
+        say("notice: this locale garbles file names and arguments that are not ASCII; set PYTHONUTF8=1")
     # A build makes many objects and little garbage, so the default would spend a tenth of it on collecting.
     gc.set_threshold(200_000, 20, 100)
     atexit.register(gc.freeze)

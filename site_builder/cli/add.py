@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from site_builder.cli.terminal import project_option, say, say_problems
-from site_builder.cli.vote_options import given, vote_options
+from site_builder.cli.vote_options import options_of, vote_options
 
 
 @click.command("add")
@@ -29,7 +29,7 @@ def command(
     from site_builder.commands.add import add
     from site_builder.core.phrasing import listed
 
-    added = add(project, files, given(flags), name=name, live=live)
+    added = add(project, files, options_of(flags), name=name, live=live)
     for line in added.account:
         say(line)
     say_problems(added.warnings)

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from site_builder.cli.terminal import print_json, say, say_problems
-from site_builder.cli.vote_options import given, vote_options
+from site_builder.cli.vote_options import options_of, vote_options
 
 
 @click.command("report")
@@ -35,7 +35,7 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
 
         suffix_of(target)
         check_target(target, files)
-    made = report(files, **given(flags))
+    made = report(files, **options_of(flags))
     for line in made.account:
         say(line)
     say_problems(made.warnings)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from site_builder.cli.terminal import INCOMPLETE, project_option, say, say_problems
-from site_builder.core.phrasing import counted, dollars, listed, spent
-from site_builder.core.problems import Problems, quoted, suggest
+from site_builder.core.phrasing import counted, dollars, spent
+from site_builder.core.problems import Problems, quoted
 from site_builder.core.values import Spend
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def command(
 
     problems = Problems()
     loaded = load_project(project, problems)
-    _hold_trials(loaded, names, problems)
+    _validate_trials(loaded, names, problems)
     say_problems(problems)
     if dry_run:
         _dry_run(loaded, names, limit, budget)
@@ -61,7 +61,7 @@ def command(
 def run_project(
     project: Project, names: Sequence[str] = (), limit: int | None = None, budget: Decimal | None = None
 ) -> bool:
-    """Ask, say what came of it, and return whether nothing is missing."""
+    """Make the missing calls, print a tally for each auditor, and return whether the run is complete."""
     from site_builder.live import ask
 
     report = ask(_chosen(project, names), project.auditors, project.root, limit=limit, budget=budget)
@@ -74,8 +74,8 @@ def run_project(
     return report.complete
 
 
-def _hold_trials(project: Project, names: Sequence[str], warnings: Problems) -> None:
-    """Find what is wrong with a trial before its calls are paid for, or are said to be recorded."""
+def _validate_trials(project: Project, names: Sequence[str], warnings: Problems) -> None:
+    """Raise a faulty trial's errors now, before money is spent or the run is reported as complete."""
     from site_builder.studies import proposals
 
     keys = {askable.key for askable in _chosen(project, names)}
@@ -84,19 +84,13 @@ def _hold_trials(project: Project, names: Sequence[str], warnings: Problems) -> 
 
 
 def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:
-    """A name is an id, a key such as `ensembles/baseline`, or a path as a shell completes it."""
-    askables = project.askables()
-    keys = list(dict.fromkeys(askable.key for askable in askables))
-    problems, wanted = Problems(), set()
+    """The named studies and proposals, or all of them if none is named."""
+    from site_builder.project import find_key
+
+    askables, problems, wanted = project.askables(), Problems(), set()
     for name in names:
-        tail = "/".join(Path(name).parts[-2:]).removesuffix(".md")
-        found = [key for key in keys if tail in (key, key.partition("/")[2])]
-        if not found:
-            known = keys if "/" in tail else [key.partition("/")[2] for key in keys]
-            problems.error(None, f"there is no study or proposal {quoted(name)}", suggest(tail, known))
-        elif len(found) > 1:
-            problems.error(None, f"{quoted(name)} names more than one", f"write {listed(found, 'or')}")
-        wanted.update(found)
+        with problems.collect():
+            wanted.add(find_key(name, {askable.key for askable in askables}))
     problems.raise_errors()
     return [askable for askable in askables if not names or askable.key in wanted]
 

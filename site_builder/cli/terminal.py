@@ -28,7 +28,7 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 
 def say(text: str = "", colour: str | None = None) -> None:
-    """A line on standard error. Users' text in it cannot steer the terminal."""
+    """Print a line on standard error, with control characters escaped so that users' text stays text."""
     text = _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
     click.echo(click.style(text, fg=colour) if colour and not os.environ.get("NO_COLOR") else text, err=True)
 
@@ -39,5 +39,5 @@ def say_problems(problems: Iterable[Problem]) -> None:
 
 
 def print_json(text: str) -> None:
-    """A JSON text on standard output, in UTF-8 whatever the locale."""
+    """Print JSON on standard output, in UTF-8 whatever the locale."""
     click.echo(text.rstrip("\n").encode(errors="replace"))

@@ -72,7 +72,7 @@ def vote_options(function: Function) -> Function:
     return function
 
 
-def given(flags: dict[str, Any]) -> dict[str, Any]:
+def options_of(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were passed, as the options of the Python function."""
     options = {name: value for name, value in flags.items() if value not in (None, ())}
     for name in ("judges", "humans", "labels", "missing"):

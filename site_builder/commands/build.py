@@ -19,7 +19,7 @@ SOURCE_FOLDERS = ("content", "templates", "static")
 
 @dataclass(frozen=True)
 class Build:
-    """`index` is the page to open, `results` is `results.json`, and `conclusions` are by study."""
+    """A finished build: the page to open, the content of `results.json`, and each study's conclusion."""
 
     index: Path
     results: dict[str, Any] = field(repr=False)
@@ -51,9 +51,9 @@ def build(
 
 
 def output_folder(root: Path, output: str | PathLike[str] | None, *, private: bool) -> Path:
-    """Where the site goes, if it may go there."""
+    """The folder to write the site in. One that overlaps the project's sources is refused."""
     folder = root / "public" if output is None else Path(output)
-    refuse_place(root, folder, private=private)
+    check_output_path(root, folder, private=private)
     if any((root / name).resolve().is_relative_to(folder.resolve()) for name in SOURCE_FOLDERS):
         raise ContentError.at(
             Location.of(folder), "the site would be written around its own content", "choose another -o"
@@ -61,8 +61,8 @@ def output_folder(root: Path, output: str | PathLike[str] | None, *, private: bo
     return folder
 
 
-def refuse_place(root: Path, path: Path, *, private: bool) -> None:
-    """No output goes among the sources, and no private output goes where the published site is."""
+def check_output_path(root: Path, path: Path, *, private: bool) -> None:
+    """Refuse a path inside the project's sources, and a private output inside `public/`."""
     if private and path.resolve().is_relative_to((root / "public").resolve()):
         raise ContentError.at(None, "--private does not write to public/", "name another place with -o")
     for name in SOURCE_FOLDERS:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from site_builder.commands.build import refuse_place
+from site_builder.commands.build import check_output_path
 from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.project import Project, find_key, load_project
 from site_builder.project.results import evaluate
@@ -27,7 +27,7 @@ def export(
 ) -> list[Path]:
     """Write the report of `name`, or of the whole board. Returns the files written."""
     suffix = suffix_of(output)
-    refuse_place(root, output, private=private)
+    check_output_path(root, output, private=private)
     project = load_project(root, problems, private=private)
     site = Site(evaluate(project, problems), Theme(root))
     files: dict[Path, bytes] = {}
@@ -35,7 +35,7 @@ def export(
         page, blank = worksheet_of(_drill(project, name))
         files[output] = one_file(site, [page], page.title, suffix, handout=True)
         files[output.with_suffix(".csv")] = site.results.publishable(blank.text).encode()
-        _keep_a_filled_sheet(output.with_suffix(".csv"), files)
+        _refuse_to_replace(output.with_suffix(".csv"), files)
     elif auditor is not None:
         page = feedback_of(_drill(project, name), auditor)
         files[output] = one_file(site, [page], page.title, suffix, handout=True)
@@ -52,7 +52,7 @@ def _board_report(site: Site, suffix: str) -> bytes:
 
 
 def _named_report(site: Site, name: str, suffix: str) -> bytes:
-    """A study with several criteria is named whole, or by one of them."""
+    """The report of one proposal or study. `name` may also be one criterion of a study."""
     results = site.results
     proposals = {f"proposals/{proposal.id}": proposal for proposal in results.proposals}
     studies = results.summaries
@@ -73,8 +73,8 @@ def _drill(project: Project, name: str | None) -> Drill:
     return study
 
 
-def _keep_a_filled_sheet(path: Path, files: dict[Path, bytes]) -> None:
-    """The blank CSV's name was not the user's choice, so it replaces nothing else."""
+def _refuse_to_replace(path: Path, files: dict[Path, bytes]) -> None:
+    """The user did not choose the blank CSV's name, so it must not overwrite a sheet that is filled in."""
     if path.is_file() and path.read_bytes() != files[path]:
         raise ContentError.at(
             None, f"{quoted(path.name)} exists, and is not the blank sheet", "choose another -o"

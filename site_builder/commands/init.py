@@ -54,7 +54,7 @@ def start_study(root: Path, kind: str, name: str) -> list[str]:
 
 
 def _filled(starter: bytes, values: Mapping[str, str]) -> bytes:
-    """Starters hold prompts with Jinja of their own, so only these exact marks are replaced."""
+    """Fill in each `{{ key }}` by plain replacement. Jinja is not used, as starters contain Jinja prompts."""
     for key, value in values.items():
         inside_quotes = json.dumps(value, ensure_ascii=False)[1:-1]
         starter = starter.replace(b"{{ %s }}" % key.encode(), inside_quotes.encode(errors="replace"))

@@ -1,6 +1,6 @@
-"""Figures and lists as words, alike in pages and in the terminal.
+"""Formats numbers and lists, the same way for pages and for the terminal.
 
-Rounding never tells a lie here: it reaches no edge that the value does not, and prints no −0.00.
+Rounding never moves a value onto or across a threshold (an "edge"), and never prints −0.00.
 """
 
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _MOST_PLACES = 12
 
 
 def figure(value: float | Decimal | None, places: int = 2, edges: Iterable[float | Decimal] = ()) -> str:
-    """A number to `places` decimals, or to more where fewer would put it on or past one of `edges`."""
+    """A number to `places` decimals, with more if rounding would move it onto or across one of `edges`."""
     if value is None:
         return UNKNOWN
     exact, limits = settled(value), [settled(edge) for edge in edges]
@@ -31,7 +31,7 @@ def number(value: float | Decimal | None, places: int = 4, edges: Iterable[float
 
 
 def percent(share: float | Decimal | None, places: int = 0, edges: Iterable[float | Decimal] = ()) -> str:
-    """A share as a percentage. Only none is 0%, and only all is 100%."""
+    """A share as a percentage. It is never rounded to 0% or 100%: 0.999 is 99.9%."""
     if share is None:
         return UNKNOWN
     return figure(settled(share) * 100, places, [0, 100, *(settled(edge) * 100 for edge in edges)]) + "%"
@@ -53,7 +53,7 @@ def percent_interval(estimate: Estimate, places: int = 0) -> str:
 
 
 def dollars(usd: float | Decimal | None) -> str:
-    """An amount in cents from a dollar up, and to four decimals below. Only nothing is $0."""
+    """An amount with two decimals, or four below a dollar. A non-zero amount is never rounded to $0."""
     if usd is None:
         return UNKNOWN
     amount = settled(usd)
@@ -71,7 +71,7 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 
 def listed(words: Iterable[str], last: str = "and", most: int | None = None) -> str:
-    """Words as a sentence lists them: "a, b and c", or past `most` of them "a, b and 7 more"."""
+    """Join words as "a, b and c". With more than `most` words, cut the list: "a, b and 7 more"."""
     parts = list(words)
     if most is not None and len(parts) > most + 1:
         parts = [*parts[:most], f"{len(parts) - most:,} more"]

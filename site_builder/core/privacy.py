@@ -10,11 +10,11 @@ EMAIL = re.compile(
 
 
 def stand_in(name: str, salt: str, prefix: str = "person") -> str:
-    """A name that stays the same from build to build. Without the salt, guessing cannot undo it."""
+    """A pseudonym that is the same in every build. It cannot be traced to `name` without the salt."""
     digest = hashlib.blake2b(f"{salt}\0{name}".encode(), digest_size=4).hexdigest()
     return f"{prefix}-{digest}"
 
 
 def without_emails(text: str, salt: str = "") -> str:
-    """Text with a stand-in for each e-mail address, so that two addresses stay two names."""
+    """Replace each e-mail address in `text` with its own pseudonym."""
     return EMAIL.sub(lambda found: stand_in(found[0], salt, "email"), text) if "@" in text else text

@@ -15,14 +15,14 @@ Severity = Literal["error", "warning", "notice"]
 
 @dataclass(frozen=True, order=True)
 class Location:
-    """A place in a user's file. It is for the terminal, and never for a published page."""
+    """A file and line in the user's input. It is shown in the terminal, and never on a published page."""
 
     file: str
     line: int = 1
 
     @classmethod
     def of(cls, path: Path, line: int = 1) -> Location:
-        """The path is shown from the working folder, if it lies below it."""
+        """The location in `path`, which is shown relative to the working directory if it lies below it."""
         # As text, since `Path.relative_to` is a noticeable part of loading thousands of files.
         below = os.fspath(path).removeprefix(os.getcwd() + os.sep)  # noqa: PTH109
         return cls(below.replace(os.sep, "/"), line)
@@ -44,10 +44,10 @@ class Problem:
     severity: Severity = "error"
 
     def __str__(self) -> str:
-        place = f"{self.location}: " if self.location else ""
+        where = f"{self.location}: " if self.location else ""
         severity = "" if self.severity == "error" else f"{self.severity}: "
         hint = f"; {self.hint}" if self.hint else ""
-        return f"{place}{severity}{self.message}{hint}"
+        return f"{where}{severity}{self.message}{hint}"
 
 
 class ContentError(Exception):

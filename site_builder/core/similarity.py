@@ -1,4 +1,4 @@
-"""Near-duplicate texts.
+"""Finds near-duplicate ("converging") texts.
 
 Two texts converge when their word sets overlap by more than a half (Jaccard), and their 64-bit
 simhashes share one of eight 8-bit bands. A text without words converges with nothing.
@@ -38,8 +38,8 @@ def words(text: str) -> frozenset[str]:
 def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[Pair]:
     """Every converging pair, ordered by the later text and then by the earlier one.
 
-    With `most`, a text is paired only with that many of the closest before it. Among equals it takes
-    the nearest in the list, so that no one text collects them all.
+    With `most`, each text is paired with at most that many earlier texts, the most similar ones. Ties go
+    to the latest, so that the first of many equal texts is not paired with all the others.
     """
     if len(texts) < 2:
         return
@@ -59,19 +59,19 @@ def converging_pairs(texts: Sequence[str], most: int | None = None) -> Iterator[
 
 
 def _simhashes(word_sets: Sequence[NDArray[np.intp]], vocabulary: Sequence[str]) -> NDArray[np.uint8]:
-    """A row a band and a column a text. A bit is 1 where it is 1 in more than half of the words' hashes."""
+    """Each text's simhash as a column of 8 bytes. A bit is set if it is set in most of the words' hashes."""
     digests = b"".join(hashlib.blake2b(word.encode(), digest_size=_BANDS).digest() for word in vocabulary)
     bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, 8 * _BANDS)
     return np.stack([np.packbits(2 * bits[found].sum(axis=0) > len(found)) for found in word_sets], axis=1)
 
 
 def _shared_words(word_sets: Sequence[NDArray[np.intp]]) -> NDArray[np.uint64]:
-    """A row a text and a bit a word. A word of only one text is in no intersection, and gets no bit."""
+    """A bit set of words for each text. Words in only one text are left out, as they overlap with none."""
     shared = np.bincount(np.concatenate(word_sets)) > 1
-    places = np.cumsum(shared) - 1
+    bit_of = np.cumsum(shared) - 1
     members = np.zeros((len(word_sets), int(shared.sum()) // 64 + 1), np.uint64)
     for row, found in zip(members, word_sets, strict=True):
         present = np.zeros(64 * len(row), np.bool_)
-        present[places[found[shared[found]]]] = True
+        present[bit_of[found[shared[found]]]] = True
         row[:] = np.packbits(present).view(np.uint64)
     return members

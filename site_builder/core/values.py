@@ -18,7 +18,7 @@ def round_half_up(value: Decimal, places: int = 0) -> Decimal:
 
 
 def settled(value: float | Decimal) -> Decimal:
-    """A computed figure without binary noise, so that a kappa of exactly 0.6 reaches an edge at 0.6."""
+    """A figure as a Decimal, rounded to 12 places so that floating-point error cannot cross a threshold."""
     if isinstance(value, float):
         return Decimal(repr(round(float(value), 12) + 0.0))
     return Decimal(value)
@@ -55,14 +55,14 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Spend:
-    """Dollars spent: None where no call was priced, and only "at least" unless `complete`."""
+    """Dollars spent. `usd` is None if no call had a price, and a lower bound unless `complete`."""
 
     usd: float | None = None
     complete: bool = False
 
     @classmethod
     def of(cls, costs: Iterable[float | None]) -> Spend:
-        """The spend on some calls, of which those with None have no known price."""
+        """The total of the calls' costs, where None is a call with no known price."""
         return cls.total(cls(cost, cost is not None) for cost in costs)
 
     @classmethod
@@ -77,7 +77,7 @@ class Spend:
 
 @dataclass(frozen=True)
 class Band:
-    """A named range from `start` up to the next band, and what to do there. The lowest has no start."""
+    """A named range from `start` up to the next band, with its advice. The lowest band has no `start`."""
 
     name: str
     start: Decimal | None
@@ -86,7 +86,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Bands:
-    """Bands from the highest down."""
+    """The bands of one scale, such as kappa's, ordered from the highest down."""
 
     bands: tuple[Band, ...]
 

@@ -1,4 +1,4 @@
-"""The layout of the content folder: what is in it, and what is out of place."""
+"""Lists the files of the content folder, and warns of those that are not read."""
 
 import hashlib
 import os
@@ -8,13 +8,14 @@ from pathlib import Path
 
 from site_builder.core.documents import is_clutter
 from site_builder.core.problems import ContentError, Location, Problems, suggest
+from site_builder.project.kinds import KINDS
 
-_FOLDERS = ("drills", "suites", "rubrics", "ensembles", "scorings", "proposals", "pages")
+_FOLDERS = (*KINDS, "rubrics", "proposals", "pages")
 _DOCUMENTS = ("site", "auditors")
 
 
 def files_under(folder: Path) -> Iterator[str]:
-    """The path of each file at any depth, in one order on every system. It must be quick for `serve`."""
+    """The path of each file at any depth, in the same order on every system. `serve` polls this often."""
     with suppress(OSError), os.scandir(folder) as found:
         for entry in sorted(found, key=lambda entry: entry.name):
             if is_clutter(entry.name):

@@ -1,48 +1,59 @@
-"""Which package loads, evaluates and asks for which kind of study."""
+"""The table of the kinds of study. A new kind is registered here and nowhere else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
+from typing import Any, Protocol
 
 from site_builder.records import Request
 from site_builder.rubrics import Rubric
 from site_builder.studies import drills, ensembles, scorings, suites
 from site_builder.studies.summary import Context, StudyResult
 
-Study = ensembles.Ensemble | suites.Study | drills.Drill | scorings.Scoring
+
+class Study(Protocol):
+    """A loaded study of any kind."""
+
+    @property
+    def budget_usd(self) -> Decimal | None: ...
 
 
-def load_study(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
-    match folder.parent.name:
-        case "ensembles":
-            return ensembles.load(folder, context)
-        case "suites":
-            return suites.load(folder, context, rubrics)
-        case "drills":
-            return drills.load(folder, context)
-        case _:
-            return scorings.load(folder, context)
+@dataclass(frozen=True)
+class Kind:
+    """`evaluate` gives a list of results, since an ensemble has one for each criterion."""
+
+    title: str
+    load: Callable[[Path, Context, Mapping[str, Rubric]], Study]
+    evaluate: Callable[[Any], Sequence[StudyResult]]
+    requests: Callable[[Any], Sequence[Request]]
 
 
-def evaluate_study(study: Study) -> Sequence[StudyResult]:
-    """One result, but for an ensemble, which has one for each criterion."""
-    match study:
-        case ensembles.Ensemble():
-            return ensembles.evaluate(study)
-        case suites.Study():
-            return [suites.evaluate(study)]
-        case drills.Drill():
-            return [drills.evaluate(study)]
-        case scorings.Scoring():
-            return [scorings.evaluate(study)]
+# The key names the kind's folder in `content/`, its section of `results.json`, and its package in `site`.
+# The site lists the kinds in this order.
+KINDS = {
+    "ensembles": Kind(
+        "Ensemble baseline",
+        lambda folder, context, _: ensembles.load(folder, context),
+        ensembles.evaluate,
+        ensembles.requests,
+    ),
+    "suites": Kind("Conformance suite", suites.load, lambda study: [suites.evaluate(study)], suites.requests),
+    "drills": Kind(
+        "Calibration drill",
+        lambda folder, context, _: drills.load(folder, context),
+        lambda study: [drills.evaluate(study)],
+        drills.requests,
+    ),
+    "scorings": Kind(
+        "Repeated scoring",
+        lambda folder, context, _: scorings.load(folder, context),
+        lambda study: [scorings.evaluate(study)],
+        scorings.requests,
+    ),
+}
 
 
-def requests_of(study: Study) -> Sequence[Request]:
-    match study:
-        case ensembles.Ensemble():
-            return ensembles.requests(study)
-        case suites.Study():
-            return suites.requests(study)
-        case drills.Drill():
-            return drills.requests(study)
-        case scorings.Scoring():
-            return scorings.requests(study)
+def kind_of(key: str) -> Kind:
+    """The kind of the study with this key, such as `ensembles/baseline`."""
+    return KINDS[key.partition("/")[0]]

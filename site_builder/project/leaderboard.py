@@ -1,4 +1,4 @@
-"""The co-auditor leaderboard: a board a study. Scores of different studies are never averaged."""
+"""The co-auditor leaderboard: one board for each study. Scores of different studies are never averaged."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Board:
 
     @property
     def contenders(self) -> tuple[Standing, ...]:
-        """The leaders, and those that the data cannot tell from them."""
+        """The leaders, and every auditor whose rank range includes first place."""
         return tuple(standing for standing in self.ranked if 1 in (standing.rank, standing.rank_low))
 
 
@@ -47,7 +47,9 @@ class Leaderboard:
     @classmethod
     def of(cls, studies: Iterable[Summary]) -> Leaderboard:
         boards = tuple(
-            Board(study, tuple(sorted(study.standings, key=_place))) for study in studies if study.standings
+            Board(study, tuple(sorted(study.standings, key=_board_order)))
+            for study in studies
+            if study.standings
         )
         entered: dict[str, dict[str, Standing]] = {}
         for board in boards:
@@ -78,5 +80,5 @@ def _alphabetical(identity: Identity) -> tuple[str, str]:
     return identity.name.casefold(), identity.id
 
 
-def _place(standing: Standing) -> tuple[bool, int, tuple[str, str]]:
+def _board_order(standing: Standing) -> tuple[bool, int, tuple[str, str]]:
     return standing.rank is None, standing.rank or 0, _alphabetical(standing.auditor)

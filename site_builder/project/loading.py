@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from site_builder.auditors import Auditors, load_auditors
 from site_builder.core.documents import find_document, read_document, validate
@@ -16,7 +16,7 @@ from site_builder.project.folder import (
     study_folders,
     warn_of_strays,
 )
-from site_builder.project.kinds import Study, load_study
+from site_builder.project.kinds import KINDS, Kind, Study
 from site_builder.project.memo import Memo, stamps
 from site_builder.project.model import Project
 from site_builder.project.pages import load_page
@@ -24,13 +24,13 @@ from site_builder.project.settings import SiteSettings
 from site_builder.rubrics import Rubric, load_rubrics
 from site_builder.studies import proposals
 from site_builder.studies.suites import check_rubric_auditors
-from site_builder.studies.summary import Context, StudyKind
+from site_builder.studies.summary import Context
 
 T = TypeVar("T")
 
 
 def find_settings(root: Path) -> Path:
-    """The project's `site.yaml`, which is what makes a folder a project."""
+    """The path of `content/site.yaml`. A folder without that file is not a project."""
     path = find_document(root / "content", "site")
     if path is None:
         hint = "name the folder that holds content/, or start a project with `judgeboard init`"
@@ -64,6 +64,10 @@ def load_project(
     return Project(root, settings, auditors, rubrics, studies, cards, tuple(pages), fingerprint)
 
 
+def _load_study(kind: Kind, folder: Path, rubrics: Mapping[str, Rubric], context: Context) -> Study:
+    return kind.load(folder, context, rubrics)
+
+
 @dataclass(frozen=True)
 class _Loader:
     content: Path
@@ -73,11 +77,11 @@ class _Loader:
 
     def studies(self, rubrics: Mapping[str, Rubric]) -> dict[str, Study]:
         studies, rubric_files = {}, stamps(files_under(self.content / "rubrics"))
-        for kind in get_args(StudyKind):
-            for folder in study_folders(self.content / kind, self.problems):
-                load = partial(load_study, folder, rubrics=rubrics)
+        for name, kind in KINDS.items():
+            for folder in study_folders(self.content / name, self.problems):
+                load = partial(_load_study, kind, folder, rubrics)
                 with self.problems.collect():
-                    studies[f"{kind}/{folder.name}"] = self._kept(
+                    studies[f"{name}/{folder.name}"] = self._cached(
                         folder, files_under(folder), rubric_files, load
                     )
         return studies
@@ -90,13 +94,15 @@ class _Loader:
         shared = review, stamps(files_under(folder / "runs"))
         for path in markdown_files(folder, self.problems, beside=("runs",)):
             with self.problems.collect():
-                cards.append(self._kept(path, [path], shared, partial(proposals.load, path, reviews=reviews)))
+                cards.append(
+                    self._cached(path, [path], shared, partial(proposals.load, path, reviews=reviews))
+                )
         return tuple(cards)
 
-    def _kept(
+    def _cached(
         self, path: Path, files: Iterable[str | Path], shared: object, load: Callable[[Context], T]
     ) -> T:
-        """What is at `path`, loaded anew only if its files, the `shared` inputs or the auditors changed."""
+        """The study or card at `path`. It is reloaded only if `files`, `shared` or the auditors changed."""
         inputs = stamps(files), shared, self.auditors
         return self.memo.get(
             str(path), inputs, lambda found: load(Context(self.auditors, found)), self.problems

@@ -1,4 +1,4 @@
-"""Keeps what was made from unchanged inputs, so that a preview redoes only what an edit touched."""
+"""A cache of loaded and evaluated studies, so that `serve` redoes only the work that an edit affects."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ Stamps = tuple[tuple[str, int, int, int, int], ...]
 
 
 def stamps(files: Iterable[str | Path]) -> Stamps:
-    """What changes when one of the files is saved, moved, added or removed."""
+    """Each file's path, times, size and inode. These change when a file is saved, moved, added or removed."""
     found = []
     for file in files:
         with suppress(OSError):
@@ -23,7 +23,7 @@ def stamps(files: Iterable[str | Path]) -> Stamps:
 
 
 class Same:
-    """An input that counts as unchanged while it is the very same object, whatever it holds."""
+    """Wraps a cache input so that it is compared by identity (`is`), not by value."""
 
     def __init__(self, value: object) -> None:
         self._value = value
@@ -34,16 +34,16 @@ class Same:
 
 class Memo:
     def __init__(self) -> None:
-        self._kept: dict[str, tuple[object, Any, Problems]] = {}
+        self._cached: dict[str, tuple[object, Any, Problems]] = {}
 
     def get(self, name: str, inputs: object, make: Callable[[Problems], T], problems: Problems) -> T:
-        """`make`'s result, made anew unless `inputs` equal the last ones. Its problems are told each time."""
-        if name not in self._kept or self._kept[name][0] != inputs:
+        """The cached result of `make`, recomputed if `inputs` changed. Its problems are always reported."""
+        if name not in self._cached or self._cached[name][0] != inputs:
             found = Problems()
             try:
-                self._kept[name] = inputs, make(found), found
+                self._cached[name] = inputs, make(found), found
             finally:
                 problems.add(*found)
-        _, value, found = self._kept[name]
+        _, value, found = self._cached[name]
         problems.add(*found)
         return cast("T", value)

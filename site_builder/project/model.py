@@ -1,4 +1,4 @@
-"""A loaded project, and what `run` may ask for in it."""
+"""A loaded project, and the parts of it for which `run` can call live auditors."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from site_builder.auditors import Auditors
-from site_builder.project.kinds import Study, load_study, requests_of
+from site_builder.project.kinds import Study, kind_of
 from site_builder.project.pages import FreePage
 from site_builder.project.settings import SiteSettings
 from site_builder.records import Request
@@ -18,7 +18,7 @@ from site_builder.studies.summary import Context
 
 @dataclass(frozen=True)
 class Askable:
-    """A study, review or trial as `run` sees it. `requests` reads `folder`'s records afresh each time."""
+    """A study, review or trial that can make calls. `requests` rereads `folder`'s records each time."""
 
     key: str
     folder: Path
@@ -28,7 +28,7 @@ class Askable:
 
 @dataclass(frozen=True)
 class Project:
-    """`studies` are by their keys, such as `ensembles/baseline`."""
+    """Everything in `content/`. `studies` is keyed by kind and id, such as `ensembles/baseline`."""
 
     root: Path
     settings: SiteSettings
@@ -40,7 +40,7 @@ class Project:
     content_hash: str
 
     def askables(self) -> list[Askable]:
-        studies = [self._in_study(key, key, requests_of) for key in self.studies]
+        studies = [self._in_study(key, key, kind_of(key).requests) for key in self.studies]
         return [*studies, *(askable for card in self.cards for askable in self._of_card(card))]
 
     def _of_card(self, card: proposals.Card) -> Iterator[Askable]:
@@ -56,7 +56,7 @@ class Project:
 
     def _in_study(self, key: str, study: str, wanted: Callable[[Study], Sequence[Request]]) -> Askable:
         folder = self.root / "content" / study
-        reload = partial(load_study, folder, Context(self.auditors), self.rubrics)
+        reload = partial(kind_of(study).load, folder, Context(self.auditors), self.rubrics)
         return Askable(key, folder, self.studies[study].budget_usd, lambda: wanted(reload()))
 
     def _review_requests(self, folder: Path, card_id: str) -> Sequence[Request]:

@@ -1,4 +1,4 @@
-"""Studies and proposals as people name them on the command line."""
+"""Resolves the name of a study or proposal, as typed on the command line, to its key."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -8,7 +8,7 @@ from site_builder.core.problems import ContentError, quoted, suggest
 
 
 def find_key(name: str, keys: Collection[str]) -> str:
-    """`name` is an id, a key such as `ensembles/baseline`, or a path as a shell completes it."""
+    """The one key that `name` means. `name` is an id, a key such as `ensembles/baseline`, or a file path."""
     tail = "/".join(Path(name).parts[-2:]).removesuffix(".md")
     found = [key for key in sorted(keys) if name == key or tail in (key, key.partition("/")[2])]
     if not found:

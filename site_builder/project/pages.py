@@ -24,7 +24,7 @@ class FreePage:
 
 
 def load_page(path: Path, problems: Problems) -> FreePage:
-    """The title is the one in the front matter, else the opening heading, else the file's name."""
+    """Read a page. Its title is from the front matter, else the opening heading, else the file name."""
     document, body, _ = read_front_matter(path, problems)
     front = validate(_FrontMatter, document)
     if not front.title and (heading := _OPENING_HEADING.match(body)):

@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, get_args
+from typing import Any
 
 from site_builder.core.documents import dump_json
 from site_builder.core.privacy import without_emails
 from site_builder.core.problems import Problems
 from site_builder.project import FreePage, Project, SiteSettings, Study
-from site_builder.project.kinds import evaluate_study
+from site_builder.project.kinds import KINDS, kind_of
 from site_builder.project.leaderboard import Leaderboard
 from site_builder.project.memo import Memo, Same
 from site_builder.rubrics import Rubric
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals import evaluate as evaluate_proposals
-from site_builder.studies.summary import StudyKind, StudyResult, Summary
+from site_builder.studies.summary import StudyResult, Summary
 
 RESULTS_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Results:
-    """Everything that pages are made from. `unpublished` studies are for the terminal alone."""
+    """Everything that pages are made from. `unpublished` studies are reported only in the terminal."""
 
     site: SiteSettings
     content_hash: str
@@ -41,17 +41,17 @@ class Results:
 
     @property
     def summaries(self) -> list[Summary]:
-        """Of every study, published or not."""
+        """The summary of every study, published or not."""
         return [study.summary for study in (*self.studies, *self.unpublished)]
 
     def publishable(self, text: str) -> str:
-        """Text on its way to an output file, which no e-mail address may reach."""
+        """`text` as it may be written to an output file: e-mail addresses are replaced, unless private."""
         return text if self.private else without_emails(text, self.site.salt)
 
     def json(self) -> str:
         """The text of `results.json`."""
         document: dict[str, Any] = {"format": RESULTS_FORMAT}
-        for kind in get_args(StudyKind):
+        for kind in KINDS:
             document[kind] = {s.summary.id: s.document() for s in self.studies if s.summary.kind == kind}
         document["proposals"] = {proposal.id: proposal.document() for proposal in self.proposals}
         document["leaderboard"] = self.leaderboard.document()
@@ -64,7 +64,7 @@ def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> 
     studies: list[StudyResult] = []
     for key, study in project.studies.items():
         with problems.collect():
-            studies += memo.get(f"result of {key}", Same(study), partial(_evaluate, study), problems)
+            studies += memo.get(f"result of {key}", Same(study), partial(_evaluate, key, study), problems)
     with problems.collect():
         proposals = evaluate_proposals(project.cards, project.studies, problems)
     problems.raise_errors()
@@ -80,5 +80,5 @@ def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> 
     )
 
 
-def _evaluate(study: Study, _: Problems) -> Sequence[StudyResult]:
-    return evaluate_study(study)
+def _evaluate(key: str, study: Study, _: Problems) -> Sequence[StudyResult]:
+    return kind_of(key).evaluate(study)

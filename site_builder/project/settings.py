@@ -1,4 +1,4 @@
-"""`site.yaml`."""
+"""The settings in `site.yaml`."""
 
 from urllib.parse import urlsplit
 

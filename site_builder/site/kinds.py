@@ -1,30 +1,29 @@
-"""Which package renders which kind of study."""
+"""Finds the pages of a study. Each kind in `project.kinds` has a package of the same name in `site`."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
+from importlib import import_module
+from typing import Any, Protocol, cast
 
-from site_builder.site import drills, ensembles, scorings, suites
 from site_builder.site.page import File, Fragment, Page
-from site_builder.studies.summary import StudyKind, StudyResult
+from site_builder.studies.summary import StudyResult
 
 
-class Pages(Protocol):
+class KindPages(Protocol):
+    """The functions that each of those packages exports."""
+
     def pages(self, result: Any, /) -> Iterable[Page | File]: ...
 
     def auditor_section(self, result: Any, auditor_id: str, /) -> Fragment | None: ...
 
 
-_PACKAGES: dict[StudyKind, Pages] = {
-    "ensembles": ensembles,
-    "suites": suites,
-    "drills": drills,
-    "scorings": scorings,
-}
-
-
 def study_pages(study: StudyResult) -> Iterable[Page | File]:
-    return _PACKAGES[study.summary.kind].pages(study)
+    return _package(study).pages(study)
 
 
 def auditor_section(study: StudyResult, auditor_id: str) -> Fragment | None:
-    return _PACKAGES[study.summary.kind].auditor_section(study, auditor_id)
+    """The study's section on one auditor's page, if the auditor took part."""
+    return _package(study).auditor_section(study, auditor_id)
+
+
+def _package(study: StudyResult) -> KindPages:
+    return cast("KindPages", import_module(f"site_builder.site.{study.summary.kind}"))

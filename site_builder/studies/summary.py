@@ -1,4 +1,4 @@
-"""What the four kinds of study have in common, as the rest of the build sees them.
+"""The types that every kind of study shares with the rest of the build.
 
 A result holds only what may be published: stand-in names are in place, and under `publish: figures`
 the item text, rationales and keys are gone. So no page, download or index can leak them.
@@ -14,29 +14,27 @@ from site_builder.auditors import Auditors, Identity
 from site_builder.core.problems import Location, Problems
 from site_builder.core.values import Estimate, Spend
 
-# The folders under `content/`, and the keys of `results.json`, in the order that the site lists them.
-StudyKind = Literal["ensembles", "suites", "drills", "scorings"]
 Publish = Literal["evidence", "figures", "none"]
 Source = Literal["computed", "recorded", "self_reported"]
 
 
 @dataclass(frozen=True)
 class Context:
-    """What a study may know of its project while it loads."""
+    """The parts of its project that a study needs while it loads."""
 
     auditors: Auditors = field(default_factory=Auditors)
     problems: Problems = field(default_factory=Problems)
 
     def publish(self, declared: Publish) -> Publish:
-        """How much of a study this build shows. A private build shows everything."""
+        """The `publish` level in effect: the declared one, or everything in a private build."""
         return "evidence" if self.auditors.private else declared
 
 
 @dataclass(frozen=True)
 class Check:
-    """One thing that `check` holds a study to. `detail` gives the figures behind the outcome.
+    """One pass-or-fail condition that `judgeboard check` reports. `detail` gives the figures behind it.
 
-    `location` is the line that sets it, for the terminal alone.
+    `location` is the line that sets the condition. It is shown in the terminal, and never published.
     """
 
     says: str
@@ -47,7 +45,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Need:
-    """Something that waits for a person, other than a failed check.
+    """A task for a person, listed on the home page. Failed checks are listed separately.
 
     `page` is relative to the study's own folder in the site, such as `index.html#ties`.
     """
@@ -62,7 +60,7 @@ class Standing:
 
     `shown` is the score for reading, such as "9/11". `rate` is the score as an estimated share,
     where it is one. `marks` are short warnings beside the name, such as "stale" or "unpinned".
-    `note` stands under the level, and names the cases that a partial one failed.
+    `note` is shown under the level, and names the failed cases where the level is only partly met.
     """
 
     auditor: Identity
@@ -84,10 +82,11 @@ class Standing:
 class Summary:
     """A study in brief, for the terminal, the home page and the leaderboard.
 
-    `conclusion` is one or two plain sentences. `measure` names what the standings are ranked by.
+    `kind` is a key of `project.kinds.KINDS`. `conclusion` is one or two plain sentences.
+    `measure` names what the standings are ranked by.
     """
 
-    kind: StudyKind
+    kind: str
     id: str
     title: str
     conclusion: str
@@ -104,7 +103,7 @@ class Summary:
 
     @property
     def folder(self) -> str:
-        """Its folder below `content/`: the key, less the criterion that an ensemble's may end in."""
+        """The study's folder below `content/`: its key, without an ensemble's `/criterion` suffix."""
         return f"{self.kind}/{self.id.partition('/')[0]}"
 
 
@@ -120,7 +119,7 @@ def shared_ranks(keys: Mapping[str, Any]) -> dict[str, int]:
     """Ranks from the highest key down. Equal keys share a rank, and the next is skipped: 1, 2, 2, 4."""
     order: Sequence[str] = sorted(keys, key=keys.__getitem__, reverse=True)
     ranks: dict[str, int] = {}
-    for place, name in enumerate(order):
-        tied = place > 0 and keys[name] == keys[order[place - 1]]
-        ranks[name] = ranks[order[place - 1]] if tied else place + 1
+    for index, name in enumerate(order):
+        tied = index > 0 and keys[name] == keys[order[index - 1]]
+        ranks[name] = ranks[order[index - 1]] if tied else index + 1
     return ranks

@@ -8,7 +8,7 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.conftest import ASCII, NO_RESTART
+from tests.conftest import ASCII
 
 
 def text_of(path):
@@ -48,7 +48,7 @@ def files_in(folder):
 def test_another_folder_locale_and_hash_seed_give_the_same_bytes(example_site, tmp_path):
     elsewhere = {**ASCII, "PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo"}
     for command in (["init", "--example"], ["build", "--strict"]):
-        python = [sys.executable, *NO_RESTART, "-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
+        python = [sys.executable, "-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
         subprocess.run(
             [*python, "-m", "site_builder", *command], cwd=tmp_path, env=os.environ | elsewhere, check=True
         )

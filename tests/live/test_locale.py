@@ -5,10 +5,8 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 from site_builder.studies.proposals.front_matter import AXES
-from tests.conftest import ASCII, NO_RESTART
+from tests.conftest import ASCII
 from tests.live.fakes import Answer, completion, program
 from tests.studies.proposals.cards import write_card
 
@@ -16,8 +14,7 @@ ITEM = {"id": "ü1", "text": "日本語 😀"}
 REPLY = json.dumps({"rationale": "schön", "label": "gültig", **dict.fromkeys(AXES, 0)}, ensure_ascii=False)
 
 
-@pytest.mark.parametrize("flags", [(), NO_RESTART], ids=["restarted", "held to ASCII"])
-def test_every_text_arrives_whole_and_no_call_is_repeated_under_another_locale(serve, study, write, flags):
+def test_every_text_arrives_whole_and_no_call_is_repeated_under_another_locale(serve, study, write):
     model, agent = serve(completion(REPLY)), serve(Answer(REPLY))
     echo = program(
         "import json, os, sys\n"
@@ -32,11 +29,11 @@ def test_every_text_arrives_whole_and_no_call_is_repeated_under_another_locale(s
     write("content/site.yaml", f"title: Test\nreview: {review}")
     write_card(write, os.fsdecode("änderung".encode()), title="Änderung")
 
-    def run(settings, *flags):
-        command = [sys.executable, *flags, "-m", "site_builder", "run", "--project", made.root]
+    def run(settings):
+        command = [sys.executable, "-m", "site_builder", "run", "--project", made.root]
         return subprocess.run(command, env=os.environ | settings, capture_output=True, check=True).stderr
 
-    assert run(ASCII, *flags).count(b"1 answered") == 4
+    assert run(ASCII).count(b"1 answered") == 4
     assert (model.seen[0].prompt, agent.seen[0].body) == (ITEM["text"], ITEM)
     said = {record["auditor"]: json.loads(record["reply"])["rationale"] for record in made.records()}
     assert said == {"modèle": "schön", "代理": "schön", "prüfer": ITEM["text"]}

@@ -1,4 +1,4 @@
-"""A file of votes, or of items to be judged, kept as an ensemble of a project."""
+"""`judgeboard add`: stores a file of votes, or of items to be judged, as an ensemble in a project."""
 
 from site_builder.commands.add.studies import Added, add
 

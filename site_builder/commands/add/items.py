@@ -1,4 +1,4 @@
-"""A table of items as the files of an ensemble that is judged live."""
+"""Converts a table of items into the files of an ensemble that is judged live."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables import FAILED, VoteTable
 from site_builder.tables.headers import header_key, names_no_judge, names_truth, part_named
 
-# Fields that a line of `items.jsonl` gives a meaning, and words that Jinja does.
+# Names that are reserved in `items.jsonl`, and in Jinja.
 _OWN_FIELDS = ("id", "truth", "failure_mode", "slice")
 _JINJA_WORDS = frozenset(
     ["item", "self", "true", "false", "none", "not", "and", "or", "in", "is", "if", "else", "loop"]
@@ -23,7 +23,7 @@ _JINJA_WORDS = frozenset(
 
 @dataclass(frozen=True)
 class Listing:
-    """`settings` are the keys of `ensemble.yaml` that follow from the items."""
+    """The files made from a table of items, and the keys of `ensemble.yaml` that the items determine."""
 
     files: dict[str, bytes]
     settings: dict[str, Any]
@@ -48,7 +48,7 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
 
 
 def _may_be_shown(header: str) -> bool:
-    """A reference answer helps a judge. A note, a truth or the tested model's name would sway it."""
+    """Whether a column goes in the prompt: not notes, truths or models' names, which would sway a judge."""
     tells = names_truth(header) or names_no_judge(header) or part_named(header) == "judge"
     return header_key(header) == "reference" or not tells
 
@@ -68,7 +68,7 @@ def _items(table: VoteTable, fields: Mapping[str, str]) -> bytes:
 
 
 def _votes(table: VoteTable) -> bytes:
-    """The votes that the table held already, a row each."""
+    """`votes.csv` with the votes that were already in the table, one on each row."""
 
     def amounts(values: Sequence[float]) -> list[str]:
         return ["" if math.isnan(value) else repr(value) for value in values]
@@ -86,18 +86,18 @@ def _votes(table: VoteTable) -> bytes:
     }
     columns = {header: cells for header, cells in columns.items() if any(cells) or header == "label"}
     text = io.StringIO()
-    rows = ([_inert(cell) for cell in row] for row in zip(*columns.values(), strict=True))
+    rows = ([_escape_formula(cell) for cell in row] for row in zip(*columns.values(), strict=True))
     csv.writer(text, lineterminator="\n").writerows([list(columns), *rows])
     return text.getvalue().encode()
 
 
-def _inert(cell: str) -> str:
-    """A cell that a spreadsheet will not run as a formula. The table reader takes the mark off again."""
+def _escape_formula(cell: str) -> str:
+    """Prefix `'` to a cell that a spreadsheet would run as a formula. The table reader removes it."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _prompt(fields: Sequence[str], labels: Sequence[str]) -> str:
-    """A prompt that works as it is, and that the user will want to sharpen."""
+    """A starter prompt that shows the fields and lists the labels."""
 
     def literal(text: str) -> str:
         return f"{{{{ {json.dumps(text)} }}}}" if "{" in text else text

@@ -1,4 +1,4 @@
-"""Adding live judges to `auditors.yaml`, whose text and comments are the user's."""
+"""Appends live judges to `auditors.yaml`, and leaves the user's text and comments as they are."""
 
 import codecs
 import json
@@ -24,7 +24,7 @@ class AuditorsFile:
         self._chats: dict[str, Chat] = {}
 
     def enrol(self, judge: str) -> str:
-        """The name of the judge that `vendor:MODEL` means, or of a live auditor who is listed already."""
+        """The auditor's name for a `--judge` value. A `vendor:MODEL` that is not yet listed is added."""
         if self.listed.is_live(judge):
             return judge
         vendor, _, model = (part.strip() for part in judge.partition(":"))
@@ -58,7 +58,7 @@ class AuditorsFile:
         return tuple(dict.fromkeys(filter(None, variables)))
 
     def extended(self) -> bytes | None:
-        """The file with the new judges at its end, in its own encoding and line ends, if any are new."""
+        """The file with the new judges appended, in its own encoding and line ends. None if none is new."""
         if not self._new:
             return None
         data, start = self.path.read_bytes() if self.path.exists() else b"", Location.of(self.path)

@@ -1,4 +1,4 @@
-"""Checking what is to be added, and writing its folder. Nothing is written unless all of it can be."""
+"""Validates the files given to `add`, and writes the study's folder only if all of them are valid."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ from site_builder.tables.spelling import tidy
 
 # Stems that mean something else in a study's folder.
 _RESERVED = ("ensemble", "items", "rulings", "readme", "license", "licence", "notice")
-# Options that are spent once a table has been written out as items.
-_OF_THE_TABLE = ("truth", "layout", "missing", "invalid", "columns", "sheet")
+# Options for reading the table, which no longer apply once it is converted to `items.jsonl`.
+_READING_OPTIONS = ("truth", "layout", "missing", "invalid", "columns", "sheet")
 
 
 @dataclass(frozen=True)
 class Added:
-    """`written` are paths below the project. `keys` are the variables that must hold the judges' keys."""
+    """What `add` did. `written` are paths in the project; `keys` name the API key variables to set."""
 
     account: tuple[str, ...]
     warnings: tuple[Problem, ...]
@@ -63,9 +63,9 @@ def add(
     auditors = AuditorsFile(root / "content")
     try:
         made = (
-            _to_be_judged(paths, keys, live, auditors, problems)
+            _live_study(paths, keys, live, auditors, problems)
             if live
-            else _kept(paths, keys, auditors, problems)
+            else _copied_votes(paths, keys, auditors, problems)
         )
     except ContentError as error:
         problems.add(*error.problems)
@@ -73,7 +73,7 @@ def add(
     written = (
         [] if find_document(root / "content", "site") else start_project(root, example=False, github=False)
     )
-    # The settings come last, so that a study cut short by a full disk says that it is.
+    # The settings are written last, so that a study left incomplete by a full disk fails to load.
     files = {
         f"{folder}/{file}": data
         for file, data in {**made.files, "ensemble.yaml": _as_yaml(made.settings)}.items()
@@ -97,19 +97,21 @@ def _free_folder(root: Path, name: str | None, title: str) -> str:
     return f"content/ensembles/{plain}"
 
 
-def _kept(paths: Sequence[Path], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems) -> _Folder:
-    """The files themselves, so that the study is read exactly as `report` reads them."""
+def _copied_votes(
+    paths: Sequence[Path], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems
+) -> _Folder:
+    """A study of the vote files copied unchanged, so that it is read exactly as `report` reads them."""
     settings = settings_of(keys)
     table = ensembles.read_table(sorted(paths, key=lambda path: Path(path.name)), settings, problems)
     ensembles.study_of("added", table, settings, Context(auditors.listed, problems))
     files: dict[str, bytes] = {}
     for path in paths:
-        files[_kept_name(path, files)] = path.read_bytes()
+        files[_copy_name(path, files)] = path.read_bytes()
     return _Folder(keys, files, table.account(names=True))
 
 
-def _kept_name(path: Path, taken: Mapping[str, bytes]) -> str:
-    """The file's own name, unless a study's folder would take it for something else, or for nothing."""
+def _copy_name(path: Path, taken: Mapping[str, bytes]) -> str:
+    """The name for a file's copy: its own, changed if a study would skip it or read it as another file."""
     stem = path.stem.lstrip(".~$") or "votes"
     stem += "-votes" * (stem.lower() in _RESERVED)
     # Formats are told apart by content, so any suffix of a table will do.
@@ -118,7 +120,7 @@ def _kept_name(path: Path, taken: Mapping[str, bytes]) -> str:
     return next(name for name in names if name.casefold() not in map(str.casefold, taken))
 
 
-def _to_be_judged(
+def _live_study(
     paths: Sequence[Path],
     keys: dict[str, Any],
     live: Sequence[str],
@@ -138,7 +140,7 @@ def _to_be_judged(
     )
     _check_judges(table, given.judges, names)
     listing = listing_of(table, given.labels, Location.of(paths[0]))
-    settings = {key: value for key, value in keys.items() if key not in _OF_THE_TABLE}
+    settings = {key: value for key, value in keys.items() if key not in _READING_OPTIONS}
     # The order of flags is no ranking of the judges, so ties go to a person unless the user says otherwise.
     tie_break = {} if given.judges or given.tie_break else {"tie_break": "escalate"}
     settings = {**settings, "judges": panel, **tie_break, **listing.settings}

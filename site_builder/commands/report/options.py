@@ -32,11 +32,11 @@ def settings_of(keys: Mapping[str, Any]) -> Settings:
     try:
         return validate(Settings, Document(dict(keys), Location("")))
     except ContentError as error:
-        unplaced = (
+        without_location = (
             replace(problem, location=None, message=f"in the options, {problem.message}")
             for problem in error.problems
         )
-        raise ContentError(*unplaced) from None
+        raise ContentError(*without_location) from None
 
 
 def _plain(value: object) -> Any:

@@ -29,7 +29,7 @@ _UNNAMED = "votes"
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """`account` says how the input was read, and `conclusions` are by the keys of `results["ensembles"]`."""
+    """Evaluated votes. `account` says how the input was read. `conclusions` is keyed by ensemble id."""
 
     account: tuple[str, ...]
     conclusions: dict[str, str]
@@ -54,7 +54,7 @@ class Report:
         return target
 
     def _repr_html_(self) -> str:
-        """The page in a frame, where its styles cannot reach the notebook's."""
+        """The report for a notebook, in an iframe so that its styles do not affect the notebook."""
         from site_builder.site import reports
 
         page = html.escape(reports.study_report(self._results, ".html").decode())
@@ -73,7 +73,7 @@ def report(source: Any, **options: Any) -> Report:
     problems, paths = Problems(), _paths(source)
     name = tidy(paths[0].stem) or _UNNAMED if paths else _UNNAMED
     settings = settings_of({"title": name, **as_keys(options)})
-    # In the order in which a project reads them, so that `add` changes nothing.
+    # Sorted as in a project, so that the figures stay the same after `add`.
     ordered = sorted(paths, key=lambda path: Path(path.name))
     sources: Sequence[Source] = ordered or [grid_of_data(source, name, problems)]
     try:

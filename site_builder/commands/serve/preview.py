@@ -46,7 +46,7 @@ class Preview:
         except ContentError as error:
             problems.add(*error.problems)
         except Exception as error:
-            # The next edit may well avoid a fault of ours, so the preview goes on.
+            # Keep serving after an internal error, since the next edit may avoid it.
             traceback.print_exc()
             problems.error(
                 None, f"a fault in Judgeboard ({error!r})", "please report it, with the terminal's lines"

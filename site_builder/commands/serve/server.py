@@ -33,7 +33,7 @@ class _Files(web.RequestHandler):
         status, data = self._preview.answer(path)
         kind = media_type(path) if status == 200 else "text/html"
         if kind == "text/html":
-            # The page's policy blocks an inline script. `extver` comes back in this one's hello.
+            # The page's CSP blocks inline scripts. livereload.js sends `extver` back in its hello.
             port = self.request.host.partition(":")[2] or 80
             script = (
                 f'<script src="/livereload.js?port={int(port)}&amp;extver={self._preview.version}"></script>'
@@ -51,7 +51,7 @@ class _Reloads(LiveReloadHandler):  # type: ignore[misc]
         self._page_version: int | None = None
 
     def on_message(self, message: str) -> None:
-        """A page that was loading while an edit came would miss its reload, so it is told on connecting."""
+        """Reload a page that connects with an old version, because an edit came while it was loading."""
         super().on_message(message)
         said = json.loads(message)
         if said["command"] == "hello":

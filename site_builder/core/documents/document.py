@@ -1,4 +1,4 @@
-"""A parsed document that remembers where its values stand."""
+"""A parsed YAML or JSON document, with the line of each value."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _MAX_DIGITS = 400
 
 @dataclass(frozen=True)
 class Document:
-    """`lines` are those of the whole file, in which this document's value stands at `within`."""
+    """A parsed value. `lines` maps the whole file's key paths to lines; `within` is this value's path."""
 
     value: Any
     start: Location
@@ -25,7 +25,7 @@ class Document:
     within: KeyPath = ()
 
     def at(self, *path: str | int) -> Location:
-        """Where the value at `path` stands, or else the nearest value around it."""
+        """The location of the value at `path`, or of its nearest parent if there is no such value."""
         while path and self.within + path not in self.lines:
             path = path[:-1]
         return self.start.at(self.lines.get(self.within + path, self.start.line))

@@ -1,4 +1,4 @@
-"""Documents checked against pydantic models, with each fault put back on its line."""
+"""Validates documents against pydantic models, and reports each error with its line."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -12,7 +12,7 @@ from site_builder.core.problems import ContentError, Problem, quoted, suggest
 
 
 class Model(BaseModel):
-    """A part of one of our own formats, where an unknown key is an error.
+    """The base model of the content formats. An unknown key is an error.
 
     A validator raises `ValueError("what is wrong; what to do")`.
     """
@@ -71,7 +71,7 @@ def validate(model: type[M], document: Document) -> M:
     try:
         return model.model_validate(document.value)
     except ValidationError as error:
-        # A value that fits no member of a union fails once for each. One complaint a place is enough.
+        # A value that fits no member of a union fails once for each. Report only the first.
         found: dict[KeyPath, Problem] = {}
         for fault in error.errors(include_url=False):
             path = _path_in(document.value, fault)
@@ -84,7 +84,7 @@ def validate(model: type[M], document: Document) -> M:
 
 
 def _path_in(value: Any, fault: ErrorDetails) -> KeyPath:
-    """A fault's place, without the names of union members that pydantic puts between the keys."""
+    """The key path of an error, without the names of union members that pydantic adds to `loc`."""
     path: list[str | int] = []
     for step in fault["loc"]:
         in_list = isinstance(value, list) and isinstance(step, int) and step < len(value)
@@ -138,7 +138,7 @@ def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:
 
 
 def _fields(annotation: Any) -> Iterator[tuple[str, Any]]:
-    """The keys and types of each model that a type holds, through lists, mappings and unions."""
+    """The keys and types of each model inside a type annotation, through lists, mappings and unions."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         for name, field in annotation.model_fields.items():
             yield field.alias or name, field.annotation

@@ -1,4 +1,4 @@
-"""Content files from disk, in whichever encoding and line ends they were saved."""
+"""Reads content files from disk, whatever their encoding and line ends."""
 
 import re
 from pathlib import Path
@@ -16,7 +16,7 @@ _FRONT_MATTER = re.compile(r"(\s*+)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?
 
 
 def is_clutter(name: str) -> bool:
-    """Whether an editor or the system left this file, and not a person."""
+    """Whether this is a hidden, backup or system file, such as `.DS_Store`, which is never read."""
     return name.startswith((".", "~$", "#")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
@@ -35,7 +35,7 @@ def read_text(path: Path, problems: Problems | None = None) -> str:
 
 
 def text_of(data: bytes, start: Location, problems: Problems | None = None) -> str:
-    """As `read_text`, for bytes that are already in hand."""
+    """Like `read_text`, for bytes that have already been read."""
     decoded = decode(data, start)
     if decoded.encoding != "UTF-8" and problems is not None:
         hint = "if its letters come out wrong, save it as UTF-8"
@@ -72,7 +72,7 @@ def read_json_lines(path: Path, problems: Problems) -> list[Document]:
 
 
 def read_front_matter(path: Path, problems: Problems | None = None) -> tuple[Document, str, Location]:
-    """A Markdown file as its YAML front matter (empty if it has none), its body, and the start of that."""
+    """Split a Markdown file into its YAML front matter (maybe empty), its body and the body's location."""
     text, start = read_text(path, problems), Location.of(path)
     if found := _FRONT_MATTER.match(text):
         front = parse_yaml(found[2], start.at(found[1].count("\n") + 2))

@@ -1,4 +1,4 @@
-"""YAML from parser events.
+"""A YAML loader built on PyYAML's parser events.
 
 `yaml.safe_load` would turn `NO` into false and `1.10` into 1.1, keep the last of two equal keys
 and expand an alias bomb. This loader does none of that, and keeps positions.
@@ -28,7 +28,7 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 
 
 def parse_yaml(text: str, start: Location) -> Document:
-    """Parse `text`, whose first line stands at `start`. Empty text is an empty mapping."""
+    """Parse `text`, which begins at `start`. Empty text is an empty mapping."""
     try:
         return _Loader(yaml.parse(text, _PARSER), start).document()
     except yaml.MarkedYAMLError as error:

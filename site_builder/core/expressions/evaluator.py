@@ -22,17 +22,17 @@ Names = Mapping[str, Any]
 MAX_DEPTH = 100
 MAX_STEPS = 1_000_000
 # A rule without loops cannot spend this on one row, so the size of a sample is no limit.
-_STEPS_A_ROW = 20_000
-_CHARACTERS_A_STEP = 50
+_STEPS_PER_ROW = 20_000
+_CHARACTERS_PER_STEP = 50
 _SLOW_FUNCTIONS = {"log10": 60, "sqrt": 5}
-# These do not walk their argument.
-_GLANCING = ("len", "known")
+# These take constant time, so their argument's size is not charged.
+_CONSTANT_TIME = ("len", "known")
 _SIZED = frozenset((str, list, tuple, dict))
 _KEPT_NODES = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Compare)
 
 
 class Evaluator(SimpleEval):  # type: ignore[misc]
-    """A step is one node of the rule, or one entry of a value that passes through it."""
+    """Evaluates a rule within a budget of steps. Each AST node, and each element of a value, costs one."""
 
     nodes: dict[type[ast.AST], Callable[[Any], Any]]
 
@@ -56,27 +56,27 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         self._inner: Names = {}
         self._aggregates = aggregates
         self._rows = rows
-        self._steps_left = MAX_STEPS + _STEPS_A_ROW * len(rows)
+        self._steps_left = MAX_STEPS + _STEPS_PER_ROW * len(rows)
 
     def _eval(self, node: ast.expr) -> Any:
-        """Rules are given plain data only, so simpleeval's search of each value for modules is spared."""
+        """Evaluate a node. Rules get only plain data, so simpleeval's scan for modules is skipped."""
         self._steps_left -= 1
         value = self.nodes[type(node)](node)
         if type(value) in _SIZED:
-            self._weigh(value, 1)
+            self._charge_size(value, 1)
         return value
 
-    def _weigh(self, value: str | Collection[Any], depth: int) -> None:
-        """A list that stands twice in another counts twice, as it would when compared or printed."""
+    def _charge_size(self, value: str | Collection[Any], depth: int) -> None:
+        """Charge steps for a value's size. A list nested twice is charged twice, as comparing it would be."""
         if isinstance(value, str):
-            self._spend(len(value) // _CHARACTERS_A_STEP)
+            self._spend(len(value) // _CHARACTERS_PER_STEP)
             return
         if depth > MAX_DEPTH:
             raise TypeError(f"a value in it passes the limit of {MAX_DEPTH} levels")
         self._spend(len(value))
         for inner in (*value, *value.values()) if isinstance(value, dict) else value:
             if type(inner) in _SIZED:
-                self._weigh(inner, depth + 1)
+                self._charge_size(inner, depth + 1)
 
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps
@@ -90,10 +90,10 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         return settled(value) if isinstance(value, float) else value
 
     def _entry(self, node: ast.Subscript) -> Any:
-        """Only the entry is weighed, since looking it up does not walk its container."""
-        return entry(self._unweighed(node.value), self._eval(node.slice))
+        """Evaluate `a[b]`. Only the element's size is charged, since a lookup does not walk the container."""
+        return entry(self._eval_uncharged(node.value), self._eval(node.slice))
 
-    def _unweighed(self, node: ast.expr) -> Any:
+    def _eval_uncharged(self, node: ast.expr) -> Any:
         self._steps_left -= 1
         return self.nodes[type(node)](node)
 
@@ -101,7 +101,7 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         return [self._eval(element) for element in node.elts]
 
     def _and_or(self, node: ast.BoolOp) -> bool:
-        """Three-valued: one decisive side settles it, even where the other is undefined."""
+        """Three-valued logic: `false and x` is false and `true or x` is true, even if x is undefined."""
         decisive = isinstance(node.op, ast.Or)
         undefined = None
         for side in node.values:
@@ -120,7 +120,9 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         if aggregate := self._aggregates.get(name):
             return aggregate(*([self._with(row, argument) for row in self._rows] for argument in node.args))
         self._steps_left -= _SLOW_FUNCTIONS.get(name, 1)
-        return FUNCTIONS[name](*map(self._unweighed if name in _GLANCING else self._eval, node.args))
+        return FUNCTIONS[name](
+            *map(self._eval_uncharged if name in _CONSTANT_TIME else self._eval, node.args)
+        )
 
     def _loop(self, node: ast.ListComp) -> list[Any]:
         (loop,) = node.generators

@@ -1,4 +1,4 @@
-"""What a rule can do: its operators and built-in functions. A `TypeError` here is the rule's fault."""
+"""The operators and functions of the rule language. They raise `TypeError` when a rule misuses them."""
 
 import ast
 import operator
@@ -61,13 +61,13 @@ def entries(value: Any) -> Sequence[Any]:
 
 
 def entry(container: Any, key: Any) -> Any:
-    """`container[key]`, which is unknown where the key or the place is absent."""
+    """`container[key]`, or None (unknown) if the key or index is absent."""
     if container is None or isinstance(container, dict):
         return (container or {}).get(_text(key))
-    values, place = entries(container), number(key)
-    if place != int(place):
-        raise TypeError(f"{place} is no place in a list")
-    return values[int(place)] if -len(values) <= place < len(values) else None
+    values, index = entries(container), number(key)
+    if index != int(index):
+        raise TypeError(f"{index} is no place in a list")
+    return values[int(index)] if -len(values) <= index < len(values) else None
 
 
 def _text(value: Any) -> str:
@@ -89,7 +89,7 @@ def _unequal(left: Any, right: Any) -> bool:
 
 
 def _some(test: Callable[[Any, Any], bool], pairs: Iterable[tuple[Any, Any]]) -> bool:
-    """Three-valued: one pair that passes settles it, even where another holds an unknown."""
+    """A three-valued `any`: true if some pair passes `test`, even if another pair is undefined."""
     in_doubt = False
     for left, right in pairs:
         try:

@@ -1,4 +1,4 @@
-"""A rule: checked when it is loaded, evaluated later."""
+"""Parses and checks a rule when it is loaded, and evaluates it later."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class Rule:
-    """`names` are those that the rule reads. A rule that misuses a value raises a located `ContentError`."""
+    """A parsed rule, which reads the variables in `names`. Misusing a value raises a `ContentError`."""
 
     text: str
     location: Location
@@ -50,7 +50,7 @@ class Rule:
     aggregates: Mapping[str, Aggregate] = field(repr=False, compare=False)
 
     def evaluate(self, names: Names, rows: Sequence[Names] = ()) -> Any:
-        """The rule's value, which is None if it only passes an unknown along."""
+        """The rule's value. It is None if the rule returns an unknown without computing with it."""
         return self._run(lambda value: settled(value) if isinstance(value, float) else value, names, rows)
 
     def holds(self, names: Names, rows: Sequence[Names] = ()) -> bool:
@@ -60,7 +60,7 @@ class Rule:
         return decimal.Decimal(self._run(number, names, rows))
 
     def shortened(self) -> Iterator[tuple[str, Rule]]:
-        """Each clause of the outermost `and` or `or` as it is written, and the rule without it."""
+        """For mutation tests: each clause of the outermost `and` or `or`, and the rule without it."""
         if not isinstance(tree := self.tree, ast.BoolOp):
             return
         word = " and " if isinstance(tree.op, ast.And) else " or "
@@ -125,7 +125,7 @@ def _written(source: str, node: ast.expr | ast.keyword) -> str:
 
 @dataclass
 class _Checker:
-    """Walks a tree against the allow-list, and makes its literals exact."""
+    """Checks a rule's AST against the allowed syntax, and turns its float literals into Decimals."""
 
     source: str
     location: Location
