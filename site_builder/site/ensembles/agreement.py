@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -16,16 +15,13 @@ from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
 from site_builder.site.table import Cell, Column, Row, Table, Value, Whole
 from site_builder.stats.pairs import PairAgreement
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.comparing import NO_ORDER, leading_kappa
-from site_builder.studies.ensembles.panel import is_skewed
+from site_builder.studies.ensembles.figures.agreement import NO_ORDER
+from site_builder.studies.ensembles.figures.pairs import Pair, closest_pairs, primary_kappa
+from site_builder.studies.ensembles.figures.panel import is_skewed
 
 _ALL_PAIRS_UP_TO = 15
 _CLOSEST_PAIRS = 12
-# A kappa on fewer items is often 1 by luck.
-_TELLING_OVERLAP = 20
 _ON_SKEW = " Where one label dominates (skewed), kappa is low although agreement is high: read AC1 beside it."
-
-Pair = tuple[tuple[int, int], PairAgreement]
 
 
 @dataclass(frozen=True)
@@ -38,21 +34,21 @@ class _Measure:
 
 
 def _measures(result: EnsembleResult) -> Iterator[_Measure]:
-    panel, ballots = result.panel, result.ballots
-    agreement, judges = panel.agreement, counted(len(ballots.panel), "judge")
-    categories, several = not ballots.scale.continuous, len(ballots.panel) > 1
+    panel, votes = result.panel, result.votes
+    agreement, judges = panel.agreement, counted(len(votes.panel), "judge")
+    categories, several = not votes.scale.continuous, len(votes.panel) > 1
     if several and categories:
         yield _Measure("Fleiss' kappa", "fleiss-kappa", judges, agreement.fleiss, banded=True)
-        if ballots.has_truth:
+        if votes.has_truth:
             name, among = "Fleiss' kappa with the truth", f"{judges} and the truth"
             yield _Measure(name, "fleiss-kappa", among, panel.fleiss_with_truth, banded=True)
     if several:
-        yield _Measure("Krippendorff's alpha", "krippendorffs-alpha", ballots.scale.level, agreement.alpha)
+        yield _Measure("Krippendorff's alpha", "krippendorffs-alpha", votes.scale.level, agreement.alpha)
     if several and categories:
         yield _Measure("Gwet's AC1", "ac1", "", agreement.ac1)
         yield _Measure("Plain agreement", "agreement", "share of pairs of votes", agreement.agreement)
     if panel.people and panel.people is not agreement:
-        among = f"yardstick: {len(ballots.humans):,} people"
+        among = f"yardstick: {len(votes.humans):,} people"
         if categories:
             yield _Measure(
                 "Fleiss' kappa among people", "yardsticks", among, panel.people.fleiss, banded=True
@@ -112,8 +108,8 @@ def pair_anchor(first: int, second: int) -> str:
 
 def pair_fields(result: EnsembleResult, shown: list[Pair]) -> list[Field[Pair]]:
     """The figures of a pair, for this page and for an auditor's."""
-    scale, bands = result.ballots.scale, result.about.bands
-    axis = Axis.holding((leading_kappa(found, scale) for _, found in shown), bands.edges)
+    scale, bands = result.votes.scale, result.about.bands
+    axis = Axis.holding((primary_kappa(found, scale) for _, found in shown), bands.edges)
     return [
         Field(numeric("Items"), lambda p: cells.count(p[1].n)),
         Field(numeric("Agreement", "agreement"), lambda p: _agreement(p[1]), not scale.continuous),
@@ -123,8 +119,8 @@ def pair_fields(result: EnsembleResult, shown: list[Pair]) -> list[Field[Pair]]:
             lambda p: cells.coefficient(p[1].weighted_kappa or NO_ORDER, 4, bands.edges),
             scale.ordered,
         ),
-        Field(Column("95% interval", axis=axis), lambda p: cells.plot(leading_kappa(p[1], scale))),
-        Field(Column("Band", term="bands"), lambda p: _band(leading_kappa(p[1], scale), bands)),
+        Field(Column("95% interval", axis=axis), lambda p: cells.plot(primary_kappa(p[1], scale))),
+        Field(Column("Band", term="bands"), lambda p: _band(primary_kappa(p[1], scale), bands)),
         Field(numeric("AC1", "ac1"), lambda p: brief(p[1].ac1, 4), not scale.continuous),
     ]
 
@@ -140,18 +136,12 @@ def _kappa(pair: PairAgreement, bands: Bands) -> Cell:
     )
 
 
-def closest_first(result: EnsembleResult, pairs: Iterable[Pair], count: int) -> list[Pair]:
-    def closeness(pair: Pair) -> tuple[bool, bool, float]:
-        kappa = leading_kappa(pair[1], result.ballots.scale).value
-        return kappa is not None, pair[1].n >= _TELLING_OVERLAP, kappa or 0
-
-    return heapq.nlargest(count, pairs, key=closeness)
-
-
 def pairs_table(result: EnsembleResult) -> Table:
-    judges, every = result.ballots.judges, len(result.pairs) <= _ALL_PAIRS_UP_TO
+    judges, every = result.votes.judges, len(result.pairs) <= _ALL_PAIRS_UP_TO
     shown = (
-        sorted(result.pairs.items()) if every else closest_first(result, result.pairs.items(), _CLOSEST_PAIRS)
+        sorted(result.pairs.items())
+        if every
+        else closest_pairs(result.pairs.items(), result.votes.scale, _CLOSEST_PAIRS)
     )
     fields = Fields(
         Field[Pair](Column("Judge"), lambda p: cells.auditor(judges[p[0][0]])),
@@ -178,7 +168,7 @@ def pairs_table(result: EnsembleResult) -> Table:
 
 
 def _pair_rows(result: EnsembleResult) -> Iterator[list[Value]]:
-    judges = result.ballots.judges
+    judges = result.votes.judges
     for (first, second), found in sorted(result.pairs.items()):
         estimates = (found.agreement, found.kappa, found.weighted_kappa or NO_ORDER, found.ac1)
         figures = [part for e in estimates for part in (e.value, e.low, e.high)]

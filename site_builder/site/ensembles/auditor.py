@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from site_builder.site import cells
 from site_builder.site.addresses import slug
-from site_builder.site.ensembles.agreement import Pair, closest_first, pair_fields
+from site_builder.site.ensembles.agreement import pair_fields
 from site_builder.site.ensembles.columns import Field, Fields
 from site_builder.site.ensembles.confusions import truth_crosstabs
 from site_builder.site.ensembles.logs import misses_table
 from site_builder.site.page import Fragment
 from site_builder.site.table import Column, Table
 from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.figures.pairs import Pair, closest_pairs
 
-_MOST_PARTNERS = 8
+_MAX_PARTNERS = 8
 
 
 def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
@@ -22,7 +23,7 @@ def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
     prefix, scored = f"ensemble-{slug(result.summary.id)}", judge.match.value is not None
     context = {
         "judge": judge,
-        "scale": result.ballots.scale,
+        "scale": result.votes.scale,
         "edges": result.about.bands.edges,
         "partners": _partners(result, judge.code, f"{prefix}-partners") if len(result.judges) > 1 else None,
         "confusion": truth_crosstabs(result, [judge.code], f"{prefix}-confusion"),
@@ -34,9 +35,9 @@ def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
 def _partners(result: EnsembleResult, judge: int, name: str) -> Table:
     pairs = ((min(judge, other), max(judge, other)) for other in range(len(result.judges)))
     met = [(pair, result.pairs[pair]) for pair in pairs if pair in result.pairs and result.pairs[pair].n]
-    shown = closest_first(result, met, _MOST_PARTNERS)
+    shown = closest_pairs(met, result.votes.scale, _MAX_PARTNERS)
     fields = Fields(
-        Field[Pair](Column("With"), lambda p: cells.auditor(result.ballots.judges[sum(p[0]) - judge])),
+        Field[Pair](Column("With"), lambda p: cells.auditor(result.votes.judges[sum(p[0]) - judge])),
         *pair_fields(result, shown),
     )
     note = (

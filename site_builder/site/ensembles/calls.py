@@ -9,10 +9,10 @@ from site_builder.records import Usage
 from site_builder.site import cells
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, numeric
-from site_builder.site.ensembles.judges import MOST_ROWS, in_order
+from site_builder.site.ensembles.judges import MAX_ROWS, in_order
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.judges import JudgeFigures
+from site_builder.studies.ensembles.figures.judges import JudgeFigures
 
 
 def consistency_table(result: EnsembleResult) -> Table | None:
@@ -38,25 +38,23 @@ def consistency_table(result: EnsembleResult) -> Table | None:
         notes.append(
             "Each later run also asked the tested system again, so it is no pure retest of the judge."
         )
-    if runs and result.ballots.scale.continuous:
+    if runs and result.votes.scale.continuous:
         notes.append("Only the very same number counts as the same.")
     caption = "Does each judge repeat itself?"
-    return Table(
-        "consistency", caption, fields.columns, fields.rows(judges), " ".join(notes), limit=MOST_ROWS
-    )
+    return Table("consistency", caption, fields.columns, fields.rows(judges), " ".join(notes), limit=MAX_ROWS)
 
 
 def _favours(judge: JudgeFigures) -> Cell:
-    if (lean := judge.consistency.lean) is None:
+    if (position_bias := judge.consistency.position_bias) is None:
         return (
             Cell("neither position", note="no verdict flips")
             if judge.consistency.orders.n
             else cells.absent()
         )
-    flips = f"{lean.share.hits:,} of {counted(lean.share.n, 'flip')}"
-    if lean.shown:
-        return cells.status(lean.towards, "warn", flips)
-    return Cell("no clear side", note=f"{flips} to {lean.towards}")
+    flips = f"{position_bias.share.hits:,} of {counted(position_bias.share.n, 'flip')}"
+    if position_bias.significant:
+        return cells.status(position_bias.towards, "warn", flips)
+    return Cell("no clear side", note=f"{flips} to {position_bias.towards}")
 
 
 def calls_table(result: EnsembleResult) -> Table | None:

@@ -14,7 +14,7 @@ from site_builder.site.table import Cell, Column
 Subject = TypeVar("Subject")
 
 # Rationales and item texts can run to megabytes. The CSV has them whole.
-_MOST_CHARACTERS = 420
+_MAX_CHARACTERS = 420
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def brief(estimate: Estimate, places: int = 2, edges: cells.Edges = ()) -> Cell:
     return replace(cell, note="") if cell.absent else cell
 
 
-def shortened(text: str, most: int = _MOST_CHARACTERS) -> str:
+def shortened(text: str, most: int = _MAX_CHARACTERS) -> str:
     """Text cut short, but never inside an e-mail address, whose first half no filter would know."""
     if len(text) <= most:
         return text

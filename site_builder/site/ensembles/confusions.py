@@ -11,16 +11,16 @@ from site_builder.site.ensembles.agreement import pair_anchor
 from site_builder.site.ensembles.columns import shortened
 from site_builder.site.table import Column, Table, Value, Whole
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.comparing import leading_kappa
-from site_builder.studies.ensembles.confusion import Confusion, between, with_truth
-from site_builder.studies.ensembles.scale import NONE
+from site_builder.studies.ensembles.figures.confusion import Confusion, between, with_truth
+from site_builder.studies.ensembles.figures.pairs import primary_kappa
+from site_builder.studies.ensembles.votes import NONE
 
-_MOST_LABELS_IN_A_GRID = 10
-_MOST_LISTED = 15
+_MAX_LABELS_IN_A_GRID = 10
+_MAX_LISTED = 15
 _LONGEST_LABEL = 32
 # The bytes that all the tables of a group may take of their page, and what a cell or a row takes of it.
-_ROOM_FOR_PAIRS = 800_000
-_ROOM_FOR_JUDGES = 150_000
+_BYTES_FOR_PAIRS = 800_000
+_BYTES_FOR_JUDGES = 150_000
 _CELL, _LABEL, _TABLE = 12, 28, 320
 
 
@@ -45,55 +45,55 @@ class Crosstabs:
 def truth_crosstabs(
     result: EnsembleResult, judges: Sequence[int], name: str = "confusion"
 ) -> Crosstabs | None:
-    ballots = result.ballots
-    if not ballots.has_truth or ballots.scale.continuous:
+    votes = result.votes
+    if not votes.has_truth or votes.scale.continuous:
         return None
-    found = [(ballots.judges[judge].name, with_truth(ballots, judge)) for judge in judges]
+    found = [(votes.judges[judge].name, with_truth(votes, judge)) for judge in judges]
     found = [(judge, confusion) for judge, confusion in found if confusion.counts]
     if not found:
         return None
-    room = _ROOM_FOR_JUDGES // len(found)
+    budget = _BYTES_FOR_JUDGES // len(found)
     tables = [
-        Crosstab("", judge, "", "Truth", *_laid_out(confusion, room, "Recall")) for judge, confusion in found
+        Crosstab("", judge, "", "Truth", *_layout(confusion, budget, "Recall")) for judge, confusion in found
     ]
     named = [([judge], confusion) for judge, confusion in found]
     return Crosstabs(tables, _download(name, "the confusion tables", ["Judge", "Truth", "Vote"], named))
 
 
 def pair_crosstabs(result: EnsembleResult, judges: Sequence[int]) -> Crosstabs | None:
-    ballots, edges = result.ballots, result.about.bands.edges
+    votes, edges = result.votes, result.about.bands.edges
     met = [pair for pair in combinations(sorted(judges), 2) if pair in result.pairs and result.pairs[pair].n]
-    if not met or ballots.scale.continuous:
+    if not met or votes.scale.continuous:
         return None
     confusions = (
         confusion
         for first, pairs in groupby(met, key=lambda pair: pair[0])
-        for confusion in between(ballots, first, [second for _, second in pairs])
+        for confusion in between(votes, first, [second for _, second in pairs])
     )
     tables, named = [], []
     for pair, confusion in zip(met, confusions, strict=True):
-        kappa = leading_kappa(result.pairs[pair], ballots.scale)
-        names = [ballots.judges[judge].name for judge in pair]
+        kappa = primary_kappa(result.pairs[pair], votes.scale)
+        names = [votes.judges[judge].name for judge in pair]
         title = "{} (rows) and {}".format(*(shortened(name, 2 * _LONGEST_LABEL) for name in names))
         says = "undefined" if kappa.value is None else figure(kappa.value, 4, edges)
         says += f" ({interval(kappa, 2, edges)})" if kappa.low is not None else ""
-        says = f"{'Weighted kappa' if ballots.scale.ordered else 'Kappa'} {says}, {counted(kappa.n, 'item')}"
-        room = _ROOM_FOR_PAIRS // len(met) - len(title.encode())
-        tables.append(Crosstab(pair_anchor(*pair), title, says, "Label", *_laid_out(confusion, room, None)))
+        says = f"{'Weighted kappa' if votes.scale.ordered else 'Kappa'} {says}, {counted(kappa.n, 'item')}"
+        budget = _BYTES_FOR_PAIRS // len(met) - len(title.encode())
+        tables.append(Crosstab(pair_anchor(*pair), title, says, "Label", *_layout(confusion, budget, None)))
         named.append((names, confusion))
     header = ["Judge", "With", "The judge's label", "The other's label"]
     return Crosstabs(tables, _download("pair-confusion", "the pairs' confusion tables", header, named))
 
 
-def _laid_out(
-    confusion: Confusion, room: int, recall: str | None
+def _layout(
+    confusion: Confusion, budget: int, recall: str | None
 ) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
     used = confusion.used
-    if len(used) > _MOST_LABELS_IN_A_GRID:
-        return _listed(confusion, room, recall or "Same")
+    if len(used) > _MAX_LABELS_IN_A_GRID:
+        return _listed(confusion, budget, recall or "Same")
     labels = sum(len(shortened(confusion.labels[code], _LONGEST_LABEL).encode()) + _LABEL for code in used)
-    if _TABLE + 2 * labels + _CELL * len(used) ** 2 > room and len(used) > 3:
-        return _listed(confusion, room, recall or "Same")
+    if _TABLE + 2 * labels + _CELL * len(used) ** 2 > budget and len(used) > 3:
+        return _listed(confusion, budget, recall or "Same")
     return _grid(confusion, recall)
 
 
@@ -101,23 +101,23 @@ def _grid(confusion: Confusion, recall: str | None) -> tuple[list[str], list[tup
     counts, totals = confusion.counts, confusion.row_totals()
     columns = confusion.used + [NONE] * any(column == NONE for _, column in counts)
     rows: list[tuple[str, Sequence[str], int]] = []
-    for place, row in enumerate(confusion.used):
+    for index, row in enumerate(confusion.used):
         if row in totals or not recall:
             shown = [f"{counts[row, column]:,}" if (row, column) in counts else "·" for column in columns]
             share = [_share(counts.get((row, row), 0), totals[row])] if recall else []
-            rows.append((_name(confusion, row), [*shown, *share], place))
+            rows.append((_name(confusion, row), [*shown, *share], index))
     return [*(_name(confusion, column) for column in columns), *filter(None, [recall])], rows
 
 
 def _listed(
-    confusion: Confusion, room: int, same: str
+    confusion: Confusion, budget: int, same: str
 ) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
     """The labels that are most often given otherwise, each with what mostly takes its place."""
     counts, totals = confusion.counts, confusion.row_totals()
     instead = {
         row: (column, n) for (row, column), n in sorted(counts.items(), key=lambda c: c[1]) if row != column
     }
-    most = max(1, min(_MOST_LISTED, (room - _TABLE) // (3 * _LABEL + 2 * _LONGEST_LABEL)))
+    most = max(1, min(_MAX_LISTED, (budget - _TABLE) // (3 * _LABEL + 2 * _LONGEST_LABEL)))
     worst = sorted(totals, key=lambda row: counts.get((row, row), 0) - totals[row])[:most]
     rows: list[tuple[str, Sequence[str], int]] = []
     for row in worst:

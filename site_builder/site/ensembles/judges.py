@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
-from statistics import fmean
 
 from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.values import Estimate
@@ -13,34 +11,34 @@ from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, numeric
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.comparing import leading_kappa
-from site_builder.studies.ensembles.judges import JudgeFigures
-from site_builder.studies.ensembles.standings import marks
+from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.figures.pairs import MeanKappa
+from site_builder.studies.ensembles.figures.standings import marks
 
-MOST_ROWS = 60
+MAX_ROWS = 60
 _FEW = 12
 
 
 def in_order(result: EnsembleResult) -> list[JudgeFigures]:
     """As on the leaderboard where they are ranked, and else as they are listed."""
-    if not result.ballots.has_truth:
+    if not result.votes.has_truth:
         return list(result.judges)
     ranks = {standing.auditor.id: standing.rank for standing in result.summary.standings}
     return sorted(result.judges, key=lambda judge: ranks[judge.identity.id] or len(ranks) + 1)
 
 
 def name_cell(result: EnsembleResult, judge: JudgeFigures) -> Cell:
-    ballots = result.ballots
-    role = ["extra judge"] if judge.code == ballots.extra else []
-    role += ["person"] if judge.code in ballots.humans else []
+    votes = result.votes
+    role = ["extra judge"] if judge.code == votes.extra else []
+    role += ["person"] if judge.code in votes.humans else []
     return cells.auditor(judge.identity, [*role, *marks(judge)])
 
 
 def judges_table(result: EnsembleResult) -> Table:
-    judges, ballots, yardstick = in_order(result), result.ballots, result.panel.yardstick
-    matched = ballots.has_truth and not ballots.scale.continuous
-    alone, kappa = len(judges) == 1, "weighted kappa" if ballots.scale.ordered else "kappa"
-    axis = Axis(shares=True, thresholds=(yardstick.share.value or 0,) if yardstick else ())
+    judges, votes, baseline = in_order(result), result.votes, result.panel.baseline
+    matched = votes.has_truth and not votes.scale.continuous
+    alone, kappa = len(judges) == 1, "weighted kappa" if votes.scale.ordered else "kappa"
+    axis = Axis(shares=True, thresholds=(baseline.share.value or 0,) if baseline else ())
     priced, timed = any(j.spend.usd is not None for j in judges), any(j.latency for j in judges)
     fields: Fields[JudgeFigures] = Fields(
         Field(Column("Judge"), lambda j: name_cell(result, j)),
@@ -52,29 +50,32 @@ def judges_table(result: EnsembleResult) -> Table:
         Field(
             numeric("Failed", "failed-votes"), lambda j: cells.count(j.failed), any(j.failed for j in judges)
         ),
-        Field(numeric("Mean vote"), lambda j: cells.figure(j.mean), ballots.scale.numbers is not None),
+        Field(numeric("Mean vote"), lambda j: cells.figure(j.mean), votes.scale.numbers is not None),
         Field(
-            numeric(f"Mean {kappa} with others"), lambda j: _with_others(result, j), not matched and not alone
+            numeric(f"Mean {kappa} with others"),
+            lambda j: _mean_kappa(result, j.mean_kappa),
+            not matched and not alone,
         ),
         Field(numeric("Spend", "spend-and-latency"), _spend, priced),
         Field(numeric("Mean latency", "spend-and-latency"), _latency, timed),
     )
     own: list[Row] = [Row(fields.row(judge)) for judge in judges]
     beside = [
-        Row([row.get(c.title, "") for c in fields.columns], apart=True) for row in _beside(result, matched)
+        Row([row.get(c.title, "") for c in fields.columns], apart=True)
+        for row in _reference_rows(result, matched)
     ]
     lacking = [word for word, known in (("price", priced), ("latency", timed)) if not known]
     notes = [
         "A failed vote counts as a miss." if matched and any(j.failed for j in judges) else "",
-        "The dashed line is the yardstick." if matched and yardstick else "",
+        "The dashed line is the yardstick." if matched and baseline else "",
         f"No call has a recorded {listed(lacking, 'or')}." if lacking else "",
     ]
     caption = "Each judge against the truth" if matched else "Each judge's votes"
     rows = [*own, *beside] if len(own) <= _FEW else [*beside, *own]
-    return Table("judges", caption, fields.columns, rows, " ".join(filter(None, notes)), limit=MOST_ROWS)
+    return Table("judges", caption, fields.columns, rows, " ".join(filter(None, notes)), limit=MAX_ROWS)
 
 
-def _beside(result: EnsembleResult, matched: bool) -> list[dict[str, Cell]]:
+def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cell]]:
     """The rows that are no judge, each with its cells by the title of their column."""
     panel, rows = result.panel, []
 
@@ -88,16 +89,12 @@ def _beside(result: EnsembleResult, matched: bool) -> list[dict[str, Cell]]:
         }
 
     if len(result.judges) > 1 and (matched or panel.spend.usd is not None):
-        row = scored(
-            Cell("The panel", note=counted(len(result.ballots.panel), "judge")), panel.decision.match
-        )
+        row = scored(Cell("The panel", note=counted(len(result.votes.panel), "judge")), panel.decision.match)
         rows.append({**row, "Spend": replace(cells.spend(panel.spend), note=counted(panel.calls, "call"))})
     if matched and panel.verdicts.match != panel.decision.match:
         rows.append(scored(Cell("The panel, on verdicts alone"), panel.verdicts.match))
-    if matched and panel.yardstick:
-        rows.append(
-            scored(Cell(f"Always “{panel.yardstick.label}”", note="yardstick"), panel.yardstick.share)
-        )
+    if matched and panel.baseline:
+        rows.append(scored(Cell(f"Always “{panel.baseline.label}”", note="yardstick"), panel.baseline.share))
     return rows
 
 
@@ -124,24 +121,17 @@ def _latency(judge: JudgeFigures) -> Cell:
     return replace(cells.milliseconds(latency.mean), note=percentiles)
 
 
-def mean_kappa(result: EnsembleResult, judge: int, others: Iterable[int]) -> Cell:
-    """The mean of a judge's kappas with each of some others."""
-    pairs = (result.pairs.get((min(judge, other), max(judge, other))) for other in others if other != judge)
-    kappas = [leading_kappa(pair, result.ballots.scale).value for pair in pairs if pair]
-    if not (known := [kappa for kappa in kappas if kappa is not None]):
+def _mean_kappa(result: EnsembleResult, mean: MeanKappa | None) -> Cell:
+    if mean is None:
         return cells.absent("undefined")
-    return replace(cells.figure(fmean(known), 2, result.about.bands.edges), note=counted(len(known), "pair"))
-
-
-def _with_others(result: EnsembleResult, judge: JudgeFigures) -> Cell:
-    return mean_kappa(result, judge.code, range(len(result.judges)))
+    return replace(cells.figure(mean.value, 2, result.about.bands.edges), note=counted(mean.pairs, "pair"))
 
 
 def truth_table(result: EnsembleResult) -> Table | None:
     """The figures against the truth that discount luck."""
-    if not result.ballots.has_truth:
+    if not result.votes.has_truth:
         return None
-    judges, scale, edges = in_order(result), result.ballots.scale, result.about.bands.edges
+    judges, scale, edges = in_order(result), result.votes.scale, result.about.bands.edges
 
     def leading(judge: JudgeFigures) -> Estimate:
         return judge.weighted_kappa if scale.ordered else judge.kappa
@@ -178,20 +168,20 @@ def truth_table(result: EnsembleResult) -> Table | None:
     note = "Over the items with a true label that the judge answered."
     note += " A positive gap means that it scores higher than the truth." if scale.numbers is not None else ""
     caption = "Agreement with the truth, beyond chance"
-    return Table("with-truth", caption, fields.columns, fields.rows(judges), note, limit=MOST_ROWS)
+    return Table("with-truth", caption, fields.columns, fields.rows(judges), note, limit=MAX_ROWS)
 
 
 def people_table(result: EnsembleResult) -> Table | None:
     """Each judge's kappa with the people, beside theirs with each other."""
-    humans = result.ballots.humans
+    humans = result.votes.humans
     if len(humans) < 2 or len(humans) == len(result.judges):
         return None
-    kappa = "weighted kappa" if result.ballots.scale.ordered else "kappa"
+    kappa = "weighted kappa" if result.votes.scale.ordered else "kappa"
     judges = sorted(result.judges, key=lambda judge: judge.code in humans)
     rows = [
-        Row([name_cell(result, j), mean_kappa(result, j.code, humans)], apart=j.code in humans)
+        Row([name_cell(result, j), _mean_kappa(result, j.mean_kappa_with_humans)], apart=j.code in humans)
         for j in judges
     ]
     columns = [Column("Judge"), numeric(f"Mean {kappa} with the people", "yardsticks")]
     note = "A person is compared with the other people."
-    return Table("with-people", "Agreement with the people", columns, rows, note, limit=MOST_ROWS)
+    return Table("with-people", "Agreement with the people", columns, rows, note, limit=MAX_ROWS)

@@ -1,43 +1,51 @@
-"""The logs against the truth: misses and suspect labels."""
+"""The logs of items on which the panel is split: disputes and ties."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from site_builder.core.phrasing import counted, listed
 from site_builder.site import cells
 from site_builder.site.ensembles.columns import Field, Fields, numeric, shortened
 from site_builder.site.table import Cell, Column, Table, Value, Whole
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.figures.disagreements import most_disputed
+from site_builder.studies.ensembles.votes import NONE, ItemVote, ItemVotes
+from site_builder.studies.ensembles.voting import Decision
 
-_MOST_MISSES = 48
-_MOST_OF_A_JUDGE = 10
-_MOST_ITEMS = 15
+_MAX_MISSES = 48
+_MAX_MISSES_PER_JUDGE = 10
+_MAX_ITEMS = 15
+_MAX_LABELS = 5
+_MAX_JUDGES_QUOTED = 8
 
 
 def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "misses") -> Table:
     """A few misses of each of `judges`, and all of them for download."""
-    ballots, misses, evidence = result.ballots, result.misses, result.evidence
-    each = max(1, min(_MOST_OF_A_JUDGE, _MOST_MISSES // len(judges)))
-    shown = [vote for judge in judges[:_MOST_MISSES] for vote in misses.most_telling(judge, each).tolist()]
+    votes, misses, evidence = result.votes, result.misses, result.evidence
+    each = max(1, min(_MAX_MISSES_PER_JUDGE, _MAX_MISSES // len(judges)))
+    shown = [vote for judge in judges[:_MAX_MISSES] for vote in misses.most_informative(judge, each).tolist()]
     suspects, several = set(result.suspects.item.tolist()), len(judges) > 1
 
     def item(vote: int) -> Cell:
-        code = int(ballots.item[vote])
+        code = int(votes.item[vote])
         return item_cell(result, code, ("suspect label",) if code in suspects else ())
 
     def others(vote: int) -> Cell:
-        right, asked = misses.got_right[ballots.item[vote]], misses.asked[ballots.item[vote]] - 1
+        right, asked = misses.got_right[votes.item[vote]], misses.asked[votes.item[vote]] - 1
         return Cell(f"{right:,} of {asked:,}", float(right / asked) if asked else None)
 
     fields: Fields[int] = Fields(
-        Field(Column("Judge"), lambda vote: cells.auditor(ballots.judges[ballots.judge[vote]]), several),
+        Field(Column("Judge"), lambda vote: cells.auditor(votes.judges[votes.judge[vote]]), several),
         Field(Column("Item", wide=bool(evidence.texts)), item),
-        Field(Column("Truth"), lambda vote: label_cell(evidence.label(ballots.truth[ballots.item[vote]]))),
-        Field(Column("Vote"), lambda vote: label_cell(evidence.label(ballots.label[vote]))),
-        Field(numeric("Others right"), others, len(ballots.judges) > 1 and not ballots.scale.continuous),
+        Field(Column("Truth"), lambda vote: label_cell(evidence.label(votes.truth[votes.item[vote]]))),
+        Field(Column("Vote"), lambda vote: label_cell(evidence.label(votes.label[vote]))),
+        Field(numeric("Others right"), others, len(votes.judges) > 1 and not votes.scale.continuous),
         Field(
             Column("Rationale", wide=True),
             lambda vote: rationale_cell(evidence.rationale(vote)),
@@ -45,9 +53,7 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         ),
     )
     count = sum(result.judges[judge].misses for judge in judges)
-    first = (
-        "the farthest first" if ballots.scale.ordered else "starting with those that other judges got right"
-    )
+    first = "the farthest first" if votes.scale.ordered else "starting with those that other judges got right"
     return Table(
         name,
         "Where each judge parts from the truth" if several else "Where it parts from the truth",
@@ -55,23 +61,23 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         fields.rows(shown),
         f"At most {each} for each judge, {first}." if count > len(shown) else "",
         empty="No vote misses the truth.",
-        whole=votes_whole(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
+        whole=votes_download(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
     )
 
 
-def votes_whole(result: EnsembleResult, count: int, places: Callable[[], Codes]) -> Whole:
+def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[], Codes]) -> Whole:
     """Some votes for download, each with its item's truth and text. A failed vote has a blank label."""
-    ballots, evidence = result.ballots, result.evidence
+    votes, evidence = result.votes, result.evidence
 
     def rows() -> Iterator[tuple[Value, ...]]:
-        votes, labels = places(), [*ballots.scale.names(by_verdict=False), ""]
-        items, names = ballots.item[votes], [judge.name for judge in ballots.judges]
+        indexes, labels = find_indexes(), [*votes.scale.names(by_verdict=False), ""]
+        items, names = votes.item[indexes], [judge.name for judge in votes.judges]
         return zip(
-            [ballots.items[item] for item in items.tolist()],
-            [names[judge] for judge in ballots.judge[votes].tolist()],
-            [labels[label] for label in ballots.truth[items].tolist()],
-            [labels[label] for label in ballots.label[votes].tolist()],
-            *([evidence.rationales.take(votes).cells()] if evidence.rationales else []),
+            [votes.items[item] for item in items.tolist()],
+            [names[judge] for judge in votes.judge[indexes].tolist()],
+            [labels[label] for label in votes.truth[items].tolist()],
+            [labels[label] for label in votes.label[indexes].tolist()],
+            *([evidence.rationales.take(indexes).cells()] if evidence.rationales else []),
             *(column.take(items).cells() for column in evidence.texts.values()),
             strict=True,
         )
@@ -86,7 +92,7 @@ def votes_whole(result: EnsembleResult, count: int, places: Callable[[], Codes])
 def item_cell(result: EnsembleResult, item: int, marks: tuple[str, ...] = ()) -> Cell:
     texts = list(result.evidence.text(item).items())[:4]
     text = " · ".join(f"{shortened(name, 30)}: {shortened(value, 120)}" for name, value in texts)
-    return Cell(shortened(result.ballots.items[item], 120), note=text, marks=marks)
+    return Cell(shortened(result.votes.items[item], 120), note=text, marks=marks)
 
 
 def label_cell(label: str | None) -> Cell:
@@ -98,16 +104,16 @@ def rationale_cell(text: str) -> Cell:
 
 
 def suspects_table(result: EnsembleResult) -> Table | None:
-    suspects, ballots = result.suspects, result.ballots
+    suspects, votes = result.suspects, result.votes
     if not len(suspects):
         return None
-    rivals = ballots.scale.names(by_verdict=suspects.by_verdict)
+    rivals = votes.scale.names(by_verdict=suspects.by_verdict)
 
     def row(entry: int) -> list[Value]:
         item = int(suspects.item[entry])
         return [
-            ballots.items[item],
-            result.evidence.label(ballots.truth[item]),
+            votes.items[item],
+            result.evidence.label(votes.truth[item]),
             int(suspects.backing[entry]),
             rivals[suspects.label[entry]],
             int(suspects.against[entry]),
@@ -129,7 +135,7 @@ def suspects_table(result: EnsembleResult) -> Table | None:
         Column("Relabelling"),
     ]
     whole = Whole(len(suspects), [column.title for column in columns], lambda: map(row, range(len(suspects))))
-    rows = [shown(entry) for entry in range(min(len(suspects), _MOST_ITEMS))]
+    rows = [shown(entry) for entry in range(min(len(suspects), _MAX_ITEMS))]
     return Table("suspect-labels", "True labels to look at again", columns, rows, whole=whole)
 
 
@@ -137,3 +143,107 @@ def _families(known: int, some_unknown: bool) -> str:
     if known > 1:
         return "different families"
     return "families not stated" if some_unknown else "one family"
+
+
+@dataclass(frozen=True)
+class ItemLog:
+    """The first items of a log, and for download every vote on all of them."""
+
+    shown: Table
+    votes: Table
+
+
+def disputed_log(result: EnsembleResult) -> ItemLog:
+    """For a study with no truth: the items on which the panel is most split."""
+    caption = "The items on which the panel differs most"
+    items = most_disputed(result.panel.decision)
+    return _log(result, "disputed", caption, items, "The usable votes agree on every item.")
+
+
+def ties_log(result: EnsembleResult) -> ItemLog | None:
+    """The items that tied or lacked usable votes, the open ones first."""
+    decision = result.panel.decision
+    items = np.r_[np.flatnonzero(decision.unresolved), np.flatnonzero(decision.tie & ~decision.unresolved)]
+    if not len(items) or result.votes.scale.continuous:
+        return None
+    return _log(result, "tied-items", "The items that no majority decides", items, "")
+
+
+def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: str) -> ItemLog:
+    """A row for each vote where there are rationales to read, and else a row for each item."""
+    votes, decision = result.votes, result.panel.decision
+    counted_judges = {votes.judges[j].id for j in (*votes.panel, votes.extra) if j is not None}
+    codes = items[:_MAX_ITEMS].tolist()
+    found = [
+        replace(each, votes=tuple(vote for vote in each.votes if vote.judge.id in counted_judges))
+        for each in result.evidence.items(codes)
+    ]
+    shown_votes = [vote for each in found for vote in each.votes]
+    quoted = any(vote.rationale for vote in shown_votes) and len(shown_votes) <= _MAX_JUDGES_QUOTED * len(
+        found
+    )
+    fields: Fields[tuple[int, ItemVotes]] = Fields(
+        Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: item_cell(result, e[0])),
+        Field(
+            Column("Outcome", term="deciding-an-item"),
+            lambda e: _outcome(decision, e[0]),
+            not votes.scale.continuous,
+        ),
+        Field(
+            Column("Truth"),
+            lambda e: label_cell(e[1].truth) if e[1].truth else cells.absent(),
+            votes.has_truth,
+        ),
+        Field(Column("Votes", wide=True), lambda e: _tally(e[1]), not quoted),
+    )
+    entries = list(zip(codes, found, strict=True))
+    rows, columns = fields.rows(entries), fields.columns
+    if quoted:
+        rows = [
+            [*(row if vote is each.votes[0] else [each.id, *[""] * (len(row) - 1)]), *_quoted(vote)]
+            for row, each in zip(rows, found, strict=True)
+            for vote in each.votes
+        ]
+        columns += [Column("Judge"), Column("Vote"), Column("Rationale", wide=True)]
+    note = f"The first {len(codes)} of {len(items):,} items." if len(items) > len(codes) else ""
+    whole = votes_download(result, int(result.misses.asked[items].sum()), lambda: _votes_on(result, items))
+    return ItemLog(
+        Table(name, caption, columns, rows, note, empty, sortable=False),
+        Table(f"{name}-votes", "every vote on these items", columns, [], whole=whole),
+    )
+
+
+def _votes_on(result: EnsembleResult, items: Codes) -> Codes:
+    """The places of the votes on some items, item by item in the order given."""
+    position = np.full(len(result.votes.items), NONE)
+    position[items] = np.arange(len(items))
+    indexes = np.flatnonzero(position[result.votes.item] != NONE)
+    return indexes[np.argsort(position[result.votes.item[indexes]], kind="stable")]
+
+
+def _quoted(vote: ItemVote) -> list[Cell]:
+    return [cells.auditor(vote.judge), label_cell(vote.label), rationale_cell(vote.rationale)]
+
+
+def _outcome(decision: Decision, item: int) -> Cell:
+    if (label := decision.name(item)) is not None:
+        return replace(label_cell(label), note="after a tie" if decision.tie[item] else "")
+    if decision.tie[item]:
+        return cells.status("tie_unresolved", "warn")
+    return cells.status("unresolved", "warn", "too few usable votes")
+
+
+def _tally(item: ItemVotes) -> str:
+    """Each label with who gave it, the commonest first."""
+    by_label = defaultdict(list)
+    for vote in item.votes:
+        by_label["nothing usable" if vote.label is None else f"“{shortened(vote.label, 40)}”"].append(
+            vote.judge.name
+        )
+    named = len(item.votes) <= _MAX_JUDGES_QUOTED
+    ranked = sorted(by_label.items(), key=lambda entry: -len(entry[1]))
+    most = len(ranked) if named else _MAX_LABELS
+    parts = [
+        f"{label} from {listed(who) if named else counted(len(who), 'judge')}" for label, who in ranked[:most]
+    ]
+    return "; ".join([*parts, *["…"] * (len(ranked) > most)])

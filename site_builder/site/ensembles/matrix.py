@@ -7,19 +7,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
 
-import numpy as np
-
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import figure
 from site_builder.core.values import Bands, settled
 from site_builder.site.ensembles.agreement import band_ranges, pair_anchor
 from site_builder.site.table import Column, Table, Value, Whole
-from site_builder.stats.arrays import Floats
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.comparing import leading_kappa
+from site_builder.studies.ensembles.figures.pairs import MAX_UNCLUSTERED_JUDGES, kappa_between
 
-MOST_JUDGES = 50
-_NAMED_UP_TO = 12
 # As many columns as fit across a sheet of paper beside the judges' names.
 _NAMED_IN_PRINT = 6
 _NUMBERED_IN_PRINT = 18
@@ -49,18 +44,15 @@ class Matrix:
 
 def kappa_matrix(result: EnsembleResult) -> Matrix:
     """Of very many judges, those with most votes."""
-    busiest = sorted(result.judges, key=lambda judge: judge.failed - judge.votes)[:MOST_JUDGES]
-    codes, numbered = sorted(judge.code for judge in busiest), len(busiest) > _NAMED_UP_TO
-    if numbered:
-        kappas = np.array([[_kappa(result, a, b) or 0.0 for b in codes] for a in codes])
-        codes = [codes[place] for place in similar_together(kappas)]
-    title = "Weighted kappa" if result.ballots.scale.ordered else "Cohen's kappa"
+    codes = result.matrix_order
+    numbered = len(codes) > MAX_UNCLUSTERED_JUDGES
+    title = "Weighted kappa" if result.votes.scale.ordered else "Cohen's kappa"
     rows = tuple(tuple(_cell(result, a, b, numbered) for b in codes) for a in codes)
     width = ceil(len(codes) / ceil(len(codes) / (_NUMBERED_IN_PRINT if numbered else _NAMED_IN_PRINT)))
     return Matrix(
         title,
-        tuple(codes),
-        tuple(result.ballots.judges[code] for code in codes),
+        codes,
+        tuple(result.votes.judges[code] for code in codes),
         numbered,
         rows,
         tuple(range(start, min(start + width, len(codes))) for start in range(0, len(codes), width)),
@@ -69,16 +61,14 @@ def kappa_matrix(result: EnsembleResult) -> Matrix:
     )
 
 
-def _kappa(result: EnsembleResult, first: int, second: int) -> float | None:
-    pair = result.pairs.get((min(first, second), max(first, second)))
-    return leading_kappa(pair, result.ballots.scale).value if pair else None
-
-
 def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tuple[str, str, str]:
     if first == second:
         return "", "self", ""
-    pair, kappa = result.pairs.get((min(first, second), max(first, second))), _kappa(result, first, second)
-    anchor = pair_anchor(first, second) if pair and pair.n and not result.ballots.scale.continuous else ""
+    pair, kappa = (
+        result.pairs.get((min(first, second), max(first, second))),
+        kappa_between(result.pairs, result.votes.scale, first, second),
+    )
+    anchor = pair_anchor(first, second) if pair and pair.n and not result.votes.scale.continuous else ""
     if kappa is None:
         return "n/a" if numbered else "undefined", "none", anchor
     # An edge belongs to the band above it, so rounding down onto one tells no lie, and keeps a column narrow.
@@ -93,8 +83,8 @@ def shade(kappa: float, bands: Bands) -> str:
     return "k0" if settled(kappa) < 0 else _band_shade(bands.bands.index(bands.of(kappa)), len(bands.bands))
 
 
-def _band_shade(place: int, count: int) -> str:
-    return f"k{_SHADES - round(place * (_SHADES - 1) / max(count - 1, 1))}"
+def _band_shade(index: int, count: int) -> str:
+    return f"k{_SHADES - round(index * (_SHADES - 1) / max(count - 1, 1))}"
 
 
 def _legend(bands: Bands) -> tuple[tuple[str, str], ...]:
@@ -106,10 +96,13 @@ def _legend(bands: Bands) -> tuple[tuple[str, str], ...]:
 
 
 def _download(result: EnsembleResult, title: str, codes: Sequence[int]) -> Table:
-    names = [result.ballots.judges[code].name for code in codes]
+    names = [result.votes.judges[code].name for code in codes]
 
     def rows() -> list[list[Value]]:
-        return [[name, *(_kappa(result, a, b) for b in codes)] for name, a in zip(names, codes, strict=True)]
+        return [
+            [name, *(kappa_between(result.pairs, result.votes.scale, a, b) for b in codes)]
+            for name, a in zip(names, codes, strict=True)
+        ]
 
     return Table(
         "kappa-matrix",
@@ -118,20 +111,3 @@ def _download(result: EnsembleResult, title: str, codes: Sequence[int]) -> Table
         [],
         whole=Whole(len(codes), ["Judge", *names], rows),
     )
-
-
-def similar_together(similarity: Floats) -> list[int]:
-    """An order from average-linkage clustering, in which two groups join at their most similar ends."""
-    groups = {place: [place] for place in range(len(similarity))}
-    linkage = similarity.astype(float)
-    np.fill_diagonal(linkage, -np.inf)
-    while len(groups) > 1:
-        kept, gone = sorted(divmod(int(linkage.argmax()), len(linkage)))
-        left, right = groups[kept], groups.pop(gone)
-        merged = (len(left) * linkage[kept] + len(right) * linkage[gone]) / (len(left) + len(right))
-        linkage[kept] = linkage[:, kept] = merged
-        linkage[gone] = linkage[:, gone] = -np.inf
-        ways = [(a, b) for a in (left, left[::-1]) for b in (right, right[::-1])]
-        before, after = max(ways, key=lambda way: float(similarity[way[0][-1], way[1][0]]))
-        groups[kept] = before + after
-    return next(iter(groups.values()), [])

@@ -5,42 +5,43 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.site import cells, decisions
+from site_builder.site import cells
 from site_builder.site.addresses import study_page
-from site_builder.site.ensembles import agreement, calls, confusions, judges, logs, splits
-from site_builder.site.ensembles.matrix import MOST_JUDGES, kappa_matrix
+from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
+from site_builder.site.ensembles.matrix import kappa_matrix
 from site_builder.site.ensembles.slices import slice_tables
 from site_builder.site.page import File, Page, front_page
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
 
 
 def pages(result: EnsembleResult) -> Iterator[Page | File]:
-    summary, ballots = result.summary, result.ballots
+    summary, votes = result.summary, result.votes
     context = {
         "result": result,
         "about": result.about,
         "panel": result.panel,
-        "ballots": ballots,
-        "scale": ballots.scale,
+        "votes": votes,
+        "scale": votes.scale,
         "edges": result.about.bands.edges,
         "criteria": [(name, study_page("ensembles", other)) for name, other in result.about.criteria],
         "calls": calls.calls_table(result),
         "acceptance": _acceptance(result),
-        **(_figures(result) if ballots.items else {}),
+        **(_figures(result) if votes.items else {}),
     }
     yield front_page(summary, "ensembles/ensemble.html", context, " ".join(result.advice.opening))
-    yield from decisions.pages(result.advice, summary)
+    yield from review.pages(result)
 
 
 def _figures(result: EnsembleResult) -> dict[str, Any]:
-    ballots, ranked = result.ballots, [judge.code for judge in judges.in_order(result)]
+    votes, ranked = result.votes, [judge.code for judge in judges.in_order(result)]
     matrix = kappa_matrix(result) if len(result.judges) > 1 else None
     return {
         "judges": judges.judges_table(result),
         "with_truth": judges.truth_table(result),
         "with_people": judges.people_table(result),
-        "confusion": confusions.truth_crosstabs(result, ranked[:MOST_JUDGES]),
+        "confusion": confusions.truth_crosstabs(result, ranked[:MAX_MATRIX_JUDGES]),
         "consistency": calls.consistency_table(result),
         "coefficients": agreement.panel_table(result),
         "bands": agreement.bands_table(result),
@@ -49,23 +50,23 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
         "pair_confusion": confusions.pair_crosstabs(result, matrix.codes) if matrix else None,
         "slices": slice_tables(result),
         "suspects": logs.suspects_table(result),
-        "misses": logs.misses_table(result, ranked) if ballots.has_truth else None,
-        "disputed": splits.disputed_log(result) if len(ballots.panel) > 1 and not ballots.has_truth else None,
+        "misses": logs.misses_table(result, ranked) if votes.has_truth else None,
+        "disputed": logs.disputed_log(result) if len(votes.panel) > 1 and not votes.has_truth else None,
         "without_modes": _without_modes(result),
-        "policy": result.advice.found.in_use,
-        "tied": splits.ties_log(result),
-        "tie_rules": decisions.tie_rules(result.advice),
-        "decisions": decisions.sections(result.advice, result.summary),
+        "policy": result.advice.findings.in_use,
+        "tied": logs.ties_log(result),
+        "tie_rules": advice.tie_rules(result),
+        "advice": advice.sections(result),
     }
 
 
 def _without_modes(result: EnsembleResult) -> list[str]:
     """Who is compared on verdicts alone, in a study that has failure modes."""
-    ballots = result.ballots
-    if not ballots.scale.has_modes:
+    votes = result.votes
+    if not votes.scale.has_modes:
         return []
-    names = [judge.identity.name for judge in result.judges if not ballots.has_modes(judge.code)]
-    return ["the truth"] * (ballots.has_truth and not ballots.truth_has_modes) + names
+    names = [judge.identity.name for judge in result.judges if not votes.has_modes(judge.code)]
+    return ["the truth"] * (votes.has_truth and not votes.truth_has_modes) + names
 
 
 def _acceptance(result: EnsembleResult) -> Table:

@@ -9,28 +9,28 @@ from site_builder.core.values import Estimate
 from site_builder.site import cells
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
-from site_builder.site.ensembles.judges import MOST_ROWS, in_order
+from site_builder.site.ensembles.judges import MAX_ROWS, in_order
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.comparing import leading_kappa
-from site_builder.studies.ensembles.slices import SliceFigures
+from site_builder.studies.ensembles.figures.pairs import primary_kappa
+from site_builder.studies.ensembles.figures.slices import SliceFigures
 
 # As many columns of figures as fit across a sheet of paper.
-_MOST_COLUMNS = 6
-_MOST_CELLS = 600
+_MAX_COLUMNS = 6
+_MAX_CELLS = 600
 
 
 def slice_tables(result: EnsembleResult) -> list[Table]:
-    slices, ballots, edges = result.slices.largest, result.ballots, result.about.bands.edges
+    slices, votes, edges = result.slices.largest, result.votes, result.about.bands.edges
     if not slices:
         return []
     tables, judges = [_of_panel(result)], in_order(result)
-    kappa = "weighted kappa" if ballots.scale.ordered else "kappa"
-    if ballots.has_truth and not ballots.scale.continuous and len(judges) > 1:
+    kappa = "weighted kappa" if votes.scale.ordered else "kappa"
+    if votes.has_truth and not votes.scale.continuous and len(judges) > 1:
         grid = {j.code: [_rate(part.matches[j.code]) for part in slices] for j in judges}
         named = [(cells.auditor(j.identity), grid[j.code]) for j in judges]
         tables += _by_slice("slice-match", "Each judge's match, by slice", "Judge", named, slices)
-    if ballots.has_truth and slices[0].kappas:
+    if votes.has_truth and slices[0].kappas:
         named = [
             (cells.auditor(j.identity), [brief(s.kappas[j.code], 2, edges) for s in slices]) for j in judges
         ]
@@ -39,8 +39,8 @@ def slice_tables(result: EnsembleResult) -> list[Table]:
         )
     named = [
         (
-            Cell(" and ".join(ballots.judges[judge].name for judge in pair)),
-            [brief(leading_kappa(part.pairs[pair], ballots.scale), 2, edges) for part in slices],
+            Cell(" and ".join(votes.judges[judge].name for judge in pair)),
+            [brief(primary_kappa(part.pairs[pair], votes.scale), 2, edges) for part in slices],
         )
         for pair in slices[0].pairs
     ]
@@ -56,9 +56,9 @@ def _rate(match: Estimate) -> Cell:
 
 
 def _of_panel(result: EnsembleResult) -> Table:
-    ballots, slices, edges = result.ballots, result.slices, result.about.bands.edges
-    nominal, several = not ballots.scale.continuous, len(ballots.panel) > 1
-    matched = ballots.has_truth and nominal
+    votes, slices, edges = result.votes, result.slices, result.about.bands.edges
+    nominal, several = not votes.scale.continuous, len(votes.panel) > 1
+    matched = votes.has_truth and nominal
     kappas = Axis.holding((part.agreement.fleiss for part in slices.largest), edges)
     fields: Fields[SliceFigures] = Fields(
         Field(Column("Slice"), _name),
@@ -105,18 +105,18 @@ def _by_slice(
     down = [(cell, figures) for cell, figures in named]
     across = [_name(part) for part in slices]
     if len(named) < len(slices):
-        down = [(Cell(title), [figures[place] for _, figures in named]) for place, title in enumerate(across)]
+        down = [(Cell(title), [figures[index] for _, figures in named]) for index, title in enumerate(across)]
         subject, across = "Slice", [cell.text for cell, _ in named]
-    starts = range(0, len(across), _MOST_COLUMNS)
+    starts = range(0, len(across), _MAX_COLUMNS)
     for start in starts:
-        part = slice(start, start + _MOST_COLUMNS)
+        part = slice(start, start + _MAX_COLUMNS)
         table = Table(
             name,
             caption,
             [Column(subject), *map(numeric, across[part])],
             [[cell, *figures[part]] for cell, figures in down],
-            limit=min(MOST_ROWS, _MOST_CELLS // len(across)),
+            limit=min(MAX_ROWS, _MAX_CELLS // len(across)),
         )
-        number = start // _MOST_COLUMNS + 1
+        number = start // _MAX_COLUMNS + 1
         numbered = replace(table, name=f"{name}-{number}", caption=f"{caption} ({number} of {len(starts)})")
         yield numbered if len(starts) > 1 else table

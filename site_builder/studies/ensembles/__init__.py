@@ -5,11 +5,10 @@ A study's votes make one trip: `loading` and `study` read them, `criteria` turns
 """
 
 from site_builder.studies.ensembles.evaluation import evaluate
-from site_builder.studies.ensembles.loading import load
 from site_builder.studies.ensembles.outcomes import ItemOutcome, outcomes
 from site_builder.studies.ensembles.result import EnsembleResult
 from site_builder.studies.ensembles.settings import Settings
-from site_builder.studies.ensembles.study import Ensemble, read_table, requests, study_of, with_settings
+from site_builder.studies.ensembles.study import Ensemble, load, read_table, requests, study_of, with_settings
 
 __all__ = [
     "Ensemble",

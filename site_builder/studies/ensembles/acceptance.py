@@ -11,6 +11,8 @@ from site_builder.core.documents import Document
 from site_builder.core.expressions import Rule, Undefined, parse_rule
 from site_builder.core.phrasing import listed, number
 from site_builder.core.problems import Problems
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.settings import Acceptance
 from site_builder.studies.summary import Check
 
@@ -53,3 +55,29 @@ def read_requirements(entries: Sequence[Acceptance], document: Document) -> tupl
 def _numbers_in(text: str) -> list[float]:
     """A rule's thresholds, across which no figure beside it may be rounded."""
     return [float(found) for found in re.findall(r"(?<![\w.])\d{0,15}\.?\d{1,15}", text)]
+
+
+def rule_variables(criterion: Criterion, panel: PanelFigures, suspects: int) -> dict[str, float | None]:
+    """The names of `acceptance.NAMES`. A spend that is only "at least" proves no limit, and is unknown."""
+    votes, agreement = criterion.votes, panel.agreement
+    estimates = {
+        "fleiss": agreement.fleiss,
+        "alpha": agreement.alpha,
+        "ac1": agreement.ac1,
+        "agreement": agreement.agreement,
+        "match": panel.decision.match,
+        "verdict_match": panel.verdicts.match,
+    }
+    voted = bool(panel.decision.asked.any())
+    return {
+        **{name: estimate.value for name, estimate in estimates.items()},
+        **{f"{name}_low": estimate.low for name, estimate in estimates.items()},
+        **{f"{name}_high": estimate.high for name, estimate in estimates.items()},
+        "items": len(votes.items),
+        "judges": len(votes.panel),
+        "cost_usd": panel.spend.usd if panel.spend.complete else None,
+        "parse_rate": panel.parse_rate.value,
+        "ties": panel.ties if voted else None,
+        "unresolved": panel.unresolved if voted else None,
+        "suspect_labels": suspects if votes.has_truth else None,
+    }

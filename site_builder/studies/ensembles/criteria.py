@@ -9,17 +9,15 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.stats.arrays import Codes, Floats, run_starts
-from site_builder.studies.ensembles.ballots import Ballots
-from site_builder.studies.ensembles.deciding import Decision, TieRule, decide
-from site_builder.studies.ensembles.evidence import Evidence
-from site_builder.studies.ensembles.scale import NONE, Mask, Scale
-from site_builder.studies.ensembles.seating import Seating
+from site_builder.studies.ensembles.roles import Roles
+from site_builder.studies.ensembles.votes import NONE, Mask, Scale, VoteEvidence, Votes
+from site_builder.studies.ensembles.voting import Decision, TieRule, decide
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import FAILED, Column, VoteTable
 from site_builder.tables.column import pick
 
 # Past this many different numbers, two judges give the very same one mostly by luck.
-_MOST_NUMBERS = 25
+_MAX_NUMBERS = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +48,9 @@ class Criterion:
 
     name: str
     names: tuple[str, ...]
-    ballots: Ballots
+    votes: Votes
     repeats: Repeats
-    evidence: Evidence
+    evidence: VoteEvidence
     slices: Column
     scale_says: str
     deciders: tuple[int, ...]
@@ -60,66 +58,66 @@ class Criterion:
 
     def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
         """Every item, decided in the study's own way."""
-        return decide(self.ballots, self.deciders, rule, then=self.then, on_verdicts=on_verdicts)
+        return decide(self.votes, self.deciders, rule, then=self.then, on_verdicts=on_verdicts)
 
 
-def split(table: VoteTable, seating: Seating, context: Context, publish: Publish) -> tuple[Criterion, ...]:
+def split(table: VoteTable, roles: Roles, context: Context, publish: Publish) -> tuple[Criterion, ...]:
     """A criterion for each one that has votes. A live study that has none yet keeps one, which is empty."""
     used = np.flatnonzero(np.bincount(table.criterion)).tolist() if len(table.criteria) > 1 else []
     return tuple(
-        _criterion(table.where(table.criterion == code) if used else table, code, seating, context, publish)
+        _criterion(table.where(table.criterion == code) if used else table, code, roles, context, publish)
         for code in used or [0]
     )
 
 
-def _criterion(
-    table: VoteTable, code: int, seating: Seating, context: Context, publish: Publish
-) -> Criterion:
+def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publish: Publish) -> Criterion:
     voted = dict(zip(table.judges, np.bincount(table.judge, minlength=len(table.judges)) > 0, strict=True))
     # With one criterion, a judge who is still to be asked keeps a seat.
-    names = [n for n in seating.everyone if voted.get(n) or n == seating.extra or len(table.criteria) < 2]
+    names = [n for n in roles.everyone if voted.get(n) or n == roles.extra or len(table.criteria) < 2]
     items = np.flatnonzero(np.bincount(table.item, minlength=len(table.items)))
-    seats = np.array([names.index(name) if name in names else NONE for name in table.judges], dtype=np.int16)
-    judge, item = seats[table.judge], _places(items, len(table.items))[table.item]
+    judge_codes = np.array(
+        [names.index(name) if name in names else NONE for name in table.judges], dtype=np.int16
+    )
+    judge, item = judge_codes[table.judge], _recode(items, len(table.items))[table.item]
     rows, first = _sorted_calls(table, judge, item)
-    votes = rows if len(first) == len(rows) else rows[first]
+    indexes = rows if len(first) == len(rows) else rows[first]
     scale, label, truth = _coded(table, code, items)
-    ballots = Ballots(
+    votes = Votes(
         items=table.items if len(items) == len(table.items) else [table.items[i] for i in items.tolist()],
-        judges=tuple(_identity(name, table, seating, context) for name in names),
+        judges=tuple(_identity(name, table, roles, context) for name in names),
         scale=scale,
         # On a criterion that none of the panel judged, those who did take its place.
-        panel=_codes(seating.panel, names) or _codes(seating.humans, names) or (0,),
-        judge=judge[votes],
-        item=item[votes],
-        label=label[votes],
+        panel=_codes(roles.panel, names) or _codes(roles.humans, names) or (0,),
+        judge=judge[indexes],
+        item=item[indexes],
+        label=label[indexes],
         truth=truth,
-        cost=_if_known(pick(table.cost_usd, votes)),
-        latency=_if_known(pick(table.latency_ms, votes)),
-        humans=_codes(seating.humans, names),
-        extra=names.index(seating.extra) if seating.extra else None,
+        cost=_if_known(pick(table.cost_usd, indexes)),
+        latency=_if_known(pick(table.latency_ms, indexes)),
+        humans=_codes(roles.humans, names),
+        extra=names.index(roles.extra) if roles.extra else None,
     )
     texts = {name: column.take(items) for name, column in table.texts.items()}
-    deciders = _codes(seating.deciders, names)
+    deciders = _codes(roles.deciders, names)
     return Criterion(
         name=table.criteria[code],
         names=tuple(names),
-        ballots=ballots,
+        votes=votes,
         repeats=_repeats(table, rows, first, label),
-        evidence=Evidence(ballots, table.rationale.take(votes), texts)
+        evidence=VoteEvidence(votes, table.rationale.take(indexes), texts)
         if publish == "evidence"
-        else Evidence(ballots),
+        else VoteEvidence(votes),
         slices=table.slices.take(items),
         scale_says=table.scales[code].says,
-        deciders=deciders or ballots.panel,
-        then=names.index(seating.then) if seating.then in names and len(deciders) == 3 else None,
+        deciders=deciders or votes.panel,
+        then=names.index(roles.then) if roles.then in names and len(deciders) == 3 else None,
     )
 
 
-def _identity(name: str, table: VoteTable, seating: Seating, context: Context) -> Identity:
+def _identity(name: str, table: VoteTable, roles: Roles, context: Context) -> Identity:
     identity = context.auditors.identity(name)
     return replace(
-        identity, kind=identity.kind or ("human" if name in seating.humans else table.kinds.get(name))
+        identity, kind=identity.kind or ("human" if name in roles.humans else table.kinds.get(name))
     )
 
 
@@ -127,11 +125,11 @@ def _codes(chosen: Sequence[str], names: list[str]) -> tuple[int, ...]:
     return tuple(names.index(name) for name in chosen if name in names)
 
 
-def _places(kept: Codes, size: int) -> Codes:
+def _recode(kept: Codes, size: int) -> Codes:
     """The new code of each old one, or NONE, where only the codes in `kept` stay."""
-    places = np.full(size, NONE, dtype=np.int32)
-    places[kept] = np.arange(len(kept))
-    return places
+    new_codes = np.full(size, NONE, dtype=np.int32)
+    new_codes[kept] = np.arange(len(kept))
+    return new_codes
 
 
 def _if_known(figures: Floats) -> Floats | None:
@@ -181,14 +179,14 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
     label: Codes = table.label
     true: Codes = true_label[items]
     if len(table.modes) > 1:
-        joints, both = _joined(np.r_[label, true], np.r_[table.mode, true_mode[items]], len(read.labels))
+        joints, both = _joint_codes(np.r_[label, true], np.r_[table.mode, true_mode[items]], len(read.labels))
         label, true = both[: len(table)], both[len(table) :]
     named = tuple((verdict, table.modes[mode] or None) for verdict, mode in joints)
-    continuous = read.level in ("interval", "ratio") and _barely_repeat(table.label)
+    continuous = read.level in ("interval", "ratio") and _is_continuous(table.label)
     return Scale(read.labels, named, read.level, read.values, continuous), label, true
 
 
-def _joined(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:
+def _joint_codes(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:
     """The joint labels that occur, with each unused verdict, and the joint code of each entry."""
     usable, span = verdict != FAILED, int(mode.max(initial=0)) + 1
     keys = verdict.astype(np.int64) * span + mode
@@ -198,7 +196,7 @@ def _joined(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int,
     return [divmod(key, span) for key in known.tolist()], codes
 
 
-def _barely_repeat(labels: Codes) -> bool:
+def _is_continuous(labels: Codes) -> bool:
     usable = labels[labels != FAILED]
     distinct = np.count_nonzero(np.bincount(usable))
-    return bool(distinct > _MOST_NUMBERS or (distinct > 7 and 2 * distinct > len(usable)))
+    return bool(distinct > _MAX_NUMBERS or (distinct > 7 and 2 * distinct > len(usable)))

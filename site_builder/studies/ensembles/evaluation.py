@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted
+from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.advice import advise
-from site_builder.studies.ensembles.comparing import pairs_of
+from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.disagreements import Misses
-from site_builder.studies.ensembles.judges import JudgeFigures, judge_figures
-from site_builder.studies.ensembles.panel import PanelFigures, panel_figures
-from site_builder.studies.ensembles.result import About, EnsembleResult
-from site_builder.studies.ensembles.slices import by_slice
-from site_builder.studies.ensembles.standings import measure, standings
+from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
+from site_builder.studies.ensembles.figures.corrections import corrections
+from site_builder.studies.ensembles.figures.disagreements import Misses, find_suspects
+from site_builder.studies.ensembles.figures.judges import JudgeFigures, judge_figures
+from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
+from site_builder.studies.ensembles.figures.panel import panel_figures
+from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
+from site_builder.studies.ensembles.figures.slices import by_slice
+from site_builder.studies.ensembles.figures.standings import measure, standings
+from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
+from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
+from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
-from site_builder.studies.ensembles.suspects import find_suspects
-from site_builder.studies.ensembles.ties import ties_of
 from site_builder.studies.summary import Need, Summary
 
 
@@ -25,51 +30,77 @@ def evaluate(study: Ensemble) -> tuple[EnsembleResult, ...]:
     return tuple(_result(study, criterion, about) for criterion in study.criteria)
 
 
-def _result(study: Ensemble, criterion: Criterion, about: About) -> EnsembleResult:
-    settings, ballots, rulings = study.settings, criterion.ballots, study.rulings[criterion.name]
+def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> EnsembleResult:
+    settings, votes, rulings = study.settings, criterion.votes, study.rulings[criterion.name]
     decision = criterion.decide(settings.tie_rule)
-    same = decision.by_verdict or not ballots.scale.has_modes
+    same = decision.by_verdict or not votes.scale.has_modes
     verdicts = decision if same else criterion.decide(settings.tie_rule, on_verdicts=True)
-    misses, suspects = Misses(ballots), find_suspects(ballots)
-    judges = judge_figures(study, criterion, misses)
-    panel = panel_figures(criterion, judges, rulings.settle(decision), rulings.settle(verdicts), about.bands)
-    advice = advise(
+    settled = rulings.apply(decision)
+
+    misses, suspects, pairs = Misses(votes), find_suspects(votes), pairs_of(votes, settings.weights)
+    pass_rates = corrected_pass_rates(votes, settings)
+    alt_tests = run_alt_tests(votes, float(settings.epsilon))
+    judges = judge_figures(
+        criterion,
+        settings.weights,
+        study.calls,
+        misses=misses,
+        pairs=pairs,
+        pass_rates=pass_rates,
+        alt_tests=alt_tests,
+    )
+    panel = panel_figures(criterion, judges, settled, rulings.apply(verdicts), about.bands)
+    ties = ties_of(decision, settled, settings.tie_rule)
+
+    list_items, suspected = decision.has_majorities and study.publish == "evidence", suspects.item.tolist()
+    backlog = count_backlog(settled, rulings, suspected) if decision.has_majorities else Backlog()
+    review = review_queue(criterion, settled, rulings, suspected) if list_items else None
+
+    findings = gather_findings(
         criterion,
         decision,
         settings,
-        rulings,
-        publish=study.publish,
-        fleiss=panel.agreement.fleiss,
-        alpha=panel.agreement.alpha,
-        verdict_match=panel.verdicts.match,
-        suspects=suspects,
+        panel=panel,
+        pass_rates=pass_rates,
+        alt_tests=alt_tests,
+        backlog=backlog,
+        ruled=ties.ruled,
+        list_items=list_items,
     )
-    figures = _figures_for_rules(criterion, panel, len(suspects))
+    advice = advise(findings, votes, settings)
+    variables = rule_variables(criterion, panel, len(suspects))
     summary = Summary(
         "ensembles",
         _result_id(study, criterion),
         f"{study.title}: {criterion.name}" if criterion.name else study.title,
         advice.conclusion,
         study.publish,
-        checks=tuple(requirement.check(figures) for requirement in study.requirements),
-        needs=(*advice.needs, *_unrecorded(judges)),
-        measure=measure(ballots),
-        standings=standings(ballots, judges),
+        checks=tuple(requirement.check(variables) for requirement in study.requirements),
+        needs=(*_review_needs(backlog, review), *_run_needs(judges)),
+        measure=measure(votes),
+        standings=standings(votes, judges),
     )
     return EnsembleResult(
-        summary,
-        about,
-        criterion.name,
-        criterion.scale_says,
-        criterion.evidence,
-        judges,
-        pairs_of(ballots, settings.weights),
-        panel,
-        ties_of(decision, panel.decision, settings.tie_rule),
-        misses,
-        suspects,
-        by_slice(criterion, misses, panel.decision, settings.weights),
-        advice,
+        summary=summary,
+        about=about,
+        criterion=criterion.name,
+        scale_says=criterion.scale_says,
+        evidence=criterion.evidence,
+        judges=judges,
+        pairs=pairs,
+        matrix_order=matrix_order(votes, pairs),
+        panel=panel,
+        ties=ties,
+        tie_rules=compare_tie_rules(criterion, decision, settings.tie_rule),
+        misses=misses,
+        suspects=suspects,
+        slices=by_slice(criterion, misses, settled, settings.weights),
+        pass_rates=pass_rates,
+        alt_tests=alt_tests,
+        corrections=corrections(settled, rulings),
+        backlog=backlog,
+        review=review,
+        advice=advice,
     )
 
 
@@ -77,10 +108,10 @@ def _result_id(study: Ensemble, criterion: Criterion) -> str:
     return f"{study.id}/{criterion.name}" if criterion.name else study.id
 
 
-def _about(study: Ensemble) -> About:
+def _about(study: Ensemble) -> StudyInfo:
     settings, identity = study.settings, study.context.auditors.identity
     stale = [(identity(name), count) for name, count in study.stale.items()]
-    return About(
+    return StudyInfo(
         study.id,
         tuple((criterion.name, _result_id(study, criterion)) for criterion in study.criteria),
         settings.date,
@@ -95,33 +126,12 @@ def _about(study: Ensemble) -> About:
     )
 
 
-def _figures_for_rules(criterion: Criterion, panel: PanelFigures, suspects: int) -> dict[str, float | None]:
-    """The names of `acceptance.NAMES`. A spend that is only "at least" proves no limit, and is unknown."""
-    ballots, agreement = criterion.ballots, panel.agreement
-    estimates = {
-        "fleiss": agreement.fleiss,
-        "alpha": agreement.alpha,
-        "ac1": agreement.ac1,
-        "agreement": agreement.agreement,
-        "match": panel.decision.match,
-        "verdict_match": panel.verdicts.match,
-    }
-    voted = bool(panel.decision.asked.any())
-    return {
-        **{name: estimate.value for name, estimate in estimates.items()},
-        **{f"{name}_low": estimate.low for name, estimate in estimates.items()},
-        **{f"{name}_high": estimate.high for name, estimate in estimates.items()},
-        "items": len(ballots.items),
-        "judges": len(ballots.panel),
-        "cost_usd": panel.spend.usd if panel.spend.complete else None,
-        "parse_rate": panel.parse_rate.value,
-        "ties": panel.ties if voted else None,
-        "unresolved": panel.unresolved if voted else None,
-        "suspect_labels": suspects if ballots.has_truth else None,
-    }
+def _review_needs(backlog: Backlog, review: Review | None) -> list[Need]:
+    page = REVIEW_PAGE if review else "index.html#rulings"
+    return [Need(task, page) for task in backlog.tasks]
 
 
-def _unrecorded(judges: Sequence[JudgeFigures]) -> Iterator[Need]:
+def _run_needs(judges: Sequence[JudgeFigures]) -> Iterator[Need]:
     usages = [judge.usage for judge in judges if judge.usage]
     stale, missing = sum(usage.stale for usage in usages), sum(usage.missing for usage in usages)
     if stale:

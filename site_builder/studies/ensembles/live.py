@@ -11,7 +11,7 @@ from site_builder.auditors import Auditors, Chat
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.records import Choice, Fields, Outcome, Prompt, Records, Request, Shape, Words
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.seating import Locate, Seating
+from site_builder.studies.ensembles.roles import Locate, Roles
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.items import ITEMS, ListedItem, withheld_fields
 from site_builder.tables import Given, Vote, VoteTable
@@ -23,11 +23,11 @@ ALSO_WITHHELD = "failure_mode", "slice"
 _STEP = "vote"
 _GUIDANCE = "You are judging one item. Give your reason briefly, and then the label."
 _ON_MODES = " Give the failure mode that fits best, or null where nothing failed."
-_MOST_FAULTY_ITEMS = 20
+_MAX_FAULTY_ITEMS = 20
 
 
 @dataclass(frozen=True)
-class Call:
+class LiveCall:
     request: Request
     outcome: Outcome
 
@@ -36,8 +36,8 @@ def check_live(
     settings: Settings, items: Sequence[ListedItem], auditors: Auditors, at: Locate, problems: Problems
 ) -> None:
     """Report what a study lacks to be judged live."""
-    for key, given in (("judges", settings.judges), ("labels", settings.labels)):
-        if not given:
+    for key, value in (("judges", settings.judges), ("labels", settings.labels)):
+        if not value:
             problems.error(at("prompt"), f"a study that is judged live has no {quoted(key)}", "list them")
     if not items:
         problems.error(at("prompt"), "there are no items to judge", f"put them in {ITEMS}, a line each")
@@ -56,21 +56,21 @@ def check_live(
 def possible_calls(
     settings: Settings,
     items: Sequence[ListedItem],
-    seating: Seating,
+    roles: Roles,
     records: Records,
     auditors: Auditors,
     prompt_at: Location,
-) -> list[Call]:
+) -> list[LiveCall]:
     """Every call that the study could come to need, item by item, with what is recorded of it."""
     shape, guidance = _shape(settings), _GUIDANCE + (_ON_MODES if settings.failure_modes else "")
-    judges = [name for name in (*seating.panel, seating.extra) if name and auditors.is_live(name)]
+    judges = [name for name in (*roles.panel, roles.extra) if name and auditors.is_live(name)]
     requests = (
         Request(judge, item.known.id, _STEP, shape, item.fields, prompt, guidance, run)
-        for item, prompt in _prompted(settings, items, prompt_at)
+        for item, prompt in _render_prompts(settings, items, prompt_at)
         for run in range(1, settings.runs + 1)
         for judge in judges
     )
-    return [Call(request, records.outcome(request)) for request in requests]
+    return [LiveCall(request, records.outcome(request)) for request in requests]
 
 
 def _shape(settings: Settings) -> Fields:
@@ -80,7 +80,9 @@ def _shape(settings: Settings) -> Fields:
     return Fields(fields)
 
 
-def _prompted(settings: Settings, items: Sequence[ListedItem], at: Location) -> list[tuple[ListedItem, str]]:
+def _render_prompts(
+    settings: Settings, items: Sequence[ListedItem], at: Location
+) -> list[tuple[ListedItem, str]]:
     if not settings.prompt:
         return [(item, "") for item in items]
     prompt, problems, prompted = (
@@ -91,18 +93,18 @@ def _prompted(settings: Settings, items: Sequence[ListedItem], at: Location) -> 
     for seen, item in enumerate(items):
         with problems.collect():
             prompted.append((item, prompt.render(item.fields, item.known.location)))
-        if seen - len(prompted) >= _MOST_FAULTY_ITEMS:
+        if seen - len(prompted) >= _MAX_FAULTY_ITEMS:
             break
     problems.raise_errors()
     return prompted
 
 
-def recorded_votes(calls: Sequence[Call]) -> Given:
+def recorded_votes(calls: Sequence[LiveCall]) -> Given:
     """A vote for each reply. An unusable one is a failed vote; a call that got no reply is none."""
     return Given(list(_votes(calls)), recorded=True)
 
 
-def _votes(calls: Sequence[Call]) -> Iterator[Vote]:
+def _votes(calls: Sequence[LiveCall]) -> Iterator[Vote]:
     for call in calls:
         request, outcome = call.request, call.outcome
         if outcome.replied and outcome.location:
@@ -121,18 +123,16 @@ def _votes(calls: Sequence[Call]) -> Iterator[Vote]:
 
 
 def due_calls(
-    calls: Sequence[Call],
+    calls: Sequence[LiveCall],
     settings: Settings,
-    seating: Seating,
+    roles: Roles,
     table: VoteTable,
     criteria: Sequence[Criterion],
-) -> tuple[Call, ...]:
+) -> tuple[LiveCall, ...]:
     """The calls that are made or to be made now. A later round waits for all earlier calls on its item."""
-    held = _held(table, {call.request.auditor for call in calls})
-    open_calls = [c for c in calls if not c.outcome.replied and _slot(c.request) not in held]
-    due = {
-        _slot(c.request) for c in open_calls if c.request.auditor in set(seating.deciders) - {seating.then}
-    }
+    existing = _existing_votes(table, {call.request.auditor for call in calls})
+    open_calls = [c for c in calls if not c.outcome.replied and _slot(c.request) not in existing]
+    due = {_slot(c.request) for c in open_calls if c.request.auditor in set(roles.deciders) - {roles.then}}
     waiting = {item for _, item, run in due if run == "1"}
     unanswered = {_slot(call.request) for call in open_calls}
     for judge, items in _wanted(settings, criteria):
@@ -146,7 +146,7 @@ def _slot(request: Request) -> tuple[str, str, str]:
     return request.auditor, request.subject, str(request.run)
 
 
-def _held(table: VoteTable, judges: set[str]) -> set[tuple[str, str, str]]:
+def _existing_votes(table: VoteTable, judges: set[str]) -> set[tuple[str, str, str]]:
     """The votes of `judges` that there are already. One that stands in a table is not paid for again."""
     own = np.isin(table.judge, [code for code, name in enumerate(table.judges) if name in judges])
     slots = zip(table.judge[own].tolist(), table.item[own].tolist(), table.run[own].tolist(), strict=True)
@@ -160,5 +160,5 @@ def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple
             for judge, items in criterion.decide(settings.tie_rule).wanted:
                 yield (
                     criterion.names[judge],
-                    [criterion.ballots.items[i] for i in items.nonzero()[0].tolist()],
+                    [criterion.votes.items[i] for i in items.nonzero()[0].tolist()],
                 )

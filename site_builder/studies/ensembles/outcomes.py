@@ -8,9 +8,9 @@ import numpy as np
 
 from site_builder.core.values import Spend
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.deciding import Decision
-from site_builder.studies.ensembles.scale import NONE
 from site_builder.studies.ensembles.study import Ensemble
+from site_builder.studies.ensembles.votes import NONE
+from site_builder.studies.ensembles.voting import Decision
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,21 @@ def outcomes(study: Ensemble) -> list[ItemOutcome]:
 
 
 def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
-    ballots, label = criterion.ballots, criterion.evidence.label
+    votes, label = criterion.votes, criterion.evidence.label
     decision = criterion.decide(study.settings.tie_rule)
     verdict = criterion.decide(study.settings.tie_rule, on_verdicts=True).verdict
     open_items = {c.request.subject for c in study.calls if not c.outcome.replied and c.request.run == 1}
     calls, spend = decision.calls, _spend_by_item(decision)
     return [
         ItemOutcome(
-            item=f"{ballots.items[item]}/{criterion.name}" if criterion.name else ballots.items[item],
+            item=f"{votes.items[item]}/{criterion.name}" if criterion.name else votes.items[item],
             label=decision.name(item),
-            verdict=None if verdict[item] == NONE else ballots.scale.verdicts[verdict[item]],
-            truth=label(ballots.truth[item]),
+            verdict=None if verdict[item] == NONE else votes.scale.verdicts[verdict[item]],
+            truth=label(votes.truth[item]),
             right=bool(decision.right[item]) if decision.scored[item] else None,
             tied=bool(decision.tie[item]),
             escalated=bool(decision.unresolved[item]),
-            pending=bool(decision.pending[item]) or ballots.items[item] in open_items,
+            pending=bool(decision.pending[item]) or votes.items[item] in open_items,
             calls=int(calls[item]),
             spend=spend[item],
         )
@@ -65,12 +65,12 @@ def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
 
 
 def _spend_by_item(decision: Decision) -> list[Spend]:
-    ballots, count = decision.ballots, len(decision.asked)
-    if ballots.cost is None:
+    votes, count = decision.votes, len(decision.asked)
+    if votes.cost is None:
         return [Spend()] * count
     used = np.concatenate(decision.stages)
-    priced = used[~np.isnan(ballots.cost[used])]
-    known = np.bincount(ballots.item[priced], minlength=count)
-    usd = np.bincount(ballots.item[priced], ballots.cost[priced], count)
+    priced = used[~np.isnan(votes.cost[used])]
+    known = np.bincount(votes.item[priced], minlength=count)
+    usd = np.bincount(votes.item[priced], votes.cost[priced], count)
     parts = zip(usd.tolist(), known.tolist(), (known == decision.calls).tolist(), strict=True)
     return [Spend(amount, complete) if calls else Spend() for amount, calls, complete in parts]

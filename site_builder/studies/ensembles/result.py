@@ -7,23 +7,24 @@ from typing import Any
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Bands
-from site_builder.stats.pairs import PairAgreement
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
-from site_builder.studies.ensembles.ballots import Ballots
-from site_builder.studies.ensembles.comparing import MOST_JUDGES_IN_FULL, NO_ORDER, Pairs
-from site_builder.studies.ensembles.disagreements import Misses
-from site_builder.studies.ensembles.evidence import Evidence
-from site_builder.studies.ensembles.judges import JudgeFigures
-from site_builder.studies.ensembles.panel import PanelFigures
-from site_builder.studies.ensembles.slices import Slices
-from site_builder.studies.ensembles.suspects import Suspects
-from site_builder.studies.ensembles.ties import Ties
+from site_builder.studies.ensembles.figures.alt_test import AltTests
+from site_builder.studies.ensembles.figures.corrections import Corrections
+from site_builder.studies.ensembles.figures.disagreements import Misses, Suspects
+from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.figures.pairs import MAX_JUDGES_WITH_INTERVALS, Pairs, pair_document
+from site_builder.studies.ensembles.figures.panel import PanelFigures
+from site_builder.studies.ensembles.figures.pass_rates import PassRates
+from site_builder.studies.ensembles.figures.slices import Slices
+from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
+from site_builder.studies.ensembles.review import Backlog, Review
+from site_builder.studies.ensembles.votes import VoteEvidence, Votes
 from site_builder.studies.summary import Summary
 
 
 @dataclass(frozen=True)
-class About:
+class StudyInfo:
     """What a study says of itself. `criteria` pairs each criterion's name with the id of its result."""
 
     study: str
@@ -44,46 +45,44 @@ class EnsembleResult:
     """`judges` are by their code in `ballots`, which also keys `pairs`."""
 
     summary: Summary
-    about: About
+    about: StudyInfo
     criterion: str
     scale_says: str
-    evidence: Evidence
+    evidence: VoteEvidence
     judges: tuple[JudgeFigures, ...]
     pairs: Pairs
+    matrix_order: tuple[int, ...]
     panel: PanelFigures
     ties: Ties
+    tie_rules: tuple[TieRuleResult, ...]
     misses: Misses
     suspects: Suspects
     slices: Slices
+    pass_rates: PassRates | None
+    alt_tests: AltTests | None
+    corrections: Corrections | None
+    backlog: Backlog
+    review: Review | None
     advice: Advice
 
     @property
-    def ballots(self) -> Ballots:
-        return self.evidence.ballots
+    def votes(self) -> Votes:
+        return self.evidence.votes
 
     @property
     def pairs_lack_intervals(self) -> bool:
-        return len(self.judges) > MOST_JUDGES_IN_FULL
+        return len(self.judges) > MAX_JUDGES_WITH_INTERVALS
 
     def document(self) -> dict[str, Any]:
-        items = self.ballots.items
-        return self.advice.merge(
-            {
-                "study": self.about.study,
-                "criterion": self.criterion or None,
-                "items": len(items),
-                "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
-                "judges": {judge.identity.id: judge.document() for judge in self.judges},
-                "pairs": [self._pair_document(pair, found) for pair, found in sorted(self.pairs.items())],
-                "panel": self.panel.document(),
-            }
-        )
-
-    def _pair_document(self, pair: tuple[int, int], found: PairAgreement) -> dict[str, Any]:
+        items, choice = self.votes.items, self.advice.findings.choice
         return {
-            "judges": [self.ballots.judges[judge].id for judge in pair],
-            "agreement": found.agreement.document(),
-            "kappa": found.kappa.document(),
-            "weighted_kappa": (found.weighted_kappa or NO_ORDER).document(),
-            "ac1": found.ac1.document(),
+            "study": self.about.study,
+            "criterion": self.criterion or None,
+            "items": len(items),
+            "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
+            "judges": {judge.identity.id: judge.document() for judge in self.judges},
+            "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
+            "panel": self.panel.document(),
+            "policies": [each.replayed.document() for each in choice.tested] if choice else [],
+            "recommendation": choice.document() if choice else None,
         }

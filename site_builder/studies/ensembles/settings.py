@@ -12,7 +12,7 @@ from site_builder.core.documents import Model, Number, Text, Whole
 from site_builder.core.problems import quoted, suggest
 from site_builder.core.values import Band, Bands
 from site_builder.stats.scale import Weights
-from site_builder.studies.ensembles.deciding import TieRule
+from site_builder.studies.ensembles.voting import TieRule
 from site_builder.studies.summary import Publish
 from site_builder.tables import Names, TableOptions, label_key
 
@@ -66,7 +66,7 @@ class TieBreak(Model):
         return self
 
 
-class Policy(Model):
+class PolicySetting(Model):
     """Which of the panel decide an item. Without `judges`, all of it does, but for `then`."""
 
     rule: Literal["single", "majority", "cascade"]
@@ -105,7 +105,7 @@ class Settings(TableOptions):
 
     weights: Weights = "quadratic"
     tie_break: TieBreak | None = None
-    policy: Policy | None = None
+    policy: PolicySetting | None = None
     bands: tuple[BandEntry, ...] = ()
     acceptance: tuple[Acceptance, ...] = ()
 

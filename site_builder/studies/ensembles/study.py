@@ -1,24 +1,38 @@
-"""An ensemble study, put together from its settings and its sources of votes."""
+"""Finding and reading the files of an ensemble's folder."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 
-from site_builder.core.documents import Document, validate
-from site_builder.core.problems import ContentError, Problems, quoted, suggest
-from site_builder.records import Records, Request
+from pydantic import ValidationError
+
+from site_builder.core.documents import Document, read_document, read_text, validate
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
-from site_builder.studies.ensembles.advice import Rulings, read_rulings
 from site_builder.studies.ensembles.criteria import Criterion, split
-from site_builder.studies.ensembles.live import Call, check_live, due_calls, possible_calls, recorded_votes
-from site_builder.studies.ensembles.seating import Locate, Seating, seat
+from site_builder.studies.ensembles.live import (
+    ALSO_WITHHELD,
+    LiveCall,
+    check_live,
+    due_calls,
+    possible_calls,
+    recorded_votes,
+)
+from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
+from site_builder.studies.ensembles.rulings import Rulings, read_rulings
 from site_builder.studies.ensembles.settings import Settings
-from site_builder.studies.items import ListedItem
+from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
+from site_builder.studies.items import ITEMS, ListedItem, read_items
 from site_builder.studies.summary import Context, Publish
-from site_builder.tables import Given, Source, VoteTable, read_votes
+from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes
+
+# Also as browsers, editors and file managers rename it, or it would be read as one more judge's votes.
+_RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +60,7 @@ class Ensemble:
     repeats_rerun_system: bool = False
     requirements: tuple[Requirement, ...] = ()
     sources: Sources | None = None
-    calls: tuple[Call, ...] = ()
+    calls: tuple[LiveCall, ...] = ()
     stale: Mapping[str, int] = field(default_factory=dict)
 
     @property
@@ -62,7 +76,7 @@ class Ensemble:
         return self.settings.budget_usd
 
 
-def _nowhere(*_: object) -> None:
+def _no_location(*_: object) -> None:
     """Options from a command line have no place in a file."""
 
 
@@ -72,11 +86,11 @@ def read_table(sources: Sequence[Source], settings: Settings, problems: Problems
 
 
 def study_of(
-    study_id: str, table: VoteTable, settings: Settings, context: Context, at: Locate = _nowhere
+    study_id: str, table: VoteTable, settings: Settings, context: Context, at: Locate = _no_location
 ) -> Ensemble:
-    seating = seat(table.judges, settings, context.auditors, at)
-    _check_extra_judge(seating, table, context.problems, at)
-    criteria = split(table, seating, context, context.publish(settings.publish))
+    roles = assign_roles(table.judges, settings, context.auditors, at)
+    _check_extra_judge(roles, table, context.problems, at)
+    criteria = split(table, roles, context, context.publish(settings.publish))
     _check_positive(settings.positive, criteria, at)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)
     return Ensemble(
@@ -107,15 +121,15 @@ def _live_study(
     check_live(settings, sources.items, auditors, at, problems)
     problems.raise_errors()
     context.problems.add(*problems)
-    seating = seat([*settings.judges, *_extra(settings)], settings, auditors, at)
-    calls = possible_calls(settings, sources.items, seating, records, auditors, at("prompt"))
+    roles = assign_roles([*settings.judges, *_extra(settings)], settings, auditors, at)
+    calls = possible_calls(settings, sources.items, roles, records, auditors, at("prompt"))
     table = _read(settings, sources, calls, context)
     study = study_of(study_id, table, settings, context, at)
-    due = due_calls(calls, settings, seating, table, study.criteria)
+    due = due_calls(calls, settings, roles, table, study.criteria)
     return replace(study, calls=due, stale=records.stale(call.request for call in calls))
 
 
-def _read(settings: Settings, sources: Sources, calls: Sequence[Call], context: Context) -> VoteTable:
+def _read(settings: Settings, sources: Sources, calls: Sequence[LiveCall], context: Context) -> VoteTable:
     listed = [Given(items=[item.known for item in sources.items])] if sources.items else []
     recorded = [recorded_votes(calls)] if calls else []
     return read_votes(
@@ -132,14 +146,14 @@ def _extra(settings: Settings) -> tuple[str, ...]:
     return (settings.extra_judge,) if settings.extra_judge else ()
 
 
-def _check_extra_judge(seating: Seating, table: VoteTable, problems: Problems, at: Locate) -> None:
-    if seating.extra and seating.extra not in table.judges:
-        message = f"the extra judge {quoted(seating.extra)} has no votes, so every tie is escalated"
+def _check_extra_judge(roles: Roles, table: VoteTable, problems: Problems, at: Locate) -> None:
+    if roles.extra and roles.extra not in table.judges:
+        message = f"the extra judge {quoted(roles.extra)} has no votes, so every tie is escalated"
         problems.warn(at("tie_break"), message, "check its name, or add its votes on the tied items")
 
 
 def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Locate) -> None:
-    scales = [criterion.ballots.scale for criterion in criteria]
+    scales = [criterion.votes.scale for criterion in criteria]
     if positive and all(scale.find_verdict(positive) is None for scale in scales):
         labels = dict.fromkeys(label for scale in scales for label in scale.verdicts)
         message = f"'positive' is {quoted(positive)}, which is no label of this study"
@@ -163,3 +177,64 @@ def with_settings(study: Ensemble, change: Document) -> Ensemble:
 
 def requests(study: Ensemble) -> list[Request]:
     return [call.request for call in study.calls]
+
+
+def load(folder: Path, context: Context) -> Ensemble:
+    path = settings_file(folder, "ensemble")
+    document, problems = read_document(path, context.problems), Problems()
+    settings = _settings(document, problems)
+    with problems.collect():
+        sources = _sources(path, document, settings, context, problems)
+        study = assemble(folder.name, settings, sources, context)
+    problems.raise_errors()
+    context.problems.add(*problems)
+    return study
+
+
+def _settings(document: Document, problems: Problems) -> Settings:
+    """The settings, less any faulty keys, so that the faults of the other files are found in the same go.
+
+    A fault in how to read the votes stops here, since all that follows from it would mislead.
+    """
+    with problems.collect():
+        return validate(Settings, document)
+    faulty = _faulty_keys(document)
+    if faulty & {"", "prompt", *TableOptions.model_fields}:
+        raise ContentError(*problems)
+    kept = {key: value for key, value in document.value.items() if key not in faulty}
+    with problems.collect():
+        return validate(Settings, replace(document, value={**kept, "title": "-"}))
+    raise ContentError(*problems)
+
+
+def _faulty_keys(document: Document) -> set[str]:
+    """The empty key stands for a fault of the whole."""
+    try:
+        Settings.model_validate(document.value)
+    except ValidationError as error:
+        return {str(next(iter(fault["loc"]), "")) for fault in error.errors()}
+    return set()
+
+
+def _sources(
+    path: Path, document: Document, settings: Settings, context: Context, problems: Problems
+) -> Sources:
+    folder, files = path.parent, scan(path, problems)
+    rulings = [file for file in files.tables if _RULINGS.fullmatch(file.stem)]
+    tables = tuple(file for file in files.tables if file not in rulings)
+    live = bool(settings.prompt or (files.items and not tables and settings.judges))
+    if not live:
+        warn_of_tables_in(folder / RUNS, "give the study a 'prompt'", problems)
+    for second in rulings[1:]:
+        problems.error(Location.of(second), f"{rulings[0].name} is here too", "keep the rulings in one file")
+    if not tables and not live:
+        hint = f"add votes.csv, or {ITEMS} with 'judges', 'labels' and 'prompt' to ask judges live"
+        raise ContentError.at(document.at(), "the study has no votes", hint)
+    return Sources(
+        document,
+        tables,
+        read_items(files.items, settings.truth, problems, ALSO_WITHHELD) if files.items else (),
+        read_records(folder, context.auditors, problems) if live else None,
+        rulings[0] if rulings else None,
+        read_text(files.notes, problems) if files.notes else "",
+    )

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from site_builder.site.ensembles.matrix import shade, similar_together
+from site_builder.site.ensembles.matrix import shade
+from site_builder.studies.ensembles.figures.pairs import cluster_order
 from site_builder.studies.ensembles.settings import DEFAULT_BANDS
 from tests.site.ensembles.rendering import Shown, words
 from tests.studies.ensembles.studies import result
@@ -38,5 +39,5 @@ def test_many_judges_are_numbered_grouped_and_split_for_print():
 
 def test_judges_on_a_line_come_out_in_its_order():
     places = np.array([3.0, 0, 10, 1, 6])
-    order = similar_together(-np.abs(places[:, None] - places))
+    order = cluster_order(-np.abs(places[:, None] - places))
     assert order in ([1, 3, 0, 4, 2], [2, 4, 0, 3, 1])

@@ -44,7 +44,7 @@ def test_the_example_is_indicative_and_ranks_nobody_apart(baseline):
 def test_the_example_has_the_votes_of_its_source(baseline, shared):
     recorded = result(shared / "data/waggle/baseline-10.csv", judges=[j.identity.id for j in baseline.judges])
     assert recorded.document()["pairs"] == baseline.document()["pairs"]
-    assert recorded.ballots.label.tolist() == baseline.ballots.label.tolist()
+    assert recorded.votes.label.tolist() == baseline.votes.label.tolist()
 
 
 def test_a_failed_vote_is_a_miss_but_no_disagreement():
@@ -98,9 +98,9 @@ def test_numbers_that_barely_repeat_have_alpha_and_no_kappa():
 
 
 def test_people_stand_beside_the_panel_unless_there_is_nobody_else():
-    votes = "ann bob m\nx x y\ny y y\nx x x"
-    beside = result(votes, humans=["ann", "bob"])
-    assert [beside.ballots.judges[code].id for code in beside.ballots.panel] == ["m"]
+    grid = "ann bob m\nx x y\ny y y\nx x x"
+    beside = result(grid, humans=["ann", "bob"])
+    assert [beside.votes.judges[code].id for code in beside.votes.panel] == ["m"]
     assert (beside.panel.people.fleiss.value, beside.panel.agreement.fleiss.value) == (1, None)
     assert len(beside.document()["pairs"]) == 3
     assert result("ann bob\nx x\ny y", humans=["ann", "bob"]).panel.agreement.fleiss.value == 1

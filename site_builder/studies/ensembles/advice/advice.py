@@ -1,77 +1,33 @@
-"""The findings, and what is said of them."""
+"""The advice on one criterion, as values and as sentences."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
-from site_builder.core.values import Estimate
-from site_builder.studies.ensembles.advice.findings import Findings, find
-from site_builder.studies.ensembles.advice.left_out import LeftOut, left_out
-from site_builder.studies.ensembles.advice.opening import opening
-from site_builder.studies.ensembles.advice.rulings import Rulings
-from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.deciding import Decision
+from site_builder.studies.ensembles.advice.findings import Findings
+from site_builder.studies.ensembles.advice.next_step import Step, next_steps
+from site_builder.studies.ensembles.advice.omitted import OmittedSection, omitted_sections
+from site_builder.studies.ensembles.advice.wording import opening
 from site_builder.studies.ensembles.settings import Settings
-from site_builder.studies.ensembles.suspects import Suspects
-from site_builder.studies.summary import Need, Publish
-
-REVIEW_PAGE = "review.html"
+from site_builder.studies.ensembles.votes import Votes
 
 
 @dataclass(frozen=True)
 class Advice:
-    found: Findings
+    """`opening` holds the page's first sentences, which are worded from `findings` and `next_steps`."""
+
+    findings: Findings
+    next_steps: tuple[Step, ...]
     opening: tuple[str, ...]
-    left_out: tuple[LeftOut, ...]
+    omitted: tuple[OmittedSection, ...]
 
     @property
     def conclusion(self) -> str:
+        """The first two sentences, for the study's summary."""
         return " ".join(self.opening[:2])
 
-    @property
-    def needs(self) -> tuple[Need, ...]:
-        page = REVIEW_PAGE if self.found.review else "index.html#rulings"
-        return tuple(Need(task, page) for task in self.found.waiting.tasks)
 
-    def merge(self, document: dict[str, Any]) -> dict[str, Any]:
-        """An ensemble's entry in `results.json`, with the decisions in it."""
-        choice = self.found.choice
-        return {
-            **document,
-            "judges": {name: {**entry, **self._of_judge(name)} for name, entry in document["judges"].items()},
-            "panel": {**document["panel"], "effective_votes": self.found.effective.votes.document()},
-            "policies": [each.replayed.document() for each in choice.tested] if choice else [],
-            "recommendation": choice.document() if choice else None,
-        }
-
-    def _of_judge(self, name: str) -> dict[str, Any]:
-        rates, replacing = self.found.pass_rates, self.found.replacing
-        rate = Estimate.undefined("the study does not give both 'positive' and 'truth_sampling'")
-        if rates:
-            rate = next(each.corrected for each in rates.judges if each.judge.id == name)
-        test = (
-            next((each.test for each in replacing.candidates if each.judge.id == name), None)
-            if replacing
-            else None
-        )
-        alt_test = {"winning_rate": test.winning_rate, "advantage": test.advantage} if test else None
-        return {"corrected_rate": rate.document(), "alt_test": alt_test}
-
-
-def advise(
-    criterion: Criterion,
-    decision: Decision,
-    settings: Settings,
-    rulings: Rulings,
-    *,
-    publish: Publish,
-    fleiss: Estimate,
-    alpha: Estimate,
-    verdict_match: Estimate,
-    suspects: Suspects,
-) -> Advice:
-    """`decision` is the study's own, before rulings."""
-    found = find(criterion, decision, verdict_match, settings, rulings, publish, suspects)
-    said = opening(found, fleiss, alpha, settings.kappa_bands)
-    return Advice(found, said, tuple(left_out(found, criterion.ballots, settings)))
+def advise(findings: Findings, votes: Votes, settings: Settings) -> Advice:
+    steps = next_steps(findings)
+    sentences = opening(findings, steps, settings.kappa_bands)
+    return Advice(findings, steps, sentences, tuple(omitted_sections(findings, votes, settings)))

@@ -11,13 +11,12 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import listed
-from site_builder.studies.ensembles.ballots import Ballots
-from site_builder.studies.ensembles.deciding import Decision
-from site_builder.studies.ensembles.scale import NONE
+from site_builder.studies.ensembles.votes import NONE, Votes
+from site_builder.studies.ensembles.voting import Decision
 
-MOST_JUDGES = 8
+MAX_JUDGES = 8
 # A judge with fewer items than this is not among the best on the strength of a lucky few.
-_ENOUGH_TO_RANK = 30
+_MIN_ITEMS_TO_RANK = 30
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Policy:
     @property
     def name(self) -> str:
         """As a sentence names it."""
-        names = listed((judge.name for judge in self.judges), most=MOST_JUDGES)
+        names = listed((judge.name for judge in self.judges), most=MAX_JUDGES)
         if self.then:
             return f"the cascade of {names} (then {self.then.name})"
         return f"{names} alone" if self.rule == "single" else f"the majority of {names}"
@@ -56,27 +55,27 @@ def groups(count: int) -> Iterator[tuple[int, ...]]:
 
 def shortlist(panel: Decision) -> tuple[int, ...]:
     """The panel, or the eight of it that match best, in the panel's order."""
-    judges = panel.ballots.panel
-    if len(judges) <= MOST_JUDGES:
+    judges = panel.votes.panel
+    if len(judges) <= MAX_JUDGES:
         return judges
-    best = sorted(judges, key=lambda judge: _merit(panel, judge), reverse=True)[:MOST_JUDGES]
+    best = sorted(judges, key=lambda judge: _shortlist_key(panel, judge), reverse=True)[:MAX_JUDGES]
     return tuple(judge for judge in judges if judge in best)
 
 
-def _merit(panel: Decision, judge: int) -> tuple[bool, float, int]:
+def _shortlist_key(panel: Decision, judge: int) -> tuple[bool, float, int]:
     """A judge's match with the truth or, where there is none, with the panel's verdicts."""
-    ballots, votes = panel.ballots, panel.ballots.of(judge)
-    items = ballots.item[votes]
-    if ballots.has_truth:
-        n = int(np.count_nonzero(ballots.truth[items] != NONE))
-        hits = ballots.right(judge, on_verdicts=panel.by_verdict)
+    votes, indexes = panel.votes, panel.votes.slice_of(judge)
+    items = votes.item[indexes]
+    if votes.has_truth:
+        n = int(np.count_nonzero(votes.truth[items] != NONE))
+        hits = votes.right(judge, on_verdicts=panel.by_verdict)
     else:
         n = len(items)
-        hits = (ballots.verdict[votes] == panel.verdict[items]) & (ballots.label[votes] != NONE)
-    return n >= _ENOUGH_TO_RANK, int(hits.sum()) / max(n, 1), n
+        hits = (votes.verdict[indexes] == panel.verdict[items]) & (votes.label[indexes] != NONE)
+    return n >= _MIN_ITEMS_TO_RANK, int(hits.sum()) / max(n, 1), n
 
 
-def named(ballots: Ballots, judges: Sequence[int], then: int | None = None) -> Policy:
+def policy_of(votes: Votes, judges: Sequence[int], then: int | None = None) -> Policy:
     """The policy of some judges, one of whom may be `then`."""
-    first = tuple(ballots.judges[judge] for judge in judges if judge != then)
-    return Policy(first, None if then is None else ballots.judges[then])
+    first = tuple(votes.judges[judge] for judge in judges if judge != then)
+    return Policy(first, None if then is None else votes.judges[then])

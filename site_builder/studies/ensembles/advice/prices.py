@@ -9,14 +9,12 @@ import numpy as np
 
 from site_builder.core.values import Spend
 from site_builder.stats.arrays import Floats
-from site_builder.studies.ensembles.deciding import Decision
-
-# A judge that was asked fewer of the compared items may have been asked only the easy ones, or the hard.
-WELL_RECORDED = 0.8
+from site_builder.studies.ensembles.votes import MIN_COVERAGE
+from site_builder.studies.ensembles.voting import Decision
 
 
 @dataclass
-class Calls:
+class CallTally:
     """A running count of calls, of those with a price, and of what these cost."""
 
     count: int = 0
@@ -35,7 +33,7 @@ class Calls:
         return Spend(self.usd, self.priced == self.count) if self.priced else Spend()
 
 
-def total_spend(parts: Iterable[Calls]) -> Spend:
+def total_spend(parts: Iterable[CallTally]) -> Spend:
     spend = Spend.total(part.spend for part in parts if part.count)
     return spend if spend.usd is None else Spend(round(spend.usd, 12), spend.complete)
 
@@ -48,19 +46,19 @@ class Prices:
     """
 
     def __init__(self, panel: Decision) -> None:
-        ballots = panel.ballots
+        votes = panel.votes
         compared = panel.scored if panel.scored.any() else panel.asked
-        self.calls = [Calls() for _ in ballots.judges]
+        self.calls = [CallTally() for _ in votes.judges]
         self.recorded: list[float] = []
         for judge, calls in enumerate(self.calls):
-            votes = ballots.of(judge)
-            calls.add(votes.stop - votes.start, None if ballots.cost is None else ballots.cost[votes])
-            self.recorded.append(int(compared[ballots.item[votes]].sum()) / max(int(compared.sum()), 1))
-        asked = [judge for judge in ballots.panel if self.calls[judge].count]
+            indexes = votes.slice_of(judge)
+            calls.add(indexes.stop - indexes.start, None if votes.cost is None else votes.cost[indexes])
+            self.recorded.append(int(compared[votes.item[indexes]].sum()) / max(int(compared.sum()), 1))
+        asked = [judge for judge in votes.panel if self.calls[judge].count]
         costs_something = any(self.calls[judge].usd and self.recorded[judge] for judge in asked)
         self.in_dollars = costs_something and all(self.calls[judge].priced for judge in asked)
 
-    def of(self, judge: int, among: Calls | None = None) -> float:
+    def of(self, judge: int, among: CallTally | None = None) -> float:
         """The price of a call to a judge: of those `among` some, where any of them has one."""
         if not self.in_dollars:
             return 1.0
@@ -75,4 +73,4 @@ class Prices:
         return sum(self.of(j) * (1 if self.well_recorded([j]) else self.recorded[j]) for j in judges)
 
     def well_recorded(self, judges: Iterable[int]) -> bool:
-        return all(self.recorded[judge] >= WELL_RECORDED for judge in judges)
+        return all(self.recorded[judge] >= MIN_COVERAGE for judge in judges)

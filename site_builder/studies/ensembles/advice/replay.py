@@ -1,4 +1,4 @@
-"""Every policy, replayed on the recorded votes. Policies ignore rulings."""
+"""The items that a policy decides otherwise than the whole panel."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,18 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.stats.arrays import Floats
 from site_builder.stats.non_inferiority import Paired
 from site_builder.stats.rates import wilson
-from site_builder.studies.ensembles.advice.bit_votes import Block, Outcome, blocks, rows_of
-from site_builder.studies.ensembles.advice.policies import Policy, groups, named
-from site_builder.studies.ensembles.advice.prices import Calls, Prices, total_spend
-from site_builder.studies.ensembles.deciding import NO_TRUTH, Decision, TieRule
-from site_builder.studies.ensembles.scale import Mask
+from site_builder.studies.ensembles.advice.bit_votes import Block, GroupOutcome, blocks, rows_of
+from site_builder.studies.ensembles.advice.policies import Policy, groups, policy_of
+from site_builder.studies.ensembles.advice.prices import CallTally, Prices, total_spend
+from site_builder.studies.ensembles.votes import NONE, Mask
+from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, TieRule, decide, mean_latency
+
+Effect = Literal["lost", "gained", "both wrong", "unknown"]
+_EFFECTS: tuple[Effect, ...] = ("lost", "gained", "both wrong", "unknown")
 
 
 @dataclass(frozen=True)
-class Replayed:
+class ReplayedPolicy:
     """How a policy would have done on the `items` that its judges were asked.
 
     `against_panel` is what the test of non-inferiority sees. Without a truth it takes the worst case:
@@ -48,6 +51,11 @@ class Replayed:
         """The match or, without a truth, the share of items decided as the panel decides them."""
         return self.match if self.match.n else wilson(self.items - self.flips, self.items)
 
+    @property
+    def unresolved_share(self) -> float:
+        """The share of the policy's items that go to a person."""
+        return self.unresolved / self.items
+
     def document(self) -> dict[str, Any]:
         return {
             **self.policy.document(),
@@ -57,15 +65,15 @@ class Replayed:
         }
 
 
-def whole_panel(panel: Decision, prices: Prices) -> Replayed:
-    ballots, items = panel.ballots, int(panel.asked.sum())
-    price = prices.as_recorded(ballots.panel)
-    if ballots.extra is not None and len(panel.stages) > 1:
-        ties = Calls()
-        ties.add(len(panel.stages[-1]), None if ballots.cost is None else ballots.cost[panel.stages[-1]])
-        price += prices.of(ballots.extra, ties) * int(panel.tie.sum()) / max(items, 1)
-    return Replayed(
-        policy=named(ballots, ballots.panel),
+def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
+    votes, items = panel.votes, int(panel.asked.sum())
+    price = prices.as_recorded(votes.panel)
+    if votes.extra is not None and len(panel.stages) > 1:
+        ties = CallTally()
+        ties.add(len(panel.stages[-1]), None if votes.cost is None else votes.cost[panel.stages[-1]])
+        price += prices.of(votes.extra, ties) * int(panel.tie.sum()) / max(items, 1)
+    return ReplayedPolicy(
+        policy=policy_of(votes, votes.panel),
         items=items,
         match=panel.match,
         against_panel=Paired(0, 0, panel.match.n or items),
@@ -78,43 +86,37 @@ def whole_panel(panel: Decision, prices: Prices) -> Replayed:
     )
 
 
-def mean_latency(decision: Decision) -> float | None:
-    if decision.ballots.latency is None:
-        return None
-    waits = decision.latency
-    waits = waits[~np.isnan(waits)]
-    return float(waits.mean()) if len(waits) else None
-
-
-def replay(panel: Decision, judges: Sequence[int], rule: TieRule, prices: Prices) -> list[Replayed]:
+def replay(panel: Decision, judges: Sequence[int], rule: TieRule, prices: Prices) -> list[ReplayedPolicy]:
     """Every policy of up to eight `judges`, against the whole `panel`'s decision before any ruling."""
-    tallies = [_Group(panel, judges, group, rule) for group in groups(len(judges))]
+    tallies = [_GroupTally(panel, judges, group, rule) for group in groups(len(judges))]
     for block in blocks(panel, judges):
-        reference = _Reference(block)
+        reference = _PanelOutcome(block)
         for tally in tallies:
             tally.add(block, reference)
     replayed = [policy for tally in tallies for policy in tally.replayed(prices)]
     return sorted(replayed, key=lambda each: ("single", "majority", "cascade").index(each.policy.rule))
 
 
-class _Reference:
+class _PanelOutcome:
     """What the policies of a block are held against."""
 
     def __init__(self, block: Block) -> None:
         self.scored, self.right = block.panel.scored[block.items], block.panel.right[block.items]
 
 
-class _Group:
+class _GroupTally:
     """Running counts for one set of judges. Its cascades decide as its majority does, and only pay less."""
 
     def __init__(self, panel: Decision, judges: Sequence[int], group: tuple[int, ...], rule: TieRule) -> None:
-        self.ballots, self.group, self.rule = panel.ballots, group, rule
-        self.rows, self.has_truth = rows_of(panel.ballots, judges), bool(panel.scored.any())
+        self.votes, self.group, self.rule = panel.votes, group, rule
+        self.rows, self.has_truth = rows_of(panel.votes, judges), bool(panel.scored.any())
         self.counts: Counter[str] = Counter()
         extra = len(judges) if rule == "extra-judge" and len(self.rows) > len(judges) else None
-        self.bills = [_Bill(group, then, extra) for then in (None, *(group[::-1] if len(group) == 3 else ()))]
+        self.costs = [
+            _CostTally(group, then, extra) for then in (None, *(group[::-1] if len(group) == 3 else ()))
+        ]
 
-    def add(self, block: Block, reference: _Reference) -> None:
+    def add(self, block: Block, reference: _PanelOutcome) -> None:
         outcome = block.decide(self.group, self.rule)
         marks = {
             "items": outcome.asked,
@@ -129,17 +131,17 @@ class _Group:
         else:
             marks["lost"] = outcome.flipped
         self.counts.update({name: int(np.count_nonzero(marked)) for name, marked in marks.items()})
-        for bill in self.bills:
-            bill.add(block, outcome)
+        for cost in self.costs:
+            cost.add(block, outcome)
 
-    def replayed(self, prices: Prices) -> Iterator[Replayed]:
-        counts, judges = self.counts, [self.rows[place] for place in self.group]
-        for bill in self.bills:
-            first = [self.rows[place] for place in bill.first]
-            paid = [*(prices.calls[judge] for judge in first), *bill.later.values()]
-            later = sum(prices.of(self.rows[row], bill.later[row]) * bill.share(row) for row in bill.later)
-            yield Replayed(
-                policy=named(self.ballots, judges, None if bill.then is None else self.rows[bill.then]),
+    def replayed(self, prices: Prices) -> Iterator[ReplayedPolicy]:
+        counts, judges = self.counts, [self.rows[member] for member in self.group]
+        for cost in self.costs:
+            first = [self.rows[member] for member in cost.first]
+            paid = [*(prices.calls[judge] for judge in first), *cost.later.values()]
+            later = sum(prices.of(self.rows[row], cost.later[row]) * cost.share(row) for row in cost.later)
+            yield ReplayedPolicy(
+                policy=policy_of(self.votes, judges, None if cost.then is None else self.rows[cost.then]),
                 items=counts["items"],
                 match=wilson(counts["right"], counts["scored"], NO_TRUTH),
                 against_panel=Paired(
@@ -150,18 +152,18 @@ class _Group:
                 calls=sum(calls.count for calls in paid),
                 spend=total_spend(paid),
                 price=round(prices.always_asking(first) + later, 12),
-                latency_ms=bill.waited / bill.timed if bill.timed else None,
+                latency_ms=cost.waited / cost.timed if cost.timed else None,
                 well_recorded=prices.well_recorded(judges),
             )
 
 
-class _Bill:
+class _CostTally:
     """The later calls and the waiting of one policy. Its first round costs what its judges did."""
 
     def __init__(self, group: tuple[int, ...], then: int | None, extra: int | None) -> None:
         self.group, self.then, self.extra = group, then, extra
-        self.first = [place for place in group if place != then]
-        self.later = {row: Calls() for row in (then, extra) if row is not None}
+        self.first = [member for member in group if member != then]
+        self.later = {row: CallTally() for row in (then, extra) if row is not None}
         self._due: Counter[int] = Counter()
         self._opened = self.timed = 0
         self.waited = 0.0
@@ -170,7 +172,7 @@ class _Bill:
         """How often a later judge is due, among the items whose first round was recorded in full."""
         return self._due[row] / self._opened if self._opened else 1.0
 
-    def add(self, block: Block, outcome: Outcome) -> None:
+    def add(self, block: Block, outcome: GroupOutcome) -> None:
         rounds: dict[int, Mask] = {}
         if self.then is not None:
             rounds[self.then] = block.disputed(*self.first)
@@ -193,8 +195,8 @@ class _Bill:
     def _wait(self, latency: Floats, rounds: dict[int, Mask], asked: Mask) -> None:
         """The calls of a round run side by side, and the rounds one after another."""
         waits = np.maximum(latency[self.first[0]], latency[self.first[-1]])
-        for place in self.first[1:-1]:
-            np.maximum(waits, latency[place], out=waits)
+        for member in self.first[1:-1]:
+            np.maximum(waits, latency[member], out=waits)
         for row, due in rounds.items():
             items = np.flatnonzero(due)
             waits[items] += latency[row, items]
@@ -202,3 +204,44 @@ class _Bill:
             waited, asked = np.nansum(waits), asked & ~np.isnan(waits)
         self.timed += int(np.count_nonzero(asked))
         self.waited += float(waited)
+
+
+class Flip(NamedTuple):
+    """A label is None where the item goes to a person, or has no truth."""
+
+    item: str
+    panel: str | None
+    policy: str | None
+    truth: str | None
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class Flips:
+    """Those that the policy loses come first."""
+
+    policy: Policy
+    items: tuple[Flip, ...]
+
+
+def flips(panel: Decision, policy: Policy, rule: TieRule) -> Flips:
+    votes = panel.votes
+    judges = [judge for judge in votes.panel if votes.judges[judge] in policy.members]
+    by_verdict = panel.by_verdict
+    decision = decide(votes, judges, rule, on_verdicts=by_verdict)
+    before, after = (each.verdict if by_verdict else each.label for each in (panel, decision))
+    items = np.flatnonzero(decision.asked & (before != after))
+    effects = np.select([panel.right[items], decision.right[items], votes.truth[items] != NONE], [0, 1, 2], 3)
+    order = np.argsort(effects, kind="stable")
+    items, effects = items[order], effects[order]
+    # NONE, as an index, finds the None at the end.
+    names = [*votes.scale.names(by_verdict=by_verdict), None]
+    truth = votes.true_codes(by_verdict=by_verdict)
+    rows = zip(
+        *(column.tolist() for column in (items, before[items], after[items], truth[items], effects)),
+        strict=True,
+    )
+    return Flips(
+        policy,
+        tuple(Flip(votes.items[i], names[a], names[b], names[t], _EFFECTS[e]) for i, a, b, t, e in rows),
+    )

@@ -5,9 +5,8 @@ import numpy as np
 from site_builder.auditors import Identity
 from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
 from site_builder.studies.ensembles.advice.choice import choose
-from site_builder.studies.ensembles.ballots import Ballots
-from site_builder.studies.ensembles.deciding import decide
-from site_builder.studies.ensembles.scale import NONE, Scale
+from site_builder.studies.ensembles.votes import NONE, Scale, Votes
+from site_builder.studies.ensembles.voting import decide
 
 PLAIN = Scale(("x", "y", "z"), ((0, None), (1, None), (2, None)))
 
@@ -22,7 +21,7 @@ def ballots_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=
             None if figures is None else np.broadcast_to(np.asarray(figures, float), grid.shape)[judge, item]
         )
 
-    return Ballots(
+    return Votes(
         items=[f"q{place}" for place in range(grid.shape[1])],
         judges=tuple(Identity(f"j{place}", f"j{place}") for place in range(len(grid))),
         scale=scale,
@@ -37,8 +36,8 @@ def ballots_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=
     )
 
 
-def choice_of(ballots, rule="escalate", margin=0.05):
-    return choose(decide(ballots, ballots.panel, rule), rule, margin)
+def choice_of(votes, rule="escalate", margin=0.05):
+    return choose(decide(votes, votes.panel, rule), rule, margin)
 
 
 def repeated(*patterns):

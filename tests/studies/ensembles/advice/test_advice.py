@@ -7,8 +7,8 @@ def table(header, *patterns):
     return f"item,{header}\n" + "".join(f"q{place},{cells}\n" for place, cells in enumerate(rows))
 
 
-def unlocks(found):
-    return {each.term: each.unlock for each in found.advice.left_out}
+def remedies(found):
+    return {each.term: each.remedy for each in found.advice.omitted}
 
 
 CALIBRATED = table(
@@ -38,10 +38,11 @@ def test_the_baseline_names_both_savings_and_says_that_it_cannot_settle_them(res
 
 
 def test_on_llmbar_one_good_judge_beats_a_panel_of_poor_ones(result, shared):
-    advice = result(shared / "data/llmbar/nominal.csv").advice
+    found = result(shared / "data/llmbar/nominal.csv")
+    advice = found.advice
     assert "cannot be trusted" in advice.opening[0]
     assert advice.opening[1].startswith("Use GPT-4/Vanilla alone")
-    assert advice.found.shared_blind_spot
+    assert found.suspects.widespread
 
 
 def test_on_pandalm_no_model_may_replace_a_person(result, shared):
@@ -77,9 +78,9 @@ def test_without_prices_a_close_second_is_named(result):
 
 def test_a_cheaper_policy_that_is_not_yet_shown_is_named_beside_the_advice(result):
     votes = table("truth,a,b,c", (173, "y,y,y,y"), (9, "x,y,x,x"), (9, "x,x,y,x"), (9, "x,x,x,y"))
-    _, advice, aside, _ = result(votes).advice.opening
+    _, advice, alternative, _ = result(votes).advice.opening
     assert "always gives the same verdicts" in advice
-    assert "not yet shown to be within the margin, is a alone" in aside
+    assert "not yet shown to be within the margin, is a alone" in alternative
 
 
 def test_a_choice_that_no_sensible_sample_would_settle_questions_the_margin(result):
@@ -100,7 +101,7 @@ def test_judges_who_are_all_poor_are_sent_back_to_their_instructions(result):
 def test_without_a_truth_agreement_is_not_called_accuracy(result):
     found = result(table("a,b,c", (20, "x,x,x"), (20, "y,y,y"), (1, "x,x,y")))
     assert "unknown how often they are right" in found.advice.opening[0]
-    assert "true label" in unlocks(found)["effective-votes"]
+    assert "true label" in remedies(found)["effective-votes"]
     assert {policy["match"]["value"] for policy in found.document()["policies"]} == {None}
 
 
@@ -115,7 +116,8 @@ def test_with_undeclared_sampling_no_rate_is_given(result):
     found = result(CALIBRATED, "positive: pass")
     assert found.document()["judges"]["a"]["corrected_rate"]["value"] is None
     assert (
-        unlocks(found)["corrected-pass-rate"] == "Say in “truth_sampling” how the labelled items were picked."
+        remedies(found)["corrected-pass-rate"]
+        == "Say in “truth_sampling” how the labelled items were picked."
     )
 
 
@@ -128,7 +130,7 @@ def test_a_failed_vote_is_an_error_in_the_effective_votes(result):
 
 def test_each_tie_rule_is_replayed(result):
     votes = table("truth,a,b,c", (6, "x,x,x,x"), (1, "x,x,y,x"), (2, "y,x,y,y"), (1, "z,x,y,z"))
-    trials = result(votes, "tie_break: {rule: extra-judge, judge: c}").advice.found.tie_rules
+    trials = result(votes, "tie_break: {rule: extra-judge, judge: c}").tie_rules
     assert [
         (t.rule, t.in_use, t.match.hits, t.match.n, t.escalated.hits, t.calls, t.flips) for t in trials
     ] == [
@@ -141,8 +143,8 @@ def test_each_tie_rule_is_replayed(result):
 def test_scores_that_barely_repeat_get_no_policies_and_no_review(result):
     votes = "item,judge,label\n" + "".join(f"q{i},a,{i}.5\nq{i},b,{i}.25\n" for i in range(30))
     found = result(votes)
-    assert (found.document()["policies"], found.advice.found.review, found.summary.needs) == ([], None, ())
-    assert "barely repeat" in unlocks(found)["policies"]
+    assert (found.document()["policies"], found.review, found.summary.needs) == ([], None, ())
+    assert "barely repeat" in remedies(found)["policies"]
 
 
 @pytest.mark.parametrize(
@@ -210,8 +212,8 @@ def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
         for place, (truth, votes) in enumerate(rows)
         for judge, label, cost in zip("abc", votes, (9, 1, 2), strict=True)
     )
-    *_, aside, step = result(votes).advice.opening
-    assert "a alone matches 100" in aside
+    *_, alternative, step = result(votes).advice.opening
+    assert "a alone matches 100" in alternative
     assert "try a dearer policy" in step
 
 
@@ -226,9 +228,9 @@ def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
 def test_the_pass_rate_is_not_taken_from_a_judge_whose_interval_is_narrow_by_accident(result, patterns):
     labelled = [(40, "pass,pass,pass"), (10, "pass,fail,pass"), (49, "fail,fail,fail"), (1, "fail,pass,fail")]
     found = result(table("truth,a,b", *labelled, *patterns), "positive: pass\ntruth_sampling: by-class")
-    a, b = (rate.corrected for rate in found.advice.found.pass_rates.judges)
+    a, b = (rate.corrected for rate in found.pass_rates.judges)
     assert b.high - b.low < a.high - a.low
-    assert found.advice.found.pass_rates.surest.judge.id == "a"
+    assert found.pass_rates.most_precise.judge.id == "a"
 
 
 def test_a_margin_of_nothing_promises_no_number_of_items(result):

@@ -6,16 +6,15 @@ from hypothesis import strategies as st
 from site_builder.core.values import Spend
 from site_builder.studies.ensembles.advice import bit_votes
 from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
-from site_builder.studies.ensembles.advice.flips import flips
-from site_builder.studies.ensembles.advice.replay import mean_latency
-from site_builder.studies.ensembles.deciding import decide
-from site_builder.studies.ensembles.scale import NONE, Scale
+from site_builder.studies.ensembles.advice.replay import flips
+from site_builder.studies.ensembles.votes import NONE, Scale
+from site_builder.studies.ensembles.voting import decide, mean_latency
 from tests.studies.ensembles.advice.grids import ballots_of, choice_of, repeated
 
 MODES = Scale(("right", "wrong"), ((0, None), (1, None), (1, "F1"), (1, "F2")))
 
 
-def messy_ballots(seed, judges, extra):
+def messy_votes(seed, judges, extra):
     """Gaps, failures, unknown prices, and judges or a truth that give no failure modes."""
     rng = np.random.default_rng(seed)
     shape = (judges + extra + 1, 30)
@@ -27,13 +26,13 @@ def messy_ballots(seed, judges, extra):
     return ballots_of(grid[1:], grid[0].clip(NONE), cost=cost, latency=latency, scale=MODES, extra=extra)
 
 
-def assert_as_decided_one_by_one(ballots, rule):
-    panel = decide(ballots, ballots.panel, rule)
-    for tested in choice_of(ballots, rule).tested:
+def assert_as_decided_one_by_one(votes, rule):
+    panel = decide(votes, votes.panel, rule)
+    for tested in choice_of(votes, rule).tested:
         found, policy = tested.replayed, tested.replayed.policy
-        judges = sorted(map(ballots.judges.index, policy.members))
-        then = policy.then and ballots.judges.index(policy.then)
-        decision = decide(ballots, judges, rule, then=then, on_verdicts=panel.by_verdict)
+        judges = sorted(map(votes.judges.index, policy.members))
+        then = policy.then and votes.judges.index(policy.then)
+        decision = decide(votes, judges, rule, then=then, on_verdicts=panel.by_verdict)
         assert found.match == decision.match
         assert (found.items, found.unresolved) == (decision.asked.sum(), decision.unresolved.sum())
         assert (found.calls, found.spend.complete) == (decision.calls.sum(), decision.spend.complete)
@@ -48,13 +47,13 @@ def assert_as_decided_one_by_one(ballots, rule):
     st.integers(0, 10**6), st.integers(1, 5), st.sampled_from(["escalate", "first-in-list", "extra-judge"])
 )
 def test_every_policy_replays_as_the_panels_own_rule_decides(seed, judges, rule):
-    assert_as_decided_one_by_one(messy_ballots(seed, judges, rule == "extra-judge"), rule)
+    assert_as_decided_one_by_one(messy_votes(seed, judges, rule == "extra-judge"), rule)
 
 
 @pytest.mark.parametrize("rule", ["first-in-list", "extra-judge"])
 def test_also_with_a_shortlist_of_eight_and_several_blocks(monkeypatch, rule):
-    monkeypatch.setattr(bit_votes, "_ITEMS_A_BLOCK", 11)
-    assert_as_decided_one_by_one(messy_ballots(1, 10, rule == "extra-judge"), rule)
+    monkeypatch.setattr(bit_votes, "_BLOCK_SIZE", 11)
+    assert_as_decided_one_by_one(messy_votes(1, 10, rule == "extra-judge"), rule)
 
 
 @pytest.mark.parametrize(("judges", "policies"), [(1, 1), (2, 2), (3, 7), (4, 21), (8, 395), (12, 395)])

@@ -1,0 +1,101 @@
+"""Placing a plot's labels so that nothing runs through them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+FONT_SIZE = 12
+_HEIGHT = 15
+_GAP = 10
+_MAX_LINES_AWAY = 6
+
+# Left, top, right, bottom.
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A point to label. `brief` stands in for a `text` that fits nowhere. `whisker` is its top and bottom."""
+
+    x: float
+    y: float
+    text: str
+    strong: bool = False
+    brief: str = ""
+    whisker: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text with its baseline at `y`. `leader` is the path back to a point that it could not stand beside."""
+
+    x: float
+    y: float
+    anchor: str
+    text: str
+    strong: bool
+    box: Box
+    leader: str
+
+
+def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], area: Box) -> list[Label]:
+    """Each label in turn takes the nearest free place, and avoids the `crowd`. One with none is left out."""
+    taken: list[Box] = [(mark.x - 7, mark.y - 7, mark.x + 7, mark.y + 7) for mark in marks]
+    taken += [(mark.x - 2, mark.whisker[0], mark.x + 2, mark.whisker[1]) for mark in marks if mark.whisker]
+
+    def free_positions(mark: Mark) -> list[tuple[float, Label]]:
+        return [
+            (distance + 2 * sum(_overlap(label.box, (x, y, x, y)) for x, y in crowd), label)
+            for distance, label in _candidates(mark)
+            if _within(label.box, area) and not any(_overlap(label.box, box) for box in taken)
+        ]
+
+    labels = []
+    for mark in marks:
+        if free := free_positions(mark) or (mark.brief and free_positions(replace(mark, text=mark.brief))):
+            labels.append(min(free, key=lambda candidate: candidate[0])[1])
+            taken.append(labels[-1].box)
+    return labels
+
+
+def line_around(labels: Sequence[Label], y: float, left: float, right: float) -> str:
+    """The path of a level line, with a gap at each label. A PDF has no halo that could hide it there."""
+    pieces, start = [], left
+    for box in sorted(label.box for label in labels if label.box[1] < y < label.box[3]):
+        pieces.append((start, round(box[0] - 2, 1)))
+        start = round(box[2] + 2, 1)
+    return "".join(f"M{start} {y}H{end}" for start, end in [*pieces, (start, right)] if start < end)
+
+
+def _candidates(mark: Mark) -> Iterator[tuple[float, Label]]:
+    width = _width(mark)
+    for lines in range(-2 * _MAX_LINES_AWAY, 2 * _MAX_LINES_AWAY + 1):
+        y = round(mark.y + lines * _HEIGHT / 2, 1)
+        for side, anchor in ((1, "start"), (-1, "end")):
+            x = round(mark.x + side * (_GAP if lines == 0 else 2 * _GAP), 1)
+            left, right = sorted((x, x + side * width))
+            box = (left, y - _HEIGHT / 2, right, y + _HEIGHT / 2)
+            leader = f"M{mark.x} {mark.y}L{round(x - side * 3, 1)} {y}" if lines else ""
+            label = Label(x, round(y + FONT_SIZE * 0.35, 1), anchor, mark.text, mark.strong, box, leader)
+            yield abs(lines) + (side < 0) / 2, label
+
+
+def _width(mark: Mark) -> float:
+    """On the generous side, since the reader's font is not known."""
+
+    def ems(letter: str) -> float:
+        if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW…@%":
+            return 1.0
+        return 0.36 if letter in " .,:;'-/()ijlftrI" else 0.84 if letter.isupper() or letter == "+" else 0.64
+
+    return FONT_SIZE * sum(map(ems, mark.text)) * (1.12 if mark.strong else 1)
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] - 0.2 and b[1] < a[3] - 0.2
+
+
+def _within(box: Box, area: Box) -> bool:
+    return area[0] <= box[0] and area[1] <= box[1] and box[2] <= area[2] and box[3] <= area[3]

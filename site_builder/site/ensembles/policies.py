@@ -1,0 +1,177 @@
+"""The section on policies: the advice, the plot, the table and the verdicts that flip."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from site_builder.core.phrasing import counted, percent
+from site_builder.site import cells
+from site_builder.site.ensembles.policy_plot import policy_plot
+from site_builder.site.page import Fragment
+from site_builder.site.table import Cell, Column, Row, Table, Tone, Value, Whole
+from site_builder.studies.ensembles.advice import wording
+from site_builder.studies.ensembles.advice.choice import Choice, MarginFinding, TestedPolicy
+from site_builder.studies.ensembles.advice.policies import Policy
+from site_builder.studies.ensembles.advice.replay import Flip, Flips, ReplayedPolicy
+
+_ALL_UP_TO = 10
+_MAX_ON_THE_FRONTIER = 6
+_FLIPS_SHOWN = 10
+_FINDINGS: dict[MarginFinding, tuple[str, Tone]] = {
+    "same": ("same verdicts", "good"),
+    "shown": ("shown", "good"),
+    "open": ("not shown", "warn"),
+    "short": ("behind here", "bad"),
+    "thin": ("too few votes", "neutral"),
+}
+_CSV_HEADER = (
+    *("Rule", "Judges", "Then", "Items", "Match", "Match low", "Match high", "Match n", "Gained", "Lost"),
+    *("Spend", "Calls", "Share of the panel's cost", "Latency ms", "To a person", "Flips", "Finding", "p"),
+)
+
+
+def policies(choice: Choice, in_use: Policy, flips: Flips | None) -> Fragment:
+    listed_policies = _policies_to_list(choice, in_use)
+    singles = [each.replayed for each in choice.tested if each.replayed.policy.rule == "single"]
+    singles.sort(key=lambda each: -(each.score.value or 0))
+    named = [choice.pick, choice.panel, choice.safe, choice.clearly_better, choice.contender, *singles]
+    context = {
+        "choice": choice,
+        "advice": wording.recommendation(choice, in_use),
+        "alternative": wording.alternative(choice),
+        "margin": wording.points(choice.margin),
+        "panel_size": len(choice.panel.policy.judges),
+        "plot": policy_plot(choice, list(dict.fromkeys(filter(None, named)))),
+        "policies": _table(choice, listed_policies, in_use),
+        "flips": _flips_table(flips, choice.has_truth) if flips else None,
+        "setting": None if choice.pick.policy == in_use or choice.pick is choice.panel else _setting(choice),
+    }
+    return Fragment("ensembles/policies.html", context)
+
+
+def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
+    """The policies that the advice names, the single judges, and those that nothing cheaper beats."""
+    tested = [each for each in choice.tested if each.replayed.policy != choice.panel.policy]
+    tested.sort(key=lambda each: (each.replayed.price, -(each.replayed.score.value or 0)))
+    if len(tested) <= _ALL_UP_TO:
+        return tested
+    frontier: list[ReplayedPolicy] = []
+    for each in tested:
+        best = frontier[-1].score.value or 0 if frontier else 0
+        if each.finding != "thin" and (each.replayed.score.value or 0) > best:
+            frontier.append(each.replayed)
+    kept = [
+        choice.pick,
+        choice.safe,
+        choice.contender,
+        choice.clearly_better,
+        *frontier[-_MAX_ON_THE_FRONTIER:],
+    ]
+    wanted = {in_use, *(each.policy for each in kept if each)}
+    return [
+        each for each in tested if each.replayed.policy in wanted or each.replayed.policy.rule == "single"
+    ]
+
+
+def _table(choice: Choice, shown: list[TestedPolicy], in_use: Policy) -> Table:
+    everything = [each for each in choice.tested if each.replayed.policy != choice.panel.policy]
+    rows = [_cells(choice, each, in_use) for each in (*shown, TestedPolicy(choice.panel, "same"))]
+    columns = {
+        "policy": Column("Policy", wide=True),
+        "score": Column("Match" if choice.has_truth else "As the panel", numeric=True, term="policies"),
+        "paired": Column("Gained, lost", numeric=True) if choice.has_truth else None,
+        "cost": Column("Spend" if choice.in_dollars else "Calls", numeric=True),
+        "latency": None if choice.panel.latency_ms is None else Column("Latency", numeric=True),
+        "person": Column("To a person", numeric=True),
+        "flips": Column("Flips", numeric=True),
+        "finding": Column(f"Within {wording.points(choice.margin)}?", term="margin"),
+    }
+    used = {key: column for key, column in columns.items() if column}
+    note = "A flip is an item decided otherwise than by the whole panel."
+    if choice.has_truth:
+        note += " It is gained where only the policy is right, and lost where only the panel is."
+    if len(shown) < len(everything):
+        note += " Shown here: the single judges, and the best of those that nothing cheaper beats."
+    return Table(
+        "policy-table",
+        "Policies replayed on the recorded votes, cheapest first",
+        list(used.values()),
+        [Row([row[key] for key in used], apart=row is rows[-1]) for row in rows],
+        note=note,
+        whole=Whole(len(everything) + 1, _CSV_HEADER, lambda: _csv_rows(choice, everything)),
+    )
+
+
+def _cells(choice: Choice, tested: TestedPolicy, in_use: Policy) -> dict[str, Cell]:
+    each, is_panel = tested.replayed, tested.replayed is choice.panel
+    marks = {"provisional" if choice.status == "provisional" else "recommended": each is choice.pick}
+    marks["in use"] = each.policy == in_use
+    name = f"Whole panel of {len(each.policy.judges):,}" if is_panel else _capitalised(each.policy)
+    paired, cost = (
+        each.against_panel,
+        cells.spend(each.spend) if choice.in_dollars else cells.count(each.calls),
+    )
+    return {
+        "policy": Cell(name, marks=tuple(mark for mark, applies in marks.items() if applies)),
+        "score": cells.rate(each.match if choice.has_truth else each.score),
+        "paired": Cell(f"{paired.gained:,}, {paired.lost:,}", paired.gained - paired.lost),
+        "cost": replace(cost, note=percent(choice.share(each))),
+        "latency": cells.milliseconds(each.latency_ms),
+        "person": _share_of(each.unresolved, each.items),
+        "flips": cells.count(each.flips),
+        "finding": cells.absent("the reference") if is_panel else cells.status(*_FINDINGS[tested.finding]),
+    }
+
+
+def _capitalised(policy: Policy) -> str:
+    return policy.name.replace(f"the {policy.rule}", policy.rule.title(), policy.rule != "single")
+
+
+def _share_of(count: int, items: int) -> Cell:
+    return Cell(percent(count / items), count / items, f"{count:,}/{items:,}") if items else cells.absent()
+
+
+def _csv_rows(choice: Choice, tested: list[TestedPolicy]) -> Iterator[list[Value]]:
+    for test in (*tested, TestedPolicy(choice.panel, "same")):
+        each, policy, match = test.replayed, test.replayed.policy, test.replayed.match
+        spend = cells.spend(each.spend)
+        yield [
+            "whole panel" if each is choice.panel else policy.rule,
+            "; ".join(judge.name for judge in policy.judges),
+            policy.then.name if policy.then else None,
+            *(each.items, match.value, match.low, match.high, match.n),
+            *((each.against_panel.gained, each.against_panel.lost) if match.n else (None, None)),
+            spend.text if spend.value is None else spend.value,
+            *(each.calls, choice.share(each), each.latency_ms, each.unresolved, each.flips),
+            _FINDINGS[test.finding][0],
+            test.p,
+        ]
+
+
+def _flips_table(flips: Flips, has_truth: bool) -> Table:
+    width = 5 if has_truth else 3
+    header = ("Item", "Whole panel", "This policy", "Truth", "Effect")[:width]
+
+    def words(flip: Flip) -> tuple[str, ...]:
+        labels = (flip.panel or "(to a person)", flip.policy or "(to a person)", flip.truth or "(none)")
+        return (flip.item, *labels, flip.effect)[:width]
+
+    return Table(
+        "flips",
+        f"{counted(len(flips.items), 'verdict')} that would flip under {flips.policy.name}",
+        [Column(title) for title in header],
+        [[Cell(flip.item, code=True), *words(flip)[1:]] for flip in flips.items[:_FLIPS_SHOWN]],
+        note="Those that it loses come first." if has_truth else "",
+        sortable=False,
+        whole=Whole(len(flips.items), header, lambda: map(words, flips.items)),
+    )
+
+
+def _setting(choice: Choice) -> str:
+    """The line for `ensemble.yaml`. JSON's strings are YAML's too."""
+    policy = choice.pick.policy
+    judges = json.dumps([judge.id for judge in policy.judges], ensure_ascii=False)
+    then = f", then: {json.dumps(policy.then.id, ensure_ascii=False)}" if policy.then else ""
+    return f"policy: {{rule: {policy.rule}, judges: {judges}{then}}}"

@@ -1,0 +1,202 @@
+"""The geometry of the plot of match against spend. The template only draws it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from site_builder.core.phrasing import percent
+from site_builder.site.ensembles.plot_labels import Label, Mark, line_around, place_labels
+from site_builder.studies.ensembles.advice.choice import Choice
+from site_builder.studies.ensembles.advice.policies import Policy
+from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
+
+_MAX_NAME = 34
+_MIN_DISTANCE = 15
+_SHAPES = {
+    "single": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0z",
+    "majority": "m-{r} -{r}h{d}v{d}h-{d}z",
+    "cascade": "m0 -{r}l{r} {d}h-{d}z",
+    "panel": "m0 -{r}l{r} {r}l-{r} {r}l-{r} -{r}z",
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The drawing's size, and the edges of the area within the axes."""
+
+    width: int = 760
+    height: int = 400
+    left: int = 52
+    right: int = 750
+    top: int = 44
+    bottom: int = 352
+
+
+@dataclass(frozen=True)
+class Dot:
+    """`whisker` is the path of the interval, on the policies that the page talks about."""
+
+    path: str
+    title: str
+    recommended: bool
+    whisker: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Three paths: the `grid`, the `floor` at the whole panel less the margin, and the unnamed `crowd`."""
+
+    frame: Frame
+    x_title: str
+    y_title: str
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+    grid: str
+    floor: str
+    crowd: str
+    dots: list[Dot]
+    labels: list[Label]
+    legend: list[tuple[str, float, str]]
+
+
+def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
+    """`named` are the policies to label, most important first. None where there is nothing to compare."""
+    others = [each.replayed for each in choice.tested if each.finding != "thin"]
+    others = [each for each in others if each.score.n and each.policy != choice.panel.policy]
+    if not others:
+        return None
+    frame, points = Frame(), [choice.panel, *others]
+    drawn = {each.policy for each in points}
+    named = [each for each in named if each.policy in drawn]
+    stressed = [choice.panel, choice.pick]
+    floor = (choice.panel.score.value or 0) - choice.margin
+    scores = [each.score.value or 0 for each in points]
+    ends = [end or 0 for each in stressed for end in (each.score.low, each.score.high)]
+    x = _SpendAxis(frame, [choice.share(each) for each in points])
+    y = _ScoreAxis(frame, [*scores, *ends, max(floor, 0)])
+
+    def at(each: ReplayedPolicy) -> tuple[float, float]:
+        return x.position(choice.share(each)), y.position(each.score.value or 0)
+
+    def whisker(each: ReplayedPolicy) -> tuple[float, float]:
+        return y.position(each.score.high or 0), y.position(each.score.low or 0)
+
+    def mark(each: ReplayedPolicy) -> Mark:
+        if each not in stressed:
+            return Mark(*at(each), _caption(choice, each))
+        brief = "Provisional pick" if choice.status == "provisional" else "Recommended"
+        return Mark(
+            *at(each), _caption(choice, each), True, "" if each is choice.panel else brief, whisker(each)
+        )
+
+    def dot(each: ReplayedPolicy) -> Dot:
+        shape = "panel" if each is choice.panel else each.policy.rule
+        path = _shape(shape, *at(each), 7 if each is choice.panel else 4.5)
+        span = "M{} {}V{}".format(at(each)[0], *whisker(each)) if each in stressed else ""
+        title = f"{_caption(choice, each)}: {percent(each.score.value, 1)} for {percent(choice.share(each))}"
+        return Dot(path, title, each is choice.pick, span)
+
+    named = _spaced_apart(named, at, kept=[*stressed, choice.safe])
+    unnamed = [each for each in others if each not in named]
+    area = (frame.left + 2, frame.top - 6, frame.width, frame.bottom - 2)
+    labels = place_labels([mark(each) for each in named], [at(each) for each in unnamed], area)
+    return Plot(
+        frame=frame,
+        x_title=f"{'Spend' if choice.in_dollars else 'Calls'}, as a share of the whole panel's{x.remark}",
+        y_title="Match with the truth" if choice.has_truth else "Items decided as the whole panel does",
+        x_ticks=x.ticks,
+        y_ticks=y.ticks,
+        grid="".join(line_around(labels, level, frame.left, frame.right) for level, _ in y.ticks),
+        floor=line_around(labels, y.position(floor), frame.left, frame.right) if floor >= 0 else "",
+        crowd="".join(dict.fromkeys(_shape(each.policy.rule, *at(each), 3) for each in unnamed)),
+        dots=[dot(each) for each in reversed(named)],
+        labels=labels,
+        legend=_legend(frame, others),
+    )
+
+
+def _spaced_apart(
+    wanted: Sequence[ReplayedPolicy],
+    at: Callable[[ReplayedPolicy], tuple[float, float]],
+    kept: Sequence[ReplayedPolicy],
+) -> list[ReplayedPolicy]:
+    """In a heap of points nobody could tell which label is whose, so only the first of them is named."""
+    named: list[ReplayedPolicy] = []
+    for each in wanted:
+        if each in kept or all(math.dist(at(each), at(other)) >= _MIN_DISTANCE for other in named):
+            named.append(each)
+    return named
+
+
+class _SpendAxis:
+    """Linear from zero, or logarithmic where the cheapest policy would hug the axis."""
+
+    def __init__(self, frame: Frame, shares: Sequence[float]) -> None:
+        self._left, self._width, self._most = frame.left + 14, frame.right - frame.left - 40, max(shares)
+        self._least = min(shares) / 1.3 if 0 < min(shares) < 0.08 else None
+        self.remark = "" if self._least is None else " (log scale)"
+
+    def position(self, share: float) -> float:
+        if self._least is None:
+            return round(self._left + self._width * share / self._most, 1)
+        along = math.log(share / self._least) / math.log(self._most / self._least)
+        return round(self._left + self._width * along, 1)
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        shares = [step / 5 for step in range(6)]
+        if self._least is not None:
+            leads = (1, 2, 5) if self._least > 0.001 else (1,)
+            shares = [lead / 10**power for power in range(9) for lead in leads]
+        within = [share for share in shares if (self._least or 0) <= share <= self._most]
+        return [(self.position(share), percent(share)) for share in sorted(within)]
+
+
+class _ScoreAxis:
+    """From a round share below the lowest score to one above the highest."""
+
+    def __init__(self, frame: Frame, scores: Sequence[float]) -> None:
+        low, high = 100 * min(scores), 100 * max(scores)
+        step = next(step for step in (1, 2, 5, 10, 20) if (high - low) / step <= 6)
+        self._low = max(math.ceil(low / step - 1.15) * step, 0)
+        self._high = max(min(math.ceil(high / step) * step, 100), self._low + step)
+        self._frame, self._step = frame, step
+
+    def position(self, score: float) -> float:
+        along = (100 * score - self._low) / (self._high - self._low)
+        return round(self._frame.bottom - along * (self._frame.bottom - self._frame.top), 1)
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        return [(self.position(p / 100), f"{p}%") for p in range(self._low, self._high + 1, self._step)]
+
+
+def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str, float, str]]:
+    """The shape, the text's place and the text of each kind of policy drawn."""
+    words = {"single": "one judge", "cascade": "cascade", "majority": "majority"}
+    rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
+    starts = [frame.right - 88 * (len(rules) - index) for index in range(len(rules))]
+    return [(_shape(rule, x, 14, 4), x + 10, words[rule]) for rule, x in zip(rules, starts, strict=True)]
+
+
+def _shape(kind: str, x: float, y: float, radius: float) -> str:
+    return f"M{x} {y}" + _SHAPES[kind].format(r=radius, d=2 * radius)
+
+
+def _caption(choice: Choice, each: ReplayedPolicy) -> str:
+    return "Whole panel" if each is choice.panel else _short_name(each.policy)
+
+
+def _short_name(policy: Policy) -> str:
+    if len(policy.members) > 3:
+        return f"Majority of {len(policy.members)}"
+    most = _MAX_NAME if policy.rule == "single" else _MAX_NAME * 2 // 3
+    names = [_clipped(judge.name, most) for judge in policy.members]
+    return f"{names[0]} + {names[1]}, then {names[2]}" if policy.then else " + ".join(names)
+
+
+def _clipped(name: str, most: int) -> str:
+    """Names of models tend to differ at both ends, so the middle goes."""
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-(most - most // 2 - 1) :]}"

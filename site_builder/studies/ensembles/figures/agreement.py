@@ -1,0 +1,113 @@
+"""Agreement among some judges, and with the truth, on the labels that all of them give."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from site_builder.core.values import Estimate
+from site_builder.stats.arrays import Codes
+from site_builder.stats.pairs import PairAgreement, pair_agreement
+from site_builder.stats.panel import (
+    PanelAgreement,
+    fleiss_kappa,
+    krippendorff_alpha,
+    pair_alpha,
+    panel_agreement,
+)
+from site_builder.stats.scale import Scale as Categories
+from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.votes import NONE, Mask, Scale, Votes
+from site_builder.studies.ensembles.voting import NO_TRUTH
+
+NO_ORDER = Estimate.undefined("the labels have no order")
+_CONTINUOUS = "the values barely repeat, so they are no categories"
+_NO_TRUTH = Estimate.undefined(NO_TRUTH)
+_ALONE = Estimate.undefined("agreement takes two judges")
+
+
+def against_truth(votes: Votes, judge: int, weights: Weights, indexes: Codes | slice) -> PairAgreement:
+    """A judge's agreement with the truth, over some of its votes."""
+    if not votes.has_truth:
+        return PairAgreement(0, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH)
+    by_verdict = votes.scored_by_verdict(judge)
+    agreement = pair_agreement(*_paired_with_truth(votes, indexes, by_verdict), weights=weights)
+    if votes.scale.ordered and not by_verdict:
+        on_verdicts = pair_agreement(*_paired_with_truth(votes, indexes, by_verdict=True), weights=weights)
+        agreement = replace(agreement, weighted_kappa=on_verdicts.weighted_kappa)
+    return without_nominal_figures(agreement) if votes.scale.continuous else agreement
+
+
+def cohens_kappa(predicted: Codes, truth: Codes, scale: Scale, *, by_verdict: bool) -> Estimate:
+    pair = pair_agreement(predicted, truth, Categories(len(scale.names(by_verdict=by_verdict))))
+    return (without_nominal_figures(pair) if scale.continuous else pair).kappa
+
+
+def alpha_against_truth(votes: Votes, judge: int) -> Estimate:
+    by_verdict = votes.scale.ordered or votes.scored_by_verdict(judge)
+    return (
+        pair_alpha(*_paired_with_truth(votes, votes.slice_of(judge), by_verdict))
+        if votes.has_truth
+        else _NO_TRUTH
+    )
+
+
+def _paired_with_truth(
+    votes: Votes, indexes: Codes | slice, by_verdict: bool
+) -> tuple[Codes, Codes, Categories]:
+    truth = votes.true_codes(by_verdict=by_verdict)[votes.item[indexes]]
+    return votes.codes(by_verdict=by_verdict)[indexes], truth, votes.scale.categories(by_verdict=by_verdict)
+
+
+def group_agreement(votes: Votes, judges: Sequence[int], items: Mask | None = None) -> PanelAgreement:
+    """How far some judges agree, on all items or on the marked ones."""
+    if len(judges) < 2:
+        return PanelAgreement(0, _ALONE, _ALONE, _ALONE, _ALONE)
+    scale, by_verdict, indexes = votes.scale, votes.by_verdict(judges), _votes(votes, judges, items)
+    item, label = votes.item[indexes], votes.codes(by_verdict=by_verdict)[indexes]
+    agreement = panel_agreement(item, label, scale.categories(by_verdict=by_verdict))
+    if scale.ordered and scale.has_modes and not by_verdict:
+        alpha = krippendorff_alpha(item, votes.verdict[indexes], scale.categories(by_verdict=True))
+        agreement = replace(agreement, alpha=alpha)
+    if scale.continuous:
+        return replace(
+            agreement, fleiss=_undefined_if_continuous(agreement.n), ac1=_undefined_if_continuous(agreement.n)
+        )
+    return agreement
+
+
+def fleiss_with_truth(votes: Votes) -> Estimate:
+    """Fleiss' kappa with the truth as one more member of the panel."""
+    if not votes.has_truth:
+        return _NO_TRUTH
+    if votes.scale.continuous:
+        return _undefined_if_continuous(0)
+    by_verdict = votes.by_verdict(votes.panel) or not votes.truth_has_modes
+    indexes, truth = _votes(votes, votes.panel, None), votes.true_codes(by_verdict=by_verdict)
+    asked = np.bincount(votes.item[indexes], minlength=len(truth)) > 0
+    known = np.flatnonzero(asked & (truth != NONE)).astype(np.int32)
+    labels = np.r_[votes.codes(by_verdict=by_verdict)[indexes], truth[known]]
+    return fleiss_kappa(
+        np.r_[votes.item[indexes], known], labels, votes.scale.categories(by_verdict=by_verdict)
+    )
+
+
+def _votes(votes: Votes, judges: Sequence[int], items: Mask | None) -> Codes | slice:
+    if items is None and len(judges) == len(votes.judges):
+        return slice(None)
+    indexes = votes.indexes_of(judges)
+    return indexes if items is None else indexes[items[votes.item[indexes]]]
+
+
+def without_nominal_figures(pair: PairAgreement) -> PairAgreement:
+    return (
+        replace(pair, kappa=_undefined_if_continuous(pair.n), ac1=_undefined_if_continuous(pair.n))
+        if pair.n
+        else pair
+    )
+
+
+def _undefined_if_continuous(n: int) -> Estimate:
+    return Estimate.undefined(_CONTINUOUS, n)

@@ -1,0 +1,79 @@
+"""May a model replace a person? The alternative annotator test."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from site_builder.auditors import Identity
+from site_builder.core.values import Estimate
+from site_builder.stats.alt_test import AltTest, People, Ratings
+from site_builder.studies.ensembles.figures.agreement import group_agreement
+from site_builder.studies.ensembles.votes import NONE, Votes
+
+LOW_ALPHA = 0.4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`test` is None where too few people share enough items with the model."""
+
+    judge: Identity
+    test: AltTest | None
+
+
+@dataclass(frozen=True)
+class AltTests:
+    """The models from the greatest advantage down, beside how well the `people` agree with each other."""
+
+    people: tuple[Identity, ...]
+    candidates: tuple[Candidate, ...]
+    epsilon: float
+    ordered: bool
+    agreement: Estimate
+    alpha: Estimate
+
+    def of(self, judge: Identity) -> AltTest | None:
+        """The test of one judge. None for a person, and for a model that could not be tested."""
+        return next((each.test for each in self.candidates if each.judge.id == judge.id), None)
+
+    @property
+    def people_disagree(self) -> bool:
+        """People who agree this little are easy to replace, and a pass says little about being right."""
+        return self.alpha.value is not None and self.alpha.value < LOW_ALPHA
+
+    @property
+    def passed(self) -> list[Identity]:
+        return [each.judge for each in self.candidates if each.test and each.test.passed]
+
+
+def run_alt_tests(votes: Votes, epsilon: float) -> AltTests | None:
+    """None where no model can be tested."""
+    models = [judge for judge in range(len(votes.judges)) if judge not in votes.humans]
+    if len(votes.humans) < 2 or not models:
+        return None
+    scale = votes.scale
+
+    @cache
+    def people(by_verdict: bool) -> People:
+        ratings = [_ratings(votes, person, by_verdict) for person in votes.humans]
+        return People(ratings, len(votes.items), nominal=not scale.ordered)
+
+    def candidate(model: int) -> Candidate:
+        by_verdict = scale.ordered or votes.by_verdict([model, *votes.humans])
+        test = people(by_verdict).test(_ratings(votes, model, by_verdict), epsilon)
+        return Candidate(votes.judges[model], test)
+
+    candidates = sorted(map(candidate, models), key=lambda each: -each.test.advantage if each.test else 1)
+    if not any(each.test for each in candidates):
+        return None
+    own = group_agreement(votes, votes.humans)
+    names = tuple(votes.judges[person] for person in votes.humans)
+    return AltTests(names, tuple(candidates), epsilon, scale.ordered, own.agreement, own.alpha)
+
+
+def _ratings(votes: Votes, judge: int, by_verdict: bool) -> Ratings:
+    indexes, numbers = votes.slice_of(judge), votes.scale.numbers
+    usable = votes.label[indexes] != NONE
+    predicted = votes.codes(by_verdict=by_verdict)[indexes][usable]
+    return Ratings(votes.item[indexes][usable], predicted if numbers is None else numbers[predicted])

@@ -1,0 +1,204 @@
+"""Each judge's own figures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.core.values import Estimate, Spend
+from site_builder.records import Usage
+from site_builder.stats.alt_test import AltTest
+from site_builder.stats.arrays import Floats, total
+from site_builder.stats.ranks import RankRange, rank_ranges
+from site_builder.stats.rates import wilson
+from site_builder.stats.samples import paired_change
+from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.figures.agreement import NO_ORDER, against_truth, alpha_against_truth
+from site_builder.studies.ensembles.figures.alt_test import AltTests
+from site_builder.studies.ensembles.figures.consistency import Consistency, consistency
+from site_builder.studies.ensembles.figures.disagreements import Misses
+from site_builder.studies.ensembles.figures.pairs import MeanKappa, Pairs, mean_kappas
+from site_builder.studies.ensembles.figures.pass_rates import PassRates
+from site_builder.studies.ensembles.live import LiveCall
+from site_builder.studies.ensembles.votes import NONE, Votes
+from site_builder.studies.ensembles.voting import NO_TRUTH, spend_on
+
+_NO_PASS_RATE = Estimate.undefined("the study does not give both 'positive' and 'truth_sampling'")
+
+
+@dataclass(frozen=True)
+class Latency:
+    """In milliseconds, over the `n` calls that were timed."""
+
+    mean: float
+    p50: float
+    p95: float
+    n: int
+
+    @classmethod
+    def of(cls, milliseconds: Floats) -> Latency | None:
+        timed = milliseconds[~np.isnan(milliseconds)]
+        if not len(timed):
+            return None
+        p50, p95 = np.percentile(timed, [50, 95]).tolist()
+        return cls(total(timed) / len(timed), p50, p95, len(timed))
+
+
+@dataclass(frozen=True)
+class JudgeFigures:
+    """`votes` and `failed` count one vote an item; `calls`, `spend` and `latency` cover every run and order.
+
+    On a scale of numbers, `mean` is the judge's mean vote and `offset` its mean distance above the truth.
+    A judge asked `only_on_disputes` met the hardest items, and is not ranked. `usage` is a live judge's.
+    One that `omits_modes`, which the truth has, is scored on verdicts: an easier test.
+    """
+
+    code: int
+    identity: Identity
+    votes: int
+    failed: int
+    calls: int
+    match: Estimate
+    match_answered: Estimate
+    kappa: Estimate
+    weighted_kappa: Estimate
+    alpha: Estimate
+    mean: float | None
+    offset: Estimate | None
+    spend: Spend
+    latency: Latency | None
+    consistency: Consistency
+    only_on_disputes: bool
+    omits_modes: bool
+    rank: RankRange | None
+    usage: Usage | None
+    mean_kappa: MeanKappa | None
+    mean_kappa_with_humans: MeanKappa | None
+    corrected_rate: Estimate
+    alt_test: AltTest | None
+
+    @property
+    def misses(self) -> int:
+        return self.match.n - (self.match.hits or 0)
+
+    def document(self) -> dict[str, Any]:
+        test = self.alt_test
+        return {
+            "match": self.match.document(),
+            "match_answered": self.match_answered.document(),
+            "kappa": self.kappa.document(),
+            "weighted_kappa": self.weighted_kappa.document(),
+            "alpha": self.alpha.document(),
+            "failed": self.failed,
+            **self.spend.document(),
+            "latency_ms": self.latency.mean if self.latency else None,
+            "self_consistency": self.consistency.runs.document(),
+            "order_consistency": self.consistency.orders.document(),
+            "corrected_rate": self.corrected_rate.document(),
+            "alt_test": {"winning_rate": test.winning_rate, "advantage": test.advantage} if test else None,
+        }
+
+
+def judge_figures(
+    criterion: Criterion,
+    weights: Weights,
+    calls: Sequence[LiveCall],
+    *,
+    misses: Misses,
+    pairs: Pairs,
+    pass_rates: PassRates | None,
+    alt_tests: AltTests | None,
+) -> tuple[JudgeFigures, ...]:
+    """Every judge's figures, in code order. The keyword arguments are computed for all judges at once."""
+    votes, repeats, codes = criterion.votes, criterion.repeats, range(len(criterion.names))
+    ranks = _ranks(misses, [code for code in codes if not _only_on_disputes(criterion, code)])
+    with_others = mean_kappas(pairs, votes.scale, codes)
+    with_humans = mean_kappas(pairs, votes.scale, set(votes.humans))
+
+    def figures(judge: int) -> JudgeFigures:
+        indexes = votes.slice_of(judge)
+        again = repeats.of(indexes)
+        usable, scored = votes.label[indexes] != NONE, votes.truth[votes.item[indexes]] != NONE
+        right = int(votes.right(judge).sum())
+        agreement = against_truth(votes, judge, weights, indexes)
+        unscored = "it saw no item that has a true label" if votes.has_truth else NO_TRUTH
+        unanswered = "it gave no usable vote on an item with a true label" if scored.any() else unscored
+        outcomes = [call.outcome for call in calls if call.request.auditor == criterion.names[judge]]
+        return JudgeFigures(
+            judge,
+            votes.judges[judge],
+            votes=len(usable),
+            failed=int((~usable).sum()),
+            calls=len(usable) + len(repeats.vote[again]),
+            match=wilson(right, int(scored.sum()), unscored),
+            match_answered=wilson(right, int((scored & usable).sum()), unanswered),
+            kappa=agreement.kappa,
+            weighted_kappa=agreement.weighted_kappa or NO_ORDER,
+            alpha=alpha_against_truth(votes, judge),
+            mean=_mean(votes, indexes),
+            offset=_offset(votes, indexes),
+            spend=spend_on(_all_calls(votes.cost, indexes, repeats.cost[again])),
+            latency=Latency.of(_all_calls(votes.latency, indexes, repeats.latency[again])),
+            consistency=consistency(criterion, judge),
+            only_on_disputes=_only_on_disputes(criterion, judge),
+            omits_modes=votes.truth_has_modes and votes.by_verdict([judge]),
+            rank=ranks[judge],
+            usage=Usage.of(outcomes) if outcomes and not criterion.name else None,
+            mean_kappa=with_others.get(judge),
+            mean_kappa_with_humans=with_humans.get(judge),
+            corrected_rate=pass_rates.judges[judge].corrected if pass_rates else _NO_PASS_RATE,
+            alt_test=alt_tests.of(votes.judges[judge]) if alt_tests else None,
+        )
+
+    return tuple(map(figures, codes))
+
+
+def _all_calls(figures: Floats | None, votes: slice, of_repeats: Floats) -> Floats:
+    of_votes = np.full(votes.stop - votes.start, np.nan) if figures is None else figures[votes]
+    return np.concatenate([of_votes, of_repeats])
+
+
+def _only_on_disputes(criterion: Criterion, judge: int) -> bool:
+    votes = criterion.votes
+    if judge not in (votes.extra, criterion.then):
+        return False
+    # Where the table holds its vote on nearly every item, it was asked like anyone else.
+    return len(votes.item[votes.slice_of(judge)]) < 0.9 * len(votes.items)
+
+
+def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
+    votes = misses.votes
+    if not votes.has_truth or votes.scale.continuous:
+        return [None] * len(votes.judges)
+    indexes = votes.indexes_of(judges)
+    indexes = indexes[votes.truth[votes.item[indexes]] != NONE]
+    item, judge, count = votes.item[indexes], votes.judge[indexes], len(votes.judges)
+    ranks = rank_ranges(item, judge, misses.right[indexes], count)
+    if not (votes.truth_has_modes and votes.by_verdict(judges)):
+        return ranks
+    # Some have the easier test, so a lead counts only if it also shows on verdicts, which all of them give.
+    level = rank_ranges(item, judge, votes.verdict[indexes] == votes.true_verdict[item], count)
+    return [
+        RankRange(own.rank, min(own.low, other.low), max(own.high, other.high)) if own and other else None
+        for own, other in zip(ranks, level, strict=True)
+    ]
+
+
+def _mean(votes: Votes, indexes: slice) -> float | None:
+    predicted = votes.verdict[indexes][votes.verdict[indexes] != NONE]
+    if votes.scale.numbers is None or not len(predicted):
+        return None
+    return total(votes.scale.numbers[predicted]) / len(predicted)
+
+
+def _offset(votes: Votes, indexes: slice) -> Estimate | None:
+    predicted, truth = votes.verdict[indexes], votes.true_verdict[votes.item[indexes]]
+    both, numbers = (predicted != NONE) & (truth != NONE), votes.scale.numbers
+    if numbers is None or not both.any():
+        return None
+    return paired_change(numbers[truth[both]], numbers[predicted[both]])

@@ -1,0 +1,176 @@
+"""The panel's figures: its agreement and band, its verdicts, and the yardsticks that stand beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from site_builder.core.values import Band, Bands, Estimate, Spend
+from site_builder.stats.arrays import Codes
+from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
+from site_builder.stats.panel import PanelAgreement
+from site_builder.stats.planning import items_to_settle
+from site_builder.stats.rates import wilson
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.figures.agreement import (
+    fleiss_with_truth,
+    group_agreement,
+)
+from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.votes import NONE, Votes
+from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, spend_on
+
+
+@dataclass(frozen=True)
+class MostCommonLabel:
+    """The label that occurs most, and its share."""
+
+    label: str
+    share: Estimate
+
+    @classmethod
+    def of(cls, codes: Codes, names: Sequence[str]) -> MostCommonLabel | None:
+        counts = np.bincount(codes[codes != NONE])
+        if not len(counts):
+            return None
+        return cls(names[int(counts.argmax())], wilson(counts.max(), counts.sum()))
+
+
+def constant_baseline(decision: Decision) -> MostCommonLabel | None:
+    """The match of always giving one label, on the items and the labels by which `decision` is scored."""
+    votes, by_verdict = decision.votes, decision.scored_by_verdict
+    truth = votes.true_codes(by_verdict=by_verdict)[decision.asked]
+    return MostCommonLabel.of(truth, votes.scale.names(by_verdict=by_verdict))
+
+
+@dataclass(frozen=True)
+class BandReading:
+    """`spanned` are the bands that the interval touches. `more_items` would settle it, if any would."""
+
+    band: Band
+    spanned: tuple[Band, ...]
+    more_items: int | None
+
+    @classmethod
+    def of(cls, kappa: Estimate, bands: Bands) -> BandReading | None:
+        if kappa.value is None or kappa.low is None or kappa.high is None:
+            return None
+        spanned = bands.spanned(kappa.low, kappa.high)
+        return cls(bands.of(kappa.value), spanned, items_to_settle(kappa, bands.edges))
+
+    @property
+    def indicative(self) -> bool:
+        return len(self.spanned) > 1
+
+
+@dataclass(frozen=True)
+class PanelFigures:
+    """`decision` and `verdicts` (on verdicts alone) are as they stand after people's rulings.
+
+    `yardstick` is the match of always giving the commonest true label, and `people` the humans' agreement.
+    """
+
+    agreement: PanelAgreement
+    fleiss_with_truth: Estimate
+    reading: BandReading | None
+    decision: Decision
+    verdicts: Decision
+    spend: Spend
+    calls: int
+    parse_rate: Estimate
+    most_common_vote: MostCommonLabel | None
+    baseline: MostCommonLabel | None
+    effective_votes: EffectiveVotes
+    people: PanelAgreement | None
+
+    @property
+    def ties(self) -> int:
+        return int(self.decision.tie.sum())
+
+    @property
+    def unresolved(self) -> int:
+        return int(self.decision.unresolved.sum())
+
+    @property
+    def skewed(self) -> bool:
+        """Whether one label is so common that high agreement comes with a low kappa."""
+        return is_skewed(self.agreement.agreement, self.agreement.fleiss)
+
+    def document(self) -> dict[str, Any]:
+        return {
+            "fleiss": self.agreement.fleiss.document(),
+            "fleiss_with_truth": self.fleiss_with_truth.document(),
+            "alpha": self.agreement.alpha.document(),
+            "ac1": self.agreement.ac1.document(),
+            "band": self.reading.band.name if self.reading else None,
+            "match": self.decision.match.document(),
+            "verdict_match": self.verdicts.match.document(),
+            "ties": self.ties,
+            "unresolved": self.unresolved,
+            **self.spend.document(),
+            "effective_votes": self.effective_votes.votes.document(),
+        }
+
+
+def is_skewed(agreement: Estimate, kappa: Estimate) -> bool:
+    """High agreement, a low kappa, and a chance agreement that only a dominant label explains."""
+    if agreement.value is None or kappa.value is None or agreement.value < 0.8 or kappa.value >= 0.6:
+        return False
+    return (agreement.value - kappa.value) / (1 - kappa.value) >= 0.65
+
+
+def panel_figures(
+    criterion: Criterion, judges: Sequence[JudgeFigures], decision: Decision, verdicts: Decision, bands: Bands
+) -> PanelFigures:
+    votes, scale = criterion.votes, criterion.votes.scale
+    agreement = group_agreement(votes, votes.panel)
+    members = [judges[code] for code in votes.panel]
+    vote_count = sum(member.votes for member in members)
+    spend, calls = _spend(criterion, judges, decision)
+    return PanelFigures(
+        agreement,
+        fleiss_with_truth(votes),
+        BandReading.of(agreement.fleiss, bands),
+        decision,
+        verdicts,
+        spend,
+        calls,
+        parse_rate=wilson(
+            vote_count - sum(member.failed for member in members), vote_count, "there are no votes"
+        ),
+        most_common_vote=MostCommonLabel.of(votes.verdict[votes.indexes_of(votes.panel)], scale.verdicts),
+        baseline=constant_baseline(decision),
+        effective_votes=_effective_votes(votes),
+        people=_people(votes, agreement),
+    )
+
+
+def _people(votes: Votes, of_panel: PanelAgreement) -> PanelAgreement | None:
+    if len(votes.humans) < 2:
+        return None
+    return of_panel if set(votes.humans) == set(votes.panel) else group_agreement(votes, votes.humans)
+
+
+def _spend(criterion: Criterion, judges: Sequence[JudgeFigures], decision: Decision) -> tuple[Spend, int]:
+    """Every call of those who are always asked, and those of later rounds that the decision used."""
+    always = [judges[code] for code in criterion.deciders if code != criterion.then and judges[code].calls]
+    later, cost = [indexes for indexes in decision.stages[1:] if len(indexes)], criterion.votes.cost
+    parts = [
+        *(judge.spend for judge in always),
+        *(Spend() if cost is None else spend_on(cost[v]) for v in later),
+    ]
+    return Spend.total(parts), sum(judge.calls for judge in always) + sum(map(len, later))
+
+
+def _effective_votes(votes: Votes) -> EffectiveVotes:
+    if not votes.has_truth or votes.scale.continuous:
+        reason = "the scores barely repeat, so nearly every vote is an error" if votes.has_truth else NO_TRUTH
+        return EffectiveVotes(Estimate.undefined(reason), len(votes.panel))
+    indexes = votes.indexes_of(votes.panel)
+    items, judges = votes.item[indexes], votes.judge[indexes]
+    wrong = ~np.concatenate([votes.right(judge) for judge in votes.panel])
+    scored = (votes.truth != NONE)[items]
+    return effective_votes(items[scored], judges[scored], wrong[scored])

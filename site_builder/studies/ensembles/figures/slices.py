@@ -1,0 +1,82 @@
+"""The figures again, for each slice of the items."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.core.values import Estimate
+from site_builder.stats.panel import PanelAgreement
+from site_builder.stats.rates import wilson
+from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.figures.agreement import against_truth, group_agreement
+from site_builder.studies.ensembles.figures.disagreements import Misses
+from site_builder.studies.ensembles.figures.pairs import Pairs, pairs_of, primary_kappa
+from site_builder.studies.ensembles.votes import NONE, Mask
+from site_builder.studies.ensembles.voting import NO_TRUTH, Decision
+from site_builder.tables.spelling import natural_order
+
+MAX_SLICES = 40
+# Kappas by slice are for a panel small enough to read them side by side.
+_MAX_JUDGES_FOR_KAPPAS = 8
+
+
+@dataclass(frozen=True)
+class SliceFigures:
+    """`matches`, and `kappas` against the truth, are by judge. Many judges have no `kappas` or `pairs`."""
+
+    name: str
+    items: int
+    agreement: PanelAgreement
+    match: Estimate
+    ties: int
+    unresolved: int
+    matches: tuple[Estimate, ...]
+    kappas: tuple[Estimate, ...]
+    pairs: Pairs
+
+
+@dataclass(frozen=True)
+class Slices:
+    """The largest slices, by name, out of `count`. Items in none form a last slice without a name."""
+
+    largest: tuple[SliceFigures, ...] = ()
+    count: int = 0
+
+
+def by_slice(criterion: Criterion, misses: Misses, decision: Decision, weights: Weights) -> Slices:
+    column = criterion.slices
+    sizes = {name: n for name, n in zip(column.values, column.counts().tolist(), strict=True) if n}
+    if len(sizes) < 2:
+        return Slices()
+    largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:MAX_SLICES]
+    largest.sort(key=lambda name: (not name, natural_order(name), name))
+    return Slices(
+        tuple(_figures(criterion, name, misses.right, decision, weights) for name in largest), len(sizes)
+    )
+
+
+def _figures(
+    criterion: Criterion, name: str, right: Mask, decision: Decision, weights: Weights
+) -> SliceFigures:
+    votes, count = criterion.votes, len(criterion.names)
+    items = criterion.slices.codes == criterion.slices.values.index(name)
+    indexes = np.flatnonzero(items[votes.item])
+    judge = votes.judge[indexes]
+    scored = np.bincount(judge[votes.truth[votes.item[indexes]] != NONE], minlength=count)
+    hits = np.bincount(judge[right[indexes]], minlength=count)
+    few = count <= _MAX_JUDGES_FOR_KAPPAS
+    with_truth = [against_truth(votes, j, weights, indexes[judge == j]) for j in range(count if few else 0)]
+    return SliceFigures(
+        name,
+        int(items.sum()),
+        group_agreement(votes, votes.panel, items),
+        wilson(int(decision.right[items].sum()), int(decision.scored[items].sum()), NO_TRUTH),
+        int(decision.tie[items].sum()),
+        int(decision.unresolved[items].sum()),
+        tuple(wilson(h, n, "no scored vote") for h, n in zip(hits, scored, strict=True)),
+        tuple(primary_kappa(agreement, votes.scale) for agreement in with_truth),
+        pairs_of(votes, weights, indexes) if few else {},
+    )

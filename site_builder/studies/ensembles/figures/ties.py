@@ -1,0 +1,115 @@
+"""The rules for ties, side by side on the recorded votes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.core.values import Estimate, Spend
+from site_builder.stats.rates import wilson
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.votes import NONE
+from site_builder.studies.ensembles.voting import Decision, TieRule, match_when_decided, mean_latency
+
+
+@dataclass(frozen=True)
+class Ties:
+    """`on_verdict` of the ties are between different verdicts, and the rest only between failure modes.
+
+    `settled` were decided by the rule and `ruled` by people. `without_quorum` items had too few usable
+    votes. `first` counts, for each judge, the ties in which it is the first listed among the leaders.
+    """
+
+    rule: TieRule
+    count: int
+    on_verdict: int
+    settled: int
+    ruled: int
+    without_quorum: int
+    first: tuple[tuple[Identity, int], ...]
+
+    @property
+    def on_modes(self) -> int:
+        return self.count - self.on_verdict
+
+    @property
+    def first_families(self) -> list[tuple[str, int]]:
+        """`first` by family, the most first. A judge of no known family stands under its own name."""
+        wins: dict[str, int] = {}
+        for judge, count in self.first:
+            name = f"the {judge.family} family" if judge.family else judge.name
+            wins[name] = wins.get(name, 0) + count
+        return sorted(wins.items(), key=lambda entry: -entry[1])
+
+
+def ties_of(decision: Decision, after_rulings: Decision, rule: TieRule) -> Ties:
+    votes, indexes = decision.votes, decision.tied_votes
+    _, first, tie = np.unique(votes.item[indexes], return_index=True, return_inverse=True)
+    other_verdict = votes.verdict[indexes] != votes.verdict[indexes[first]][tie]
+    wins = np.bincount(votes.judge[indexes[first]]).tolist()
+    return Ties(
+        rule,
+        count=len(first),
+        on_verdict=len(np.unique(tie[other_verdict])),
+        settled=int((decision.tie & ~decision.unresolved).sum()),
+        ruled=int((decision.unresolved & ~after_rulings.unresolved).sum()),
+        without_quorum=int((decision.unresolved & ~decision.tie).sum()),
+        first=tuple((votes.judges[judge], count) for judge, count in enumerate(wins) if count),
+    )
+
+
+@dataclass(frozen=True)
+class TieRuleResult:
+    """`match` is on the items that the rule decides, and `match_on_ties` on the ties among them.
+
+    `judge` is who has the last word: the first in the list, or the extra judge.
+    """
+
+    rule: TieRule
+    judge: Identity | None
+    in_use: bool
+    match: Estimate
+    match_on_ties: Estimate
+    escalated: Estimate
+    flips: int
+    calls: int
+    spend: Spend
+    latency_ms: float | None
+
+
+def compare_tie_rules(criterion: Criterion, panel: Decision, in_use: TieRule) -> tuple[TieRuleResult, ...]:
+    """Each rule that the votes allow. There is nothing to compare where no item tied."""
+    if not (panel.has_majorities and panel.tie.any()):
+        return ()
+    votes = panel.votes
+    tie_breakers: dict[TieRule, Identity | None] = {
+        "escalate": None,
+        "first-in-list": votes.judges[criterion.deciders[0]],
+    }
+    if votes.extra is not None:
+        tie_breakers["extra-judge"] = votes.judges[votes.extra]
+    return tuple(
+        _replay_rule(rule, judge, panel if rule == in_use else criterion.decide(rule), panel)
+        for rule, judge in tie_breakers.items()
+    )
+
+
+def _replay_rule(rule: TieRule, judge: Identity | None, decision: Decision, panel: Decision) -> TieRuleResult:
+    ties = decision.scored & decision.tie & (decision.label != NONE)
+    differs = decision.verdict != panel.verdict if panel.by_verdict else decision.label != panel.label
+    return TieRuleResult(
+        rule=rule,
+        judge=judge,
+        in_use=decision is panel,
+        match=match_when_decided(decision),
+        match_on_ties=wilson(
+            int(decision.right[ties].sum()), int(ties.sum()), "it decides no tie that has a truth"
+        ),
+        escalated=wilson(int(decision.unresolved.sum()), int(decision.asked.sum())),
+        flips=int(differs.sum()),
+        calls=sum(map(len, decision.stages)),
+        spend=decision.spend,
+        latency_ms=mean_latency(decision),
+    )

@@ -1,0 +1,224 @@
+"""`rulings.csv`: people's decisions on escalated items, and their corrections of the truth."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from site_builder.core.privacy import without_emails
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.stats.arrays import Codes
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.votes import NONE, Mask, Votes
+from site_builder.studies.ensembles.voting import Decision, TieRule
+from site_builder.studies.summary import Context
+from site_builder.tables import Row, Rows, label_key, read_rows
+
+RulingKind = Literal["ruling", "correction"]
+
+COLUMNS = ("item", "label", "failure_mode", "kind", "note", "criterion")
+_KINDS: dict[str, RulingKind] = {"ruling": "ruling", "correction": "correction"}
+# The apostrophe that the review page puts before text that a spreadsheet would run. `review.js` has its twin.
+_GUARD = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
+_MAX_ITEMS_TO_SUGGEST_FROM = 5000
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """One row, in the study's own spelling. `criterion` is empty for votes that have none."""
+
+    item: str
+    label: str
+    failure_mode: str
+    kind: RulingKind
+    note: str
+    criterion: str
+
+
+@dataclass(frozen=True, eq=False)
+class Rulings:
+    """One criterion's rows, each under its kind and its item's code, and the rows of the whole `file`."""
+
+    rows: Mapping[tuple[RulingKind, int], Ruling]
+    file: tuple[Ruling, ...]
+
+    def apply(self, decision: Decision) -> Decision:
+        """The decision once people have ruled. Name its labels by its own `ballots.scale`."""
+        if not (rows := self._of_kind("ruling")):
+            return decision
+        votes, codes = _coded(rows, decision.votes, with_modes=decision.votes.scale.has_modes)
+        return replace(decision, votes=votes).with_rulings(codes)
+
+    def apply_corrections(self, votes: Votes) -> Votes:
+        """The ballots with the corrected truth.
+
+        A truth without failure modes gains none, or every other item would suddenly be judged on them.
+        A row that repeats only the verdict confirms the failure mode too.
+        """
+        verdicts = votes.scale.verdicts
+        changes = {
+            item: row
+            for item, row in self._of_kind("correction").items()
+            if row.failure_mode or row.label != verdicts[votes.true_verdict[item]]
+        }
+        votes, codes = _coded(changes, votes, with_modes=votes.truth_has_modes)
+        return votes.with_truth(np.where(codes == NONE, votes.truth, codes))
+
+    def _of_kind(self, wanted: RulingKind) -> dict[int, Ruling]:
+        return {item: row for (kind, item), row in self.rows.items() if kind == wanted}
+
+
+def _coded(rows: Mapping[int, Ruling], votes: Votes, *, with_modes: bool) -> tuple[Votes, Codes]:
+    """A joint code an item. The scale grows where a person pairs a verdict and a mode as no judge did."""
+    codes, scale = np.full(len(votes.items), NONE, dtype=votes.truth.dtype), votes.scale
+    for item, row in rows.items():
+        mode = row.failure_mode if with_modes else ""
+        if (code := scale.find(row.label, mode)) is None:
+            code = len(scale.joints)
+            scale = replace(scale, joints=(*scale.joints, (scale.verdicts.index(row.label), mode or None)))
+        codes[item] = code
+    return votes if scale is votes.scale else replace(votes, scale=scale), codes
+
+
+def read_rulings(
+    path: Path | None, criteria: Sequence[Criterion], rule: TieRule, context: Context
+) -> dict[str, Rulings]:
+    """The rulings of each criterion, by its name."""
+    problems = Problems()
+    readers = {each.name: _Reader(each, rule, context.auditors.salt, problems) for each in criteria}
+    if path is not None:
+        table = read_rows(path, problems, known=COLUMNS)
+        _check_header(table)
+        for row in table.rows:
+            with problems.collect():
+                _reader_for(row, readers).add(row)
+    problems.raise_errors()
+    context.problems.add(*problems)
+    file = tuple(row for reader in readers.values() for row in reader.rows.values())
+    return {name: Rulings(reader.rows, file) for name, reader in readers.items()}
+
+
+def _check_header(table: Rows) -> None:
+    problems = Problems()
+    for name in ("item", "label"):
+        if table.find(name) is None:
+            problems.error(
+                table.start, f"the column {quoted(name)} is missing", f"use {', '.join(COLUMNS[:5])}"
+            )
+    known = {table.find(name) for name in COLUMNS}
+    for name in table.header:
+        if name and name not in known:
+            problems.error(table.start, f"unknown column {quoted(name)}", suggest(name, COLUMNS))
+    problems.raise_errors()
+
+
+def _reader_for(row: Row, readers: Mapping[str, _Reader]) -> _Reader:
+    name = _text(row, "criterion")
+    if not name and len(readers) == 1:
+        return next(iter(readers.values()))
+    if reader := readers.get(name) or next(
+        (r for c, r in readers.items() if label_key(c) == label_key(name)), None
+    ):
+        return reader
+    named = [criterion for criterion in readers if criterion]
+    wrong = f"no vote has the criterion {quoted(name)}" if name else "this row names no criterion"
+    raise ContentError.at(row.location, wrong, suggest(name, named) if named else "leave the column blank")
+
+
+def _text(row: Row, column: str) -> str:
+    return _GUARD.sub("", row.get(column))
+
+
+class _Reader:
+    """Checks one criterion's rows against its votes."""
+
+    def __init__(self, criterion: Criterion, rule: TieRule, salt: str, problems: Problems) -> None:
+        self.criterion, self.rule, self.salt = criterion, rule, salt
+        self.votes, self.problems = criterion.votes, problems
+        self.rows: dict[tuple[RulingKind, int], Ruling] = {}
+        self._locations: dict[tuple[RulingKind, int], Location] = {}
+
+    def add(self, row: Row) -> None:
+        item, kind = self._item(row), self._kind(row)
+        if not row.get("label"):
+            self.problems.warn(
+                row.location, "this row has no label, and is not used", "give one, or remove it"
+            )
+            return
+        name, label = self.votes.items[item or 0], self._label(row)
+        if item is not None and kind and label is not None:
+            ruling = Ruling(name, label, self._mode(row), kind, _text(row, "note"), self.criterion.name)
+            self._keep(item, ruling, row.location)
+
+    def _item(self, row: Row) -> int | None:
+        name = _text(row, "item")
+        item = self._items.get(name, self._items.get(row.get("item")))
+        if item is None:
+            few = name and len(self._items) <= _MAX_ITEMS_TO_SUGGEST_FROM
+            hint = suggest(name, self.votes.items) if few else "write its id as the votes do"
+            self.problems.error(row.location, f"no vote is on the item {quoted(name)}", hint)
+        return item
+
+    def _kind(self, row: Row) -> RulingKind | None:
+        kind = _KINDS.get(row.get("kind").casefold() or "ruling")
+        if kind is None:
+            self.problems.error(
+                row.location, f"unknown kind {quoted(row.get('kind'))}", suggest(row.get("kind"), _KINDS)
+            )
+        return kind
+
+    def _label(self, row: Row) -> str | None:
+        scale, label = self.votes.scale, _text(row, "label")
+        verdict = scale.find_verdict(label)
+        if verdict is None and scale.values:
+            verdict = scale.find_verdict(label.replace(",", "."))
+        if verdict is None:
+            message = f"{quoted(label)} is neither in the votes nor in the study's 'labels'"
+            self.problems.error(row.location, message, suggest(label, scale.verdicts))
+            return None
+        return scale.verdicts[verdict]
+
+    def _mode(self, row: Row) -> str:
+        written = _text(row, "failure_mode")
+        modes = {label_key(mode): mode for _, mode in self.votes.scale.joints if mode}
+        if written and label_key(written) not in modes:
+            hint = suggest(written, modes.values()) if modes else "it is kept, and has no effect"
+            self.problems.warn(row.location, f"no vote has the failure mode {quoted(written)}", hint)
+        return modes.get(label_key(written), written)
+
+    def _keep(self, item: int, ruling: Ruling, at: Location) -> None:
+        key, name = (ruling.kind, item), quoted(ruling.item)
+        if earlier := self.rows.get(key):
+            if (earlier.label, earlier.failure_mode) != (ruling.label, ruling.failure_mode):
+                raise ContentError.at(
+                    at, f"this and {self._locations[key]} decide {name} differently", "keep one"
+                )
+            self.problems.warn(at, f"this repeats {self._locations[key]}, and counts once", "remove it")
+            notes = dict.fromkeys(filter(None, [earlier.note, ruling.note]))
+            self.rows[key] = replace(earlier, note="\n".join(notes))
+            return
+        if ruling.kind == "correction" and self.votes.truth[item] == NONE:
+            raise ContentError.at(at, f"{name} has no truth to correct", "give it one beside the votes")
+        if ruling.kind == "ruling" and not self._escalated[item]:
+            hint = "remove the row or, to mend its truth, make its kind 'correction'"
+            self.problems.warn(at, f"{name} is not escalated, so this ruling has no effect", hint)
+        self.rows[key], self._locations[key] = ruling, at
+
+    @cached_property
+    def _escalated(self) -> Mask:
+        """Verdicts can tie where joint labels do not, and a ruling there counts in the match on verdicts."""
+        decide = self.criterion.decide
+        return decide(self.rule).unresolved | decide(self.rule, on_verdicts=True).unresolved
+
+    @cached_property
+    def _items(self) -> dict[str, int]:
+        """Each item by its id, and also by the stand-in under which a page shows an e-mail address."""
+        names: Sequence[str] = self.votes.items
+        shown = {without_emails(name, self.salt): code for code, name in enumerate(names) if "@" in name}
+        return shown | {name: code for code, name in enumerate(names)}

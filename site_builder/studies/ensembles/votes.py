@@ -1,0 +1,250 @@
+"""The words behind the figures: each item's text, and each judge's label and rationale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.auditors import Identity
+from site_builder.stats import scale as stats
+from site_builder.stats.arrays import Codes, Floats
+from site_builder.tables import Column, Level, label_key
+
+# A judge that was asked fewer of the compared items may have been asked only the easy ones, or the hard.
+MIN_COVERAGE = 0.8
+
+Mask = NDArray[np.bool_]
+
+# The code of a failed vote, of a missing truth and of an undecided item.
+NONE = -1
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A verdict's code is its place in `verdicts`, and a joint label's is its place in `joints`.
+
+    Without failure modes the two codes are the same. `values` holds the verdicts as numbers, if they are.
+    `continuous` marks numbers that barely repeat, which are no categories to tabulate.
+    """
+
+    verdicts: tuple[str, ...]
+    joints: tuple[tuple[int, str | None], ...]
+    level: Level = "nominal"
+    values: tuple[float, ...] | None = None
+    continuous: bool = False
+
+    @property
+    def ordered(self) -> bool:
+        return self.level != "nominal"
+
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """The number of each verdict, on an ordered scale of numbers."""
+        return np.array(self.values) if self.ordered and self.values else None
+
+    @cached_property
+    def has_modes(self) -> bool:
+        return any(mode is not None for _, mode in self.joints)
+
+    @cached_property
+    def verdict_of(self) -> Codes:
+        """The verdict of each joint code. It ends in NONE, so that NONE as an index gives NONE."""
+        return np.array([*(verdict for verdict, _ in self.joints), NONE], dtype=np.int32)
+
+    @cached_property
+    def gives_mode(self) -> Mask:
+        """Whether each joint code has a failure mode, indexed like `verdict_of`."""
+        return np.array([*(mode is not None for _, mode in self.joints), False])
+
+    def name(self, joint: int) -> str:
+        verdict, mode = self.joints[joint]
+        return self.verdicts[verdict] if mode is None else f"{self.verdicts[verdict]} ({mode})"
+
+    def names(self, *, by_verdict: bool) -> tuple[str, ...]:
+        return self.verdicts if by_verdict else tuple(map(self.name, range(len(self.joints))))
+
+    def categories(self, *, by_verdict: bool) -> stats.Scale:
+        """The whole scale, for the statistics. Only verdicts have an order."""
+        if by_verdict or not self.has_modes:
+            return self._verdict_categories
+        return stats.Scale(len(self.joints))
+
+    def find_verdict(self, label: str) -> int | None:
+        """The code of a verdict as someone typed it: case, spacing and `1.0` for `1` do not matter."""
+        return self._verdict_codes.get(label_key(label))
+
+    def find(self, label: str, mode: str | None = None) -> int | None:
+        """The code of a joint label as someone typed it."""
+        return self._joint_codes.get((self.find_verdict(label), label_key(mode or "")))
+
+    @cached_property
+    def _verdict_categories(self) -> stats.Scale:
+        return stats.Scale(len(self.verdicts), self.level, self.values)
+
+    @cached_property
+    def _verdict_codes(self) -> dict[str, int]:
+        return {label_key(verdict): code for code, verdict in enumerate(self.verdicts)}
+
+    @cached_property
+    def _joint_codes(self) -> dict[tuple[int | None, str], int]:
+        return {(verdict, label_key(mode or "")): code for code, (verdict, mode) in enumerate(self.joints)}
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """Votes sorted by judge and then by item. Judges and items are coded by their place in the tuples.
+
+    `panel` is in the order that breaks ties. `extra` is the judge outside it who is asked about ties.
+    `label` and `truth` (an entry an item) hold joint codes, with NONE for a failed vote or no truth.
+    `cost` and `latency` hold NaN where unknown, and are None where nothing is known.
+    """
+
+    items: Sequence[str]
+    judges: tuple[Identity, ...]
+    scale: Scale
+    panel: tuple[int, ...]
+    judge: Codes
+    item: Codes
+    label: Codes
+    truth: Codes
+    cost: Floats | None = None
+    latency: Floats | None = None
+    humans: tuple[int, ...] = ()
+    extra: int | None = None
+
+    @cached_property
+    def verdict(self) -> Codes:
+        return self.scale.verdict_of[self.label] if self.scale.has_modes else self.label
+
+    @cached_property
+    def true_verdict(self) -> Codes:
+        return self.scale.verdict_of[self.truth]
+
+    @cached_property
+    def has_truth(self) -> bool:
+        return bool((self.truth != NONE).any())
+
+    @cached_property
+    def truth_has_modes(self) -> bool:
+        return bool(self.scale.gives_mode[self.truth].any())
+
+    def slice_of(self, judge: int) -> slice:
+        """Where a judge's votes stand in the arrays."""
+        return slice(self._starts[judge], self._starts[judge + 1])
+
+    def indexes_of(self, judges: Iterable[int]) -> Codes:
+        """The places of some judges' votes, judge by judge in the order given."""
+        kind = np.int32  # Half the memory, and a table never has 2**31 votes.
+        runs = [np.arange(self._starts[judge], self._starts[judge + 1], dtype=kind) for judge in judges]
+        return np.concatenate(runs) if runs else np.empty(0, dtype=kind)
+
+    def codes(self, *, by_verdict: bool) -> Codes:
+        return self.verdict if by_verdict else self.label
+
+    def true_codes(self, *, by_verdict: bool) -> Codes:
+        return self.true_verdict if by_verdict else self.truth
+
+    def has_modes(self, judge: int) -> bool:
+        return self._with_modes[judge]
+
+    def by_verdict(self, judges: Iterable[int]) -> bool:
+        """Whether a group must be compared on verdicts, because one of them never gives failure modes.
+
+        A judge who only ever gave verdicts that take no failure mode has shown nothing of the kind.
+        """
+        return any(self._omits_modes[judge] for judge in judges)
+
+    def scored_by_verdict(self, judge: int) -> bool:
+        """Whether a judge meets the truth on verdicts, because one of the two has no failure modes."""
+        return not (self.truth_has_modes and self.has_modes(judge))
+
+    def right(self, judge: int, *, on_verdicts: bool = False) -> Mask:
+        """For each vote of a judge, whether it gives the truth. A failed vote, or no truth, is not right."""
+        by_verdict, votes = on_verdicts or self.scored_by_verdict(judge), self.slice_of(judge)
+        predicted = self.codes(by_verdict=by_verdict)[votes]
+        truth = self.true_codes(by_verdict=by_verdict)[self.item[votes]]
+        right: Mask = (predicted == truth) & (predicted != NONE)
+        return right
+
+    def with_truth(self, truth: Codes) -> Votes:
+        return replace(self, truth=truth)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        codes = np.arange(len(self.judges) + 1, dtype=self.judge.dtype)
+        return [int(start) for start in np.searchsorted(self.judge, codes)]
+
+    @cached_property
+    def _with_modes(self) -> list[bool]:
+        return self._ever_gave(self.scale.gives_mode)
+
+    @cached_property
+    def _omits_modes(self) -> list[bool]:
+        scale = self.scale
+        takes_mode = np.isin(scale.verdict_of, scale.verdict_of[scale.gives_mode])
+        return [
+            used and not moded
+            for used, moded in zip(self._ever_gave(takes_mode), self._with_modes, strict=True)
+        ]
+
+    def _ever_gave(self, labels: Mask) -> list[bool]:
+        """For each judge, whether it ever gave one of the marked joint labels."""
+        if not labels.any():
+            return [False] * len(self.judges)
+        return [bool(labels[self.label[self.slice_of(judge)]].any()) for judge in range(len(self.judges))]
+
+
+@dataclass(frozen=True)
+class ItemVote:
+    """One judge's vote. A failed vote has no label."""
+
+    judge: Identity
+    label: str | None
+    rationale: str
+
+
+@dataclass(frozen=True)
+class ItemVotes:
+    id: str
+    text: Mapping[str, str]
+    truth: str | None
+    votes: tuple[ItemVote, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class VoteEvidence:
+    """`rationales` has an entry a vote of `ballots`, and each of `texts` an entry an item.
+
+    A study that publishes only its figures has neither.
+    """
+
+    votes: Votes
+    rationales: Column | None = None
+    texts: Mapping[str, Column] = field(default_factory=dict)
+
+    def rationale(self, vote: int) -> str:
+        return self.rationales[vote] if self.rationales else ""
+
+    def text(self, item: int) -> dict[str, str]:
+        return {name: column[item] for name, column in self.texts.items() if column[item]}
+
+    def label(self, joint: int) -> str | None:
+        return None if joint == NONE else self.votes.scale.name(joint)
+
+    def items(self, items: Sequence[int]) -> list[ItemVotes]:
+        """Several items, in one pass over the votes."""
+        votes = self.votes
+        wanted = np.zeros(len(votes.items), dtype=bool)
+        wanted[list(items)] = True
+        by_item: dict[int, list[ItemVote]] = {int(item): [] for item in items}
+        for vote in np.flatnonzero(wanted[votes.item]).tolist():
+            judge, label = votes.judges[votes.judge[vote]], self.label(votes.label[vote])
+            by_item[int(votes.item[vote])].append(ItemVote(judge, label, self.rationale(vote)))
+        return [
+            ItemVotes(votes.items[item], self.text(item), self.label(votes.truth[item]), tuple(own))
+            for item, own in by_item.items()
+        ]

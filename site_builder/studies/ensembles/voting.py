@@ -1,0 +1,227 @@
+"""Deciding every item by the votes of some judges, under a rule for ties."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from operator import or_
+from typing import Literal
+
+import numpy as np
+
+from site_builder.core.values import Estimate, Spend
+from site_builder.stats.arrays import Codes, Floats
+from site_builder.stats.rates import wilson
+from site_builder.studies.ensembles.votes import NONE, Mask, Votes
+
+TieRule = Literal["first-in-list", "escalate", "extra-judge"]
+
+NO_TRUTH = "no item has a true label"
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """What became of each item. Arrays have an entry an item, unless they hold places of votes.
+
+    `label` is the joint code of a vote on the winning side, or NONE. `tie` marks ties before any rule,
+    and `support` counts the votes for the leading label.
+    `tied_votes` holds the places of the votes for the leaders of each tie, in the order of the judges.
+    `stages` holds the places of the votes that were paid for, in the rounds in which they are asked.
+    `wanted` names each judge of a later round, with the items that need its vote and have none.
+    """
+
+    votes: Votes
+    by_verdict: bool
+    asked: Mask
+    label: Codes
+    tie: Mask
+    support: Codes
+    tied_votes: Codes
+    stages: tuple[Codes, ...]
+    wanted: tuple[tuple[int, Mask], ...] = ()
+
+    @cached_property
+    def verdict(self) -> Codes:
+        return self.votes.scale.verdict_of[self.label]
+
+    @cached_property
+    def unresolved(self) -> Mask:
+        return self.asked & (self.label < 0)
+
+    @cached_property
+    def pending(self) -> Mask:
+        """The items that wait for a vote of a later round."""
+        return reduce(or_, (items for _, items in self.wanted), np.zeros_like(self.asked))
+
+    @cached_property
+    def scored(self) -> Mask:
+        return self.asked & (self.votes.truth >= 0)
+
+    @property
+    def has_majorities(self) -> bool:
+        """False without votes, and on a continuous scale, where majorities and ties mean nothing."""
+        return bool(self.asked.any()) and not self.votes.scale.continuous
+
+    @property
+    def scored_by_verdict(self) -> bool:
+        """Whether it meets the truth on verdicts, because one of the two has no failure modes."""
+        return self.by_verdict or not self.votes.truth_has_modes
+
+    @cached_property
+    def right(self) -> Mask:
+        by_verdict = self.scored_by_verdict
+        predicted = self.verdict if by_verdict else self.label
+        right: Mask = self.scored & (predicted == self.votes.true_codes(by_verdict=by_verdict))
+        return right
+
+    @property
+    def match(self) -> Estimate:
+        """The share decided rightly. An unresolved item counts as wrong."""
+        return wilson(int(self.right.sum()), int(self.scored.sum()), NO_TRUTH)
+
+    @property
+    def calls(self) -> Codes:
+        return np.bincount(self.votes.item[np.concatenate(self.stages)], minlength=len(self.asked))
+
+    @property
+    def spend(self) -> Spend:
+        cost = self.votes.cost
+        return Spend() if cost is None else spend_on(cost[np.concatenate(self.stages)])
+
+    @property
+    def latency(self) -> Floats:
+        """The wait for each item, or NaN where it is unknown. The calls of a round run side by side."""
+        total = np.where(self.asked, 0.0, np.nan)
+        if self.votes.latency is None:
+            return total + np.nan
+        for indexes in self.stages:
+            slowest = np.zeros(len(total))
+            with np.errstate(invalid="ignore"):
+                np.maximum.at(slowest, self.votes.item[indexes], self.votes.latency[indexes])
+            total += slowest
+        return total
+
+    def name(self, item: int) -> str | None:
+        """The label that an item got, without a failure mode where those played no part."""
+        if self.label[item] == NONE:
+            return None
+        scale = self.votes.scale
+        return scale.verdicts[self.verdict[item]] if self.by_verdict else scale.name(self.label[item])
+
+    def with_rulings(self, rulings: Codes) -> Decision:
+        """The decision once people have ruled. A ruling counts only on an item that is unresolved."""
+        return replace(self, label=np.where(self.unresolved, rulings, self.label))
+
+
+def spend_on(costs: Floats) -> Spend:
+    """The spend on some calls, of which those with NaN have no known price."""
+    priced = np.sort(costs[~np.isnan(costs)])  # Sorted, so that the order of rows cannot move the sum.
+    return Spend(float(priced.sum()), len(priced) == len(costs)) if len(priced) else Spend()
+
+
+def decide(
+    votes: Votes,
+    judges: Sequence[int],
+    rule: TieRule,
+    *,
+    then: int | None = None,
+    on_verdicts: bool = False,
+) -> Decision:
+    """The label with most votes among `judges`, whose order is the one that `first-in-list` follows.
+
+    `then`, one of the judges, is asked only where the others do not all give the same usable vote.
+    """
+    by_verdict = on_verdicts or votes.by_verdict(judges)
+    if then is not None:
+        return _cascade(votes, judges, rule, then, by_verdict)
+    indexes = votes.indexes_of(judges)
+    return _Tally(votes, indexes, by_verdict).decision(rule, (indexes,))
+
+
+def _cascade(votes: Votes, judges: Sequence[int], rule: TieRule, then: int, by_verdict: bool) -> Decision:
+    first = votes.indexes_of(judge for judge in judges if judge != then)
+    opening = _Tally(votes, first, by_verdict)
+    disputed = opening.most < len(judges) - 1
+    second, lacking = _votes_on(votes, then, disputed)
+    indexes = votes.indexes_of(judges)
+    indexes = indexes[(votes.judge[indexes] != then) | disputed[votes.item[indexes]]]
+    decision = _Tally(votes, indexes, by_verdict).decision(rule, (first, second))
+    return replace(decision, wanted=((then, lacking & decision.asked), *decision.wanted))
+
+
+def _votes_on(votes: Votes, judge: int, items: Mask) -> tuple[Codes, Mask]:
+    """A judge's votes on the marked items, and those of the items on which it has none."""
+    indexes = votes.indexes_of([judge])
+    lacking = items.copy()
+    lacking[votes.item[indexes]] = False
+    return indexes[items[votes.item[indexes]]], lacking
+
+
+class _Tally:
+    """Some votes, counted item by item."""
+
+    def __init__(self, votes: Votes, indexes: Codes, by_verdict: bool) -> None:
+        self.votes, self.by_verdict = votes, by_verdict
+        count = len(votes.items)
+        asked = np.bincount(votes.item[indexes], minlength=count)
+        usable = indexes[votes.label[indexes] != NONE]
+        item = votes.item[usable]
+        support = _occurrences(self._keys(usable))
+        self.most = np.zeros(count, dtype=support.dtype)
+        np.maximum.at(self.most, item, support)
+        self.leaders = usable[support == self.most[item]]
+        self.asked: Mask = asked > 0
+        self.quorum: Mask = 2 * np.bincount(item, minlength=count) > asked
+        self.tie: Mask = self.quorum & (np.bincount(votes.item[self.leaders], minlength=count) > self.most)
+
+    def decision(self, rule: TieRule, stages: tuple[Codes, ...]) -> Decision:
+        decided = self.quorum if rule == "first-in-list" else self.quorum & ~self.tie
+        label = np.where(decided, self._first_leader(), NONE)
+        tied = self.leaders[self.tie[self.votes.item[self.leaders]]]
+        decision = Decision(self.votes, self.by_verdict, self.asked, label, self.tie, self.most, tied, stages)
+        if rule != "extra-judge" or self.votes.extra is None:
+            return decision
+        return self._with_extra_vote(decision, self.votes.extra)
+
+    def _with_extra_vote(self, decision: Decision, extra: int) -> Decision:
+        """One more vote settles a tie exactly when it goes to one of the leaders."""
+        votes = self.votes
+        indexes, lacking = _votes_on(votes, extra, self.tie)
+        usable = indexes[votes.label[indexes] != NONE]
+        settling = usable[np.isin(self._keys(usable), self._keys(decision.tied_votes))]
+        label = decision.label.copy()
+        label[votes.item[settling]] = votes.label[settling]
+        return replace(decision, label=label, stages=(*decision.stages, indexes), wanted=((extra, lacking),))
+
+    def _first_leader(self) -> Codes:
+        first = np.full(len(self.asked), len(self.leaders), dtype=np.int32)
+        np.minimum.at(first, self.votes.item[self.leaders], np.arange(len(self.leaders), dtype=np.int32))
+        return np.append(self.votes.label[self.leaders], np.int32(NONE))[first]
+
+    def _keys(self, indexes: Codes) -> Codes:
+        """A number for each usable vote, the same for the same label on the same item."""
+        keys = self.votes.item[indexes].astype(np.int64)
+        keys *= len(self.votes.scale.joints)
+        keys += self.votes.codes(by_verdict=self.by_verdict)[indexes]
+        return keys
+
+
+def _occurrences(keys: Codes) -> Codes:
+    """How often each key occurs, key by key. Counting beats sorting while the counts fit in little room."""
+    if len(keys) and keys.max() > 4 * len(keys):
+        keys = np.unique(keys, return_inverse=True)[1]
+    return np.bincount(keys).astype(np.int32)[keys]
+
+
+def mean_latency(decision: Decision) -> float | None:
+    if decision.votes.latency is None:
+        return None
+    waits = decision.latency
+    waits = waits[~np.isnan(waits)]
+    return float(waits.mean()) if len(waits) else None
+
+
+def match_when_decided(decision: Decision) -> Estimate:
+    decided = decision.scored & (decision.label != NONE)
+    return wilson(int(decision.right.sum()), int(decided.sum()), "it decides no item that has a truth")
