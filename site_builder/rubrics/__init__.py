@@ -3,15 +3,25 @@
 An audit makes one pass: inputs, named values and keywords, parts, the rounded score, caps, tier, outputs.
 """
 
-from site_builder.rubrics.auditing import Audit, audit
-from site_builder.rubrics.comparing import changes
-from site_builder.rubrics.compiling import EXPLANATION
-from site_builder.rubrics.describing import description
-from site_builder.rubrics.explaining import conclusion, explanation, working
+from site_builder.rubrics.auditing import Audit, RuleCache, Subject, Unscorable, audit
+from site_builder.rubrics.compiler import EXPLANATION
+from site_builder.rubrics.explain import conclusion, explanation, working
+from site_builder.rubrics.extends import changes
 from site_builder.rubrics.inputs import Input, near_misses
 from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
-from site_builder.rubrics.model import Boost, Cap, Credit, Entry, Keywords, Output, Part, Rubric, Step, Value
-from site_builder.rubrics.subjects import Memo, Subject, Unscorable
+from site_builder.rubrics.model import (
+    Boost,
+    Cap,
+    Credit,
+    Keywords,
+    NamedRule,
+    Output,
+    Part,
+    Rubric,
+    Step,
+    Value,
+)
+from site_builder.rubrics.prompt import description
 
 __all__ = [
     "EXPLANATION",
@@ -19,13 +29,13 @@ __all__ = [
     "Boost",
     "Cap",
     "Credit",
-    "Entry",
     "Input",
     "Keywords",
-    "Memo",
+    "NamedRule",
     "Output",
     "Part",
     "Rubric",
+    "RuleCache",
     "Step",
     "Subject",
     "Unscorable",

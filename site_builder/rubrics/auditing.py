@@ -1,9 +1,9 @@
-"""One JSON object scored by a rubric, with the working kept."""
+"""What is audited: a JSON object whose fields fit a rubric's inputs."""
 
 from __future__ import annotations
 
 import decimal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
@@ -11,8 +11,23 @@ from typing import Any, Literal, NamedTuple
 from site_builder.core.expressions import Rule, Undefined
 from site_builder.core.problems import ContentError, quoted
 from site_builder.core.values import round_half_up
-from site_builder.rubrics.model import Boost, Cap, Keywords, Output, Part, Rubric, Tier, Value, searching_form
-from site_builder.rubrics.subjects import Reading, Subject, Unscorable
+from site_builder.rubrics.inputs import InputProblem, read_fields
+from site_builder.rubrics.model import (
+    Boost,
+    Cap,
+    Keywords,
+    Output,
+    Part,
+    Rubric,
+    Tier,
+    Value,
+    normalize_for_search,
+)
+
+# One of `Rule.evaluate`, `Rule.holds` and `Rule.number`.
+Evaluator = Callable[[Rule, Any], Any]
+
+_LONGEST_KEY = 2_000
 
 _ZERO, _ONE = Decimal(0), Decimal(1)
 _ARITHMETIC = decimal.Context(prec=60)
@@ -20,7 +35,48 @@ _ARITHMETIC = decimal.Context(prec=60)
 _SETTLED_PLACES = 20
 
 
-class Found(NamedTuple):
+class Unscorable(Exception):
+    """The rubric cannot score this object. The fault lies with the object, not with the rubric."""
+
+    def __init__(self, *complaints: InputProblem) -> None:
+        super().__init__("; ".join(message for _, message, _ in complaints))
+        self.complaints = complaints
+
+
+class RuleCache:
+    """What rules have given. A suite's cases, rubrics and planted faults ask mostly the same things."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[str, Evaluator, tuple[str, ...], str], Any] = {}
+
+    def value(self, reading: Evaluator, rule: Rule, names: Mapping[str, Any]) -> Any:
+        # Unlike equality, repr tells true from 1.
+        read = repr([names[name] for name in rule.names])
+        if len(read) > _LONGEST_KEY:
+            return reading(rule, names)
+        key = rule.text, reading, tuple(rule.names), read
+        if key not in self._given:
+            self._given[key] = reading(rule, names)
+        return self._given[key]
+
+
+class Subject:
+    """`absent` are the inputs that the object left out. Subjects may share a `memo`."""
+
+    def __init__(self, rubric: Rubric, given: Any, memo: RuleCache | None = None) -> None:
+        if not isinstance(given, dict):
+            raise Unscorable(((), "the input is not an object", "give keys with values"))
+        complaints: list[InputProblem] = []
+        self.inputs = read_fields(rubric.inputs, given, (), complaints)
+        if complaints:
+            raise Unscorable(*complaints)
+        self.absent = tuple(
+            name for name, spec in rubric.inputs.items() if given.get(spec.key or name) is None
+        )
+        self.memo = memo or RuleCache()
+
+
+class KeywordMatch(NamedTuple):
     """The keyword that set a value."""
 
     word: str
@@ -29,7 +85,7 @@ class Found(NamedTuple):
     worth: Decimal
 
 
-class Earned(NamedTuple):
+class PartScore(NamedTuple):
     """A part's working: the value of its rule, the boosts that held, and what they came to."""
 
     part: Part
@@ -45,8 +101,8 @@ class Audit:
 
     rubric: Rubric
     subject: Subject
-    keywords: Mapping[str, Found | None]
-    parts: tuple[Earned, ...]
+    keywords: Mapping[str, KeywordMatch | None]
+    parts: tuple[PartScore, ...]
     total: Decimal
     uncapped_score: Decimal
     caps: tuple[Cap, ...]
@@ -64,7 +120,7 @@ class Audit:
 
         Only what the entry can reach is worked out again. This raises as `audit` does.
         """
-        auditing = _Auditing(self.subject, dict(self.names))
+        auditing = _AuditState(self.subject, dict(self.names))
         match entry:
             case Value() | Keywords():
                 same = repr(auditing.value(entry)) == repr(self.names[entry.name])
@@ -87,7 +143,7 @@ class Audit:
         auditing.settle(variant, caps)
         return auditing.outputs(variant)
 
-    def _output_with_part(self, variant: Rubric, new: Earned, auditing: _Auditing) -> dict[str, Any]:
+    def _output_with_part(self, variant: Rubric, new: PartScore, auditing: _AuditState) -> dict[str, Any]:
         old = next(earned for earned in self.parts if earned.part.name == new.part.name)
         if (new.share, new.points) == (old.share, old.points):
             return self.output
@@ -101,21 +157,21 @@ def _limits(caps: tuple[Cap, ...]) -> list[tuple[str, Decimal]]:
 def audit(rubric: Rubric, subject: Subject) -> Audit:
     """Raises `Unscorable` where the score is undefined, and `ContentError` where a rule is at fault."""
     with decimal.localcontext(_ARITHMETIC):
-        return _Auditing(subject, dict(subject.inputs)).audit(rubric)
+        return _AuditState(subject, dict(subject.inputs)).audit(rubric)
 
 
-class _Auditing:
+class _AuditState:
     def __init__(self, subject: Subject, names: dict[str, Any]) -> None:
         self._subject = subject
         self._names = names
-        self._found: dict[str, Found | None] = {}
+        self._found: dict[str, KeywordMatch | None] = {}
 
     def audit(self, rubric: Rubric) -> Audit:
         for value in rubric.values:
             self._names[value.name] = self.value(value)
         return self.scored(rubric, tuple(map(self.earned, rubric.parts)))
 
-    def scored(self, rubric: Rubric, parts: tuple[Earned, ...]) -> Audit:
+    def scored(self, rubric: Rubric, parts: tuple[PartScore, ...]) -> Audit:
         names = self._names
         total = round_half_up(sum((earned.points for earned in parts), _ZERO), _SETTLED_PLACES)
         uncapped = round_half_up(total, rubric.decimals)
@@ -160,14 +216,14 @@ class _Auditing:
         found = self._found[value.name] = _search(value, text, code or "")
         return found.worth if found else _ZERO
 
-    def earned(self, part: Part) -> Earned:
+    def earned(self, part: Part) -> PartScore:
         start = self._surely(part.rule, Rule.number) if part.rule else _ZERO
         if part.rule and not 0 <= start <= 1 and not 0 <= round_half_up(start, _SETTLED_PLACES) <= 1:
             message = f"the part {quoted(part.name)} comes to {start:.6g}, but a share is from 0 to 1"
             raise ContentError.at(part.rule.location, message, "divide by its most, or use clamp(x, 0, 1)")
         boosts = tuple(boost for boost in part.boosts if self._surely(boost.when))
         share = max(_ZERO, min(sum((boost.add for boost in boosts), start), _ONE))
-        return Earned(part, start, boosts, share, share * part.weight)
+        return PartScore(part, start, boosts, share, share * part.weight)
 
     def standing(self, cap: Cap) -> Literal["applies", "lifted"] | None:
         """A cap that is surely lifted may have an unknown condition. Any other doubt leaves no score."""
@@ -188,13 +244,13 @@ class _Auditing:
                 return step.value if holds else None
         return output.steps[-1].value
 
-    def _maybe(self, rule: Rule, reading: Reading = Rule.evaluate) -> Any:
+    def _maybe(self, rule: Rule, reading: Evaluator = Rule.evaluate) -> Any:
         try:
             return self._subject.memo.value(reading, rule, self._names)
         except Undefined:
             return None
 
-    def _surely(self, rule: Rule, reading: Reading = Rule.holds) -> Any:
+    def _surely(self, rule: Rule, reading: Evaluator = Rule.holds) -> Any:
         try:
             return self._subject.memo.value(reading, rule, self._names)
         except Undefined as error:
@@ -210,14 +266,14 @@ class _Auditing:
         return text
 
 
-def _search(keywords: Keywords, text: str, code: str) -> Found | None:
+def _search(keywords: Keywords, text: str, code: str) -> KeywordMatch | None:
     """The first keyword of the best tier. Where no lexicon is meant for the code, all of them count."""
-    text, code, lexicons = searching_form(text), code.strip().upper(), keywords.lexicons
+    text, code, lexicons = normalize_for_search(text), code.strip().upper(), keywords.lexicons
     if any(code in lexicon.codes for lexicon in lexicons):
         lexicons = tuple(lexicon for lexicon in lexicons if code in lexicon.codes or not lexicon.codes)
     for tier, worth in sorted(keywords.tiers.items(), key=lambda item: -item[1]):
         for lexicon in lexicons:
             for word in lexicon.words.get(tier, ()):
                 if word in text:
-                    return Found(word, tier, lexicon.name, worth)
+                    return KeywordMatch(word, tier, lexicon.name, worth)
     return None

@@ -14,7 +14,7 @@ from site_builder.core.documents import KeyPath, Model, Number, Text
 from site_builder.core.problems import quoted, suggest
 
 # What is wrong with a value: its place in the object, the fault, and what to do.
-Complaint = tuple[KeyPath, str, str]
+InputProblem = tuple[KeyPath, str, str]
 
 BARE = "bare"
 
@@ -82,12 +82,12 @@ class Input(Model):
     def _check_default(self) -> None:
         if self.optional:
             raise ValueError("an input with a default is never unknown; keep 'default' or 'optional'")
-        complaints: list[Complaint] = []
+        complaints: list[InputProblem] = []
         self.read(self.default, ("default",), complaints)
         if complaints:
             raise ValueError("; ".join(complaints[0][1:]))
 
-    def read(self, value: Any, path: KeyPath, complaints: list[Complaint]) -> Any:
+    def read(self, value: Any, path: KeyPath, complaints: list[InputProblem]) -> Any:
         """The value as rules see it: defaults in place, text in composed form, null entries gone."""
         value = self.default if value is None else value
         if value is None:
@@ -103,7 +103,7 @@ class Input(Model):
             return None
         return self._inside(value, path, complaints)
 
-    def _inside(self, value: Any, path: KeyPath, complaints: list[Complaint]) -> Any:
+    def _inside(self, value: Any, path: KeyPath, complaints: list[InputProblem]) -> Any:
         if self.fields is not None:
             fields = read_fields(self.fields, value, path, complaints)
             return {**fields, BARE: False} if self.shorthand else fields
@@ -146,7 +146,7 @@ class Input(Model):
 
 
 def read_fields(
-    fields: Mapping[str, Input], given: Mapping[str, Any], path: KeyPath, complaints: list[Complaint]
+    fields: Mapping[str, Input], given: Mapping[str, Any], path: KeyPath, complaints: list[InputProblem]
 ) -> dict[str, Any]:
     """The declared fields of an object. Its other keys are no concern of the rubric."""
     return {
@@ -155,7 +155,7 @@ def read_fields(
     }
 
 
-def near_misses(fields: Mapping[str, Input], given: Mapping[str, Any]) -> Iterator[Complaint]:
+def near_misses(fields: Mapping[str, Input], given: Mapping[str, Any]) -> Iterator[InputProblem]:
     """Keys that are not read, yet look meant for an absent input, as `reviews` for `review_count`."""
     read = [field.key or name for name, field in fields.items()]
     absent = {_letters(key): key for key in read if given.get(key) is None}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from site_builder.core.documents import Document, find_document, read_document
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
-from site_builder.rubrics.compiling import compile_rubric
-from site_builder.rubrics.extending import extend
+from site_builder.rubrics.compiler import compile_rubric
+from site_builder.rubrics.extends import extend
 from site_builder.rubrics.model import Rubric
 
 _SUFFIXES = (".yaml", ".yml", ".json")

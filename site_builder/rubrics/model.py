@@ -35,7 +35,7 @@ class Credit(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class NamedRule:
     """A named rule. `reading` tells how the file reads its source where the source is silent."""
 
     name: str
@@ -44,7 +44,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Value(Entry):
+class Value(NamedRule):
     rule: Rule
 
     @property
@@ -62,7 +62,7 @@ class Lexicon:
 
 
 @dataclass(frozen=True)
-class Keywords(Entry):
+class Keywords(NamedRule):
     """A named value: the worth of the best tier that has a keyword in `text`, or else 0."""
 
     text: Rule
@@ -76,13 +76,13 @@ class Keywords(Entry):
 
 
 @dataclass(frozen=True)
-class Boost(Entry):
+class Boost(NamedRule):
     add: Decimal
     when: Rule
 
 
 @dataclass(frozen=True)
-class Part(Entry):
+class Part(NamedRule):
     """Its share is `rule` plus the boosts that hold, kept from 0 to 1. Its points are share × weight."""
 
     weight: Decimal
@@ -91,7 +91,7 @@ class Part(Entry):
 
 
 @dataclass(frozen=True)
-class Cap(Entry):
+class Cap(NamedRule):
     at: Decimal
     when: Rule
     unless: Rule | None
@@ -111,7 +111,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Output(Entry):
+class Output(NamedRule):
     """The value of `rule`, or else that of the first step that holds. The last step always does."""
 
     rule: Rule | None
@@ -154,6 +154,6 @@ class Rubric:
         return sum((part.weight for part in self.parts), Decimal(0))
 
 
-def searching_form(text: str) -> str:
+def normalize_for_search(text: str) -> str:
     """Lower case, composed. Not `casefold`, which would find a keyword that ends in "s" inside "ß"."""
     return unicodedata.normalize("NFC", text.lower())

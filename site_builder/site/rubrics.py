@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import counted, listed, number
-from site_builder.rubrics import Entry, Input, Keywords, Output, Rubric, Value, changes
+from site_builder.rubrics import Input, Keywords, NamedRule, Output, Rubric, Value, changes
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page, slug
 from site_builder.site.page import STUDIES, Link, Page
@@ -23,7 +23,7 @@ class KeywordList:
 
 def pages(rubric: Rubric) -> Iterator[Page]:
     boosts = [boost for part in rubric.parts for boost in part.boosts]
-    entries: list[Entry] = [*rubric.parts, *boosts, *rubric.caps, *rubric.outputs, *rubric.values]
+    entries: list[NamedRule] = [*rubric.parts, *boosts, *rubric.caps, *rubric.outputs, *rubric.values]
     context = {
         "rubric": rubric,
         "base": Link(rubric.base.title, rubric_page(rubric.base.id)) if rubric.base else None,
@@ -62,7 +62,7 @@ def _lead(rubric: Rubric) -> str:
     return f"{lead}.{caps}{tiers}"
 
 
-def _name(entry: Entry) -> Cell:
+def _name(entry: NamedRule) -> Cell:
     return Cell(entry.name, note=entry.says, marks=("our reading",) if entry.reading else ())
 
 

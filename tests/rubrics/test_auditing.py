@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from site_builder.rubrics import Memo, Subject, Unscorable, audit, conclusion, explanation, working
+from site_builder.rubrics import RuleCache, Subject, Unscorable, audit, conclusion, explanation, working
 from tests.rubrics.making import ESSAY, audited, refusals, rubric_of
 
 WORDS = """
@@ -126,7 +126,7 @@ def test_keywords(tmp_path, text, land, score):
 
 def test_a_shared_memo_tells_true_from_1(tmp_path):
     rubric = rubric_of(tmp_path, "{inputs: {x: list}, parts: {p: {weight: 1, rule: 1 if true in x else 0}}}")
-    memo = Memo()
+    memo = RuleCache()
     assert [audit(rubric, Subject(rubric, {"x": [x]}, memo)).score for x in (True, 1)] == [1, 0]
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from site_builder.core.documents import load_json
 from site_builder.core.problems import Problems
-from site_builder.rubrics import Keywords, Memo, Subject, audit, description, load_rubrics
+from site_builder.rubrics import Keywords, RuleCache, Subject, audit, description, load_rubrics
 from tests.rubrics.making import audited
 
 LEXICONS = {"ES": "es", "IT": "it", "US": "en-US", "GB": "en-UK", "UK": "en-UK", "FR": "fr", "PT": "pt"}
@@ -94,7 +94,7 @@ def some_shop(chance, published):
 
 
 def test_it_scores_as_a_plain_implementation_does(rubric, published):
-    chance, memo, seen = random.Random(16), Memo(), set()
+    chance, memo, seen = random.Random(16), RuleCache(), set()
     for _ in range(1_500):
         shop = some_shop(chance, published)
         output = audit(rubric, Subject(rubric, shop, memo)).output

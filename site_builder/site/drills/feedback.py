@@ -1,17 +1,18 @@
 """One rater's feedback: as a page to print, and as a section of the auditor's page."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from site_builder.core.phrasing import counted, figure
+from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.problems import ContentError, quoted, suggest
 from site_builder.site import cells
-from site_builder.site.drills.rater_tables import feedback_path, names, outcome
+from site_builder.site.addresses import slug, study_page
 from site_builder.site.page import Fragment, Page, below
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.drills import Drill, DrillResult, evaluate
-from site_builder.studies.drills.findings import LESSONS
-from site_builder.studies.drills.grading import Distance, Grade, Line
+from site_builder.studies.drills.grading import Grade, GradedRow, ScoreError
+from site_builder.studies.drills.mistakes import LESSONS, Mistake
 from site_builder.studies.drills.rules import LETTERS, exact
 
 
@@ -60,7 +61,7 @@ def auditor_section(result: DrillResult, auditor_id: str) -> Fragment | None:
 def _shared(result: DrillResult, grade: Grade) -> dict[str, Any]:
     return {
         "grade": grade,
-        "outcome": outcome(grade),
+        "outcome": outcome_cell(grade),
         "withheld": result.evidence is None,
         "lessons": [
             (LESSONS[mistake], mistake in grade.traps, [f for f in grade.findings if f.mistake == mistake])
@@ -77,7 +78,7 @@ def _verdict(result: DrillResult, grade: Grade) -> str:
         blends = "equals the key's" if grade.exact else f"is within {within} of the key's"
         return f"Passed: no trap, no slip, and every blend {blends}."
     faults = [
-        f"the {names(found)} {kind if len(found) == 1 else kind + 's'}"
+        f"the {mistake_names(found)} {kind if len(found) == 1 else kind + 's'}"
         for found, kind in ((grade.traps, "trap"), (grade.slips, "slip"))
         if found
     ]
@@ -109,7 +110,7 @@ def _sheet(grade: Grade) -> Table:
     return Table("sheet", "The sheet as handed in", columns, [*map(_line, grade.lines)], note, sortable=False)
 
 
-def _line(line: Line) -> list[Cell | str]:
+def _line(line: GradedRow) -> list[Cell | str]:
     entry, key = line.entry, line.key
     flagged, duplicate = ("yes" if flag else "no" for flag in (entry.convergence, key.duplicate))
     return [
@@ -117,7 +118,7 @@ def _line(line: Line) -> list[Cell | str]:
         _beside(entry.actual, key.scores.actual),
         _beside(entry.potential, key.scores.potential),
         _beside(
-            entry.novelty, key.scores.novelty if entry.novelty == key.scores.novelty else key.novelty_given
+            entry.novelty, key.scores.novelty if entry.novelty == key.scores.novelty else key.uncapped_novelty
         ),
         _beside(entry.blend, key.blend),
         cells.absent("blank") if entry.baseline is None else cells.number(entry.baseline),
@@ -147,6 +148,22 @@ def _distances(grade: Grade) -> Table:
     return Table("distances", "Distance from the key", columns, rows, empty="No scores.", sortable=False)
 
 
-def _lean(distance: Distance) -> Cell:
+def _lean(distance: ScoreError) -> Cell:
     side = "higher" if distance.lean > 0 else "lower"
     return Cell(f"{figure(abs(distance.lean), 2, [0])} {side}" if distance.lean else "none", distance.lean)
+
+
+def feedback_path(drill_id: str, auditor_id: str) -> str:
+    return study_page("drills", drill_id, f"attempts/{slug(auditor_id)}.html")
+
+
+def outcome_cell(grade: Grade) -> Cell:
+    if grade.failure:
+        return cells.status("no usable reply", "warn", grade.failure)
+    if grade.passed:
+        return cells.status("passed", "good", "exact" if grade.exact else "")
+    return cells.status("not passed", "bad")
+
+
+def mistake_names(mistakes: Sequence[Mistake]) -> str:
+    return listed(LESSONS[mistake].name for mistake in mistakes)

@@ -1,21 +1,31 @@
 """A drill's own page."""
 
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
+from site_builder.core.phrasing import listed, number
 from site_builder.site import cells
-from site_builder.site.drills import key_tables, rater_tables
+from site_builder.site.drills.feedback import feedback_path, mistake_names, outcome_cell
 from site_builder.site.drills.worksheet import rule_words, worksheet_paths
 from site_builder.site.page import Page, front_page
-from site_builder.site.table import Cell, Column, Table
+from site_builder.site.table import Cell, Column, Row, Table, Tone
 from site_builder.studies.drills import DrillResult
-from site_builder.studies.drills.findings import LESSONS
-from site_builder.studies.drills.grading import real_grades
-from site_builder.studies.drills.result import Evidence
-from site_builder.studies.drills.solution import agreeing
+from site_builder.studies.drills.grading import Grade, RaterAgreement, without_demonstrations
+from site_builder.studies.drills.mistakes import LESSONS, TRAPS
+from site_builder.studies.drills.result import DrillEvidence
+from site_builder.studies.drills.rules import BANDS, LETTERS, BandName
+from site_builder.studies.drills.solution import ScoredCandidate, Solution, agreeing
+from site_builder.studies.drills.worksheet import Worksheet
+from site_builder.studies.summary import Standing
+
+_TONES: dict[BandName, Tone] = {"STRONG_AGREE": "good", "AGREE": "neutral", "DIVERGE": "warn"}
+# More candidates than this would not fit across a page.
+_MOST_COLUMNS = 5
 
 
 def drill_page(result: DrillResult) -> Page:
-    checks, real = result.summary.checks, real_grades(result.grades)
+    checks, real = result.summary.checks, without_demonstrations(result.grades)
     context = {
         "result": result,
         "rules": rule_words(result.rules),
@@ -23,28 +33,28 @@ def drill_page(result: DrillResult) -> Page:
         "checks_passed": sum(check.passed for check in checks),
         "attempts_passed": sum(grade.passed for grade in real),
         "attempts_made": len(real),
-        "self_test": _self_test(result),
-        "attempts": rater_tables.attempts(result),
-        "mistakes": rater_tables.mistakes(result.grades),
-        "alphas": result.agreement and rater_tables.alphas(result.agreement),
-        "spreads": result.agreement and rater_tables.spreads(result.agreement),
-        "key": result.evidence and _key(result, result.evidence),
+        "self_test": _self_test_table(result),
+        "attempts": _attempts_table(result),
+        "mistakes": _mistakes_table(result.grades),
+        "alphas": result.agreement and _alphas_table(result.agreement),
+        "spreads": result.agreement and _spreads_table(result.agreement),
+        "key": result.evidence and _key_context(result, result.evidence),
     }
     return front_page(result.summary, "drills/drill.html", context)
 
 
-def _key(result: DrillResult, evidence: Evidence) -> dict[str, Any]:
+def _key_context(result: DrillResult, evidence: DrillEvidence) -> dict[str, Any]:
     solution = evidence.solution
     page, blank = worksheet_paths(result.summary.id)
     return {
         "solution": solution,
         "agreeing": agreeing(solution.tally),
         "families_agreeing": agreeing(solution.family_tally),
-        "ranking": key_tables.ranking(solution),
-        "tally": key_tables.tally(solution),
-        "duplicates": key_tables.duplicates(solution),
-        "dimensions": key_tables.dimensions(solution, evidence.worksheet),
-        "unknowns": key_tables.unknowns(solution),
+        "ranking": _ranking_table(solution),
+        "tally": _tally_table(solution),
+        "duplicates": _duplicates_table(solution),
+        "dimensions": _dimension_tables(solution, evidence.worksheet),
+        "unknowns": _unknowns_table(solution),
         "debrief": [(LESSONS[replay.trap], replay) for replay in evidence.debrief],
         "score_names": evidence.worksheet.score_names,
         "worksheet": page,
@@ -52,7 +62,7 @@ def _key(result: DrillResult, evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _self_test(result: DrillResult) -> Table:
+def _self_test_table(result: DrillResult) -> Table:
     rows: list[list[Cell | str]] = [
         [check.says, cells.status(*(("passed", "good") if check.passed else ("failed", "bad"))), check.detail]
         for check in result.summary.checks
@@ -67,3 +77,208 @@ def _self_test(result: DrillResult) -> Table:
         empty="The drill states no answer key, so there is nothing to check.",
         sortable=False,
     )
+
+
+def _ranking_table(solution: Solution) -> Table:
+    columns = [
+        Column("Rank", numeric=True, term="drill-ranking"),
+        Column("Candidate", wide=True),
+        *(Column(letter, numeric=True) for letter in LETTERS.values()),
+        Column("Sum", numeric=True),
+        Column("Blend", numeric=True, term="blend"),
+        Column("Gap", numeric=True),
+        Column("Band", term="drill-bands"),
+    ]
+    rows = [
+        [
+            cells.count(one.rank),
+            Cell(one.id, note=one.title, marks=_marks(one)),
+            *map(_exact, one.scores[:2]),
+            Cell(number(one.scores.novelty, 12), one.scores.novelty, "capped" if one.capped else ""),
+            _exact(one.raw),
+            _exact(one.blend),
+            _exact(one.gap),
+            cells.status(one.band, _TONES[one.band]),
+        ]
+        for one in solution.ranked
+    ]
+    note = f"The gap is the distance from the baseline of {number(solution.rules.baseline)}."
+    return Table("candidates", "The candidates, by blend", columns, rows, note, heading=1)
+
+
+def _exact(value: Decimal) -> Cell:
+    return cells.number(value, 12)
+
+
+def _marks(one: ScoredCandidate) -> tuple[str, ...]:
+    return (*(["duplicate"] if one.duplicate else []), *([] if one.verified else ["unverified"]))
+
+
+def _tally_table(solution: Solution) -> Table:
+    columns = [
+        Column("Band", term="drill-bands"),
+        Column("Gap"),
+        Column("Candidates", numeric=True),
+        Column("Families", numeric=True, term="convergence"),
+    ]
+    rows: list[Row] = [
+        Row(
+            [
+                cells.status(band, _TONES[band]),
+                solution.rules.range_in_words(band),
+                cells.count(solution.tally[band]),
+                cells.count(solution.family_tally[band]),
+            ]
+        )
+        for band in BANDS
+    ]
+    totals = map(cells.count, (len(solution.candidates), len(solution.originals)))
+    rows.append(Row(["All", "", *totals], apart=True))
+    note = "A family counts once, in the band of its first listed candidate."
+    return Table("tally", "Agreement with the baseline", columns, rows, note, sortable=False)
+
+
+def _duplicates_table(solution: Solution) -> Table:
+    rows = [
+        [
+            one.id,
+            found.original or cells.absent("not named"),
+            "declared" if found.overlap is None else "found from the content",
+            cells.absent("not measured")
+            if found.overlap is None
+            else cells.figure(found.overlap, 2, [0.5, 1]),
+        ]
+        for one in solution.candidates
+        if (found := one.duplicate)
+    ]
+    columns = [
+        Column("Duplicate"),
+        Column("Repeats"),
+        Column("How it is known"),
+        Column("Word overlap", numeric=True, term="convergence"),
+    ]
+    note = "A duplicate is scored and ranked, and is never independent evidence."
+    return Table("duplicates", "Near-duplicates", columns, rows, note, "No candidate repeats another.")
+
+
+def _dimension_tables(solution: Solution, worksheet: Worksheet) -> list[Table]:
+    ranked = solution.ranked
+    tables: list[Table] = []
+    for start in range(0, len(ranked) if worksheet.dimensions else 0, _MOST_COLUMNS):
+        group = ranked[start : start + _MOST_COLUMNS]
+        columns = [
+            Column("Dimension", wide=True),
+            Column("Informs"),
+            *(Column(one.id, True) for one in group),
+        ]
+        rows: list[list[Cell | str]] = [
+            [
+                Cell(f"{code} {dimension.name}", note=dimension.meaning),
+                LETTERS[dimension.informs] if dimension.informs else "none",
+                *(cells.number(one.anchors.get(code)) for one in group),
+            ]
+            for code, dimension in worksheet.dimensions.items()
+        ]
+        name = f"anchors-{len(tables) + 1}" if tables else "anchors"
+        caption = "Each dimension, from 0 to 100" + (", continued" if tables else "")
+        tables.append(Table(name, caption, columns, rows, sortable=False))
+    return tables
+
+
+def _unknowns_table(solution: Solution) -> Table:
+    columns = [Column("Field", wide=True), Column("Value", term="unknown-fields"), Column("Of", wide=True)]
+    rows: list[list[Cell | str]] = [
+        [Cell(unknown.name, note=unknown.note), cells.absent(), listed(unknown.candidates)]
+        for unknown in solution.unknowns
+    ]
+    note = "None of these enters a sum or an average. A field that a family shares is counted once."
+    empty = "The drill lists no unknown field."
+    return Table("unknown-fields", "What nobody has measured", columns, rows, note, empty, sortable=False)
+
+
+def _attempts_table(result: DrillResult) -> Table:
+    columns = [
+        Column("Rank", numeric=True),
+        Column("Rater"),
+        Column("Outcome", term="passing-a-drill"),
+        Column("Mean blend error", numeric=True, term="mean-blend-error"),
+        Column("Judgment error", numeric=True, term="judgment-and-procedure"),
+        Column("Traps", term="traps"),
+        Column("Slips", term="slips"),
+        Column("Feedback"),
+    ]
+    rows = [
+        _attempt(result.summary.id, grade, standing)
+        for grade, standing in zip(result.grades, result.summary.standings, strict=True)
+    ]
+    note = (
+        f"Errors are in points of blend, over the {result.candidates:,} fixed candidates. "
+        "Judgment error is what is left when the rater's arithmetic is put right."
+    )
+    return Table("standings", "Attempts, by mean blend error", columns, rows, note, "No attempt yet.", 1)
+
+
+def _attempt(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str]:
+    ungraded = cells.absent("not graded")
+    judgment = grade.judgment
+    return [
+        cells.absent("unranked") if standing.rank is None else cells.count(standing.rank),
+        cells.auditor(grade.auditor),
+        outcome_cell(grade),
+        cells.absent(standing.shown) if standing.score is None else Cell(standing.shown, standing.score),
+        cells.figure(judgment.mean, 2, [0]) if judgment and grade.complete else cells.absent(standing.shown),
+        ungraded if grade.failure else mistake_names(grade.traps) or "none",
+        ungraded if grade.failure else mistake_names(grade.slips) or "none",
+        Cell("read", path=feedback_path(drill_id, grade.auditor.id)),
+    ]
+
+
+def _mistakes_table(grades: Sequence[Grade]) -> Table:
+    graded = [grade for grade in without_demonstrations(grades) if not grade.failure]
+    counts = {mistake: sum(mistake in grade.mistakes for grade in graded) for mistake in LESSONS}
+    rows: list[list[Cell | str]] = [
+        [
+            LESSONS[mistake].name,
+            "trap" if mistake in TRAPS else "slip",
+            Cell(f"{count}/{len(graded)}", count),
+            LESSONS[mistake].rule,
+        ]
+        for mistake, count in sorted(counts.items(), key=lambda entry: -entry[1])
+        if count
+    ]
+    columns = [Column("Mistake"), Column("Kind"), Column("Attempts", True), Column("The rule", wide=True)]
+    note = "Demonstrations are not counted." if any(one.auditor.demonstration for one in grades) else ""
+    empty = f"No rater has a trap or a slip. {note}"
+    return Table("mistakes", "What to go over with the group", columns, rows, note, empty, sortable=False)
+
+
+def _alphas_table(agreement: RaterAgreement) -> Table:
+    figures = {"Blend": agreement.blend, **{LETTERS[name]: one for name, one in agreement.by_score.items()}}
+    columns = [Column("Figure"), Column("Alpha", True, "agreement-among-raters"), Column("Candidates", True)]
+    rows: list[list[Cell | str]] = [
+        [name, cells.coefficient(alpha, 2), cells.count(alpha.n)] for name, alpha in figures.items()
+    ]
+    caption = f"Agreement among {agreement.raters} raters"
+    note = (
+        "1 is full agreement and 0 is chance. With so few candidates as a drill has, it is only indicative."
+    )
+    return Table("alphas", caption, columns, rows, note, sortable=False)
+
+
+def _spreads_table(agreement: RaterAgreement) -> Table | None:
+    if not agreement.spreads:
+        return None
+    columns = [
+        Column("Candidate"),
+        *(Column(t, True) for t in ("Key", "Lowest", "Median", "Highest", "Raters")),
+    ]
+    rows: list[list[Cell | str]] = [
+        [
+            one.candidate,
+            *map(cells.number, (one.key, one.lowest, one.middle, one.highest)),
+            cells.count(one.raters),
+        ]
+        for one in sorted(agreement.spreads, key=lambda one: one.lowest - one.highest)
+    ]
+    note = "The widest spread comes first: that is the candidate to discuss."
+    return Table("spreads", "The blends that the raters' scores give", columns, rows, note)

@@ -9,7 +9,7 @@ from site_builder.site.downloads import table_csv
 from site_builder.site.page import STUDIES, File, Page
 from site_builder.site.table import Column, Table
 from site_builder.studies.drills import Drill
-from site_builder.studies.drills.entries import COLUMNS
+from site_builder.studies.drills.attempts import COLUMNS
 from site_builder.studies.drills.rules import BANDS, LETTERS, NOVELTY_MARGIN, Rules, exact
 from site_builder.studies.drills.worksheet import Worksheet
 

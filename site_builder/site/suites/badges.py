@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from site_builder.site.suites import words
-from site_builder.studies.suites import Graded, SuiteResult
+from site_builder.site.suites import wording
+from site_builder.studies.suites import EntrantResult, SuiteResult
 
 _COLOURS = {"good": "#1a6636", "warn": "#855200", "bad": "#a82a22", "neutral": "#565e68"}
 _PADDING = 8
@@ -41,13 +41,13 @@ class Badge:
         )
 
 
-def badge(result: SuiteResult, entrant: Graded) -> Badge:
-    level, tone = words.level(entrant)
+def badge(result: SuiteResult, entrant: EntrantResult) -> Badge:
+    level, tone = wording.level(entrant)
     marks = [mark for mark in entrant.marks if mark not in ("reference", "stale")]
     marks += ["demonstration"] if entrant.auditor.demonstration else []
     message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
-    shortfall = words.shortfall(entrant) if entrant.level == "partial" else ""
-    return Badge(words.shortened(_plain(result.standard), 80), message, _COLOURS[tone], _plain(shortfall))
+    shortfall = wording.shortfall(entrant) if entrant.level == "partial" else ""
+    return Badge(wording.shortened(_plain(result.standard), 80), message, _COLOURS[tone], _plain(shortfall))
 
 
 def _plain(text: str) -> str:

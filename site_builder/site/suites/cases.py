@@ -10,9 +10,9 @@ from site_builder.rubrics import Audit, conclusion, working
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page
 from site_builder.site.page import Link, Page, below
-from site_builder.site.suites import paths, words
+from site_builder.site.suites import paths, wording
 from site_builder.site.table import Cell, Column, Row, Table
-from site_builder.studies.suites import CaseResult, Graded, SuiteResult, Verdict
+from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
 _MOST_TEXT = 20_000
 
@@ -30,14 +30,14 @@ def case_pages(result: SuiteResult) -> Iterator[Page]:
         verdicts = [(entrant, entrant.verdicts[case.id]) for entrant in result.entrants]
         context = {
             "case": case,
-            "description": words.shortened(case.description, _MOST_TEXT),
-            "note": words.shortened(case.note, _MOST_TEXT),
+            "description": wording.shortened(case.description, _MOST_TEXT),
+            "note": wording.shortened(case.note, _MOST_TEXT),
             "answers": _answers(result, case),
             "errors": [
-                (e.auditor, v.reason, words.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
+                (e.auditor, v.reason, wording.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
             ],
             "workings": _workings(verdicts),
-            "input": words.shown(case.input, _MOST_TEXT, indent=2),
+            "input": wording.shown(case.input, _MOST_TEXT, indent=2),
             "inputs_file": paths.inputs_file(result),
             "credit": result.credit,
             "previous": links[place - 1] if place else None,
@@ -49,7 +49,7 @@ def case_pages(result: SuiteResult) -> Iterator[Page]:
         )
 
 
-def _lead(case: CaseResult, verdicts: list[tuple[Graded, Verdict]]) -> str:
+def _lead(case: CaseResult, verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> str:
     current = [(entrant, verdict) for entrant, verdict in verdicts if not entrant.stale]
     others = [entrant.auditor.name for entrant, verdict in current if verdict.status != "passed"]
     if case.failed_by_all:
@@ -69,19 +69,19 @@ def _answers(result: SuiteResult, case: CaseResult) -> Table:
     fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
     wanted = map(case.expected, fields)
     expected = [
-        Cell(words.shortened(text, 1_000)) if text else cells.absent("not checked") for text in wanted
+        Cell(wording.shortened(text, 1_000)) if text else cells.absent("not checked") for text in wanted
     ]
     rows = [Row(["Expected", "", *expected], apart=True)]
     for entrant in result.entrants:
         verdict = entrant.verdicts[case.id]
-        outcome = words.verdict_cell(verdict, verdict.reason)
+        outcome = wording.verdict_cell(verdict, verdict.reason)
         answered = [_answered(verdict, field) for field in fields]
         rows.append(Row([cells.auditor(entrant.auditor, entrant.marks), outcome, *answered]))
     columns = [Column("Entrant"), Column("Outcome", term="case-outcome"), *map(Column, fields)]
     return Table("answered", "Expected and answered", columns, rows, sortable=False)
 
 
-def _answered(verdict: Verdict, field: str) -> Cell:
+def _answered(verdict: CaseVerdict, field: str) -> Cell:
     if verdict.status in ("errored", "unanswered"):
         return cells.absent("stale" if verdict.stale else "none")
     if field not in verdict.answered:
@@ -89,11 +89,11 @@ def _answered(verdict: Verdict, field: str) -> Cell:
     value = verdict.answered[field]
     figure = value if isinstance(value, int | Decimal) and not isinstance(value, bool) else None
     if field in verdict.wrong:
-        return Cell(words.shown(value), figure, note="wrong", tone="bad")
-    return Cell(words.shown(value), figure)
+        return Cell(wording.shown(value), figure, note="wrong", tone="bad")
+    return Cell(wording.shown(value), figure)
 
 
-def _workings(verdicts: list[tuple[Graded, Verdict]]) -> list[Working]:
+def _workings(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[Working]:
     """The first rubric's working as a table, and in brief that of each other whose output differs."""
     audits = [(entrant, verdict.audit) for entrant, verdict in verdicts if verdict.audit]
     audits.sort(key=lambda pair: not pair[0].is_reference)

@@ -3,10 +3,10 @@
 from site_builder.core.phrasing import listed
 from site_builder.site.addresses import rubric_page, slug
 from site_builder.site.page import Fragment, Link
-from site_builder.site.suites import paths, words
+from site_builder.site.suites import paths, wording
 from site_builder.site.suites.badges import badge
 from site_builder.site.table import Cell, Column, Table
-from site_builder.studies.suites import CaseResult, Graded, SuiteResult, Verdict
+from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
 
 def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
@@ -16,8 +16,8 @@ def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
     context = {
         "result": result,
         "entrant": entrant,
-        "level": words.level(entrant),
-        "margins": words.margins(result),
+        "level": wording.level(entrant),
+        "margins": wording.margins(result),
         "rubric": Link(entrant.rubric.title, rubric_page(entrant.rubric.id)) if entrant.rubric else None,
         "not_passed": _not_passed(result, entrant),
         "badge": badge(result, entrant),
@@ -27,11 +27,11 @@ def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
     return Fragment("suites/entrant.html", context)
 
 
-def _not_passed(result: SuiteResult, entrant: Graded) -> Table:
+def _not_passed(result: SuiteResult, entrant: EntrantResult) -> Table:
     rows: list[list[Cell | str]] = [
         [
             Cell(case.id, path=paths.case_page(result, case.id)),
-            words.verdict_cell(verdict),
+            wording.verdict_cell(verdict),
             _why(verdict, case),
         ]
         for case in result.cases
@@ -41,13 +41,13 @@ def _not_passed(result: SuiteResult, entrant: Graded) -> Table:
     return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=100)
 
 
-def _why(verdict: Verdict, case: CaseResult) -> str:
+def _why(verdict: CaseVerdict, case: CaseResult) -> str:
     if not verdict.wrong:
         return verdict.reason or "no answer"
     if not case.expectations:
         return f"wrong {listed(verdict.wrong)}"
-    given = {field: words.shown(value, 120) for field, value in verdict.answered.items()}
+    given = {field: wording.shown(value, 120) for field, value in verdict.answered.items()}
     return "; ".join(
-        f"{field} is {given.get(field, 'left out')}, not {words.shortened(case.expected(field), 120)}"
+        f"{field} is {given.get(field, 'left out')}, not {wording.shortened(case.expected(field), 120)}"
         for field in verdict.wrong
     )

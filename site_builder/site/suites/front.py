@@ -1,6 +1,7 @@
 """A suite's own page: who conforms, case by case, and where the suite has holes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import listed
@@ -8,14 +9,29 @@ from site_builder.records import Usage
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page
 from site_builder.site.page import Page, front_page
-from site_builder.site.suites import paths, words
-from site_builder.site.suites.holes import holes
-from site_builder.site.table import Cell, Column, Table
-from site_builder.studies.suites import Graded, SuiteResult
+from site_builder.site.suites import paths, wording
+from site_builder.site.table import Cell, Column, Row, Table
+from site_builder.studies.suites import EntrantResult, FaultResult, SuiteResult
 
 _COLUMNS_A_TABLE = 6
 _MOST_CELLS = 4_000
 _SOURCES = {"computed": "computed", "recorded": "recorded", "self_reported": "handed in"}
+
+# The gravest first: a rule that can go missing matters more than a clause that can.
+_ASPECTS = {
+    "weight": "The weight of",
+    "boost": "The worth of",
+    "cap": "The presence of",
+    "cap value": "The value of",
+    "lift": "The lift of",
+    "keywords": "Among keywords",
+    "tier": "The start of",
+    "condition": "The condition of",
+}
+_REMEDIES = (
+    "Tighten: the fault changes that case's output, but within what the case allows."
+    " Add a case: it changes the output of none."
+)
 
 
 def suite_page(result: SuiteResult) -> Page:
@@ -27,7 +43,7 @@ def suite_page(result: SuiteResult) -> Page:
         "matrices": list(_matrices(result)),
         "hopeless": [case.id for case in result.cases if case.failed_by_all],
         "calls": _calls(result.entrants),
-        "holes": holes(result) if result.mutations else None,
+        "faults": _fault_tables(result) if result.mutations else None,
         "rubric_page": rubric_page(result.rubric.id) if result.rubric else None,
         "inputs_file": paths.inputs_file(result),
         "header": dump_json({**header, "name": "Your agent", "kind": "program"}),
@@ -53,13 +69,15 @@ def _entrants(result: SuiteResult) -> Table:
             cells.absent()
             if entrant.stale
             else Cell(standing.shown, entrant.passed, _SOURCES[entrant.source]),
-            cells.status(*words.level(entrant)),
-            *([words.nearness_cell(entrant)] if near else []),
-            Cell(words.shortfall(entrant) or "None."),
+            cells.status(*wording.level(entrant)),
+            *([wording.nearness_cell(entrant)] if near else []),
+            Cell(wording.shortfall(entrant) or "None."),
         ]
         for entrant, standing in zip(result.entrants, result.summary.standings, strict=True)
     ]
-    note = f"Near the reference: {words.margins(result)} of its answer. It changes no level." if near else ""
+    note = (
+        f"Near the reference: {wording.margins(result)} of its answer. It changes no level." if near else ""
+    )
     return Table(
         "ranking", "Entrants, by cases passed", columns, rows, note, "Nobody has entered yet.", heading=1
     )
@@ -81,7 +99,7 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
                     path=paths.case_page(result, case.id),
                     marks=("every entrant fails",) if case.failed_by_all else (),
                 ),
-                *(words.verdict_cell(v := e.verdicts[case.id], listed(v.wrong, most=2)) for e in group),
+                *(wording.verdict_cell(v := e.verdicts[case.id], listed(v.wrong, most=2)) for e in group),
             ]
             for case in cases
         ]
@@ -93,7 +111,7 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
         yield Table(f"outcomes-{start // _COLUMNS_A_TABLE + 1}", caption, columns, rows, note, limit=limit)
 
 
-def _calls(entrants: Sequence[Graded]) -> Table | None:
+def _calls(entrants: Sequence[EntrantResult]) -> Table | None:
     titles = ["Replies", "Unusable", "No reply", "Tokens in", "Tokens out", "Spend", "Mean latency"]
     columns = [Column("Entrant"), *(Column(title, numeric=True) for title in titles)]
     rows = [[cells.auditor(entrant.auditor), *_usage(entrant.usage)] for entrant in entrants if entrant.usage]
@@ -107,3 +125,56 @@ def _usage(usage: Usage) -> list[Cell]:
     ]
     counts = map(cells.count, (usage.replies, usage.unusable, usage.failed))
     return [*counts, *tokens, cells.spend(usage.spend), cells.milliseconds(usage.latency_ms)]
+
+
+@dataclass(frozen=True)
+class FaultTables:
+    """`untested` lists the rules with a missed fault, under what about them is untested."""
+
+    untested: dict[str, str]
+    aspects: list[str]
+    missed: Table
+    harmless: Table
+    caught: Table
+
+
+def _fault_tables(result: SuiteResult) -> FaultTables:
+    assert result.mutations is not None
+    missed = sorted(result.mutations.missed, key=lambda one: list(_ASPECTS).index(one.aspect))
+    aspects = list(dict.fromkeys(one.aspect for one in missed))
+    untested = {
+        _ASPECTS[aspect]: listed(dict.fromkeys(one.rule for one in missed if one.aspect == aspect), most=12)
+        for aspect in aspects
+    }
+    fault, kind = Column("Fault", wide=True), Column("Kind")
+    missed_rows = [Row([one.says, one.aspect, _remedy(one)], facets={"kind": one.aspect}) for one in missed]
+    harmless_rows = [[one.says, one.harmless_because] for one in result.mutations.harmless]
+    caught_rows: list[list[Cell | str]] = [
+        [one.says, one.aspect, Cell(one.caught_by, path=paths.case_page(result, one.caught_by))]
+        for one in result.mutations.caught
+        if one.caught_by
+    ]
+    return FaultTables(
+        untested,
+        list(aspects),
+        Table(
+            "missed",
+            "Faults that no case catches",
+            [fault, kind, Column("To catch it", wide=True)],
+            missed_rows,
+            _REMEDIES,
+        ),
+        Table(
+            "harmless",
+            "Faults that cannot change any output",
+            [fault, Column("Why", wide=True)],
+            harmless_rows,
+        ),
+        Table("caught", "Faults that a case catches", [fault, kind, Column("First caught by")], caught_rows),
+    )
+
+
+def _remedy(finding: FaultResult) -> str:
+    if not finding.changes:
+        return "Add a case"
+    return f"Tighten {listed(finding.changes, 'or', most=1)}"

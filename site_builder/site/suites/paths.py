@@ -1,7 +1,7 @@
 """Where a suite's pages and files are."""
 
 from site_builder.site.addresses import slug, study_page
-from site_builder.studies.suites import Graded, SuiteResult
+from site_builder.studies.suites import EntrantResult, SuiteResult
 
 
 def in_suite(result: SuiteResult, page: str = "index.html") -> str:
@@ -17,9 +17,9 @@ def inputs_file(result: SuiteResult) -> str | None:
     return in_suite(result, "inputs.jsonl") if result.summary.publish == "evidence" else None
 
 
-def badge_file(result: SuiteResult, entrant: Graded) -> str:
+def badge_file(result: SuiteResult, entrant: EntrantResult) -> str:
     return in_suite(result, f"badges/{slug(entrant.auditor.id)}.svg")
 
 
-def report_file(result: SuiteResult, entrant: Graded) -> str:
+def report_file(result: SuiteResult, entrant: EntrantResult) -> str:
     return in_suite(result, f"reports/{slug(entrant.auditor.id)}.json")

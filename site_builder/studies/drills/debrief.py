@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_EVEN, Decimal
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.values import round_half_up
-from site_builder.studies.drills.findings import Trap
+from site_builder.studies.drills.mistakes import Trap
 from site_builder.studies.drills.rules import SCORES, Rules, exact
 from site_builder.studies.drills.solution import Solution, agreeing, tally_in_words, tally_of
 from site_builder.studies.summary import shared_ranks
@@ -36,7 +36,7 @@ def debrief(solution: Solution, baselines_used: Collection[Decimal]) -> tuple[Re
 
 def _replay(trap: Trap, supposing: str, solution: Solution, blends: Mapping[str, Decimal]) -> Replay:
     rules = solution.rules
-    ranks = shared_ranks({one.id: one.order_with(blends[one.id]) for one in solution.candidates})
+    ranks = shared_ranks({one.id: one.rank_key(blends[one.id]) for one in solution.candidates})
     decisions, moved = [], []
     for one in solution.candidates:
         blend, band, rank = blends[one.id], rules.band(blends[one.id]), ranks[one.id]

@@ -2,16 +2,37 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from site_builder.core.documents import Model, Number, Text, Whole
+from site_builder.core.documents import Document, KeyPath, Model, Number, Text, Whole
 from site_builder.core.phrasing import UNKNOWN
+from site_builder.core.privacy import EMAIL
+from site_builder.core.problems import Location, Problems, quoted, suggest
 from site_builder.studies.drills.rules import TOP_SCORE, BandName, Rules, ScoreName, Scores, exact
 from site_builder.studies.drills.unknowns import UnknownField
 from site_builder.studies.summary import Publish
+
+# The ways in which phone numbers are written. A date, a range or a list of scores fits none of them.
+_PHONE = re.compile(
+    r"""(?<![\w+])(?<!\d[.,:/-])(?:
+        \+\d(?:[ ().-]{0,2}\d){7,14}
+      | (?:1[ .-])?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}
+      | (?!0\d[./-]\d\d[./-]\d{4}\b)\(?0[1-9](?:[ )./-]{0,2}\d){7,11}
+      | \(?\d{2,4}\)?[ -]\d{4,5}[ -]\d{4}
+      | [6-9]\d\d[ -](?!000)\d{3}[ -](?!000)\d{3}
+      | \d{3}-(?![1-9]\d00)\d{4}
+    )(?!\w|[.,:/-]\d)""",
+    re.VERBOSE,
+)
+
+# Where a key of one candidate stands in the file.
+Locator = Callable[..., Location]
 
 
 def _none_if_unknown(value: object) -> object:
@@ -142,23 +163,23 @@ class Candidate(Model):
         return True if self.duplicate_of else self.convergence
 
 
-class Tally(Model):
+class StatedTally(Model):
     STRONG_AGREE: Whole = 0
     AGREE: Whole = 0
     DIVERGE: Whole = 0
 
 
-class Claim(Model):
+class StatedCheck(Model):
     name: Text
     passed: bool | None = None
 
 
-class Claims(Model):
+class StatedSelfTest(Model):
     runner: Any = None
-    checks: tuple[Claim, ...] = ()
+    checks: tuple[StatedCheck, ...] = ()
 
 
-class Definition(Model):
+class DrillFile(Model):
     title: Name | None = None
     description: Text | None = None
     scope_guardrail: Text | None = None
@@ -176,8 +197,8 @@ class Definition(Model):
 
     # The answer key.
     ranking: tuple[Name, ...] | None = None
-    agreement_tally: Tally | None = None
-    self_test: Claims | None = None
+    agreement_tally: StatedTally | None = None
+    self_test: StatedSelfTest | None = None
 
     # Descriptive keys. They often restate the key, so they reach no page.
     schema_version: Any = None
@@ -210,3 +231,54 @@ class Definition(Model):
     def used_dimensions(self) -> dict[str, Dimension]:
         used = {*self.dimensions, *(code for candidate in self.candidates for code in candidate.S)}
         return {code: dimension for code, dimension in self.known_dimensions.items() if code in used}
+
+
+def validate_candidates(definition: DrillFile, document: Document, problems: Problems) -> None:
+    earlier: dict[str, int] = {}
+    ids = [candidate.id for candidate in definition.candidates]
+    for index, candidate in enumerate(definition.candidates):
+        at = partial(document.at, "candidates", index)
+        if (first := earlier.setdefault(candidate.id.casefold(), index)) != index:
+            place = document.at("candidates", first, "id")
+            message = f"the id {quoted(candidate.id)} is already used at {place}"
+            problems.error(at("id"), message, "give each candidate its own")
+        _validate_duplicate_of(candidate, ids[:index], at, problems)
+        _validate_dimensions(candidate, list(definition.known_dimensions), at, problems)
+        _warn_of_personal_data(candidate.id, document.value["candidates"][index], at, problems)
+
+
+def _validate_duplicate_of(candidate: Candidate, earlier: list[str], at: Locator, problems: Problems) -> None:
+    if candidate.duplicate_of is None:
+        return
+    if candidate.duplicate_of not in earlier:
+        message = f"{quoted(candidate.duplicate_of)} is not a candidate listed before this one"
+        problems.error(at("duplicate_of"), message, suggest(candidate.duplicate_of, earlier))
+    if candidate.convergence is False:
+        problems.error(at("convergence"), "'convergence' is false beside 'duplicate_of'", "keep one")
+
+
+def _validate_dimensions(candidate: Candidate, known: list[str], at: Locator, problems: Problems) -> None:
+    for code in candidate.S:
+        if code not in known:
+            hint = f"declare it under 'dimensions', or {suggest(code, known)}"
+            problems.error(at("S", code), f"unknown dimension {quoted(code)}", hint)
+
+
+def _warn_of_personal_data(name: str, written: object, at: Locator, problems: Problems) -> None:
+    for path, text in _texts(written, ()):
+        for pattern, what in ((EMAIL, "an e-mail address"), (_PHONE, "a phone number")):
+            if pattern.search(text):
+                message = f"the candidate {quoted(name)} seems to hold {what}"
+                problems.warn(at(*path), message, "remove it, since raters and readers will see it")
+
+
+def _texts(value: object, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield (*path, key), key
+            yield from _texts(inner, (*path, key))
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _texts(inner, (*path, index))

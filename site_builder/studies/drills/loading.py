@@ -11,19 +11,17 @@ from site_builder.auditors import Auditors, Identity
 from site_builder.core.documents import Document, read_document, validate
 from site_builder.core.problems import Problems, quoted, suggest
 from site_builder.records import Request, read_records
-from site_builder.studies.drills.asking import read_attempt, request
-from site_builder.studies.drills.attempts import Sheet, read_sheets
-from site_builder.studies.drills.definition import Definition
-from site_builder.studies.drills.grading import Attempt
+from site_builder.studies.drills.attempts import Attempt, Sheet, read_sheets
+from site_builder.studies.drills.definition import DrillFile, validate_candidates
+from site_builder.studies.drills.live import read_attempt, request
 from site_builder.studies.drills.solution import Solution, solve
-from site_builder.studies.drills.vetting import vet
 from site_builder.studies.drills.worksheet import Worksheet, make_worksheet
 from site_builder.studies.folder import settings_file
 from site_builder.studies.summary import Context, Publish
 
 
 @dataclass(frozen=True)
-class Waiting:
+class PendingAuditor:
     """A live auditor with no reply to the worksheet as it now stands."""
 
     auditor: Identity
@@ -36,12 +34,12 @@ class Drill:
 
     id: str
     source: Document
-    definition: Definition
+    definition: DrillFile
     publish: Publish
     solution: Solution
     worksheet: Worksheet
     attempts: Mapping[str, Attempt]
-    waiting: tuple[Waiting, ...]
+    waiting: tuple[PendingAuditor, ...]
 
     @property
     def title(self) -> str:
@@ -54,10 +52,10 @@ class Drill:
 
 def load(folder: Path, context: Context) -> Drill:
     document = read_document(settings_file(folder, "drill"), context.problems)
-    definition, problems = validate(Definition, document), Problems()
-    vet(definition, document, problems)
+    definition, problems = validate(DrillFile, document), Problems()
+    validate_candidates(definition, document, problems)
     sheets = read_sheets(folder, definition.candidates, problems)
-    _vet_live(definition, document, sheets, context.auditors, problems)
+    _validate_live_auditors(definition, document, sheets, context.auditors, problems)
     records = read_records(folder, context.auditors, problems)
     problems.raise_errors()
     context.problems.add(*problems)
@@ -75,7 +73,7 @@ def load(folder: Path, context: Context) -> Drill:
         if (outcome := records.outcome(request(name, worksheet))).replied:
             attempts[name] = read_attempt(identity, outcome, definition.candidates)
         else:
-            waiting.append(Waiting(identity, outcome.reason))
+            waiting.append(PendingAuditor(identity, outcome.reason))
     publish = context.publish(definition.publish)
     return Drill(folder.name, document, definition, publish, solution, worksheet, attempts, tuple(waiting))
 
@@ -95,8 +93,8 @@ def _as_listed(name: str, auditors: Auditors) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
-def _vet_live(
-    definition: Definition, document: Document, sheets: list[Sheet], auditors: Auditors, problems: Problems
+def _validate_live_auditors(
+    definition: DrillFile, document: Document, sheets: list[Sheet], auditors: Auditors, problems: Problems
 ) -> None:
     entered = {}
     for index, name in enumerate(definition.auditors):

@@ -9,13 +9,18 @@ from typing import Any
 
 from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.values import Spend
-from site_builder.studies.drills.agreement import Agreement, agreement
 from site_builder.studies.drills.debrief import Replay, debrief
-from site_builder.studies.drills.findings import LESSONS, TRAPS
-from site_builder.studies.drills.grading import Grade, grade, real_grades
-from site_builder.studies.drills.loading import Drill, Waiting
+from site_builder.studies.drills.grading import (
+    Grade,
+    RaterAgreement,
+    agreement,
+    grade,
+    without_demonstrations,
+)
+from site_builder.studies.drills.loading import Drill, PendingAuditor
+from site_builder.studies.drills.mistakes import LESSONS, TRAPS
 from site_builder.studies.drills.rules import Rules, exact
-from site_builder.studies.drills.self_test import Outcome, self_test
+from site_builder.studies.drills.self_test import KeyCheck, self_test
 from site_builder.studies.drills.solution import Solution, agreeing
 from site_builder.studies.drills.worksheet import Worksheet
 from site_builder.studies.summary import Check, Need, Standing, Summary, shared_ranks
@@ -24,7 +29,7 @@ _WITHHELD = "the figures are part of the key, which `build --private` shows"
 
 
 @dataclass(frozen=True)
-class Evidence:
+class DrillEvidence:
     """All that holds a candidate's text or gives the key away."""
 
     solution: Solution
@@ -42,9 +47,9 @@ class DrillResult:
     rules: Rules
     candidates: int
     grades: tuple[Grade, ...]
-    waiting: tuple[Waiting, ...]
-    agreement: Agreement | None
-    evidence: Evidence | None
+    waiting: tuple[PendingAuditor, ...]
+    agreement: RaterAgreement | None
+    evidence: DrillEvidence | None
 
     def document(self) -> dict[str, Any]:
         solution = self.evidence.solution if self.evidence else None
@@ -68,7 +73,7 @@ class DrillResult:
 
 def evaluate(drill: Drill) -> DrillResult:
     grades = sorted((grade(attempt, drill.solution) for attempt in drill.attempts.values()), key=_place)
-    evidence = Evidence(drill.solution, drill.worksheet, debrief(drill.solution, _baselines(grades)))
+    evidence = DrillEvidence(drill.solution, drill.worksheet, debrief(drill.solution, _baselines(grades)))
     result = DrillResult(
         _summary(drill, grades),
         drill.definition.description,
@@ -113,7 +118,7 @@ def _summary(drill: Drill, grades: Sequence[Grade]) -> Summary:
     )
 
 
-def _check(outcome: Outcome, drill: Drill) -> Check:
+def _check(outcome: KeyCheck, drill: Drill) -> Check:
     open_key = drill.publish == "evidence"
     if not outcome.faults:
         return Check(outcome.says, True, outcome.found if open_key else "")
@@ -172,7 +177,7 @@ def _on_checks(checks: Sequence[Check]) -> str:
 
 
 def _on_attempts(grades: Sequence[Grade]) -> str:
-    if not (real := real_grades(grades)):
+    if not (real := without_demonstrations(grades)):
         return ""
     aside = ", demonstrations aside" if len(real) < len(grades) else ""
     said = f"{sum(one.passed for one in real)} of {counted(len(real), 'attempt')} passed{aside}"

@@ -14,30 +14,30 @@ from typing import NamedTuple
 
 from site_builder.core.documents import KeyPath
 from site_builder.core.phrasing import counted, listed
-from site_builder.studies.drills.definition import Candidate, Definition
+from site_builder.studies.drills.definition import Candidate, DrillFile
 from site_builder.studies.drills.rules import BANDS, BandName, Rules, exact
-from site_builder.studies.drills.solution import Scored, Solution, tally_in_words
+from site_builder.studies.drills.solution import ScoredCandidate, Solution, tally_in_words
 
 _EDGE_CLAIM = re.compile(rf"gap (\d{{1,3}}(?:\.\d{{1,9}})?) *(?:->|→|is) *({'|'.join(BANDS)})\b")
 _SCORE_FIELDS = {"actual", "potential", "novelty", "novelty_scale", "novelty_milli"}
 _EDGES = ("lower", "upper")
 
 
-class Fault(NamedTuple):
+class Mismatch(NamedTuple):
     path: KeyPath
     says: str
 
 
 @dataclass(frozen=True)
-class Outcome:
+class KeyCheck:
     """`found` is what the build worked out, and `faults` are where the key says otherwise."""
 
     says: str
     found: str
-    faults: Sequence[Fault]
+    faults: Sequence[Mismatch]
 
 
-class _Claim(NamedTuple):
+class _EdgeClaim(NamedTuple):
     """A line of the file's own self-test, such as "gap 5 -> STRONG_AGREE", and the edge nearest to it."""
 
     path: KeyPath
@@ -47,17 +47,17 @@ class _Claim(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Keyed:
+class _Comparison:
     """A candidate as the file states it, and as it is recomputed."""
 
     place: int
     stated: Candidate
-    scored: Scored
+    scored: ScoredCandidate
 
-    def fault(self, key: str, says: str) -> Fault:
-        return Fault(("candidates", self.place, key), says)
+    def fault(self, key: str, says: str) -> Mismatch:
+        return Mismatch(("candidates", self.place, key), says)
 
-    def differing(self, **figures: Decimal) -> Iterator[Fault]:
+    def differing(self, **figures: Decimal) -> Iterator[Mismatch]:
         for key, right in figures.items():
             if (given := getattr(self.stated, key)) not in (None, right):
                 says = f"the key's {key} for {self.scored.id} is {exact(given)}, not {exact(right)}"
@@ -68,13 +68,13 @@ class _Keyed:
         right_blend = self.stated.blend in (None, self.scored.blend)
         return right_blend and {self.stated.band, self.scored.band} == {*BANDS[edge : edge + 2]}
 
-    def band_fault(self) -> Fault:
+    def band_fault(self) -> Mismatch:
         right = f"its gap of {exact(self.scored.gap)} is {self.scored.band}"
         return self.fault("band", f"the key has {self.scored.id} as {self.stated.band}, but {right}")
 
 
-def self_test(definition: Definition, solution: Solution) -> tuple[Outcome, ...]:
-    keyed = [_Keyed(i, stated, solution.candidates[i]) for i, stated in enumerate(definition.candidates)]
+def self_test(definition: DrillFile, solution: Solution) -> tuple[KeyCheck, ...]:
+    keyed = [_Comparison(i, stated, solution.candidates[i]) for i, stated in enumerate(definition.candidates)]
     claims = list(_edge_claims(definition, solution.rules))
     unclaimed = {0, 1} - {claim.edge for claim in claims}
     outcomes = (
@@ -88,38 +88,42 @@ def self_test(definition: Definition, solution: Solution) -> tuple[Outcome, ...]
     return tuple(outcome for outcome in outcomes if outcome is not None)
 
 
-def _blend(one: _Keyed, rules: Rules) -> Outcome | None:
+def _blend(one: _Comparison, rules: Rules) -> KeyCheck | None:
     if one.stated.blend is None and one.stated.blend_raw is None:
         return None
     faults = list(one.differing(blend=one.scored.blend, blend_raw=one.scored.raw))
-    return Outcome(f"The blend of {one.scored.id}", rules.blend_in_words(one.scored.scores), faults)
+    return KeyCheck(f"The blend of {one.scored.id}", rules.blend_in_words(one.scored.scores), faults)
 
 
-def _edge_claims(definition: Definition, rules: Rules) -> Iterator[_Claim]:
+def _edge_claims(definition: DrillFile, rules: Rules) -> Iterator[_EdgeClaim]:
     for place, check in enumerate(definition.self_test.checks if definition.self_test else ()):
         for gap, band in _EDGE_CLAIM.findall(check.name):
             upper = band == "DIVERGE" or (band == "AGREE" and 2 * Decimal(gap) > sum(rules.edges))
-            yield _Claim(("self_test", "checks", place, "name"), int(upper), Decimal(gap), band)
+            yield _EdgeClaim(("self_test", "checks", place, "name"), int(upper), Decimal(gap), band)
 
 
-def _edge(edge: int, claims: Sequence[_Claim], keyed: Sequence[_Keyed], rules: Rules) -> Outcome | None:
+def _edge(
+    edge: int, claims: Sequence[_EdgeClaim], keyed: Sequence[_Comparison], rules: Rules
+) -> KeyCheck | None:
     """Hold the claims about an edge or, without any, the key's bands on either side of it."""
     says = f"The {_EDGES[edge]} band edge"
     if claims := [claim for claim in claims if claim.edge == edge]:
         found = listed(f"a gap of {exact(claim.gap)} is {rules.band_of_gap(claim.gap)}" for claim in claims)
         faults = [
-            Fault(claim.path, f"the file claims that a gap of {exact(claim.gap)} is {claim.band}")
+            Mismatch(claim.path, f"the file claims that a gap of {exact(claim.gap)} is {claim.band}")
             for claim in claims
             if rules.band_of_gap(claim.gap) != claim.band
         ]
-        return Outcome(says, found, faults)
+        return KeyCheck(says, found, faults)
     if not any(one.stated.band and one.scored.band in BANDS[edge : edge + 2] for one in keyed):
         return None
     found = f"a gap of {exact(rules.edges[edge])} is {BANDS[edge]}, and just past it is {BANDS[edge + 1]}"
-    return Outcome(says, found, [one.band_fault() for one in keyed if one.crosses(edge)])
+    return KeyCheck(says, found, [one.band_fault() for one in keyed if one.crosses(edge)])
 
 
-def _ranking(ranking: Sequence[str] | None, keyed: Sequence[_Keyed], solution: Solution) -> Outcome | None:
+def _ranking(
+    ranking: Sequence[str] | None, keyed: Sequence[_Comparison], solution: Solution
+) -> KeyCheck | None:
     if ranking is None and all(one.stated.rank is None for one in keyed):
         return None
     ranks = {one.id: one.rank for one in solution.candidates}
@@ -132,8 +136,8 @@ def _ranking(ranking: Sequence[str] | None, keyed: Sequence[_Keyed], solution: S
         and not 0 <= one.stated.rank - one.scored.rank < sharing[one.scored.rank]
     ]
     if ranking is not None:
-        faults += [Fault(("ranking",), says) for says in _out_of_order(ranking, ranks)]
-    return Outcome("The ranking", ", then ".join(one.id for one in solution.ranked), faults)
+        faults += [Mismatch(("ranking",), says) for says in _out_of_order(ranking, ranks)]
+    return KeyCheck("The ranking", ", then ".join(one.id for one in solution.ranked), faults)
 
 
 def _out_of_order(ranking: Sequence[str], ranks: dict[str, int]) -> Iterator[str]:
@@ -147,7 +151,7 @@ def _out_of_order(ranking: Sequence[str], ranks: dict[str, int]) -> Iterator[str
             yield f"the key's ranking puts {ahead} before {behind}"
 
 
-def _convergence(keyed: Sequence[_Keyed]) -> Outcome | None:
+def _convergence(keyed: Sequence[_Comparison]) -> KeyCheck | None:
     if all(one.stated.declared_duplicate is None for one in keyed):
         return None
     flagged = [
@@ -156,10 +160,10 @@ def _convergence(keyed: Sequence[_Keyed]) -> Outcome | None:
         if (found := one.scored.duplicate)
     ]
     faults = [one.fault("convergence", says) for one in keyed if (says := _wrong_flag(one))]
-    return Outcome("Convergence", f"flagged on {listed(flagged) or 'no candidate'}", faults)
+    return KeyCheck("Convergence", f"flagged on {listed(flagged) or 'no candidate'}", faults)
 
 
-def _wrong_flag(one: _Keyed) -> str | None:
+def _wrong_flag(one: _Comparison) -> str | None:
     name, declared, found = one.scored.id, one.stated.declared_duplicate, one.scored.duplicate
     if declared is False and found:
         return f"the key does not flag {name}, which repeats {found.original}"
@@ -171,12 +175,12 @@ def _wrong_flag(one: _Keyed) -> str | None:
 
 
 def _tally_and_bands(
-    definition: Definition, keyed: Sequence[_Keyed], solution: Solution, unclaimed_edges: set[int]
-) -> Outcome | None:
+    definition: DrillFile, keyed: Sequence[_Comparison], solution: Solution, unclaimed_edges: set[int]
+) -> KeyCheck | None:
     tally = definition.agreement_tally
     if tally is None and all(one.stated.band is None and one.stated.gap_vs_baseline is None for one in keyed):
         return None
-    faults: list[Fault] = []
+    faults: list[Mismatch] = []
     for one in keyed:
         faults += one.differing(gap_vs_baseline=one.scored.gap)
         if one.stated.band not in (None, one.scored.band) and not any(map(one.crosses, unclaimed_edges)):
@@ -184,11 +188,11 @@ def _tally_and_bands(
     if tally is not None:
         counts: dict[BandName, int] = {band: getattr(tally, band) for band in BANDS}
         if counts != solution.tally:
-            faults.append(Fault(("agreement_tally",), f"the key's tally is {tally_in_words(counts)}"))
-    return Outcome("The tally and the bands", tally_in_words(solution.tally), faults)
+            faults.append(Mismatch(("agreement_tally",), f"the key's tally is {tally_in_words(counts)}"))
+    return KeyCheck("The tally and the bands", tally_in_words(solution.tally), faults)
 
 
-def _unknowns(keyed: Sequence[_Keyed], solution: Solution) -> Outcome | None:
+def _unknowns(keyed: Sequence[_Comparison], solution: Solution) -> KeyCheck | None:
     if not solution.unknowns:
         return None
     faults = []
@@ -199,4 +203,4 @@ def _unknowns(keyed: Sequence[_Keyed], solution: Solution) -> Outcome | None:
             for field in one.stated.unknowns
             if field.number is not None or field.key in measured | _SCORE_FIELDS
         ]
-    return Outcome("No unknown has a number", counted(len(solution.unknowns), "unknown field"), faults)
+    return KeyCheck("No unknown has a number", counted(len(solution.unknowns), "unknown field"), faults)

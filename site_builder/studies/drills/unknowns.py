@@ -11,7 +11,7 @@ _NUMBERED = re.compile(
     rf"(.*?)\s*(?::\s|(?<!\d):|=)\s*((?:[a-z]+ ){{0,3}}{_NUMBER}.*)", re.IGNORECASE | re.DOTALL
 )
 # "UNKNOWN = 0", "UNKNOWN (0)" and "UNKNOWN, counted as 0" give a number. "UNKNOWN (0 trials)" does not.
-_STAND_IN = re.compile(
+_ASSIGNED_NUMBER = re.compile(
     rf"^[\s(,;]*(?:=|->|→)\s*{_NUMBER}|^[\s(,;:]*{_NUMBER}[\d.,]*\s*%?\)?\s*$"
     r"|(?<!not )(?<!never )"
     rf"\b(?:(?:counted|scored|taken|treated) as|(?:default(?:ed)?|set) to|assumed)\s+{_NUMBER}",
@@ -33,7 +33,7 @@ class UnknownField:
         text = " ".join(text.split())
         if found := _MARKED.fullmatch(text):
             note = found[2].strip(" ,;:.")
-            if stands_in_a_number(note):
+            if assigns_number(note):
                 return cls(found[1], number=note)
             return cls(found[1], note[1:-1] if note.startswith("(") and note.endswith(")") else note)
         if found := _NUMBERED.fullmatch(text):
@@ -45,6 +45,6 @@ class UnknownField:
         return self.name.casefold()
 
 
-def stands_in_a_number(note: str) -> bool:
+def assigns_number(note: str) -> bool:
     """Whether the words after UNKNOWN give it a number after all."""
-    return _STAND_IN.search(note) is not None
+    return _ASSIGNED_NUMBER.search(note) is not None

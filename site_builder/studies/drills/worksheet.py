@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from site_builder.studies.drills.definition import Definition, Dimension
+from site_builder.studies.drills.definition import Dimension, DrillFile
 from site_builder.studies.drills.rules import SCORES, Rules, ScoreName
-from site_builder.studies.drills.solution import Scored, Solution
+from site_builder.studies.drills.solution import ScoredCandidate, Solution
 
 _SHUFFLES = 20
 
@@ -63,7 +63,7 @@ class Worksheet:
         }
 
 
-def make_worksheet(definition: Definition, solution: Solution) -> Worksheet:
+def make_worksheet(definition: DrillFile, solution: Solution) -> Worksheet:
     unmeasured = {one.id: tuple(field.name for field in one.unknowns) for one in definition.candidates}
     return Worksheet(
         definition.description,
@@ -78,7 +78,7 @@ def make_worksheet(definition: Definition, solution: Solution) -> Worksheet:
     )
 
 
-def _order(solution: Solution) -> list[Scored]:
+def _order(solution: Solution) -> list[ScoredCandidate]:
     """Not the file's order, since authors tend to list the best first, and not the ranking by chance.
 
     Of two candidates, avoiding the ranking would show it, so their order is left to chance.
@@ -91,7 +91,7 @@ def _order(solution: Solution) -> list[Scored]:
     return next((order for order in orders if order != ranked), list(solution.candidates))
 
 
-def _shuffled(candidates: Sequence[Scored], salt: int) -> list[Scored]:
+def _shuffled(candidates: Sequence[ScoredCandidate], salt: int) -> list[ScoredCandidate]:
     """A family keeps its own order, so that "the later one" means the same on the sheet as in the file."""
     for place, one in enumerate(candidates):
         # Any earlier candidate may be the original that is not named.

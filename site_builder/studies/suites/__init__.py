@@ -1,20 +1,18 @@
 """Conformance suites: fixed cases to be answered as a standard says, and a test of those cases."""
 
-from site_builder.studies.suites.entrants import check_rubric_auditors
-from site_builder.studies.suites.evaluation import evaluate
-from site_builder.studies.suites.grading import Graded, Verdict
-from site_builder.studies.suites.loading import Study, load, requests
-from site_builder.studies.suites.mutation import Finding, Mutations
-from site_builder.studies.suites.results import CaseResult, SuiteResult
+from site_builder.studies.suites.grading import CaseVerdict, EntrantResult
+from site_builder.studies.suites.loading import Study, check_rubric_auditors, load, requests
+from site_builder.studies.suites.mutation import FaultResult, MutationResult
+from site_builder.studies.suites.result import CaseResult, SuiteResult, evaluate
 
 __all__ = [
     "CaseResult",
-    "Finding",
-    "Graded",
-    "Mutations",
+    "CaseVerdict",
+    "EntrantResult",
+    "FaultResult",
+    "MutationResult",
     "Study",
     "SuiteResult",
-    "Verdict",
     "check_rubric_auditors",
     "evaluate",
     "load",

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import ast
+import itertools
+import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from site_builder.core.expressions import Rule, parse_rule
+from site_builder.core.expressions import Rule, Undefined, parse_rule
 from site_builder.core.phrasing import number
-from site_builder.rubrics import Boost, Cap, Entry, Keywords, Output, Part, Rubric, Value
-from site_builder.studies.suites.proofs import why_never_binds, why_worth_nothing
+from site_builder.core.problems import ContentError
+from site_builder.core.values import round_half_up
+from site_builder.rubrics import Boost, Cap, Input, Keywords, NamedRule, Output, Part, Rubric, Value
 
 Aspect = Literal["weight", "boost", "cap", "cap value", "lift", "keywords", "tier", "condition"]
 T = TypeVar("T")
 
 _ZERO = Decimal(0)
+
+MAX_ENUMERATED = 1_000
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,7 @@ def _swapped(entries: tuple[T, ...], old: T, new: T | None) -> tuple[T, ...]:
     return tuple(kept for entry in entries if (kept := new if entry is old else entry) is not None)
 
 
-def _spoken(entry: Entry) -> str:
+def _spoken(entry: NamedRule) -> str:
     return entry.name.replace("_", " ")
 
 
@@ -78,7 +84,7 @@ def _of_part(part: Part) -> Iterator[_Change]:
     if part.weight:
         rule = f"the {_spoken(part)} part"
         says = f"The weight of {rule} is 0 instead of {number(part.weight)}."
-        yield _Change("weight", rule, says, replace(part, weight=_ZERO), why_worth_nothing(part))
+        yield _Change("weight", rule, says, replace(part, weight=_ZERO), why_weight_is_unused(part))
     for boost in part.boosts:
         for change in _of_boost(boost, part) if boost.add else ():
             yield change._replace(entry=replace(part, boosts=_swapped(part.boosts, boost, change.entry)))
@@ -94,7 +100,7 @@ def _of_boost(boost: Boost, part: Part) -> Iterator[_Change]:
 
 def _of_cap(cap: Cap, rubric: Rubric) -> Iterator[_Change]:
     name, at = f"{_spoken(cap)} cap", number(cap.at, 6)
-    rule, harmless = f"the {name}", why_never_binds(cap, rubric)
+    rule, harmless = f"the {name}", why_cap_never_binds(cap, rubric)
     yield _Change("cap", rule, f"The {name} is left out.", None)
     says = f"The {name} is listed, but its value of {at} does not hold the score down."
     yield _Change("cap value", rule, says, replace(cap, at=Decimal("Infinity")), harmless)
@@ -102,7 +108,7 @@ def _of_cap(cap: Cap, rubric: Rubric) -> Iterator[_Change]:
     if harmless and rubric.step <= cap.at <= rubric.full_marks:
         low = replace(cap, at=cap.at - rubric.step)
         says = f"The value of {rule} is {number(low.at, 6)} instead of {at}."
-        yield _Change("cap value", rule, says, low, why_never_binds(low, rubric))
+        yield _Change("cap value", rule, says, low, why_cap_never_binds(low, rubric))
     for says, when in _loosened(cap.when, "applies whatever its condition"):
         yield _Change("condition", rule, f"The {name} {says}.", replace(cap, when=when))
     if cap.unless:
@@ -158,3 +164,56 @@ def _shortened(rule: Rule) -> Iterator[tuple[str, Rule]]:
     needs_all = isinstance(rule.tree, ast.BoolOp) and isinstance(rule.tree.op, ast.And)
     for dropped, shorter in rule.shortened():
         yield f"{'does not ask for' if needs_all else 'overlooks'} “{dropped}”", shorter
+
+
+def why_weight_is_unused(part: Part) -> str:
+    with suppress(Undefined, ContentError):
+        if part.rule and not part.rule.names and not part.boosts and part.rule.number({}) == 0:
+            return "The part's share is always 0, so its weight earns nothing."
+    return ""
+
+
+def why_cap_never_binds(cap: Cap, rubric: Rubric) -> str:
+    weights = (part.weight for part in rubric.parts if not why_weight_is_unused(part))
+    highest = round_half_up(sum(weights, Decimal(0)), rubric.decimals)
+    if highest <= cap.at:
+        return f"No score is above {number(highest, 6)}."
+    for other in rubric.caps:
+        if other is not cap and other.at <= cap.at and _stands_in(other, cap, highest, rubric.step):
+            name, at = other.name.replace("_", " "), number(other.at, 6)
+            return f"Wherever it would bind, the {name} cap applies too, and holds the score at {at}."
+    return ""
+
+
+def _stands_in(other: Cap, cap: Cap, highest: Decimal, step: Decimal) -> bool:
+    """Whether `other` applies wherever `cap` would bind."""
+    if other.unless and (cap.unless is None or other.unless.text != cap.unless.text):
+        return False
+    if other.when.text == cap.when.text:
+        return True
+    above = range(int(cap.at / step) + 1, int(highest / step) + 1)
+    if other.when.names <= {"uncapped_score"} and len(above) <= MAX_ENUMERATED:
+        with suppress(Undefined, ContentError):
+            return all(other.when.holds({"uncapped_score": steps * step}) for steps in above)
+    return False
+
+
+def all_inputs(rubric: Rubric) -> list[dict[str, Any]]:
+    """All the objects that a rubric can tell apart, where they are few enough to try; else none."""
+    domains = {spec.key or name: _domain(spec) for name, spec in rubric.inputs.items()}
+    if len(domains) < len(rubric.inputs) or math.prod(map(len, domains.values())) > MAX_ENUMERATED:
+        return []
+    return [dict(zip(domains, values, strict=True)) for values in itertools.product(*domains.values())]
+
+
+def _domain(spec: Input) -> list[Any]:
+    values: list[Any] = []
+    if spec.type == "boolean":
+        values = [False, True]
+    elif spec.choices:
+        values = list(spec.choices)
+    elif spec.type == "integer" and spec.min is not None and spec.max is not None:
+        values = list(
+            itertools.islice(range(math.ceil(spec.min), math.floor(spec.max) + 1), MAX_ENUMERATED + 1)
+        )
+    return [*values, None] if values and spec.optional else values

@@ -11,9 +11,9 @@ from typing import Any, Literal
 from site_builder.auditors import Identity
 from site_builder.records import Usage
 from site_builder.rubrics import Audit, Rubric
-from site_builder.studies.suites.entries import Answer, Entry
+from site_builder.studies.suites.definition import Case, Suite
 from site_builder.studies.suites.expectations import Equal, Tolerance, is_number, met
-from site_builder.studies.suites.suite import Case, Suite
+from site_builder.studies.suites.submissions import Answer, Submission
 from site_builder.studies.summary import Source
 
 Status = Literal["passed", "failed", "errored", "unanswered"]
@@ -23,7 +23,7 @@ _COMPARED = {"score": Tolerance(Decimal(3))}
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CaseVerdict:
     """`wrong` names the fields that missed. `near` is None where there is nothing to compare.
 
     `answered`, `detail` and `audit` are evidence.
@@ -38,17 +38,17 @@ class Verdict:
     detail: str = ""
     audit: Audit | None = None
 
-    def without_evidence(self) -> Verdict:
+    def without_evidence(self) -> CaseVerdict:
         return replace(self, answered={}, detail="", audit=None)
 
 
 @dataclass(frozen=True)
-class Graded:
+class EntrantResult:
     """One entrant's result. `verdicts` are by case id, in the suite's order."""
 
     auditor: Identity
     source: Source
-    verdicts: Mapping[str, Verdict]
+    verdicts: Mapping[str, CaseVerdict]
     partial_from: int
     pinned: bool = True
     stale_because: str = ""
@@ -110,20 +110,20 @@ class Graded:
         }
 
 
-def compared_fields(suite: Suite, reference: Entry | None) -> dict[str, Tolerance]:
+def compared_fields(suite: Suite, reference: Submission | None) -> dict[str, Tolerance]:
     """The numbers in which entrants are compared with the reference: `score`, and those with a tolerance."""
     outputs = [answer.output for answer in reference.answers.values() if answer.output] if reference else []
     tolerances = _COMPARED | {name: found for name, found in suite.file.tolerances.items() if found.within}
     return {name: found for name, found in tolerances.items() if any(is_number(o.get(name)) for o in outputs)}
 
 
-def grade(entry: Entry, suite: Suite, reference: Entry | None, *, evidence: bool) -> Graded:
+def grade(entry: Submission, suite: Suite, reference: Submission | None, *, evidence: bool) -> EntrantResult:
     compared, verdicts = compared_fields(suite, reference), {}
     for case in suite.cases:
         model = reference.answers.get(case.id) if reference and reference is not entry else None
         verdict = _verdict(case, entry.answers.get(case.id, Answer()), _targets(model, compared), compared)
         verdicts[case.id] = verdict if evidence else verdict.without_evidence()
-    return Graded(
+    return EntrantResult(
         auditor=entry.auditor,
         source=entry.source,
         verdicts=verdicts,
@@ -143,15 +143,17 @@ def _targets(model: Answer | None, compared: Mapping[str, Tolerance]) -> list[Eq
     ]
 
 
-def _verdict(case: Case, answer: Answer, targets: list[Equal], compared: Mapping[str, Tolerance]) -> Verdict:
+def _verdict(
+    case: Case, answer: Answer, targets: list[Equal], compared: Mapping[str, Tolerance]
+) -> CaseVerdict:
     output = answer.output
     if output is None:
         status: Status = "errored" if answer.errored else "unanswered"
-        return Verdict(status, reason=answer.reason, stale=answer.stale, detail=answer.detail)
+        return CaseVerdict(status, reason=answer.reason, stale=answer.stale, detail=answer.detail)
     wrong = tuple(dict.fromkeys(wanted.field for wanted in case.expectations if not met(wanted, output)))
     shown = [*(wanted.field for wanted in case.expectations), *compared]
     given = [target for target in targets if target.field in output]
-    return Verdict(
+    return CaseVerdict(
         "failed" if wrong else "passed",
         wrong,
         near=all(met(target, output) for target in given) if given else None,

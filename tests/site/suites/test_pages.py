@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from site_builder.cli import main
 from site_builder.commands.build import build
-from site_builder.site.suites.words import shortened
-from tests.studies.suites.making import RIGHT, SUITE, Project
+from site_builder.site.suites.wording import shortened
+from tests.studies.suites.sample import RIGHT, SUITE, Project
 
 HOSTILE = "<script>x</script>{{7*7}}../\x01"
 CLAIM = "Tested against Essay v1.0 conformance suite"

@@ -1,5 +1,5 @@
 from site_builder.studies import drills
-from site_builder.studies.drills.duplicates import Duplicate
+from site_builder.studies.drills.solution import Duplicate
 from site_builder.studies.summary import Context
 from tests.studies.drills.sample import bare, candidate, load
 

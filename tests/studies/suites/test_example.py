@@ -3,7 +3,7 @@ import pytest
 from site_builder.core.bundled import bundled
 from site_builder.core.documents import load_json, read_document
 from site_builder.studies import suites
-from tests.studies.suites.making import Project
+from tests.studies.suites.sample import Project
 
 
 def test_the_cases_are_the_published_ones(example, shared):

@@ -3,7 +3,7 @@ import pytest
 from site_builder.core.problems import ContentError
 from site_builder.studies.suites import check_rubric_auditors
 from tests.rubrics.making import refusals
-from tests.studies.suites.making import SUITE, Project
+from tests.studies.suites.sample import SUITE, Project
 
 
 def test_the_published_suite_loads_unchanged(write, shared):

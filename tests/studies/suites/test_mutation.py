@@ -1,10 +1,9 @@
 import pytest
 
 from site_builder.rubrics import Subject, audit
-from site_builder.studies.suites.faults import faults
-from site_builder.studies.suites.proofs import every_input
+from site_builder.studies.suites.faults import all_inputs, faults
 from tests.rubrics.making import ESSAY, rubric_of
-from tests.studies.suites.making import SUITE, Project
+from tests.studies.suites.sample import SUITE, Project
 
 CAPS = """
 inputs: {x: {type: integer, min: 0, max: 10}, a: boolean, b: boolean}
@@ -63,7 +62,7 @@ def test_whatever_is_argued_harmless_changes_no_output(tmp_path, other, harmless
     argued = [fault for fault in faults(rubric) if fault.harmless_because]
     assert any(fault.says.startswith("The first cap is listed") for fault in argued) == harmless
     assert "the idle part" in [fault.rule for fault in argued]
-    subjects = [Subject(rubric, given) for given in every_input(rubric)]
+    subjects = [Subject(rubric, given) for given in all_inputs(rubric)]
     assert len(subjects) == 44
     for fault in argued:
         assert all(audit(fault.rubric, one).output == audit(rubric, one).output for one in subjects), (

@@ -1,11 +1,11 @@
-"""`answers/<auditor>.jsonl`: answers that an entrant reports of itself."""
+"""An entrant's answers, wherever they came from."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,9 +22,10 @@ from site_builder.core.documents import (
     validate,
 )
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
-from site_builder.studies.suites.entries import Answer, Entry
-from site_builder.studies.suites.suite import Suite
-from site_builder.studies.summary import Context
+from site_builder.records import Usage
+from site_builder.rubrics import Audit, Rubric
+from site_builder.studies.suites.definition import Suite
+from site_builder.studies.summary import Context, Source
 
 ANSWERS = "answers"
 
@@ -32,7 +33,35 @@ _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ONE_DOCUMENT = re.compile(r"\s*(\[|\{[ \t]*\n)")
 
 
-class Header(Model):
+@dataclass(frozen=True)
+class Answer:
+    """An output, or else the reason why there is none: an error, or no answer to the case as it now stands.
+
+    `reason` may be shown anywhere. `detail`, such as an unusable reply, is evidence.
+    """
+
+    output: Mapping[str, Any] | None = None
+    errored: bool = False
+    stale: bool = False
+    reason: str = ""
+    detail: str = ""
+    audit: Audit | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    """`answers` are by case id. `pinned` says that they are tied to a suite's version and inputs."""
+
+    auditor: Identity
+    source: Source
+    answers: Mapping[str, Answer]
+    pinned: bool = True
+    stale_because: str = ""
+    rubric: Rubric | None = None
+    usage: Usage | None = None
+
+
+class AnswerHeader(Model):
     suite_version: Text | None = None
     inputs_hash: Text | None = None
     name: Text | None = None
@@ -40,7 +69,7 @@ class Header(Model):
     family: Text | None = None
 
 
-class Line(Model):
+class AnswerLine(Model):
     id: Text
     output: dict[str, Any] | None = None
     error: Any = None
@@ -60,9 +89,11 @@ def answer_files(folder: Path, problems: Problems) -> Iterator[Path]:
             problems.warn(Location.of(path), "this is not read", "hand answers in as answers/<auditor>.jsonl")
 
 
-def read_entry(path: Path, suite: Suite | None, entered: Collection[str], context: Context) -> Entry:
+def read_submission(
+    path: Path, suite: Suite | None, entered: Collection[str], context: Context
+) -> Submission:
     """`entered` are the auditors that the suite lists. Without a suite, only the form is checked."""
-    problems, header = Problems(), Header()
+    problems, header = Problems(), AnswerHeader()
     if _ONE_DOCUMENT.match(read_text(path)):
         message = "this is one JSON document, where JSON Lines are wanted"
         raise ContentError.at(
@@ -73,7 +104,7 @@ def read_entry(path: Path, suite: Suite | None, entered: Collection[str], contex
     if documents and _is_header(opening := documents[0]):
         documents = documents[1:]
         with problems.collect():
-            header = validate(Header, opening)
+            header = validate(AnswerHeader, opening)
         if header.name and header.name != path.stem:
             others = [key for key in context.auditors.listed if key != path.stem]
             _check_name(header.name, opening.start, others, context.auditors, problems)
@@ -86,13 +117,13 @@ def read_entry(path: Path, suite: Suite | None, entered: Collection[str], contex
         answers = dict.fromkeys(answers, Answer(stale=True))
     pinned = header.inputs_hash is not None and (header.suite_version or "") == (suite and suite.file.version)
     identity = _identity(path.stem, header, context.auditors)
-    return Entry(identity, "self_reported", answers, pinned or bool(stale_because), stale_because)
+    return Submission(identity, "self_reported", answers, pinned or bool(stale_because), stale_because)
 
 
 def _is_header(document: Document) -> bool:
     """A line that holds an object is an answer, even under misspelt keys."""
     line = document.value
-    if not isinstance(line, dict) or line.keys() & Line.model_fields.keys():
+    if not isinstance(line, dict) or line.keys() & AnswerLine.model_fields.keys():
         return False
     return not any(isinstance(value, dict) for value in line.values())
 
@@ -102,24 +133,24 @@ def _check_name(
 ) -> None:
     """Anyone can copy the expected answers, so no file may pass for an auditor that is really run."""
     for key, entry in auditors.listed.items():
-        is_taken = key in taken or is_run(key, auditors)
-        if is_taken and likeness(name) in (likeness(key), likeness(entry.name or key)):
+        is_taken = key in taken or is_runnable(key, auditors)
+        if is_taken and name_key(name) in (name_key(key), name_key(entry.name or key)):
             message = f"handed-in answers may not take the name of the listed auditor {quoted(key)}"
             found.error(place, message, "choose another name")
 
 
-def is_run(key: str, auditors: Auditors) -> bool:
+def is_runnable(key: str, auditors: Auditors) -> bool:
     """Whether the build or `run` can get this auditor's own answers."""
     return auditors.is_live(key) or (key in auditors.listed and auditors.listed[key].rubric is not None)
 
 
-def likeness(name: str) -> str:
+def name_key(name: str) -> str:
     """A name as a reader takes it in: without regard to case, width, spaces or invisible characters."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(letter for letter in folded if letter.isprintable() and not letter.isspace())
 
 
-def _staleness(header: Header, suite: Suite) -> str:
+def _staleness(header: AnswerHeader, suite: Suite) -> str:
     if header.suite_version not in (None, suite.file.version):
         return f"it answers version {quoted(header.suite_version, 20)} of the suite"
     return "" if header.inputs_hash in (None, suite.inputs_hash) else "the inputs have changed since"
@@ -130,7 +161,7 @@ def _answers(documents: list[Document], suite: Suite | None, problems: Problems)
     answers, places = dict[str, Answer](), dict[str, Location]()
     for document in documents:
         with problems.collect():
-            line = validate(Line, document)
+            line = validate(AnswerLine, document)
             if known and line.id not in known:
                 message = f"the suite has no case {quoted(line.id)}"
                 raise ContentError.at(document.start, message, suggest(line.id, known))
@@ -143,7 +174,7 @@ def _answers(documents: list[Document], suite: Suite | None, problems: Problems)
     return answers
 
 
-def _identity(key: str, header: Header, auditors: Auditors) -> Identity:
+def _identity(key: str, header: AnswerHeader, auditors: Auditors) -> Identity:
     """What the keeper wrote in `auditors.yaml` comes before what the entrant says of itself."""
     identity, listed = auditors.identity(key), auditors.listed.get(key)
     if listed and listed.anonymous and not auditors.private:

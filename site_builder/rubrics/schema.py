@@ -18,16 +18,16 @@ def _plain(value: Any) -> Any:
     return value
 
 
-Plain = Annotated[Any, AfterValidator(_plain)]
+Scalar = Annotated[Any, AfterValidator(_plain)]
 Points = Annotated[Number, Field(ge=0, le=Decimal(1_000_000))]
 
 
-class Explained(Model):
+class DocumentedSpec(Model):
     says: Text = ""
     reading: Text = ""
 
 
-class Ruled(Explained):
+class RuleSpec(DocumentedSpec):
     """An entry that may be written as its rule alone."""
 
     @model_validator(mode="before")
@@ -36,26 +36,26 @@ class Ruled(Explained):
         return value if isinstance(value, dict | list | None) else {"rule": value}
 
 
-class ValueEntry(Ruled):
+class ValueSpec(RuleSpec):
     rule: Text
 
 
-class KeywordsEntry(Explained):
+class KeywordsSpec(DocumentedSpec):
     text: Text = Field(alias="in")
     by: Text | None = None
     tiers: dict[str, Points] = Field(min_length=1)
     lexicons: dict[str, dict[str, list[Text]]] = Field(min_length=1)
 
 
-class BoostEntry(Explained):
+class BoostSpec(DocumentedSpec):
     add: Annotated[Number, Field(ge=-1, le=1)]
     when: Text
 
 
-class PartEntry(Explained):
+class PartSpec(DocumentedSpec):
     weight: Points
     rule: Text | None = None
-    boosts: dict[str, BoostEntry] = Field(default_factory=dict)
+    boosts: dict[str, BoostSpec] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _earns(self) -> Self:
@@ -64,26 +64,26 @@ class PartEntry(Explained):
         return self
 
 
-class CapEntry(Explained):
+class CapSpec(DocumentedSpec):
     at: Points
     when: Text
     unless: Text | None = None
 
 
-class TierEntry(Model):
-    value: Plain
+class TierSpec(Model):
+    value: Scalar
     start: Points = Field(alias="from")
     says: Text = ""
 
 
-class StepEntry(Model):
-    value: Plain
+class StepSpec(Model):
+    value: Scalar
     when: Text | None = None
 
 
-class OutputEntry(Ruled):
+class OutputSpec(RuleSpec):
     rule: Text | None = None
-    first: list[StepEntry] = Field(default_factory=list)
+    first: list[StepSpec] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _decided(self) -> Self:
@@ -103,10 +103,10 @@ class RubricFile(Model):
     description: Text = ""
     credit: Credit | None = None
     inputs: dict[str, Input] = Field(min_length=1)
-    values: dict[str, ValueEntry] = Field(default_factory=dict)
-    keywords: dict[str, KeywordsEntry] = Field(default_factory=dict)
-    parts: dict[str, PartEntry] = Field(min_length=1)
+    values: dict[str, ValueSpec] = Field(default_factory=dict)
+    keywords: dict[str, KeywordsSpec] = Field(default_factory=dict)
+    parts: dict[str, PartSpec] = Field(min_length=1)
     decimals: Annotated[Whole, Field(ge=0, le=6)] = 0
-    caps: dict[str, CapEntry] = Field(default_factory=dict)
-    tiers: list[TierEntry] = Field(default_factory=list)
-    outputs: dict[str, OutputEntry] = Field(default_factory=dict)
+    caps: dict[str, CapSpec] = Field(default_factory=dict)
+    tiers: list[TierSpec] = Field(default_factory=list)
+    outputs: dict[str, OutputSpec] = Field(default_factory=dict)

@@ -6,10 +6,8 @@ from typing import Any
 from site_builder.auditors import Identity
 from site_builder.core.documents import dump_json
 from site_builder.records import Choice, Fields, Flag, Outcome, Quantity, Request, Score, Usage, Words
-from site_builder.studies.drills.attempts import find_candidate
+from site_builder.studies.drills.attempts import Attempt, AttemptRow, find_candidate, parse_row
 from site_builder.studies.drills.definition import Candidate
-from site_builder.studies.drills.entries import Entry, read_entry
-from site_builder.studies.drills.grading import Attempt
 from site_builder.studies.drills.rules import BANDS, NOVELTY_MARGIN, SCORES, TOP_SCORE, exact
 from site_builder.studies.drills.worksheet import Worksheet
 
@@ -55,10 +53,10 @@ def read_attempt(auditor: Identity, outcome: Outcome, candidates: Sequence[Candi
     usage, ids = Usage.of([outcome]), [candidate.id for candidate in candidates]
     if not outcome.answered:
         return Attempt(auditor, usage=usage, failure=outcome.reason)
-    entries: dict[str, Entry] = {}
+    entries: dict[str, AttemptRow] = {}
     for name, row in outcome.value.items():
         if isinstance(row, Mapping) and (candidate := find_candidate(name, candidates)):
-            entries[candidate] = read_entry({column: _text(value) for column, value in row.items()}, ids)[0]
+            entries[candidate] = parse_row({column: _text(value) for column, value in row.items()}, ids)[0]
     if not any(entry.scored for entry in entries.values()):
         return Attempt(auditor, usage=usage, failure="the reply scores no candidate")
     return Attempt(auditor, entries, usage)

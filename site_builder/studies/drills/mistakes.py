@@ -1,24 +1,66 @@
-"""Grading an attempt's procedure.
-
-Each step is held against the rater's own figures from the step before, so a mistake is named once,
-where it was made, and what follows from it is not blamed again.
-"""
+"""The mistakes of procedure that an attempt can make: four traps, and the slips."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from itertools import permutations
+from typing import Literal, get_args
 
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import quoted
 from site_builder.core.values import round_half_up
-from site_builder.studies.drills.entries import Entry
-from site_builder.studies.drills.findings import SLIPS, TRAPS, Finding
+from site_builder.studies.drills.attempts import AttemptRow
 from site_builder.studies.drills.rules import LETTERS, NOVELTY_MARGIN, SCORES, TOP_SCORE, Rules, exact
-from site_builder.studies.drills.solution import Scored, Solution
-from site_builder.studies.drills.unknowns import stands_in_a_number
+from site_builder.studies.drills.solution import ScoredCandidate, Solution
+from site_builder.studies.drills.unknowns import assigns_number
 from site_builder.tables.spelling import fold
+
+Trap = Literal["rounding", "baseline", "convergence", "unknown_default"]
+Slip = Literal["missing_row", "blank", "scale", "cap", "arithmetic", "band", "rank", "false_flag", "unknown"]
+Mistake = Trap | Slip
+TRAPS: tuple[Trap, ...] = get_args(Trap)
+SLIPS: tuple[Slip, ...] = get_args(Slip)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A mistake's name for reading, and the rule that it breaks. Neither says anything of one drill."""
+
+    name: str
+    rule: str
+
+
+LESSONS: dict[Mistake, Lesson] = {
+    "rounding": Lesson("rounding", "A half always rounds up: never down, and never to the even number."),
+    "baseline": Lesson("baseline", "Every candidate is held against the drill's one baseline."),
+    "convergence": Lesson("convergence", "A near-duplicate is flagged, and is still scored and ranked."),
+    "unknown_default": Lesson("unknown default", "What nobody measured is UNKNOWN, and never a number."),
+    "missing_row": Lesson("missing row", "Every candidate gets a row."),
+    "blank": Lesson("blank", "Every figure of a row is filled in."),
+    "scale": Lesson("off the scale", "A, P and E run from 0 to 10."),
+    "cap": Lesson("novelty cap", "An unverified candidate's E counts as A + 3 at most."),
+    "arithmetic": Lesson("arithmetic", "The blend is the weighted sum of A, P and E, as a whole number."),
+    "band": Lesson("band", "The band follows from the gap between the blend and the baseline."),
+    "rank": Lesson("rank", "The highest blend ranks first. Between equal blends, the higher A does."),
+    "false_flag": Lesson("false flag", "Only a candidate that repeats an earlier one is flagged."),
+    "unknown": Lesson("unknown not recorded", "What nobody measured is written down as UNKNOWN."),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One mistake. `says` is what the rater did, and `working` what is right from their own figures."""
+
+    mistake: Mistake
+    candidates: tuple[str, ...]
+    says: str
+    working: str
+
+    @property
+    def is_trap(self) -> bool:
+        return self.mistake in TRAPS
+
 
 _SAYS_UNKNOWN = re.compile(
     r"(?<!no )\bunk(?:n?own?s?|nwon|nonw)?\b|\bnot (?:yet )?(?:known|measured|tested|field-tested)\b"
@@ -30,16 +72,16 @@ _POINTER = re.compile(r"\b(same as|as for|as in|see) (?:candidate |row )?#?[\w-]
 _BETWEEN_FIELDS = re.compile(r"[;|](?![^()]*\))")
 _A_NUMBER = re.compile(r"(?<![^\W\d])(?<!\d)\d|\bzero\b")
 
-Entries = Mapping[str, Entry]
+AttemptRows = Mapping[str, AttemptRow]
 Order = dict[str, tuple[Decimal, Decimal]]
 
 
-def findings(entries: Entries, solution: Solution) -> tuple[Finding, ...]:
+def findings(entries: AttemptRows, solution: Solution) -> tuple[Finding, ...]:
     """Traps first, then slips, each in the drill's order."""
     entries = _with_one_baseline(entries)
     found = [*_ranking(entries, solution), *_flags(entries, solution)]
     for candidate in solution.candidates:
-        entry = entries.get(candidate.id, Entry())
+        entry = entries.get(candidate.id, AttemptRow())
         if entry.scored:
             found += _blanks(candidate, entry)
             found += _blend(candidate, entry, solution.rules)
@@ -51,12 +93,12 @@ def findings(entries: Entries, solution: Solution) -> tuple[Finding, ...]:
     return tuple(sorted(found, key=lambda finding: (*TRAPS, *SLIPS).index(finding.mistake)))
 
 
-def own_blend(candidate: Scored, entry: Entry, rules: Rules) -> Decimal | None:
+def recomputed_blend(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Decimal | None:
     """The blend that the rater's scores give when the arithmetic is right."""
     return rules.blend(entry.scores.counted(verified=candidate.verified)) if entry.scores else None
 
 
-def _with_one_baseline(entries: Entries) -> Entries:
+def _with_one_baseline(entries: AttemptRows) -> AttemptRows:
     """A baseline that is written once holds for the rows that leave it blank."""
     written = {entry.baseline for entry in entries.values()} - {None}
     if len(written) != 1:
@@ -64,7 +106,7 @@ def _with_one_baseline(entries: Entries) -> Entries:
     return {name: replace(entry, baseline=next(iter(written))) for name, entry in entries.items()}
 
 
-def _blanks(candidate: Scored, entry: Entry) -> Iterator[Finding]:
+def _blanks(candidate: ScoredCandidate, entry: AttemptRow) -> Iterator[Finding]:
     columns = [*SCORES, "blend", "baseline", "band"]
     if blank := [column for column in columns if getattr(entry, column) is None]:
         says = f"The {listed(blank)} {'is' if len(blank) == 1 else 'are'} blank."
@@ -75,8 +117,8 @@ def _blanks(candidate: Scored, entry: Entry) -> Iterator[Finding]:
             yield Finding("scale", (candidate.id,), says, f"Scores run from 0 to {TOP_SCORE}.")
 
 
-def _blend(candidate: Scored, entry: Entry, rules: Rules) -> Iterator[Finding]:
-    if entry.scores is None or entry.blend in (None, own_blend(candidate, entry, rules)):
+def _blend(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Iterator[Finding]:
+    if entry.scores is None or entry.blend in (None, recomputed_blend(candidate, entry, rules)):
         return
     counted = entry.scores.counted(verified=candidate.verified)
     raw, uncapped = rules.raw(counted), rules.raw(entry.scores)
@@ -99,8 +141,10 @@ def _rounded_wrongly(raw: Decimal) -> set[Decimal]:
     return {raw.to_integral_value(way) for way in (ROUND_HALF_EVEN, ROUND_FLOOR)} - {round_half_up(raw)}
 
 
-def _band(candidate: Scored, entry: Entry, rules: Rules) -> Iterator[Finding]:
-    blends = [blend for blend in (entry.blend, own_blend(candidate, entry, rules)) if blend is not None]
+def _band(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Iterator[Finding]:
+    blends = [
+        blend for blend in (entry.blend, recomputed_blend(candidate, entry, rules)) if blend is not None
+    ]
     theirs = rules if entry.baseline is None else replace(rules, baseline=entry.baseline)
     if theirs != rules:
         working = f"The baseline is {exact(rules.baseline)} for every candidate."
@@ -113,7 +157,7 @@ def _band(candidate: Scored, entry: Entry, rules: Rules) -> Iterator[Finding]:
         yield Finding("band", (candidate.id,), f"The band is given as {entry.band}.", working)
 
 
-def _unknowns(candidate: Scored, entry: Entry, solution: Solution) -> Iterator[Finding]:
+def _unknowns(candidate: ScoredCandidate, entry: AttemptRow, solution: Solution) -> Iterator[Finding]:
     if not (unknowns := solution.unknowns_of(candidate)):
         return
     names = [unknown.name for unknown in unknowns]
@@ -143,15 +187,15 @@ def _gives_a_number(text: str) -> bool:
     if marked := _SAYS_UNKNOWN.search(text):
         before, after = text[: marked.start()], text[marked.end() :]
         stated = re.search(r"^\W*\d[\d.,]*\s*%?\s*(?:\W|$)|[:=]\s+\d", before) is not None
-        return stated or stands_in_a_number(after)
+        return stated or assigns_number(after)
     return _A_NUMBER.search(text) is not None
 
 
-def _flags(entries: Entries, solution: Solution) -> Iterator[Finding]:
+def _flags(entries: AttemptRows, solution: Solution) -> Iterator[Finding]:
     missed = set()
     ranks_any = any(entry.rank is not None for entry in entries.values())
     for candidate in (one for one in solution.candidates if one.duplicate):
-        entry = entries.get(candidate.id, Entry())
+        entry = entries.get(candidate.id, AttemptRow())
         original = candidate.duplicate.original if candidate.duplicate else None
         working = f"It repeats {original or 'an earlier candidate'}. Flag it, and still score and rank it."
         if not entry.scored:
@@ -166,13 +210,13 @@ def _flags(entries: Entries, solution: Solution) -> Iterator[Finding]:
             missed.add(candidate.family)
     # A flag on the first of a family in place of the later one is a single mistake, named above.
     for candidate in solution.originals:
-        if entries.get(candidate.id, Entry()).convergence and candidate.family not in missed:
+        if entries.get(candidate.id, AttemptRow()).convergence and candidate.family not in missed:
             working = "It repeats no earlier candidate. Of two alike, only the later is flagged."
             yield Finding("false_flag", (candidate.id,), "It is flagged as a duplicate.", working)
 
 
-def _ranking(entries: Entries, solution: Solution) -> Iterator[Finding]:
-    scored = [one for one in solution.candidates if entries.get(one.id, Entry()).scored]
+def _ranking(entries: AttemptRows, solution: Solution) -> Iterator[Finding]:
+    scored = [one for one in solution.candidates if entries.get(one.id, AttemptRow()).scored]
     ranks = {one.id: rank for one in scored if (rank := entries[one.id].rank) is not None}
     if unranked := tuple(one.id for one in scored if one.id not in ranks and not (ranks and one.duplicate)):
         yield Finding(
@@ -188,14 +232,14 @@ def _ranking(entries: Entries, solution: Solution) -> Iterator[Finding]:
         yield Finding("rank", wrong, says, f"By the sheet's own blends, and then by A: {working}.")
 
 
-def _orders(candidates: list[Scored], entries: Entries, rules: Rules) -> tuple[Order, Order]:
+def _orders(candidates: list[ScoredCandidate], entries: AttemptRows, rules: Rules) -> tuple[Order, Order]:
     """What the rater ranks by: with the blends as written, and with their arithmetic put right."""
     written: Order = {}
     corrected: Order = {}
     for candidate in candidates:
         entry = entries[candidate.id]
         if blends := [
-            blend for blend in (entry.blend, own_blend(candidate, entry, rules)) if blend is not None
+            blend for blend in (entry.blend, recomputed_blend(candidate, entry, rules)) if blend is not None
         ]:
             actual = candidate.scores.actual if entry.actual is None else entry.actual
             written[candidate.id], corrected[candidate.id] = (blends[0], actual), (blends[-1], actual)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.studies.drills.entries import Entry
-from site_builder.studies.drills.procedure import findings
+from site_builder.studies.drills.attempts import AttemptRow
+from site_builder.studies.drills.mistakes import findings
 from tests.studies.drills.sample import HEADER, bare, candidate, evaluate, load, sheet
 
 
@@ -144,7 +144,7 @@ def test_no_judgment_is_a_mistake_of_procedure(solution, scores):
         gap = abs(blends[i] - 60)
         band = "STRONG_AGREE" if gap <= 5 else "AGREE" if gap <= 15 else "DIVERGE"
         figures = map(Decimal, (*scores[i], blends[i], 60))
-        entries[one.id] = Entry(*figures, band, Decimal(order.index(i) + 1), one.id == "copy", "UNKNOWN")
+        entries[one.id] = AttemptRow(*figures, band, Decimal(order.index(i) + 1), one.id == "copy", "UNKNOWN")
     assert findings(entries, solution) == ()
 
 

@@ -28,7 +28,7 @@ def _share(value: object) -> object:
     return value
 
 
-class CaseEntry(Model):
+class CaseSpec(Model):
     id: Annotated[Text, Field(min_length=1)]
     description: Text | None = None
     note: Text | None = None
@@ -51,7 +51,7 @@ class SuiteFile(Model):
     show_rubric: bool = True
     budget_usd: Annotated[Number, Field(ge=0)] | None = None
     publish: Publish = "evidence"
-    tests: list[CaseEntry] = Field(min_length=1)
+    tests: list[CaseSpec] = Field(min_length=1)
 
     # The descriptive keys of a published suite. The first three can name the standard.
     name: Text | None = None
@@ -108,7 +108,7 @@ def read_suite(document: Document, warnings: Problems) -> Suite:
     return Suite(file, tuple(cases.values()), input_hash({key: case.input for key, case in cases.items()}))
 
 
-def _case(entry: CaseEntry, file: SuiteFile, document: Document, place: int, problems: Problems) -> Case:
+def _case(entry: CaseSpec, file: SuiteFile, document: Document, place: int, problems: Problems) -> Case:
     expectations = []
     for key, value in entry.expected.items():
         try:

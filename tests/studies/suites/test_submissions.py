@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.rubrics.making import refusals
-from tests.studies.suites.making import RIGHT, Project
+from tests.studies.suites.sample import RIGHT, Project
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.studies.suites.making import RIGHT, SUITE, Project
+from tests.studies.suites.sample import RIGHT, SUITE, Project
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import listed, number
 from site_builder.site import cells
 from site_builder.site.table import Cell, Tone
-from site_builder.studies.suites import Graded, SuiteResult, Verdict
+from site_builder.studies.suites import CaseVerdict, EntrantResult, SuiteResult
 
 _LAST_WORD = re.compile(r"(?<![\w.%+@-])[\w.%+@-]{1,100}\Z")
 _LEVELS: dict[str, tuple[str, Tone]] = {
@@ -18,15 +18,15 @@ _LEVELS: dict[str, tuple[str, Tone]] = {
 _TONES: dict[str, Tone] = {"passed": "good", "failed": "bad", "errored": "warn", "unanswered": "neutral"}
 
 
-def level(entrant: Graded) -> tuple[str, Tone]:
+def level(entrant: EntrantResult) -> tuple[str, Tone]:
     return ("stale", "neutral") if entrant.stale else _LEVELS[entrant.level]
 
 
-def verdict_cell(verdict: Verdict, note: str = "") -> Cell:
+def verdict_cell(verdict: CaseVerdict, note: str = "") -> Cell:
     return cells.status("stale" if verdict.stale else verdict.status, _TONES[verdict.status], note)
 
 
-def shortfall(entrant: Graded) -> str:
+def shortfall(entrant: EntrantResult) -> str:
     """The cases that did not pass, by what became of them. A partial pass names them all, within reason."""
     if entrant.stale:
         return f"Not ranked: {entrant.stale_because}."
@@ -43,7 +43,7 @@ def margins(result: SuiteResult) -> str:
     return listed(f"{field} within ±{number(margin)}" for field, margin in result.compared.items())
 
 
-def nearness_cell(entrant: Graded) -> Cell:
+def nearness_cell(entrant: EntrantResult) -> Cell:
     near, compared = entrant.nearness
     if not compared:
         return cells.absent("itself" if entrant.is_reference else "not compared")

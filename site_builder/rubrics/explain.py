@@ -5,7 +5,7 @@ from typing import Any
 
 from site_builder.core.phrasing import listed, number
 from site_builder.core.values import round_half_up
-from site_builder.rubrics.auditing import Audit, Earned
+from site_builder.rubrics.auditing import Audit, PartScore
 
 
 def explanation(audit: Audit) -> dict[str, Any]:
@@ -19,7 +19,7 @@ def explanation(audit: Audit) -> dict[str, Any]:
     }
 
 
-def _part(earned: Earned) -> dict[str, Any]:
+def _part(earned: PartScore) -> dict[str, Any]:
     return {
         "weight": earned.part.weight,
         "share": round_half_up(earned.share, 6),
@@ -28,7 +28,7 @@ def _part(earned: Earned) -> dict[str, Any]:
     }
 
 
-def working(audit: Audit, earned: Earned) -> str:
+def working(audit: Audit, earned: PartScore) -> str:
     """How a part came by its share, such as "0.5 for the strong keyword “x” + 0.3 for invoice"."""
     terms = [f"{_signed(boost.add)} for {boost.name}" for boost in earned.boosts]
     if rule := earned.part.rule:

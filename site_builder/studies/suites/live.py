@@ -28,9 +28,9 @@ from site_builder.records import (
     Words,
 )
 from site_builder.rubrics import Output, Rubric, description
-from site_builder.studies.suites.entries import Answer, Entry
+from site_builder.studies.suites.definition import Case, Suite
 from site_builder.studies.suites.expectations import Within, is_number
-from site_builder.studies.suites.suite import Case, Suite
+from site_builder.studies.suites.submissions import Answer, Submission
 
 _STEP = "answer"
 
@@ -126,14 +126,16 @@ def _typed(samples: Sequence[Any]) -> Shape:
     return Words()
 
 
-def recorded_entry(name: str, requests: Sequence[Request], records: Records, auditors: Auditors) -> Entry:
+def recorded_submission(
+    name: str, requests: Sequence[Request], records: Records, auditors: Auditors
+) -> Submission:
     outcomes: Mapping[str, Outcome] = {r.subject: records.outcome(r) for r in requests if r.auditor == name}
     answers = {case: _answer(o) for case, o in outcomes.items() if o.stale or o.status != "not_asked"}
     usage = Usage.of(outcomes.values())
     stale_because = (
         "the suite, its rubric or the auditor has changed since it was asked" if usage.stale else ""
     )
-    return Entry(auditors.identity(name), "recorded", answers, stale_because=stale_because, usage=usage)
+    return Submission(auditors.identity(name), "recorded", answers, stale_because=stale_because, usage=usage)
 
 
 def _answer(outcome: Outcome) -> Answer:

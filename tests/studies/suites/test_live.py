@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from site_builder.cli import main
 from site_builder.records import Record, format_record
 from site_builder.studies import suites
-from tests.studies.suites.making import RIGHT, SUITE, Project
+from tests.studies.suites.sample import RIGHT, SUITE, Project
 
 
 def record(project, replies, auditor="model"):

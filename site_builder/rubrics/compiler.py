@@ -12,8 +12,7 @@ from typing import Any
 from site_builder.core.documents import Document, KeyPath, dump_json, validate
 from site_builder.core.expressions import Rule, parse_rule
 from site_builder.core.problems import Problems, quoted, suggest
-from site_builder.rubrics import format as file
-from site_builder.rubrics.mentions import misspellings
+from site_builder.rubrics import schema
 from site_builder.rubrics.model import (
     AFTER_CAPS,
     AFTER_PARTS,
@@ -27,8 +26,9 @@ from site_builder.rubrics.model import (
     Step,
     Tier,
     Value,
-    searching_form,
+    normalize_for_search,
 )
+from site_builder.rubrics.references import misspellings
 
 EXPLANATION = "explanation"
 
@@ -38,7 +38,7 @@ _CODES = "for"
 
 
 def compile_rubric(rubric_id: str, document: Document, base: Rubric | None, warnings: Problems) -> Rubric:
-    compiler = _Compiler(validate(file.RubricFile, document), document)
+    compiler = _Compiler(validate(schema.RubricFile, document), document)
     rubric = compiler.rubric(rubric_id, base)
     compiler.problems.add(*misspellings(rubric, compiler.rules))
     compiler.problems.raise_errors()
@@ -50,7 +50,7 @@ def compile_rubric(rubric_id: str, document: Document, base: Rubric | None, warn
 
 
 class _Compiler:
-    def __init__(self, parsed: file.RubricFile, document: Document) -> None:
+    def __init__(self, parsed: schema.RubricFile, document: Document) -> None:
         self.file = parsed
         self.problems = Problems()
         self.rules: list[Rule] = []
@@ -102,16 +102,16 @@ class _Compiler:
     def _optional(self, text: str | None, path: KeyPath, later_names: Collection[str] = ()) -> Rule | None:
         return None if text is None else self._rule(text, path, later_names)
 
-    def _value(self, name: str, entry: file.ValueEntry) -> Value:
+    def _value(self, name: str, entry: schema.ValueSpec) -> Value:
         return Value(self._rule(entry.rule, ("values", name, "rule")), **_heading(name, entry))
 
-    def _keywords(self, name: str, entry: file.KeywordsEntry) -> Keywords:
+    def _keywords(self, name: str, entry: schema.KeywordsSpec) -> Keywords:
         path = ("keywords", name)
         lexicons = tuple(self._lexicon(entry, (*path, "lexicons", key), key) for key in entry.lexicons)
         text, by = self._rule(entry.text, (*path, "in")), self._optional(entry.by, (*path, "by"))
         return Keywords(text, by, entry.tiers, lexicons, **_heading(name, entry))
 
-    def _lexicon(self, entry: file.KeywordsEntry, path: KeyPath, name: str) -> Lexicon:
+    def _lexicon(self, entry: schema.KeywordsSpec, path: KeyPath, name: str) -> Lexicon:
         lists = dict(entry.lexicons[name])
         for key, words in lists.items():
             if key not in (*entry.tiers, _CODES):
@@ -124,7 +124,7 @@ class _Compiler:
                 (*path, _CODES), "nothing chooses among the lexicons", "add 'by', such as by: country"
             )
         return Lexicon(
-            name, codes, {tier: tuple(map(searching_form, words)) for tier, words in lists.items()}
+            name, codes, {tier: tuple(map(normalize_for_search, words)) for tier, words in lists.items()}
         )
 
     def _in_order(self, values: Iterable[Value | Keywords]) -> tuple[Value | Keywords, ...]:
@@ -147,7 +147,7 @@ class _Compiler:
             self.problems.error(by_name[circle[0]].rules[0].location, message, "break the circle")
             return ()
 
-    def _part(self, name: str, entry: file.PartEntry) -> Part:
+    def _part(self, name: str, entry: schema.PartSpec) -> Part:
         path = ("parts", name)
         boosts = tuple(
             Boost(boost.add, self._rule(boost.when, (*path, "boosts", key, "when")), **_heading(key, boost))
@@ -157,7 +157,7 @@ class _Compiler:
             entry.weight, self._optional(entry.rule, (*path, "rule")), boosts, **_heading(name, entry)
         )
 
-    def _cap(self, name: str, entry: file.CapEntry) -> Cap:
+    def _cap(self, name: str, entry: schema.CapSpec) -> Cap:
         when = self._rule(entry.when, ("caps", name, "when"), AFTER_PARTS)
         unless = self._optional(entry.unless, ("caps", name, "unless"), AFTER_PARTS)
         return Cap(entry.at, when, unless, **_heading(name, entry))
@@ -176,10 +176,10 @@ class _Compiler:
     def _final_names(self) -> list[str]:
         return [name for name in AFTER_CAPS if name != "tier" or self.file.tiers]
 
-    def _outputs(self) -> dict[str, file.OutputEntry]:
-        return self.file.outputs or {name: file.OutputEntry(rule=name) for name in self._final_names}
+    def _outputs(self) -> dict[str, schema.OutputSpec]:
+        return self.file.outputs or {name: schema.OutputSpec(rule=name) for name in self._final_names}
 
-    def _output(self, name: str, entry: file.OutputEntry) -> Output:
+    def _output(self, name: str, entry: schema.OutputSpec) -> Output:
         path, later = ("outputs", name), (*AFTER_PARTS, *self._final_names)
         if name == EXPLANATION:
             self._error(path, f"'{EXPLANATION}' is where --explain puts its working", "rename the output")
@@ -190,7 +190,7 @@ class _Compiler:
         return Output(self._optional(entry.rule, (*path, "rule"), later), steps, **_heading(name, entry))
 
 
-def _heading(name: str, entry: file.Explained) -> dict[str, str]:
+def _heading(name: str, entry: schema.DocumentedSpec) -> dict[str, str]:
     return {"name": name, "says": entry.says, "reading": entry.reading}
 
 
