@@ -1,1 +1,25 @@
-"""Statistics: arrays in, values out. Nothing here knows a file, a judge or a page."""
+"""Statistics over arrays of integer codes and numbers. Nothing here reads a file or knows about studies.
+
+Agreement:
+    pairs            Cohen's kappa, weighted kappa and Gwet's AC1 for two raters
+    panel            Fleiss' kappa, AC1 and Krippendorff's alpha for any number of raters
+    intervals        the Dirichlet and large-sample intervals of those coefficients
+    effective_votes  how many independent votes a panel with correlated errors is worth
+
+Rates and comparisons:
+    rates            the Wilson interval
+    corrected_rates  Rogan-Gladen and prediction-powered (PPI++) pass rates
+    ranks            rank ranges
+    significance     McNemar, Mann-Whitney, the paired t interval; Holm, Benjamini-Yekutieli
+    non_inferiority  the paired non-inferiority test
+    alt_test         the alternative annotator test
+    planning         how many more items would narrow an interval enough
+
+Building blocks are in `scale`, `crosstabs`, `canonical`, `distributions` and `arrays`.
+
+A new statistic goes in the module of its family, or in a new module named after the method. It returns an
+`Estimate`, which is undefined with a reason when the data cannot support a value, and it seeds any random
+draws. Its docstring names the method, the source and the arguments. Test it in `tests/stats` against
+published values or an independent library, describe it in `docs/methods`, and call it from the study's
+`evaluate`, never from a page.
+"""

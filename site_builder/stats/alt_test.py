@@ -1,4 +1,4 @@
-"""The alternative annotator test (Calderon, Reichart and Dror, 2025): may a model replace a person?"""
+"""The alternative annotator test (Calderon, Reichart and Dror, 2025): can a model replace a person?"""
 
 import math
 from collections.abc import Sequence
@@ -9,23 +9,27 @@ from numpy.typing import NDArray
 
 from site_builder.stats.arrays import Codes, Numbers
 from site_builder.stats.distributions import t_cdf
+from site_builder.stats.significance import benjamini_yekutieli
 
 LEAST_ITEMS = 30
-PASS_FROM = 0.5
-_FALSE_DISCOVERY_RATE = 0.05
+_MIN_WINNING_RATE = 0.5
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """One rater's usable answers: distinct item numbers, and a label code or a number for each."""
+    """One rater's usable answers: distinct item codes, and a label code or a number for each."""
 
     items: Codes
     values: Numbers
 
 
 @dataclass(frozen=True)
-class Duel:
-    """The model against one person, each scored by the other people. A tie is a win for both."""
+class Comparison:
+    """The model against one person, on `n` items, both scored by agreement with the remaining people.
+
+    A tie counts as a win for both. `beaten` is whether `p` is significant after the Benjamini-Yekutieli
+    correction.
+    """
 
     person: int
     n: int
@@ -37,27 +41,37 @@ class Duel:
 
 @dataclass(frozen=True)
 class AltTest:
-    duels: tuple[Duel, ...]
+    """The result for one model: a comparison with each person who shares enough items."""
+
+    duels: tuple[Comparison, ...]
 
     @property
     def beaten(self) -> int:
-        return sum(duel.beaten for duel in self.duels)
+        return sum(comparison.beaten for comparison in self.duels)
 
     @property
     def winning_rate(self) -> float:
+        """The share of people whom the model beats (ω in the paper)."""
         return self.beaten / len(self.duels)
 
     @property
     def advantage(self) -> float:
-        return math.fsum(duel.model_wins / duel.n for duel in self.duels) / len(self.duels)
+        """The share of items that the model wins or ties, averaged over people (ρ in the paper)."""
+        return math.fsum(comparison.model_wins / comparison.n for comparison in self.duels) / len(self.duels)
 
     @property
     def passed(self) -> bool:
-        return self.winning_rate >= PASS_FROM
+        return self.winning_rate >= _MIN_WINNING_RATE
 
 
 class People:
-    """The people's ratings, tallied once for any number of models."""
+    """The human ratings, counted once so that many models can be tested against them.
+
+    Args:
+        ratings: Each person's ratings.
+        items: The number of items. Every item code is below it.
+        nominal: Whether answers are scored by exact match. Otherwise they are scored by RMSE.
+    """
 
     def __init__(self, ratings: Sequence[Ratings], items: int, *, nominal: bool) -> None:
         self._count, self._items, self._nominal = len(ratings), items, nominal
@@ -75,7 +89,15 @@ class People:
         self._own_scores = self._scores(self._value)
 
     def test(self, model: Ratings, epsilon: float) -> AltTest | None:
-        """None unless two people each share 30 items with the model and with another person."""
+        """Run the alternative annotator test for one model.
+
+        Args:
+            model: The model's ratings.
+            epsilon: The allowance for the model being cheaper: how far its win rate may trail a person's.
+
+        Returns None unless at least two people each have 30 items that the model and another person also
+        rated.
+        """
         answers = np.full(self._items, np.nan)
         answers[model.items] = model.values
         answers = answers[self._item]
@@ -93,18 +115,19 @@ class People:
             return None
         p_values = [_advantage_p(*tally[1:], epsilon) for tally in tallies]
         outcomes = zip(tallies, p_values, benjamini_yekutieli(p_values), strict=True)
-        return AltTest(tuple(Duel(*tally, p, beaten) for tally, p, beaten in outcomes))
+        return AltTest(tuple(Comparison(*tally, p, beaten) for tally, p, beaten in outcomes))
 
     def _scores(self, answers: NDArray[np.float64]) -> NDArray[np.float64]:
-        """For each person's rating, how well an answer in its place fits the other people's.
+        """Score each of `answers` against the ratings of the same item, leaving out one person's.
 
-        Only the order of two scores matters, and the lower RMSE is the one nearer the others' mean.
+        `answers` has one entry per human rating. Only the order of two scores matters, so distance from the
+        others' mean replaces RMSE.
         """
         if not self._nominal:
             return np.asarray(-np.abs(answers - self._mean_of_others))
         cells = self._cell(answers)
-        place = np.searchsorted(self._cells, cells).clip(max=len(self._cells) - 1)
-        votes = np.where(self._cells[place] == cells, self._votes[place], 0)
+        index = np.searchsorted(self._cells, cells).clip(max=len(self._cells) - 1)
+        votes = np.where(self._cells[index] == cells, self._votes[index], 0)
         return np.asarray(votes - (answers == self._value), dtype=np.float64)
 
     def _cell(self, codes: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -112,18 +135,10 @@ class People:
 
 
 def _advantage_p(n: int, model_wins: int, person_wins: int, epsilon: float) -> float:
-    """The one-sided t-test that the person's wins less the model's are under epsilon an item."""
+    """The p-value of a one-sided t-test that the person's win rate exceeds the model's by under `epsilon`."""
     mean = (person_wins - model_wins) / n
     decisive = (2 * n - person_wins - model_wins) / n
     variance = (decisive - mean**2) * n / (n - 1)
     if variance <= 0:
         return 0.0 if mean < epsilon else 1.0
     return t_cdf((mean - epsilon) / math.sqrt(variance / n), n - 1)
-
-
-def benjamini_yekutieli(p_values: Sequence[float], rate: float = _FALSE_DISCOVERY_RATE) -> list[bool]:
-    """Which hypotheses fall, holding the false discovery rate under any dependence."""
-    count = len(p_values)
-    step = rate / (count * math.fsum(1 / rank for rank in range(1, count + 1)))
-    cut = max((p for rank, p in enumerate(sorted(p_values), 1) if p <= rank * step), default=-1.0)
-    return [p <= cut for p in p_values]

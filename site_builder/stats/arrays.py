@@ -1,4 +1,4 @@
-"""Array types, and sums that come out the same to the last bit in whatever order their terms arrive."""
+"""Array types and helpers. The sums give the same bits whatever the order of their terms."""
 
 from typing import Any
 
@@ -11,11 +11,12 @@ Numbers = NDArray[np.integer[Any] | np.floating[Any]]
 
 
 def total(terms: Numbers) -> float:
+    """The sum of `terms`, sorted first so that their order cannot change the rounding."""
     return float(np.sort(terms).sum())
 
 
 def sums_by(group: Codes, terms: Numbers, size: int) -> Floats:
-    """The sum of the terms in each of `size` groups."""
+    """The sum of `terms` in each of `size` groups, where `group` gives each term's group index."""
     if terms.dtype.kind == "f":  # Whole numbers add up exactly in any order.
         order = np.argsort(terms)
         group, terms = group[order], terms[order]
@@ -23,14 +24,14 @@ def sums_by(group: Codes, terms: Numbers, size: int) -> Floats:
 
 
 def run_starts(ordered: Codes) -> Codes:
-    """Where each run of equal values begins."""
+    """The index at which each run of equal values starts."""
     begins = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
     return np.flatnonzero(begins)
 
 
 def tally(keys: Codes, space: int) -> tuple[Codes, Codes]:
-    """The distinct keys, all below `space`, in ascending order, and how often each occurs."""
+    """The distinct `keys` in ascending order, and the count of each. Every key must be below `space`."""
     if space <= 2 * len(keys):
         counts = np.bincount(keys)
         found = np.flatnonzero(counts)
@@ -40,7 +41,7 @@ def tally(keys: Codes, space: int) -> tuple[Codes, Codes]:
     return ordered[starts].astype(np.int64, copy=False), np.diff(starts, append=len(keys))
 
 
-def spans(starts: Codes, lengths: Codes) -> Codes:
-    """The ranges that begin at `starts`, joined end to end."""
+def concatenated_ranges(starts: Codes, lengths: Codes) -> Codes:
+    """`range(start, start + length)` for each start and length, concatenated into one array."""
     offsets: Codes = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     return offsets + np.arange(len(offsets))

@@ -1,4 +1,4 @@
-"""The true pass rate behind an imperfect judge's, when only some items have a truth."""
+"""Pass rates corrected for a judge's errors: the Rogan-Gladen estimator and prediction-powered inference."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,16 @@ import numpy as np
 from site_builder.core.values import Estimate
 from site_builder.stats.distributions import Z95
 
-# Items added to each cell for PPI++'s interval. With none, a judge seen to make no mistake looks flawless.
+# Added to each cell for PPI++'s interval. Without it, a judge with no observed error would get zero variance.
 _PSEUDO_ITEMS = 0.75
 
 
 @dataclass(frozen=True)
 class PassCounts:
-    """What a judge said of the items with a truth, and of the `unlabelled`, of which it `passed` some."""
+    """A judge's confusion matrix on the labelled items, and its verdicts on the rest.
+
+    `unlabelled` counts the items without a true label, and `passed` how many of those the judge passed.
+    """
 
     true_passes: int
     false_fails: int
@@ -37,7 +40,14 @@ class PassCounts:
 
 
 def rogan_gladen(counts: PassCounts) -> Estimate:
-    """The pass rate of the unlabelled items, where the labelled ones were picked class by class."""
+    """The true pass rate of the unlabelled items, by the estimator of Rogan and Gladen (1978).
+
+    It uses only the judge's sensitivity and specificity, so the labelled items may be sampled class by class.
+    The 95% interval is that of Lang and Reiczigel (2014).
+
+    Args:
+        counts: The judge's verdicts on labelled and unlabelled items.
+    """
     n = counts.unlabelled
     if not n:
         return Estimate.undefined("the judge answered no item that lacks a truth")
@@ -52,21 +62,25 @@ def rogan_gladen(counts: PassCounts) -> Estimate:
 
 
 def _lang_reiczigel(counts: PassCounts) -> tuple[float, float]:
-    """The centre and half-width of an interval that carries the noise of all three shares."""
-    raw, raw_noise = _shrunk(counts.passed, counts.unlabelled, Z95**2 / 2)
-    sensitivity, sensitivity_noise = _shrunk(counts.true_passes, counts.positives, 1)
-    specificity, specificity_noise = _shrunk(counts.true_fails, counts.negatives, 1)
+    """The interval's centre and half-width, allowing for error in raw rate, sensitivity and specificity."""
+    raw, raw_variance = _smoothed_share(counts.passed, counts.unlabelled, Z95**2 / 2)
+    sensitivity, sensitivity_variance = _smoothed_share(counts.true_passes, counts.positives, 1)
+    specificity, specificity_variance = _smoothed_share(counts.true_fails, counts.negatives, 1)
     youden = sensitivity + specificity - 1
     if youden <= 0:
         return 0.5, 0.5
     rate = (raw + specificity - 1) / youden
-    skew = 2 * Z95**2 * (rate * sensitivity_noise - (1 - rate) * specificity_noise)
-    noise = raw_noise + rate**2 * sensitivity_noise + (1 - rate) ** 2 * specificity_noise
-    return rate + skew, Z95 * math.sqrt(noise) / youden
+    skew = 2 * Z95**2 * (rate * sensitivity_variance - (1 - rate) * specificity_variance)
+    variance = raw_variance + rate**2 * sensitivity_variance + (1 - rate) ** 2 * specificity_variance
+    return rate + skew, Z95 * math.sqrt(variance) / youden
 
 
 def prediction_powered(counts: PassCounts) -> Estimate:
-    """PPI++: the pass rate of the population from which labelled and unlabelled items were both drawn."""
+    """The population's true pass rate with a 95% interval, by PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
+
+    Args:
+        counts: The judge's verdicts. Labelled and unlabelled items must be random samples of one population.
+    """
     n = counts.labelled + counts.unlabelled
     if not counts.unlabelled:
         return Estimate.undefined("the judge answered no item that lacks a truth", n)
@@ -79,29 +93,31 @@ def prediction_powered(counts: PassCounts) -> Estimate:
 
     padded = cells + _PSEUDO_ITEMS
     rectifier = float(np.average(residuals, weights=padded))
-    rectifier_noise = float(np.average((residuals - rectifier) ** 2, weights=padded) / padded.sum())
-    raw, raw_noise = _shrunk(counts.passed, counts.unlabelled, 2 * _PSEUDO_ITEMS)
-    return _rate(value, rectifier + weight * raw, Z95 * math.sqrt(rectifier_noise + weight**2 * raw_noise), n)
+    rectifier_variance = float(np.average((residuals - rectifier) ** 2, weights=padded) / padded.sum())
+    raw, raw_variance = _smoothed_share(counts.passed, counts.unlabelled, 2 * _PSEUDO_ITEMS)
+    return _rate(
+        value, rectifier + weight * raw, Z95 * math.sqrt(rectifier_variance + weight**2 * raw_variance), n
+    )
 
 
 def _power_tuning(counts: PassCounts) -> float:
-    """How far to lean on the judge, from 0 (the truths alone) to 1, for the least variance."""
-    labelled, everything = counts.labelled, counts.labelled + counts.unlabelled
+    """PPI++'s λ: the variance-minimising weight on the judge, clipped to 0 (true labels only) to 1."""
+    labelled, n = counts.labelled, counts.labelled + counts.unlabelled
     said_pass = counts.true_passes + counts.false_passes
     covariance = counts.true_passes / labelled - counts.positives * said_pass / labelled**2
-    pooled = (said_pass + counts.passed) / everything
-    variance = pooled * (1 - pooled) * everything / (everything - 1)
-    return _clipped(covariance / (variance * everything / counts.unlabelled)) if variance else 0.0
+    pooled = (said_pass + counts.passed) / n
+    variance = pooled * (1 - pooled) * n / (n - 1)
+    return _clipped(covariance / (variance * n / counts.unlabelled)) if variance else 0.0
 
 
-def _shrunk(hits: int, n: int, added: float) -> tuple[float, float]:
-    """A share with `added` hits and as many misses, and its variance."""
+def _smoothed_share(hits: int, n: int, added: float) -> tuple[float, float]:
+    """The share `hits / n` after adding `added` hits and `added` misses, and its variance."""
     share = (hits + added) / (n + 2 * added)
     return share, share * (1 - share) / (n + 2 * added)
 
 
 def _rate(value: float, centre: float, half_width: float, n: int) -> Estimate:
-    """A rate kept within 0 to 1. An interval centred past an end moves onto it, and so keeps a width."""
+    """An estimate clipped to 0 to 1. The centre is clipped first, so that the interval keeps a width."""
     value, centre = _clipped(value), _clipped(centre)
     low, high = _clipped(centre - half_width), _clipped(centre + half_width)
     return Estimate(round(value, 12), round(min(low, value), 12), round(max(high, value), 12), n)

@@ -1,4 +1,4 @@
-"""Contingency tables of pairs of raters, kept sparse and in batches."""
+"""Sparse contingency tables for pairs of raters, built in batches."""
 
 from __future__ import annotations
 
@@ -7,15 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from site_builder.stats.arrays import Codes, run_starts, spans, tally
+from site_builder.stats.arrays import Codes, concatenated_ranges, run_starts, tally
 
-# Votes are laid out as raters by items only while that takes at most this many places a vote.
-_MOST_PLACES_A_VOTE = 4
+# A dense raters × items grid is used only if it has at most this many cells per vote.
+_MAX_GRID_CELLS_PER_VOTE = 4
 
 
 @dataclass(frozen=True)
 class Crosstabs:
-    """The filled cells of `size` tables, sorted by table, then first label, then second label."""
+    """A batch of `size` contingency tables, with one array entry per non-empty cell.
+
+    A cell has its `table` index, the `first` and `second` raters' labels, and a `count` of items. Cells are
+    sorted by table, then first label, then second label.
+    """
 
     size: int
     table: Codes
@@ -25,28 +29,32 @@ class Crosstabs:
 
     @classmethod
     def of_pair(cls, first: Codes, second: Codes, labels: int) -> Crosstabs:
-        """One table, from two raters' labels item by item. A negative code is no vote."""
+        """One table from two raters' codes per item, on a scale of `labels`. Negative codes are skipped."""
         return cls.of_cells(1, *_cells(first, second, labels), labels)
 
     @classmethod
     def of_cells(cls, size: int, keys: Codes, count: Codes, labels: int) -> Crosstabs:
+        """Tables from cell keys, each encoded as `(table * labels + first) * labels + second`."""
         row, second = np.divmod(keys, max(labels, 1))
         table, first = np.divmod(row, max(labels, 1))
         return cls(size, table, first, second, count)
 
 
-def pairings(items: Codes, raters: Codes, labels: Codes, size: int) -> Iterator[tuple[int, Codes, Crosstabs]]:
-    """Each rater, the later raters who share an item with it, and its table with each of them.
+def pairwise_crosstabs(
+    items: Codes, raters: Codes, labels: Codes, size: int
+) -> Iterator[tuple[int, Codes, Crosstabs]]:
+    """Yield each rater, the higher-coded raters who share an item with it, and its table with each.
 
-    The votes come one an entry, with at most one for a rater and an item, on a scale of `size` labels.
+    `items`, `raters` and `labels` have one entry per vote, with at most one vote per rater and item. `size`
+    is the number of labels on the scale.
     """
     if len(labels) and labels.min() < 0:
         usable = labels >= 0
         items, raters, labels = items[usable], raters[usable], labels[usable]
     if not len(labels):
         return
-    places = (int(items.max()) + 1) * (int(raters.max()) + 1)
-    join = _dense_join if places <= _MOST_PLACES_A_VOTE * len(labels) else _sparse_join
+    grid_cells = (int(items.max()) + 1) * (int(raters.max()) + 1)
+    join = _dense_join if grid_cells <= _MAX_GRID_CELLS_PER_VOTE * len(labels) else _sparse_join
     for rater, keys, count in join(items, raters, labels, size):
         if len(keys):
             partner, cell = np.divmod(keys, size * size)
@@ -80,7 +88,7 @@ def _sparse_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Itera
     count = int(raters.max()) + 1
     order = np.argsort(items.astype(np.int64) * count + raters)
     items, raters, labels = items[order], raters[order], labels[order]
-    # An item's later raters follow each vote directly.
+    # After sorting, each vote is directly followed by the higher-coded raters' votes on the same item.
     starts = run_starts(items)
     sizes = np.diff(starts, append=len(items))
     later = np.repeat(starts + sizes - 1, sizes) - np.arange(len(items))
@@ -88,5 +96,7 @@ def _sparse_join(items: Codes, raters: Codes, labels: Codes, size: int) -> Itera
     by_rater = np.argsort(raters, kind="stable")
     for own in np.split(by_rater, run_starts(raters[by_rater])[1:]):
         partners = later[own]
-        keys = as_second[spans(own + 1, partners)] + np.repeat(labels[own].astype(np.int64) * size, partners)
+        keys = as_second[concatenated_ranges(own + 1, partners)] + np.repeat(
+            labels[own].astype(np.int64) * size, partners
+        )
         yield int(raters[own[0]]), *tally(keys, count * size * size)

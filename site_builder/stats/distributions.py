@@ -1,4 +1,4 @@
-"""The binomial and Student's t. They are written out because importing scipy takes longer than a build."""
+"""The binomial and Student's t distributions, implemented here because importing scipy outlasts a build."""
 
 import math
 from functools import lru_cache
@@ -7,23 +7,23 @@ from statistics import NormalDist
 import numpy as np
 
 Z95 = NormalDist().inv_cdf(0.975)
-# From here the expansion of Student's quantile is right to twelve digits.
+# From this many degrees of freedom, Fisher's expansion of the t quantile is accurate to twelve digits.
 _MANY_DEGREES = 500
 
 
 def binomial_at_least(k: int, n: int, p: float) -> float:
-    """The chance of `k` or more hits in `n` trials that each hit with chance `p`."""
+    """P(X ≥ k) for X ~ Binomial(n, p)."""
     if k <= 0 or k > n:
         return float(k <= 0)
     if p <= 0 or p >= 1:
         return float(p >= 1)
     if k > n * p:
-        return _far_tail(k, n, p, 1 - p)
-    return 1 - _far_tail(n - k + 1, n, 1 - p, p)
+        return _upper_tail(k, n, p, 1 - p)
+    return 1 - _upper_tail(n - k + 1, n, 1 - p, p)
 
 
-def _far_tail(k: int, n: int, hit: float, miss: float) -> float:
-    """Sum the terms from `k`, which lies past the mean, until they no longer count."""
+def _upper_tail(k: int, n: int, hit: float, miss: float) -> float:
+    """P(X ≥ k) for `k` above the mean, summed until the terms are negligible. `miss` is `1 - hit`."""
     if n <= 50:  # Exact for a fair coin, so that a p-value on a threshold stays on it.
         return math.fsum(math.comb(n, i) * hit**i * miss ** (n - i) for i in range(k, n + 1))
     ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
@@ -36,7 +36,7 @@ def _far_tail(k: int, n: int, hit: float, miss: float) -> float:
 
 
 def t_cdf(t: float, df: int) -> float:
-    """The chance that Student's t is at most `t`, by the finite series for whole degrees of freedom."""
+    """P(T ≤ t) for Student's t with `df` degrees of freedom, by the finite series for integer `df`."""
     angle = math.atan(t / math.sqrt(df))
     sine, cosine = math.sin(angle), math.cos(angle)
     steps = np.arange(2 + df % 2, df - 1, 2)
@@ -50,10 +50,10 @@ def t_cdf(t: float, df: int) -> float:
 
 @lru_cache(maxsize=1024)
 def t_quantile(p: float, df: int) -> float:
-    """The value that Student's t stays under with chance `p`."""
+    """The `p` quantile of Student's t with `df` degrees of freedom."""
     z = NormalDist().inv_cdf(p)
     if df >= _MANY_DEGREES:
-        return _expanded(z, df)
+        return _t_quantile_expansion(z, df)
     log_peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
     t = z  # Newton's steps from the normal quantile approach from one side, and never overshoot.
     for _ in range(100):
@@ -64,7 +64,7 @@ def t_quantile(p: float, df: int) -> float:
     return t
 
 
-def _expanded(z: float, df: int) -> float:
+def _t_quantile_expansion(z: float, df: int) -> float:
     """Fisher's expansion of Student's quantile in powers of 1/df."""
     terms = (
         z,

@@ -1,4 +1,4 @@
-"""How many independent votes a panel is worth, given how often its raters err together."""
+"""Effective votes: the number of independent raters that a panel with correlated errors is equivalent to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,17 +11,20 @@ from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
 from site_builder.stats.distributions import t_quantile
 
-LEAST_ERRORS = 10
+MIN_ERRORS = 10
 _GROUPS = 20
-_CELLS_A_BLOCK = 1 << 20
+_CELLS_PER_BLOCK = 1 << 20
 
-# For each two raters, a column: the items shared, and on them the errors of the first, the second and both.
+# One column per pair of raters. Rows: shared items, and the errors on them of the first, the second and both.
 _Counts = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class EffectiveVotes:
-    """`votes` out of `raters`, the most who met on one item. `correlation` is the mean φ of their errors."""
+    """The effective `votes` of a panel, with the two inputs of its formula.
+
+    `raters` is the largest number of votes on one item, and `correlation` the mean pairwise φ of errors.
+    """
 
     votes: Estimate
     raters: int
@@ -29,35 +32,48 @@ class EffectiveVotes:
 
 
 def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> EffectiveVotes:
-    """`k / (1 + (k − 1)·φ)`, from an entry a vote. The interval is a jackknife over groups of items."""
+    """The effective number of votes, `k / (1 + (k − 1)·φ)`, from the design effect of Kish (1965).
+
+    k is the largest number of votes on one item, and φ the mean correlation between two raters' errors. The
+    95% interval is a grouped jackknife over items.
+
+    Args:
+        items: The item code of each vote.
+        raters: The rater code of each vote.
+        wrong: Whether each vote differs from the true label.
+    """
     per_item = np.bincount(items)
     n, k, errors = int(np.count_nonzero(per_item)), int(per_item.max(initial=0)), int(wrong.sum())
     if k < 2:
         return EffectiveVotes(Estimate.undefined("no two judges share an item with a truth", n), k)
-    if errors < LEAST_ERRORS:
-        reason = f"it takes {LEAST_ERRORS} errors in all, and the judges made {errors}"
+    if errors < MIN_ERRORS:
+        reason = f"it takes {MIN_ERRORS} errors in all, and the judges made {errors}"
         return EffectiveVotes(Estimate.undefined(reason, n), k)
-    places = (np.cumsum(per_item > 0, dtype=np.int32) - 1)[items]
-    groups = list(_counts_by_group(places, raters, wrong, n))
+    item_index = (np.cumsum(per_item > 0, dtype=np.int32) - 1)[items]
+    groups = list(_counts_by_group(item_index, raters, wrong, n))
     total: _Counts = reduce(np.add, groups, np.zeros(groups[0].shape))
     phi = _mean_correlation(total)
     if phi is None:
         return EffectiveVotes(Estimate.undefined("no two judges both have right and wrong votes", n), k)
-    reach = _half_width([_mean_correlation(total - group) for group in groups], errors)
+    half_width = _half_width([_mean_correlation(total - group) for group in groups], errors)
     phi = _clipped(phi)
-    value, low, high = (round(k / (1 + (k - 1) * _clipped(x)), 12) for x in (phi, phi + reach, phi - reach))
+    value, low, high = (
+        round(k / (1 + (k - 1) * _clipped(x)), 12) for x in (phi, phi + half_width, phi - half_width)
+    )
     return EffectiveVotes(Estimate(value, low, high, n), k, phi)
 
 
 def _half_width(replicates: list[float | None], errors: int) -> float:
+    """The half-width of φ's 95% interval from its jackknife replicates, or 1 if any is undefined."""
     if None in replicates or len(replicates) < 2:
         return 1.0
     spread = float(np.std(np.array(replicates)) * np.sqrt(len(replicates) - 1))
-    # Raters seen to err always together, or never, show no spread. The rule of three bounds what is unseen.
+    # If raters always or never err together, all replicates are equal. The rule of three sets a minimum.
     return max(t_quantile(0.975, len(replicates) - 1) * spread, 3 / (errors / 2))
 
 
 def _mean_correlation(counts: _Counts) -> float | None:
+    """The mean φ over the pairs of raters for which it is defined, or None if there are none."""
     shared, first_wrong, second_wrong, both_wrong = counts
     variances = (first_wrong * (shared - first_wrong)) * (second_wrong * (shared - second_wrong))
     defined = np.flatnonzero(variances > 0)
@@ -68,21 +84,22 @@ def _mean_correlation(counts: _Counts) -> float | None:
 
 
 def _counts_by_group(
-    places: Codes, raters: Codes, wrong: NDArray[np.bool_], n: int
+    item_index: Codes, raters: Codes, wrong: NDArray[np.bool_], n: int
 ) -> Iterator[NDArray[np.float32]]:
+    """The pair counts of each jackknife group. Items are assigned to the groups in rotation."""
     size, groups = int(raters.max()) + 1, min(n, _GROUPS)
-    group_of = (places % groups).astype(np.uint8)
-    count = _by_products if n * size < 20 * len(places) else _by_meetings
+    group_of = (item_index % groups).astype(np.uint8)
+    count = _dense_counts if n * size < 20 * len(item_index) else _sparse_counts
     for group in range(groups):
         votes = np.flatnonzero(group_of == group)
-        yield count(places[votes] // groups, raters[votes], wrong[votes], size).astype(np.float32)
+        yield count(item_index[votes] // groups, raters[votes], wrong[votes], size).astype(np.float32)
 
 
-def _by_products(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:
-    """For a table that is mostly full."""
+def _dense_counts(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:
+    """Pair counts by matrix products, for data in which most raters voted on most items."""
     grid = np.zeros((int(rows.max()) + 1, size), dtype=np.int8)
     grid[rows, raters] = wrong + np.int8(1)
-    counts, step = np.zeros((3, size, size)), _CELLS_A_BLOCK // size
+    counts, step = np.zeros((3, size, size)), _CELLS_PER_BLOCK // size
     for start in range(0, len(grid), step):
         block = grid[start : start + step]
         asked, erred = (block > 0).astype(np.float32), (block > 1).astype(np.float32)
@@ -92,14 +109,13 @@ def _by_products(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int
     return np.array([table[pairs] for table in (shared, row_wrong, row_wrong.T, both_wrong)])
 
 
-def _by_meetings(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:
-    """For a sparse table: once votes are sorted by item, each meets those a few places on."""
+def _sparse_counts(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:
+    """Pair counts for sparse data: sort votes by item, and pair each with the later votes on its item."""
     order = np.argsort(rows.astype(np.int64) * size + raters)
     rows, raters, wrong = rows[order], raters[order].astype(np.int64), wrong[order]
     later = np.searchsorted(rows, rows, side="right") - np.arange(len(rows)) - 1
-    column_start = (
-        raters * (2 * size - raters - 3) // 2 - 1
-    )  # Plus the second rater, as `triu_indices` has it.
+    # Adding the second rater's code gives the pair's column, in the order of `np.triu_indices`.
+    column_start = raters * (2 * size - raters - 3) // 2 - 1
     counts, first, gap = np.zeros((4, size * (size - 1) // 2)), np.flatnonzero(later), 1
     while len(first):
         second = first + gap

@@ -1,62 +1,181 @@
-"""Which interval a coefficient of agreement gets, and what every such interval keeps to."""
+"""95% intervals for agreement coefficients, shared by the pair and panel statistics.
+
+Large samples get a symmetric interval from a standard error. Small or skewed samples get percentiles of
+seeded Dirichlet draws over the observed counts: the Bayesian bootstrap (Rubin, 1981), with a prior of one
+pseudo-item for outcomes that were not observed. Draws are kept as unnormalised gamma weights, so those of the
+data and of the pseudo-item can be cached separately and added.
+
+docs/methods/agreement.md gives the rules and the measured coverage.
+"""
+
+from __future__ import annotations
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from site_builder.core.values import Estimate
-from site_builder.stats.arrays import Codes
+from site_builder.stats.arrays import Codes, Floats
 
 MANY_ITEMS = 1000
 MANY_LABELS = 20
-# A count of items below this is too skewed for a symmetric interval.
-RARE = 30
-# What half a pseudo-item weighs at most: the 97.5th percentile of Gamma(½).
+# With fewer items of some kind than this, the sampling distribution is too skewed for a symmetric interval.
+MIN_EVENT_COUNT = 30
+# An upper bound on the weight of half a pseudo-item: the 97.5th percentile of Gamma(½).
 _UNSEEN_ITEMS = 2.512
-_LEAST_WIDTH = 1e-6
+_MIN_WIDTH = 1e-6
 
-Ends = tuple[float, float]
+Bounds = tuple[float, float]
+
+DRAWS = 2000
+_TAIL = DRAWS // 40
+_PIECES = 5
 
 
-class Evidence(NamedTuple):
-    """How much the data hold. `scarcest` counts the items that disagree, or that agree on some one label."""
+class SampleCounts(NamedTuple):
+    """The counts that decide which kind of interval a coefficient gets.
+
+    `labels` is the number of labels in use. `rarest` is the smallest of these counts: the items with
+    disagreement, and for each label the items with agreement on it.
+    """
 
     items: int
     labels: int
-    scarcest: int
+    rarest: int
 
     @property
-    def ample(self) -> bool:
-        """Whether a large-sample interval can stand as it is."""
-        return self.items >= MANY_ITEMS and self.scarcest >= RARE
+    def is_large(self) -> bool:
+        """Whether a large-sample interval is valid without widening."""
+        return self.items >= MANY_ITEMS and self.rarest >= MIN_EVENT_COUNT
 
-    def wants_draws(self, most_labels: int) -> bool:
-        return not self.ample and self.labels <= (most_labels if self.items < MANY_ITEMS else MANY_LABELS)
+    def use_dirichlet(self, max_labels: int) -> bool:
+        """Whether to use Dirichlet draws. `max_labels` limits the labels in use below `MANY_ITEMS` items."""
+        return not self.is_large and self.labels <= (max_labels if self.items < MANY_ITEMS else MANY_LABELS)
 
 
-def large_sample(value: float, reach: float, evidence: Evidence, leverage: float = 1) -> Ends:
-    """`value` ± `reach`. Short of ample evidence, each end makes room for items of a kind not yet seen.
+def large_sample_bounds(
+    value: float, half_width: float, sample_counts: SampleCounts, leverage: float = 1
+) -> Bounds:
+    """`value` ± `half_width`, widened for unobserved outcomes unless the sample is large.
 
-    One more split item would lower the value by `leverage / n`.
+    `leverage / n` is how much one more item with disagreement would lower the value.
     """
-    room = 0 if evidence.ample else _UNSEEN_ITEMS * leverage / evidence.items
-    reach = reach if math.isfinite(reach) else math.inf
-    return value - reach - room, value + reach + room * (1 - value)
+    widening = 0 if sample_counts.is_large else _UNSEEN_ITEMS * leverage / sample_counts.items
+    half_width = half_width if math.isfinite(half_width) else math.inf
+    return value - half_width - widening, value + half_width + widening * (1 - value)
 
 
-@lru_cache(maxsize=8192)  # Among thousands of pairs with few items each, the same figures recur.
-def coefficient(value: float, n: int, ends: Ends | None, floor: float = -1) -> Estimate:
-    """An estimate without binary noise, whose interval is in range, holds the value and has a width."""
+@lru_cache(maxsize=8192)  # Among thousands of pairs with few items each, the same values recur.
+def coefficient_estimate(value: float, n: int, bounds: Bounds | None, floor: float = -1) -> Estimate:
+    """An `Estimate` of an agreement coefficient, rounded to 12 places to remove floating-point noise.
+
+    The interval is adjusted to lie between `floor` and 1, contain the value, and have a non-zero width.
+    """
     value = round(float(value), 12) + 0.0
-    if ends is None:
+    if bounds is None:
         return Estimate(value, n=n)
-    low = min(max(min(ends[0], value - _LEAST_WIDTH), floor), value)
-    high = min(max(ends[1], value + _LEAST_WIDTH), 1)
+    low = min(max(min(bounds[0], value - _MIN_WIDTH), floor), value)
+    high = min(max(bounds[1], value + _MIN_WIDTH), 1)
     return Estimate(value, round(low, 12) + 0.0, round(high, 12) + 0.0, n)
 
 
 def pseudo_labels(used: Codes, size: int) -> Codes:
-    """Where the pseudo-item falls on an ordered scale: anywhere, or if long, on used labels and its ends."""
+    """The labels of an ordered scale over which the pseudo-item is spread.
+
+    These are all `size` labels or, on a long scale, the `used` labels and the two extremes.
+    """
     return np.arange(size) if size <= MANY_LABELS else np.union1d(used, [0, size - 1])
+
+
+def _generator(*stream: int) -> np.random.RandomState:
+    # Unlike Generator's, RandomState's numbers are promised to stay the same in later versions of numpy.
+    return np.random.RandomState(np.random.PCG64(stream))
+
+
+@lru_cache(maxsize=1536)
+def _gamma(index: int, count: int) -> Floats:
+    return _generator(1, index, count).standard_gamma(count, DRAWS)
+
+
+def gamma_weights(counts: Iterable[int]) -> Floats:
+    """Seeded Gamma(count) draws, with a row per count and a column per draw."""
+    return np.array([_gamma(index, count) for index, count in enumerate(counts)])
+
+
+def percentile_bounds(draws: Floats) -> tuple[float, float]:
+    """The 2.5th percentile of `draws[0]` and the 97.5th of `draws[1]`, one row per half of the pseudo-item.
+
+    They are rounded to six places, because later digits differ between processors.
+    """
+    low, high = np.partition(draws[0], _TAIL - 1)[_TAIL - 1], np.partition(draws[1], -_TAIL)[-_TAIL]
+    return round(float(low), 6), round(float(high), 6)
+
+
+@dataclass(frozen=True)
+class PseudoItem:
+    """Draws of the prior: half an item spread over disagreements, and half an item over agreements.
+
+    The lower bound is drawn with the disagreeing half only, and the upper bound with the agreeing half only.
+    With both halves in every draw the interval is too narrow: coverage is 84% for ten items with a rare
+    label.
+
+    In each draw almost all of the weight falls on a few cells, so stick-breaking represents it as a few
+    pieces, at a cost independent of the number of labels. A piece has a `weight` and a cell (`first`,
+    `second`). The arrays are indexed by half, piece and draw.
+    """
+
+    labels: int
+    weight: Floats
+    first: Codes
+    second: Codes
+
+    def at(self, by_cell: Floats) -> Floats:
+        """Look up each piece's cell in a labels × labels matrix."""
+        return by_cell.take(self.first * self.labels + self.second)
+
+    def summed(self, per_piece: Floats | float) -> Floats:
+        """The weighted sum of `per_piece` over the pieces, indexed by half and draw."""
+        sums: Floats = (self.weight * per_piece).sum(axis=1)
+        return sums
+
+
+@lru_cache(maxsize=32)
+def pseudo_item(labels: int) -> PseudoItem:
+    """The seeded pseudo-item for a scale of `labels` labels."""
+    weight, where = _pieces()
+    first = (where[0] * labels).astype(np.int64)
+    other = (first[0] + 1 + (where[1, 0] * (labels - 1)).astype(np.int64)) % labels
+    return PseudoItem(labels, weight, first, np.array([other, first[1]]))
+
+
+@lru_cache(maxsize=2)
+def pseudo_votes(labels: int, on_first: int, on_second: int) -> Floats:
+    """The pseudo-item's weighted votes, indexed by half, label and draw.
+
+    Each piece casts `on_first` votes for its first label and `on_second` votes for its second.
+    """
+    pseudo, sums = pseudo_item(labels), np.zeros(2 * labels * DRAWS)
+    corner = np.arange(2).reshape(2, 1, 1) * labels * DRAWS + np.arange(DRAWS)
+    for label, votes in (pseudo.first, on_first), (pseudo.second, on_second):
+        np.add.at(sums, (corner + label * DRAWS).ravel(), (pseudo.weight * votes).ravel())
+    return sums.reshape(2, labels, DRAWS)
+
+
+@lru_cache(maxsize=1)
+def _pieces() -> tuple[Floats, Floats]:
+    """The stick-breaking weights of the pieces, and two uniform numbers per piece that choose its cell."""
+    generator = _generator(2)
+    kept = generator.random_sample((2, _PIECES, DRAWS)) ** 2  # The share left by a Beta(1, ½) break.
+    kept[:, -1] = 0
+    shares = -np.diff(np.cumprod(kept, axis=1), axis=1, prepend=1)
+    return shares * generator.standard_gamma(0.5, (2, 1, DRAWS)), generator.random_sample((2, *kept.shape))
+
+
+def summed_products(first: Floats, second: Floats) -> Floats:
+    """The dot product over labels of two arrays indexed by half, label and draw."""
+    sums: Floats = np.einsum("hld,hld->hd", first, second)
+    return sums

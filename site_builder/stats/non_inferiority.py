@@ -1,4 +1,4 @@
-"""Is a candidate no more than a margin worse than a reference, on the same items?"""
+"""A paired non-inferiority test of a candidate's accuracy against a reference's, and its sample size."""
 
 import math
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ import numpy as np
 
 ALPHA = 0.05
 POWER = 0.8
-# Past either of these the normal curve is as good as the exact tail, and far cheaper.
-_EXACT_UP_TO_SPREAD = 40
-_EXACT_UP_TO_SCORE = 7
+# Beyond this standard deviation or z-score, the normal approximation is as good as the exact tail.
+_MAX_EXACT_DEVIATION = 40
+_MAX_EXACT_SCORE = 7
 
 
 @dataclass(frozen=True)
 class Paired:
-    """Of `n` items, those where only the reference is right (`lost`), and only the candidate (`gained`)."""
+    """Counts over `n` items. Only the reference is right on `lost`, and only the candidate on `gained`."""
 
     lost: int
     gained: int
@@ -23,74 +23,87 @@ class Paired:
 
     @property
     def shortfall(self) -> float:
+        """The reference's accuracy minus the candidate's."""
         return (self.lost - self.gained) / self.n
 
 
 def non_inferiority_p(paired: Paired, margin: float) -> float:
-    """The one-sided p-value against "the candidate is worse by the margin, or more".
+    """The one-sided p-value for the null hypothesis that the candidate is worse by `margin` or more.
 
-    It is the exact chance of a net loss this small, under the likeliest shares of losses and gains that
-    differ by the margin. The normal curve alone passes a bad candidate too often on few disagreements.
+    It is the exact probability of a net loss at most as large as observed, at the constrained
+    maximum-likelihood rates of Tango (1998). The normal approximation alone passes bad candidates too often
+    when disagreements are few.
+
+    Args:
+        paired: The counts of items on which the two differ.
+        margin: The largest acceptable loss of accuracy, from 0 to 1.
     """
     if not paired.n:
         return 1.0
-    gain = _likeliest_gain(paired.lost / paired.n, paired.gained / paired.n, margin)
-    spread = math.sqrt(paired.n * _variance(gain + margin, gain))
-    if not spread:
+    gain = _null_gain_rate(paired.lost / paired.n, paired.gained / paired.n, margin)
+    deviation = math.sqrt(paired.n * _variance(gain + margin, gain))
+    if not deviation:
         return 1.0
     net_loss = paired.lost - paired.gained
-    score = (net_loss + 0.5 - paired.n * margin) / spread
-    if spread > _EXACT_UP_TO_SPREAD or abs(score) > _EXACT_UP_TO_SCORE:
+    score = (net_loss + 0.5 - paired.n * margin) / deviation
+    if deviation > _MAX_EXACT_DEVIATION or abs(score) > _MAX_EXACT_SCORE:
         return math.erfc(-score / math.sqrt(2)) / 2
-    return _chance_of_at_most(net_loss, paired.n, gain + margin, gain)
+    return _net_loss_cdf(net_loss, paired.n, gain + margin, gain)
 
 
 def items_to_settle(paired: Paired, margin: float, alpha: float = ALPHA) -> int | None:
-    """About how many more items would pass the test at level `alpha`, four times in five.
+    """Estimate how many more items would give the non-inferiority test 80% power.
 
-    It supposes that the shares seen so far are the true ones, after half a loss and half a gain are
-    added: ten items without a disagreement do not show that there will be none. A lead over the
-    reference counts only beyond its standard error, since the candidate was picked for looking good.
-    None where the candidate is already seen to fall short by the margin, which no sample would mend,
-    or where the margin is 0 and its lead may be nothing.
+    The observed rates are taken as true after adding half a loss and half a gain, because ten items without a
+    disagreement do not show that there will be none. A lead over the reference counts only beyond its
+    standard error, because the candidate was selected for scoring well.
+
+    Args:
+        paired: The counts so far.
+        margin: The largest acceptable loss of accuracy, from 0 to 1.
+        alpha: The one-sided significance level.
+
+    Returns None if no sample size is expected to pass: the observed shortfall is at least the margin, or the
+    margin is 0 and the lead is within its standard error.
     """
     if not paired.n or paired.shortfall >= margin - 1e-12:
         return None
     loss, gain = (paired.lost + 0.5) / (paired.n + 1), (paired.gained + 0.5) / (paired.n + 1)
-    noise = math.sqrt(_variance(loss, gain) / paired.n)
-    room = margin - max(paired.shortfall, min(paired.shortfall + noise, 0))
-    if room <= 0:
+    standard_error = math.sqrt(_variance(loss, gain) / paired.n)
+    gap = margin - max(paired.shortfall, min(paired.shortfall + standard_error, 0))
+    if gap <= 0:
         return None
-    null_gain = _likeliest_gain(loss, gain, margin)
+    null_gain = _null_gain_rate(loss, gain, margin)
     quantile = NormalDist().inv_cdf
-    reach = -quantile(alpha) * math.sqrt(_variance(null_gain + margin, null_gain))
-    reach += quantile(POWER) * math.sqrt(_variance(loss, gain))
-    # The root of room·n − reach·√n = 1/2, where the half is the continuity correction.
-    needed = ((reach + math.sqrt(reach**2 + 2 * room)) / (2 * room)) ** 2
+    z_sum = -quantile(alpha) * math.sqrt(_variance(null_gain + margin, null_gain))
+    z_sum += quantile(POWER) * math.sqrt(_variance(loss, gain))
+    # The root of gap·n − z_sum·√n = 1/2, where the half is the continuity correction.
+    needed = ((z_sum + math.sqrt(z_sum**2 + 2 * gap)) / (2 * gap)) ** 2
     return _rounded_up(max(needed - paired.n, 1))
 
 
-def _likeliest_gain(loss: float, gain: float, margin: float) -> float:
-    """Tango's maximum-likelihood share of gains, given that losses exceed them by the margin."""
+def _null_gain_rate(loss: float, gain: float, margin: float) -> float:
+    """Tango's maximum-likelihood rate of gains, given that the rate of losses exceeds it by `margin`."""
     linear = (2 - loss + gain) * margin - loss - gain
     return max((math.sqrt(linear**2 + 8 * gain * margin * (1 - margin)) - linear) / 4, 0.0)
 
 
 def _variance(loss: float, gain: float) -> float:
+    """The variance of one item's net loss, which is 1, 0 or -1."""
     return max(loss + gain - (loss - gain) ** 2, 0.0)
 
 
-def _chance_of_at_most(net_loss: int, n: int, loss: float, gain: float) -> float:
-    """The lower tail of losses less gains, from the characteristic function of their difference."""
-    reach = int(10 * math.sqrt(n * _variance(loss, gain))) + 32
-    size = 1 << (2 * reach).bit_length()
+def _net_loss_cdf(net_loss: int, n: int, loss: float, gain: float) -> float:
+    """P(losses − gains ≤ `net_loss`) over `n` items, by inverting the characteristic function."""
+    half_width = int(10 * math.sqrt(n * _variance(loss, gain))) + 32
+    size = 1 << (2 * half_width).bit_length()
     turn = np.exp(-2j * np.pi * np.arange(size // 2 + 1) / size)
     chances = np.fft.irfft((1 - loss - gain + loss * turn + gain / turn) ** n, size)
-    lowest = round(n * (loss - gain)) - reach
+    lowest = round(n * (loss - gain)) - half_width
     return float(np.clip(chances[np.arange(lowest, net_loss + 1) % size].sum(), 0, 1))
 
 
 def _rounded_up(count: float) -> int:
-    """To two significant figures, since a forecast has no more."""
+    """Round up to two significant figures, since a forecast is no more precise than that."""
     step: int = 10 ** max(int(math.log10(count)) - 1, 0)
     return math.ceil(count / step) * step

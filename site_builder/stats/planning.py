@@ -1,4 +1,4 @@
-"""How much more data would settle a question."""
+"""The sample size needed to narrow an estimate's interval."""
 
 import math
 from collections.abc import Iterable
@@ -8,9 +8,15 @@ from site_builder.core.values import Estimate, settled
 
 
 def items_to_settle(estimate: Estimate, edges: Iterable[float | Decimal]) -> int | None:
-    """About how many more items would bring the interval within one band, if the value stayed put.
+    """Estimate how many more items would put the whole interval inside one band.
 
-    An interval shrinks with the root of n. There is no answer for a value that lies on an edge.
+    This assumes that the value stays the same and that the interval's width is proportional to 1/√n.
+
+    Args:
+        estimate: The current value, interval and sample size.
+        edges: The thresholds between bands.
+
+    Returns 0 if the interval crosses no edge, and None if there is no interval or the value is on an edge.
     """
     if estimate.value is None or estimate.low is None or estimate.high is None:
         return None

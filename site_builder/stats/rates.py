@@ -1,4 +1,4 @@
-"""Rates with Wilson's interval."""
+"""Proportions with the Wilson score interval."""
 
 import math
 from functools import lru_cache
@@ -8,7 +8,13 @@ from site_builder.stats.distributions import Z95
 
 
 def wilson(hits: int, n: int, reason: str = "there are no items") -> Estimate:
-    """The share `hits / n` with its 95% score interval. Of nothing it is undefined, for `reason`."""
+    """The proportion `hits / n` with its 95% score interval (Wilson, 1927).
+
+    Args:
+        hits: The number of successes.
+        n: The number of trials.
+        reason: The explanation that the undefined estimate carries if `n` is 0.
+    """
     hits, n = int(hits), int(n)
     if not 0 <= hits <= n:
         raise ValueError(f"{hits} hits cannot come from {n} trials")
@@ -18,7 +24,7 @@ def wilson(hits: int, n: int, reason: str = "there are no items") -> Estimate:
 @lru_cache(maxsize=1024)
 def _wilson(hits: int, n: int) -> Estimate:
     centre = (hits + Z95**2 / 2) / (n + Z95**2)
-    reach = Z95 * math.sqrt(hits * (n - hits) / n + Z95**2 / 4) / (n + Z95**2)
-    low = centre - reach if hits else 0.0
-    high = centre + reach if hits < n else 1.0
+    half_width = Z95 * math.sqrt(hits * (n - hits) / n + Z95**2 / 4) / (n + Z95**2)
+    low = centre - half_width if hits else 0.0
+    high = centre + half_width if hits < n else 1.0
     return Estimate(hits / n, low, high, n, hits=hits)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from site_builder.stats.alt_test import People, Ratings, benjamini_yekutieli
+from site_builder.stats.alt_test import People, Ratings
+from site_builder.stats.significance import benjamini_yekutieli
 
 
 def ratings(answers):

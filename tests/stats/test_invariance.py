@@ -1,4 +1,4 @@
-"""No figure, and no end of an interval, owes anything to an order or to a name."""
+"""Reordering items or raters, or renaming labels, changes no value and no interval."""
 
 from dataclasses import fields
 

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from site_builder.stats.crosstabs import Crosstabs
-from site_builder.stats.pair_figures import Margins
-from site_builder.stats.pairs import pair_agreement
+from site_builder.stats.pairs import Margins, pair_agreement
 from site_builder.stats.panel import panel_agreement
-from site_builder.stats.samples import mann_whitney
 from site_builder.stats.scale import Scale
+from site_builder.stats.significance import mann_whitney
 from tests.stats.populations import raters_of
 
 
