@@ -1,4 +1,4 @@
-"""Results to pages.
+"""Renders results as pages, reports and files.
 
 A kind of study has a package here with `pages(result)`, which yields each `Page` and extra `File`,
 and `auditor_section(result, auditor_id)`, which returns a `Fragment` or None. Paths come from
@@ -10,13 +10,13 @@ has no inline style or script. Besides its context, a template and its macros ca
 
     table(t)                     a `Table`, sortable, with its CSV
     download(t)                  only the CSV link, for a table that the template draws itself
-    cell(c)                      the inside of one `Cell`
-    url(path), link(text, path)  a site path, such as "methods.html#ac1", as seen from this page
+    cell(c)                      the content of one `Cell`
+    url(path), link(text, path)  a site path, such as "methods.html#ac1", made relative to this page
     term(slug, text)             a link to a heading of `docs/methods/`
     auditor(identity)            an auditor's linked name
-    status(text, tone)           a word with a shape; the tone is good, warn, bad or neutral
-    filters(list_id, facets)     menus, from {name: values}, over the children of the element (or the
-                                 rows of the table) with that id, which carry `data-facet-NAME`
+    status(text, tone)           a word with an icon; the tone is good, warn, bad or neutral
+    filters(list_id, facets)     menus, from {name: values}, that filter the children of the element
+                                 (or table rows) with that id by their `data-facet-NAME`
     prose(markdown, level=3)     a user's Markdown, made safe, with its top headings at that level
     slug(name)                   a name as an id or a file name
     proposal_page(id)            the site path of a card

@@ -1,4 +1,4 @@
-"""Where each page lives in the site. No name from the data becomes a path but through `slug`."""
+"""The path of each page in the site. A name from the data enters a path only through `slug`."""
 
 import hashlib
 import posixpath
@@ -16,25 +16,29 @@ METHODS = "methods.html"
 SEARCH = "search.html"
 
 _PLAIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*")
-# Our own index pages, and the device names that Windows allows no file.
+# Our own index pages, and the device names that Windows forbids as file names.
 _RESERVED = re.compile(r"index|(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
-_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _MAX_SLUG = 60
 
 
 @lru_cache(maxsize=8192)
 def slug(name: str) -> str:
-    """A plain lower-case name as it is; any other simplified, with a hash that keeps it apart."""
+    """Make a name safe as a file name or an HTML id.
+
+    A simple lower-case name is returned unchanged. Any other is reduced to ASCII words and given a hash
+    suffix, so that different names stay different.
+    """
     if len(name) <= _MAX_SLUG and _PLAIN.fullmatch(name) and not _RESERVED.fullmatch(name):
         return name
     letters = unicodedata.normalize("NFKD", EMAIL.sub("email", name)).encode("ascii", "ignore").decode()
     words = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:_MAX_SLUG].rstrip("-")
-    # No plain name holds two hyphens in a row, so these never meet one.
+    # An unchanged name never contains two hyphens in a row, so it cannot collide with a hashed one.
     return f"{words or 'x'}--{hashlib.blake2b(name.encode(errors='replace'), digest_size=5).hexdigest()}"
 
 
 def study_page(kind: str, study_id: str, page: str = "index.html") -> str:
-    """A file in a study's own folder. `page` is ours, or made with `slug`."""
+    """The path of a file in a study's folder. `page` must be a constant or be made with `slug`."""
     return f"{kind}/{slug(study_id)}/{page}"
 
 
@@ -65,12 +69,12 @@ def _joined(folder: str, path: str) -> str:
 
 
 def bare(target: str) -> str:
-    """The site path alone, without a query or a fragment."""
+    """A link's path, without its query or fragment."""
     return target.partition("#")[0].partition("?")[0]
 
 
 def relative(origin: str, target: str) -> str:
-    """The link from the page at `origin` to a site path, which may end in a query or a fragment."""
+    """The relative URL from the page at `origin` to a site path, keeping any query or fragment."""
     path = bare(target)
     rest = target[len(path) :]
     if not path or (path == origin and rest.startswith("#")):
@@ -79,8 +83,8 @@ def relative(origin: str, target: str) -> str:
 
 
 def resolved(origin: str, href: str) -> tuple[str, str] | None:
-    """The site path and fragment that a link on the page at `origin` leads to. None if it leaves the site."""
-    if _ELSEWHERE.match(href):
+    """Resolve a link on the page at `origin` to (site path, fragment). None for an external link."""
+    if _EXTERNAL.match(href):
         return None
     path, fragment = bare(href), href.partition("#")[2]
     return _joined(origin.rpartition("/")[0], path) if path else origin, fragment

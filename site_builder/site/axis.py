@@ -1,4 +1,4 @@
-"""The geometry of interval plots: a small SVG a row, all on one axis."""
+"""The shared axis of a table's interval plots, which are drawn as one small SVG per row."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from site_builder.core.values import Estimate
 
 @dataclass(frozen=True)
 class Axis:
-    """From `low` to `high`, with `thresholds` dashed. `shares` labels it in percent."""
+    """An axis from `low` to `high`, with dashed lines at `thresholds`. `shares` labels it in percent."""
 
     low: float = 0
     high: float = 1
@@ -27,17 +27,18 @@ class Axis:
 
     @classmethod
     def holding(cls, estimates: Iterable[Estimate], thresholds: Iterable[float | Decimal] = ()) -> Axis:
-        """An axis for coefficients: 0 to 1, and lower in halves where an interval goes below 0."""
+        """An axis for coefficients: 0 to 1, extended downward in steps of 0.5 to fit negative intervals."""
         ends = [end for estimate in estimates for end in (estimate.value, estimate.low) if end is not None]
         return cls(math.floor(min([0, *ends]) * 2) / 2, 1, tuple(thresholds))
 
     def x(self, value: float | Decimal) -> float:
+        """The horizontal position of a value in pixels, clamped to the axis."""
         share = (min(max(float(value), self.low), self.high) - self.low) / (self.high - self.low)
         return round(self._MARGIN + share * (self.width - 2 * self._MARGIN), 1)
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        """The ends, zero, and the thresholds or else the middle, as far as their labels have room."""
+        """(x, label) for the ends, zero, and the thresholds or else the midpoint, skipping any overlap."""
         label = percent if self.shares else number
         ticks: dict[float, str] = {}
         room = self._LABEL_WIDTH * (1.4 if self.shares else 1)

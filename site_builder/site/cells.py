@@ -1,4 +1,4 @@
-"""The usual cells. Each shows a missing value as a word, never as 0 or a blank."""
+"""Constructors for common table cells. Each shows a missing value as a word, never as 0 or a blank."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -13,6 +13,7 @@ Edges = Iterable[float | Decimal]
 
 
 def absent(word: str = phrasing.UNKNOWN, why: str = "") -> Cell:
+    """A cell that shows `word` in place of a missing value, with `why` as its note."""
     return Cell(word, note=why, absent=True)
 
 
@@ -31,7 +32,7 @@ def figure(value: float | Decimal | None, places: int = 2, edges: Edges = ()) ->
 
 
 def coefficient(estimate: Estimate, places: int = 4, edges: Edges = ()) -> Cell:
-    """A kappa or the like, over its interval."""
+    """A coefficient such as kappa, with its interval on a second line."""
     if estimate.value is None:
         return _undefined(estimate)
     edges = tuple(edges)
@@ -40,7 +41,7 @@ def coefficient(estimate: Estimate, places: int = 4, edges: Edges = ()) -> Cell:
 
 
 def rate(estimate: Estimate) -> Cell:
-    """A share as "90% (9/10)", over its interval."""
+    """A share, such as "90% (9/10)", with its interval on a second line."""
     if estimate.value is None:
         return _undefined(estimate)
     places = 1 if estimate.n > 100 else 0
@@ -55,14 +56,14 @@ def _undefined(estimate: Estimate) -> Cell:
 
 
 def plot(estimate: Estimate | None) -> Cell:
-    """For a column with an axis."""
+    """A cell that is drawn as an interval plot. Its column must have an `axis`."""
     return Cell("", estimate.value if estimate else None, estimate=estimate)
 
 
 def spend(spent: Spend) -> Cell:
     if spent.usd is None:
         return absent()
-    # A lower bound is downloaded as words, so that nobody adds it up as a total.
+    # An incomplete spend goes into the CSV as text, so that nobody mistakes it for a total.
     return Cell(phrasing.spent(spent), spent.usd if spent.complete else None)
 
 

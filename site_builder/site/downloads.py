@@ -1,4 +1,4 @@
-"""A table as CSV that a spreadsheet opens safely: figures are numbers, and text stays text."""
+"""Writes a table as CSV that is safe in a spreadsheet: figures are numbers, and text is never a formula."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def table_csv(table: Table) -> str:
-    """All rows, also those that the page leaves out. The mark tells Excel that it is UTF-8."""
+    """The CSV of all rows, including those not on the page. Its byte order mark tells Excel it is UTF-8."""
     rows = [table.whole.header, *table.whole.rows()] if table.whole else _rows(table)
     out = io.StringIO()
     csv.writer(out).writerows(map(_field, row) for row in rows)
@@ -27,7 +27,7 @@ def _field(value: Value) -> str | int | None:
 
 
 def _rows(table: Table) -> Iterator[Sequence[Value]]:
-    """Turn each column into one or more: its values, and whatever else its cells show."""
+    """The header and rows of the CSV. A column's intervals and notes get extra columns of their own."""
     rows = [cells for _, cells in table.filled()]
     columns: list[list[Value]] = []
     for index, column in enumerate(table.columns):

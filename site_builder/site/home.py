@@ -6,9 +6,8 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.project.leaderboard import Leaderboard
 from site_builder.project.results import Results
 from site_builder.site import addresses, cells
-from site_builder.site.boards import board_anchor
+from site_builder.site.leaderboard import board_anchor, measure_name, score_cell, study_path
 from site_builder.site.page import KIND_NAMES, Link, Page
-from site_builder.site.standings import measure_name, score_cell, study_path
 from site_builder.site.table import Cell, Column, Table, Tone
 from site_builder.studies.summary import Summary
 
@@ -26,6 +25,8 @@ class _StudyCard:
 
 @dataclass(frozen=True)
 class _Task:
+    """Something that needs a person's attention: a failed check, or an open need of a study."""
+
     word: str
     tone: Tone
     study: str
@@ -56,7 +57,7 @@ def studies_page(results: Results) -> Page:
             Link(rubric.title, addresses.rubric_page(key)) for key, rubric in results.rubrics.items()
         ],
     }
-    lead = _state_of([card.study for card in cards]) if cards else "There is no study yet."
+    lead = _checks_sentence([card.study for card in cards]) if cards else "There is no study yet."
     return Page(addresses.STUDIES, "site/studies.html", "Studies", context, lead, in_report=False)
 
 
@@ -68,10 +69,10 @@ def _lead(results: Results, studies: list[Summary], tasks: list[_Task]) -> str:
         if tasks
         else "Nothing needs a person."
     )
-    return f"{_state_of(studies)} {waiting}"
+    return f"{_checks_sentence(studies)} {waiting}"
 
 
-def _state_of(studies: list[Summary]) -> str:
+def _checks_sentence(studies: list[Summary]) -> str:
     checks = [check for study in studies for check in study.checks]
     failing = [f"“{study.title}”" for study in studies if not all(check.passed for check in study.checks)]
     size = counted(len(studies), "study", "studies")

@@ -1,4 +1,4 @@
-"""The media type of a site's file."""
+"""Guesses a file's media type from its name."""
 
 import mimetypes
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 
 @cache
 def _known() -> mimetypes.MimeTypes:
-    # Python's own table, and not the system's: Windows' registry often calls a script plain text.
+    # Use Python's built-in table, since the Windows registry often maps .js to text/plain.
     known = mimetypes.MimeTypes()
     known.add_type("image/webp", ".webp")
     return known

@@ -24,7 +24,7 @@ class Section:
 
 
 def methods_page(only: Collection[str] | None = None) -> Page:
-    """All methods, or `only` the terms with these ids, as the appendix of a report."""
+    """The methods page. For a report's appendix, `only` limits it to the terms with those ids."""
     topics = [
         (topic, [term for term in terms if only is None or term.id in only]) for topic, terms in _topics()
     ]

@@ -1,4 +1,4 @@
-"""Writing to disk, so that a kill or a full disk leaves no half-written file and loses none of the user's."""
+"""Writes files so that a crash or a full disk leaves none half-written and loses none of the user's."""
 
 import json
 import os
@@ -17,7 +17,7 @@ _STAGING = ".judgeboard-staging"
 def write_file(path: Path, data: bytes) -> None:
     """Replace one file atomically."""
     staged = path.with_name(f".{os.getpid()}.{path.name[:100]}.part")
-    with _located_faults(path):
+    with _write_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             staged.write_bytes(data)
@@ -27,7 +27,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def write_new_files(root: Path, files: Mapping[str, bytes]) -> None:
-    """Write files below `root`, unless one of them exists: then none."""
+    """Write files below `root`. If any of them exists already, raise an error and write nothing."""
     taken = [root / name for name in files if os.path.lexists(root / name)]
     if taken:
         hint = "nothing was written, so choose another name or move it away"
@@ -37,27 +37,33 @@ def write_new_files(root: Path, files: Mapping[str, bytes]) -> None:
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Make `folder` hold `files`, touching only those that differ, and deleting only what a build wrote."""
+    """Update `folder` to contain `files`.
+
+    Only changed files are written. A manifest lists the files that builds wrote, and no other file is ever
+    deleted or overwritten.
+    """
     from filelock import FileLock
 
-    with _located_faults(folder):
+    with _write_errors(folder):
         _refuse_foreign_folder(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):
-            ours = _read_manifest(folder)
-            stale = ours - files.keys()
-            in_the_way = _in_the_way(stale, files)
-            _remove(folder, in_the_way)
-            changed = {name: data for name, data in files.items() if _differs(folder, name, data, ours)}
-            # New names are listed before they are written, so that the build after a kill knows them.
-            _write_manifest(folder, ours | files.keys())
+            built = _read_manifest(folder)
+            stale = built - files.keys()
+            conflicting = _conflicting(stale, files)
+            _remove(folder, conflicting)
+            changed = {
+                name: data for name, data in files.items() if _needs_writing(folder, name, data, built)
+            }
+            # List new files before writing them, so that the next build recognises them after a crash.
+            _write_manifest(folder, built | files.keys())
             _replace(folder, changed)
-            _remove(folder, stale - in_the_way)
+            _remove(folder, stale - conflicting)
             _write_manifest(folder, files)
 
 
 @contextmanager
-def _located_faults(path: Path) -> Iterator[None]:
+def _write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -68,7 +74,7 @@ def _located_faults(path: Path) -> Iterator[None]:
 
 
 def _refuse_foreign_folder(folder: Path) -> None:
-    # Listed before the manifest is looked for, since a build beside this one writes the manifest first.
+    # List the folder before checking for the manifest: a concurrent build writes its manifest first.
     names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
     if (
         any(not name.startswith(".") and name != "CNAME" for name in names)
@@ -83,50 +89,54 @@ def _read_manifest(folder: Path) -> set[str]:
     if not path.exists():
         return set()
     with suppress(ValueError, TypeError, KeyError):
-        return {name for name in json.loads(path.read_bytes())["files"] if _is_plain(name)}
+        return {name for name in json.loads(path.read_bytes())["files"] if _is_safe_path(name)}
     raise ContentError.at(
         Location.of(path), "the list of built files is damaged", "empty the folder and build again"
     )
 
 
-def _is_plain(name: str) -> bool:
+def _is_safe_path(name: str) -> bool:
     path = PurePosixPath(name)
     return not path.is_absolute() and ".." not in path.parts and not set(name) & set("\\:\0")
 
 
 def _write_manifest(folder: Path, names: Iterable[str]) -> None:
     data = json.dumps({"format": 1, "files": sorted(names)}, indent=0).encode() + b"\n"
-    if _differs(folder, MANIFEST, data, {MANIFEST}):
+    if _needs_writing(folder, MANIFEST, data, {MANIFEST}):
         _replace(folder, {MANIFEST: data})
 
 
-def _in_the_way(stale: set[str], wanted: Iterable[str]) -> set[str]:
-    """Old files whose place a new one takes: as a folder, as its folder, or on a disk that ignores case."""
+def _conflicting(stale: set[str], wanted: Iterable[str]) -> set[str]:
+    """The stale files that must be deleted before the new ones can be written.
+
+    A stale file conflicts if a new file needs its path as a folder, if its folder becomes a file, or if a
+    new file's name differs only in case.
+    """
     if not stale:
         return set()
     files = {name.casefold() for name in wanted}
-    taken = files.union(*map(_folders_of, files))
-    return {name for name in stale if name.casefold() in taken or files & _folders_of(name.casefold())}
+    taken = files.union(*map(_parent_folders, files))
+    return {name for name in stale if name.casefold() in taken or files & _parent_folders(name.casefold())}
 
 
-def _folders_of(name: str) -> set[str]:
+def _parent_folders(name: str) -> set[str]:
     return {name[:end] for end, letter in enumerate(name) if letter == "/"}
 
 
-def _differs(folder: Path, name: str, data: bytes, ours: set[str]) -> bool:
+def _needs_writing(folder: Path, name: str, data: bytes, built: set[str]) -> bool:
     try:
         same = (folder / name).read_bytes() == data
     except FileNotFoundError:
         return True
-    if not same and name not in ours and data:
+    if not same and name not in built and data:
         message = "the site needs this path, and no build wrote the file that is there"
         raise ContentError.at(Location.of(folder / name), message, "move it away")
-    # An empty file of ours is only a marker, and the user's own serves as well.
+    # An empty file, such as .nojekyll, is only a marker, so the user's own version can stay.
     return not same and bool(data)
 
 
 def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Stage every file before moving any, so that a full disk leaves the old site whole."""
+    """Stage all files before moving any into place, so that a full disk leaves the old site intact."""
     staging = folder / _STAGING
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir()

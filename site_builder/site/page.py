@@ -1,4 +1,4 @@
-"""What a kind of study hands to the renderer."""
+"""Pages, files and fragments: what each kind of study gives the renderer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -28,10 +28,11 @@ LEADERBOARD = Link("Leaderboard", addresses.LEADERBOARD)
 
 @dataclass(frozen=True)
 class Page:
-    """`lead` is the conclusion that the page opens with, and `kicker` says what kind of page it is.
+    """A page to render: its site path, its body's template, and that template's context.
 
-    `parents` are the breadcrumbs between the home page and this one. `scripts` are files in `static/`.
-    A page that is a tool or a detail, and no part of a bound report, is not `in_report`.
+    `lead` is the conclusion that opens the page, and `kicker` is the label above its title. `parents` are
+    the breadcrumbs between the home page and this one. `scripts` are files in `static/`. Set `in_report` to
+    false to leave a tool or detail page out of one-file reports.
     """
 
     path: str
@@ -47,7 +48,7 @@ class Page:
 
 @dataclass(frozen=True)
 class File:
-    """A text file beside the pages, such as a badge."""
+    """A text file of the site that is not a page, such as a badge."""
 
     path: str
     text: str
@@ -55,19 +56,19 @@ class File:
 
 @dataclass(frozen=True)
 class Fragment:
-    """A part of a page, under an `h2` that the page gives it."""
+    """A section to include in another page, which supplies its `h2` heading."""
 
     template: str
     context: Mapping[str, Any] = field(default_factory=dict)
 
 
 def front_page(summary: Summary, template: str, context: Mapping[str, Any], lead: str | None = None) -> Page:
-    """A study's own page. It opens with the study's conclusion, unless `lead` says more."""
+    """A study's main page. It opens with `lead`, or by default with the study's conclusion."""
     path = addresses.study_page(summary.kind, summary.id)
     opening = summary.conclusion if lead is None else lead
     return Page(path, template, summary.title, context, opening, KIND_NAMES[summary.kind], (STUDIES,))
 
 
 def below(summary: Summary) -> tuple[Link, ...]:
-    """The `parents` of a page that belongs to a study."""
+    """The breadcrumbs (`Page.parents`) for a subpage of a study."""
     return STUDIES, Link(summary.title, addresses.study_page(summary.kind, summary.id))

@@ -1,4 +1,4 @@
-"""A self-contained page as PDF, through WeasyPrint."""
+"""Converts a self-contained HTML page to PDF with WeasyPrint."""
 
 import contextlib
 import io
@@ -8,6 +8,7 @@ from site_builder.core.problems import ContentError
 
 
 def load_weasyprint() -> Any:
+    """Import WeasyPrint, or raise an error that says how to install it or its system libraries."""
     try:
         # Without its libraries WeasyPrint prints advice to standard output, where only results belong.
         with contextlib.redirect_stdout(io.StringIO()):

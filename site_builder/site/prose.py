@@ -35,7 +35,7 @@ _MARKDOWN_LINK = re.compile(r"^([\w./-]+)\.md(?=#|$)")
 
 
 class _Tidy(Treeprocessor):
-    """Fits headings under the page's own, gives them ids, and keeps links and images inside the site."""
+    """Shifts headings to start at `level`, and turns remote images into links and .md links into .html."""
 
     level = 2
     ids = False
@@ -78,7 +78,7 @@ def _converter() -> tuple[markdown.Markdown, _Tidy]:
 
 
 def prose(text: str, level: int = 3, *, ids: bool = False) -> Markup:
-    """HTML whose highest headings are at `level`. With `ids`, each heading can be linked to."""
+    """Render Markdown as safe HTML with its top headings at `level`. `ids` gives each heading an id."""
     converter, tidy = _converter()
     tidy.level, tidy.ids = level, ids
     try:

@@ -1,4 +1,4 @@
-"""The Jinja environment, and the rendering of a page's body with what its template may call."""
+"""The sandboxed Jinja environment, and the functions that templates can call."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ _PHRASING = (
 
 @dataclass(frozen=True)
 class Body:
-    """A page's own HTML, and the tables that it offers for download, by the path of their CSV."""
+    """A page's HTML without the layout, and its downloadable tables, keyed by the path of their CSV."""
 
     page: Page
     html: Markup
@@ -61,18 +61,24 @@ def _plain(heading: str) -> str:
 
 
 @dataclass
-class _Place:
+class _CurrentPage:
+    """The page being rendered: links are made relative to `path`, and its tables are collected."""
+
     path: str = addresses.HOME
     tables: dict[str, Table] = field(default_factory=dict)
 
 
 class Renderer:
-    """`pages` are the paths that exist. A link to any other, such as an unpublished study, is plain text."""
+    """Renders templates, preferring a project's `own_templates` to the bundled ones.
+
+    `pages` are the paths that exist. A link to any other page, such as an unpublished study, becomes plain
+    text.
+    """
 
     def __init__(self, pages: Container[str], own_templates: Path | None = None) -> None:
         self._pages = pages
         self._own_templates = own_templates
-        self._place = _Place()
+        self._current = _CurrentPage()
         self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
         self._environment = SandboxedEnvironment(
@@ -82,27 +88,27 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
-            # Folding constants takes longer than it saves in one build.
+            # Jinja's optimizer costs more time than it saves in a single build.
             optimized=False,
         )
         self._environment.filters.update({name: getattr(phrasing, name) for name in _PHRASING})
-        self._environment.globals.update(self._vocabulary())
+        self._environment.globals.update(self._template_globals())
 
     def body(self, page: Page) -> Body:
-        self._place = _Place(page.path)
-        with self._located_faults():
+        self._current = _CurrentPage(page.path)
+        with self._template_errors():
             html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
-        return Body(page, html, self._place.tables)
+        return Body(page, html, self._current.tables)
 
     def render(self, template: str, path: str, /, **context: Any) -> str:
-        """A whole file, with its links made for a place at `path`."""
-        self._place = _Place(path)
-        with self._located_faults():
+        """Render a template as a complete file, with links relative to `path`."""
+        self._current = _CurrentPage(path)
+        with self._template_errors():
             return self._environment.get_template(template).render(context) + "\n"
 
     @contextmanager
-    def _located_faults(self) -> Iterator[None]:
-        """A fault in a project's own template is bad input; one in a bundled template is ours."""
+    def _template_errors(self) -> Iterator[None]:
+        """Report an error in a project's own template as bad input. One in a bundled template is a bug."""
         try:
             yield
         except Exception as error:
@@ -114,7 +120,7 @@ class Renderer:
                     raise ContentError.at(location, message, "mend it, or remove it") from None
             raise
 
-    def _vocabulary(self) -> dict[str, Callable[..., Any]]:
+    def _template_globals(self) -> dict[str, Callable[..., Any]]:
         return {
             **{name: partial(self._macro, "tables", name) for name in ("table", "download", "filters")},
             "cell": self._rows.cell,
@@ -140,7 +146,7 @@ class Renderer:
         return Markup(self._environment.get_template(fragment.template).render(fragment.context))
 
     def _url(self, path: str) -> str:
-        return addresses.relative(self._place.path, path)
+        return addresses.relative(self._current.path, path)
 
     def _link(self, text: str, path: str) -> Markup:
         target = addresses.bare(path)
@@ -156,8 +162,8 @@ class Renderer:
         return self._rows.cell(cells.auditor(identity))
 
     def _csv_url(self, table: Table) -> str:
-        folder, name = posixpath.split(self._place.path.removesuffix(".html"))
+        folder, name = posixpath.split(self._current.path.removesuffix(".html"))
         path = posixpath.join(folder, f"{table.name}.csv" if name == "index" else f"{name}~{table.name}.csv")
-        if self._place.tables.setdefault(path, table) is not table:
-            raise ValueError(f"two tables on {self._place.path} are named {table.name}")
+        if self._current.tables.setdefault(path, table) is not table:
+            raise ValueError(f"two tables on {self._current.path} are named {table.name}")
         return self._url(path)

@@ -1,4 +1,4 @@
-"""The rows of a table as HTML. A site has many thousands of cells, and a sandboxed macro is slow."""
+"""Renders table rows as HTML. This is Python because a sandboxed macro is slow for thousands of cells."""
 
 from collections.abc import Callable
 from html import escape
@@ -24,17 +24,17 @@ class RowWriter:
     def rows(self, table: Table) -> Markup:
         lines = []
         for row, cells in table.filled(table.limit):
-            boxes = (
-                self._box(column, cell, names_row=place == table.heading)
-                for place, (column, cell) in enumerate(zip(table.columns, cells, strict=True))
+            elements = (
+                self._cell_element(column, cell, names_row=index == table.heading)
+                for index, (column, cell) in enumerate(zip(table.columns, cells, strict=True))
             )
-            lines.append(f"<tr{_row_attributes(row)}>{''.join(boxes)}</tr>")
+            lines.append(f"<tr{_row_attributes(row)}>{''.join(elements)}</tr>")
         return Markup("\n".join(lines))
 
     def cell(self, cell: Cell) -> Markup:
-        return Markup(self._inside(cell))
+        return Markup(self._cell_content(cell))
 
-    def _box(self, column: Column, cell: Cell, *, names_row: bool) -> str:
+    def _cell_element(self, column: Column, cell: Cell, *, names_row: bool) -> str:
         if column.axis:
             return f'<td class="plot">{self._plot(column.axis, cell.estimate)}</td>'
         attributes = ' class="num"' if column.numeric else ' class="wide"' if column.wide else ""
@@ -43,9 +43,9 @@ class RowWriter:
         elif cell.value is not None:
             attributes += f' data-value="{escape(str(cell.value))}"'
         tag, scope = ("th", ' scope="row"') if names_row else ("td", "")
-        return f"<{tag}{scope}{attributes}>{self._inside(cell)}</{tag}>"
+        return f"<{tag}{scope}{attributes}>{self._cell_content(cell)}</{tag}>"
 
-    def _inside(self, cell: Cell) -> str:
+    def _cell_content(self, cell: Cell) -> str:
         html = str(self._link(cell.text, cell.path)) if cell.path else escape(cell.text)
         if cell.tone:
             html = str(status(Markup(html), cell.tone))

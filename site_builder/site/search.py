@@ -1,4 +1,4 @@
-"""The search page and its index, which is made from the rendered pages and so holds nothing else."""
+"""The search page and its index. The index is built from rendered pages, so it has only published text."""
 
 import html
 import json
@@ -12,7 +12,7 @@ from site_builder.site.renderer import Body
 INDEX_SCRIPT = "search-index.js"
 
 _TAG = re.compile(r"<[^>]*>")
-_MOST_CHARACTERS = 30_000
+_MAX_CHARACTERS = 30_000
 
 
 def search_page(pages: Iterable[Page]) -> Page:
@@ -33,7 +33,7 @@ def search_page(pages: Iterable[Page]) -> Page:
 
 
 def search_index(bodies: Iterable[Body], publishable: Callable[[str], str]) -> str:
-    """A script, since a page on a disk may not fetch data."""
+    """The index as a script, because a page opened from disk is not allowed to fetch JSON."""
     entries = [
         {
             "path": body.page.path,
@@ -56,4 +56,4 @@ def _kind(page: Page) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(dict.fromkeys(text.lower().split()))[:_MOST_CHARACTERS]
+    return " ".join(dict.fromkeys(text.lower().split()))[:_MAX_CHARACTERS]

@@ -1,4 +1,4 @@
-"""The whole site: which pages there are, and each one's bytes."""
+"""Assembles the site: lists its pages and renders its files."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,10 +6,9 @@ from urllib.parse import urlsplit
 
 from site_builder.project.results import Results
 from site_builder.site import addresses, kinds, proposals, rubrics
-from site_builder.site.auditor_pages import auditor_pages
-from site_builder.site.boards import leaderboard_page
 from site_builder.site.downloads import table_csv
 from site_builder.site.home import home_page, studies_page
+from site_builder.site.leaderboard import auditor_pages, leaderboard_page
 from site_builder.site.links import broken_links
 from site_builder.site.methods import methods_page
 from site_builder.site.page import LEADERBOARD, PROPOSALS, STUDIES, File, Link, Page
@@ -27,7 +26,7 @@ _NAVIGATION = (LEADERBOARD, STUDIES, PROPOSALS, Link("Methods", addresses.METHOD
 
 
 class Site:
-    """Renders nothing until it is asked, so that a preview can show one page of thousands at once."""
+    """The pages and files of a site. They render lazily, so that previewing one page is quick."""
 
     def __init__(
         self, results: Results, theme: Theme, policy: str = POLICY, *, studies_only: bool = False
@@ -55,7 +54,7 @@ class Site:
         return self._bodies[path]
 
     def file(self, path: str) -> bytes | None:
-        """One file of the site, with as little else rendered as can be."""
+        """The bytes of one file, or None if there is no such file. A page is rendered without the others."""
         if path in self.pages:
             return self._published(self._page(path))
         static = self.theme.static.get(path.removeprefix("static/")) if path.startswith("static/") else None
@@ -75,7 +74,7 @@ class Site:
         return list(broken_links({path: self.body(path).html for path in self.pages}, self.files))
 
     def not_found(self, root: str | None = None) -> str:
-        """A host shows this page at any depth, so it is self-contained and links from the site's top."""
+        """The 404 page. Hosts serve it at any depth, so it is self-contained and its links are absolute."""
         context = {"root": root or urlsplit(self.results.site.base_url or "").path}
         page = Page(
             NOT_FOUND, "site/not_found.html", "Page not found", context, "There is no page at this address."
@@ -105,7 +104,7 @@ class Site:
 
 
 def _outputs(results: Results) -> Iterator[Page | File]:
-    """In the order of a bound report."""
+    """The site's pages and files, in the order in which a one-file report shows them."""
     yield home_page(results)
     yield leaderboard_page(results.leaderboard)
     yield studies_page(results)

@@ -1,4 +1,4 @@
-"""One HTML file that needs no other: styles and scripts inside, allowed by their hashes."""
+"""Builds a self-contained HTML file. Its security policy allows the inline style and script by hash."""
 
 import base64
 import hashlib
@@ -20,12 +20,12 @@ def self_contained(
     *,
     cover: bool = False,
 ) -> str:
-    """The bodies, whose links must already fit, as one document."""
+    """Wrap page bodies in one HTML document. Their links must already be rewritten for a single file."""
     style = _inline("\n".join(map(theme.text, theme.styles)), results)
     scripts = dict.fromkeys(["site.js", *(name for body in bodies for name in body.page.scripts)])
     script = _inline(";\n".join(map(theme.text, scripts)), results)
     policy = (
-        f"default-src 'none'; style-src {_allowing(style)}; script-src {_allowing(script)}; img-src data:"
+        f"default-src 'none'; style-src {_csp_hash(style)}; script-src {_csp_hash(script)}; img-src data:"
     )
     document = renderer.render(
         "reports/report.html",
@@ -44,9 +44,9 @@ def self_contained(
 
 
 def _inline(code: str, results: Results) -> Markup:
-    """Code as it will stand in the file, since its hash is taken from that."""
+    """CSS or JavaScript exactly as it will appear in the file, so that its hash matches."""
     return Markup(results.publishable(code).replace("</s", "<\\/s"))
 
 
-def _allowing(code: str) -> str:
+def _csp_hash(code: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"

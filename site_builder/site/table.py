@@ -1,4 +1,4 @@
-"""Tables as data, so that each one can be drawn, sorted and downloaded in the same way."""
+"""Tables as data, so that every table is rendered, sorted and downloaded in the same way."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ Value = str | int | float | Decimal | None
 
 @dataclass(frozen=True)
 class Column:
-    """`term` is the slug of a heading in the methods. `wide` suits sentences.
+    """A table column. `term` links its title to that heading of the methods page; `wide` suits sentences.
 
-    With an `axis`, the column draws each cell's estimate as an interval plot, and stays out of the CSV.
+    With an `axis`, the column draws each cell's estimate as an interval plot, and is left out of the CSV.
     """
 
     title: str
@@ -30,10 +30,11 @@ class Column:
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is shown; `value`, if any, is sorted by and downloaded. `cells` makes the usual ones.
+    """A table cell. The page shows `text`; sorting and the CSV use `value`, if there is one.
 
-    `note` is a smaller second line, and `marks` are small labels. An `absent` cell holds a word in
-    place of a value, and sorts last. An `estimate` adds its interval and n to the CSV.
+    `note` is a smaller second line, and `marks` are small labels. An `absent` cell shows a word in place of
+    a value, and sorts last. An `estimate` adds its interval and n to the CSV. The `cells` module has
+    constructors for the common cases.
     """
 
     text: str
@@ -49,7 +50,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
-    """A row that needs an `id` to link to, `facets` for the filters, or to stand `apart`, as a total does."""
+    """A row with options: an `id` to link to, `facets` to filter by, or `apart` to style it as a total."""
 
     cells: Sequence[Cell | str]
     id: str | None = None
@@ -59,7 +60,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Whole:
-    """All of a long table of which the page shows a part. `rows` is called only if the CSV is written."""
+    """The complete data for the CSV of a table that is shown only in part. `rows` is called lazily."""
 
     count: int
     header: Sequence[str]
@@ -68,10 +69,10 @@ class Whole:
 
 @dataclass(frozen=True)
 class Table:
-    """`name` is unique on its page, and is the table's id and its CSV's name; pass data through `slug`.
+    """A table. `name` is its HTML id and its CSV's name: unique on the page, and from `slug` if it has data.
 
-    `heading` is the column that names each row. `empty` is said in place of a table with no rows.
-    Rows past `limit` are in the CSV only, so put the most telling first.
+    `heading` is the index of the column that names each row. `empty` is shown instead of a table with no
+    rows. Rows past `limit` are only in the CSV, so put the most important first.
     """
 
     name: str
@@ -94,7 +95,7 @@ class Table:
         return min(len(self.rows), self.limit)
 
     def filled(self, limit: int | None = None) -> list[tuple[Row, list[Cell]]]:
-        """Each row with its cells, whichever short form it was given in."""
+        """The first `limit` rows, with plain sequences converted to `Row` and strings to `Cell`."""
         rows = [row if isinstance(row, Row) else Row(row) for row in self.rows[:limit]]
         if any(len(row.cells) != len(self.columns) for row in rows):
             raise ValueError(f"a row of the table {self.name} does not fit its columns")

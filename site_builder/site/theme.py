@@ -1,4 +1,4 @@
-"""The templates and static files in use: a project's own, over the bundled ones, file by file."""
+"""Finds templates and static files. A project's own files override the bundled ones of the same name."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +26,7 @@ class Theme:
 
     @cached_property
     def styles(self) -> list[str]:
-        """The stylesheets in the order of the cascade: general, special, paper, the project's own."""
+        """The stylesheets in cascade order: general, page-specific, print, and then the project's own."""
         names = [name for name in self.static if name.endswith(".css") and "/" not in name]
         return sorted(
             names,

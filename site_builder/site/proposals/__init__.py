@@ -9,7 +9,7 @@ from site_builder.studies.proposals import ProposalResult
 
 
 def pages(results: Sequence[ProposalResult]) -> Iterator[Page]:
-    """Newest first. A project without proposals has none of these pages."""
+    """All proposal pages, with the newest card first. A project without proposals has none."""
     if not results:
         return
     newest = sorted(results, key=lambda proposal: proposal.history[-1].when, reverse=True)

@@ -1,4 +1,4 @@
-"""The lists of cards: by date, and by the file that they would change."""
+"""The pages that list cards: by date, and by target file."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,23 +11,23 @@ from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import AXES
 from site_builder.studies.proposals.history import STATUSES
 
-# No card's own page is in a folder, so no id can take this path.
+# Card pages are never in a subfolder, so no card's id can collide with this path.
 FILES = "proposals/lists/files.html"
-# Past this many, a card on the index goes without its sentence. A page then stays under 2 MB.
-_MOST_IN_FULL = 500
-_CARDS_A_PAGE = 2_000
-_MOST_LISTED_BY_FILE = 5_000
+# With more cards than this, the index omits their dispositions, to keep a page under 2 MB.
+_MAX_FULL_CARDS = 500
+_CARDS_PER_PAGE = 2_000
+_MAX_LISTED_BY_FILE = 5_000
 
 
 def index_pages(newest: Sequence[ProposalResult]) -> Iterator[Page]:
-    starts = range(0, len(newest), _CARDS_A_PAGE)
+    starts = range(0, len(newest), _CARDS_PER_PAGE)
     paths = [f"proposals/lists/{n + 1}.html" if n else addresses.PROPOSALS for n in range(len(starts))]
     for number, (start, path) in enumerate(zip(starts, paths, strict=True)):
-        shown = newest[start : start + _CARDS_A_PAGE]
+        shown = newest[start : start + _CARDS_PER_PAGE]
         statuses = {proposal.status for proposal in shown}
         context = {
             "proposals": shown,
-            "brief": len(newest) > _MOST_IN_FULL,
+            "brief": len(newest) > _MAX_FULL_CARDS,
             "facets": {
                 "status": [status for status in STATUSES if status in statuses],
                 "kind": sorted({proposal.kind for proposal in shown}),
@@ -61,7 +61,7 @@ def _lead(proposals: Sequence[ProposalResult]) -> str:
 
 
 def _downloads(proposals: Sequence[ProposalResult]) -> list[Table]:
-    """The cards' own small tables as two files, and not as two for each of thousands of cards."""
+    """Two CSV tables, of all cards' histories and self-scores, to avoid two small files for every card."""
     moves: list[list[Value]] = [
         [proposal.id, move.when, move.name, move.outcome]
         for proposal in proposals
@@ -86,7 +86,7 @@ def files_page(newest: Sequence[ProposalResult]) -> Page:
         for name in proposal.target_files:
             by_file[name].append(proposal)
     shared = {name: cards for name, cards in sorted(by_file.items()) if len(cards) > 1}
-    most = max(_MOST_LISTED_BY_FILE // max(len(shared), 1), 2)
+    most = max(_MAX_LISTED_BY_FILE // max(len(shared), 1), 2)
     lead = f"{counted(len(shared), 'file is', 'files are')} the target of more than one proposal."
     context = {"files": {name: (cards[:most], len(cards[most:])) for name, cards in shared.items()}}
     title = "Proposals by target file"

@@ -1,4 +1,4 @@
-"""The trial on a card's page: its rules with their numbers, their power, and the change over all items."""
+"""The trial section of a card's page: each rule's outcome and power, and the effect on all items."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,8 +9,8 @@ from site_builder.site import addresses, cells
 from site_builder.site.table import Cell, Column, Table, Tone
 from site_builder.studies.proposals.trials import TrialResult
 from site_builder.studies.proposals.trials.changes import Changes, Measure
+from site_builder.studies.proposals.trials.findings import Finding
 from site_builder.studies.proposals.trials.power import Power
-from site_builder.studies.proposals.trials.verdicts import Finding
 
 _Verdicts = dict[bool | None, tuple[str, Tone]]
 _EFFECT: _Verdicts = {True: ("met", "good"), False: ("missed", "bad"), None: ("not enough data", "neutral")}
@@ -21,7 +21,7 @@ _DIRECTIONS: dict[str | None, Cell] = {
     "neither": cells.status("not right either way", "neutral"),
     None: cells.absent("no truth"),
 }
-_MOST_FLIPS = 100
+_MAX_FLIPS = 100
 
 
 def trial_context(trial: TrialResult) -> dict[str, Any]:
@@ -32,8 +32,9 @@ def trial_context(trial: TrialResult) -> dict[str, Any]:
         "study_page": addresses.study_page(kind, study_id),
         "effects": [_rule(finding, _EFFECT) for finding in trial.effects],
         "falsifiers": [
-            _rule(finding, _FALSIFIER) | {"power": finding.power and _power(finding.power, place, trial.noun)}
-            for place, finding in enumerate(trial.falsifiers, 1)
+            _rule(finding, _FALSIFIER)
+            | {"power": finding.power and _power(finding.power, position, trial.noun)}
+            for position, finding in enumerate(trial.falsifiers, 1)
         ],
         "measures": changes and _measures(changes.measures, trial.noun),
         "flips": changes and _flips(changes, trial.noun),
@@ -47,7 +48,7 @@ def _rule(finding: Finding, verdicts: _Verdicts) -> dict[str, Any]:
     return {"finding": finding, "verdict": verdicts[finding.holds], "figures": figures}
 
 
-def _power(power: Power, place: int, noun: str) -> Table:
+def _power(power: Power, position: int, noun: str) -> Table:
     if power.method == "binomial":
         supposed = "True share"
         note = (
@@ -64,7 +65,7 @@ def _power(power: Power, place: int, noun: str) -> Table:
         Cell("Chance that it fires"),
         *(Cell(_chance(chance), round(chance, 6)) for _, chance in power.points),
     ]
-    return Table(f"power-{place}", "How often this falsifier would fire", columns, [row], note)
+    return Table(f"power-{position}", "How often this falsifier would fire", columns, [row], note)
 
 
 def _chance(chance: float) -> str:
@@ -114,7 +115,7 @@ def _flips(changes: Changes, noun: str) -> Table | None:
         columns += [Column("Truth"), Column("Direction", term="flip")]
         for row, flip in zip(rows, changes.flips, strict=True):
             row += [flip.truth or cells.absent(), _DIRECTIONS[flip.direction]]
-    return Table("flips", "What flipped", columns, rows, limit=_MOST_FLIPS)
+    return Table("flips", "What flipped", columns, rows, limit=_MAX_FLIPS)
 
 
 def _accuracy(changes: Changes, noun: str) -> Iterator[str]:

@@ -26,7 +26,7 @@ def pages(result: ScoringResult) -> Iterator[Page]:
 
 
 def auditor_section(result: ScoringResult, auditor_id: str) -> Fragment | None:
-    roles = [use for use in result.judges if use.judge.id == auditor_id]
+    roles = [stats for stats in result.judges if stats.judge.id == auditor_id]
     if not roles:
         return None
-    return Fragment("scorings/auditor.html", {"uses": roles, "scale": result.scale})
+    return Fragment("scorings/auditor.html", {"judges": roles, "scale": result.scale})

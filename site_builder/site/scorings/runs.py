@@ -1,4 +1,4 @@
-"""Each candidate's runs and moves, some to a page, in the order of the ranking."""
+"""The pages that show every score of each candidate, in ranking order."""
 
 from __future__ import annotations
 
@@ -11,30 +11,32 @@ from site_builder.site.page import Page, below
 from site_builder.site.scorings.tables import decision
 from site_builder.studies.scorings import Candidate, ScoringResult
 
-# The ranking shows this many, and the download holds the rest.
-_MOST_CANDIDATES = 500
-_CANDIDATES_A_PAGE = 25
-_BYTES_A_PAGE = 1_000_000
-_MARKUP_OF_A_SCORE = 150
-_LONGEST_TEXT = 2_000
+# As many as the ranking table shows. The other candidates are only in the CSV.
+_MAX_CANDIDATES = 500
+_CANDIDATES_PER_PAGE = 25
+_BYTES_PER_PAGE = 1_000_000
+_MARKUP_BYTES_PER_SCORE = 150
+_MAX_TEXT_LENGTH = 2_000
 
 
 @dataclass(frozen=True)
 class RunPages:
+    """A scoring's candidates, split into `groups` that each fit on one page."""
+
     result: ScoringResult
     groups: Sequence[Sequence[Candidate]]
 
     @classmethod
     def of(cls, result: ScoringResult) -> RunPages:
         groups: list[list[Candidate]] = []
-        room = 0
-        for candidate in result.ranking[:_MOST_CANDIDATES]:
+        bytes_left = 0
+        for candidate in result.ranking[:_MAX_CANDIDATES]:
             size = _size(candidate)
-            if not groups or size > room or len(groups[-1]) == _CANDIDATES_A_PAGE:
+            if not groups or size > bytes_left or len(groups[-1]) == _CANDIDATES_PER_PAGE:
                 groups.append([])
-                room = _BYTES_A_PAGE
+                bytes_left = _BYTES_PER_PAGE
             groups[-1].append(candidate)
-            room -= size
+            bytes_left -= size
         return cls(result, groups)
 
     def path(self, index: int) -> str:
@@ -42,7 +44,7 @@ class RunPages:
 
     @property
     def paths(self) -> dict[str, str]:
-        """Where each candidate is shown."""
+        """The page and anchor of each candidate, by its id."""
         return {
             candidate.id: f"{self.path(index)}#{_anchor(candidate)}"
             for index, group in enumerate(self.groups)
@@ -55,7 +57,7 @@ class RunPages:
             context = {
                 "result": self.result,
                 "candidates": [(c, _anchor(c), decision(c)) for c in group],
-                "longest": _LONGEST_TEXT,
+                "longest": _MAX_TEXT_LENGTH,
                 "earlier": self.path(index - 1) if index else None,
                 "later": self.path(index + 1) if index + 1 < len(self.groups) else None,
                 "scores": addresses.study_page("scorings", summary.id, "scores.csv"),
@@ -74,8 +76,11 @@ def _anchor(candidate: Candidate) -> str:
 
 
 def _size(candidate: Candidate) -> int:
+    """An estimate of the bytes of HTML that a candidate takes."""
     texts = [
         *candidate.text.values(),
         *(m.justification for call in candidate.calls for m in call.marks.values()),
     ]
-    return sum(_MARKUP_OF_A_SCORE + len(text[:_LONGEST_TEXT].encode(errors="replace")) for text in texts)
+    return sum(
+        _MARKUP_BYTES_PER_SCORE + len(text[:_MAX_TEXT_LENGTH].encode(errors="replace")) for text in texts
+    )

@@ -1,4 +1,4 @@
-"""The tables of a scoring's own page."""
+"""The tables on a scoring's main page."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -6,7 +6,7 @@ from decimal import Decimal
 from site_builder.core.phrasing import counted, listed, number, percent
 from site_builder.site import cells
 from site_builder.site.table import Cell, Column, Table, Value, Whole
-from site_builder.studies.scorings import Candidate, JudgeUse, ScoringResult
+from site_builder.studies.scorings import Candidate, JudgeStats, ScoringResult
 
 _BAR_WIDTH = 240
 
@@ -26,7 +26,7 @@ def ranking(result: ScoringResult, paths: Mapping[str, str]) -> Table:
         Column("Run totals", numeric=True, term="run-total"),
         Column("Median", numeric=True),
         Column("IQR", numeric=True, term="iqr"),
-        *([Column("Tie-break", term=f"{result.tie_break.use.role}-tie-break")] if result.tie_break else []),
+        *([Column("Tie-break", term=f"{result.tie_break.stats.role}-tie-break")] if result.tie_break else []),
         *([Column("Truth")] if result.match else []),
     ]
     rows = [list(_ranking_row(candidate, result, paths)) for candidate in result.ranking]
@@ -46,7 +46,9 @@ def _ranking_row(candidate: Candidate, result: ScoringResult, paths: Mapping[str
     totals = [run.total for run in candidate.runs]
     yield cells.absent() if set(totals) == {None} else Cell(" · ".join(number(total, 2) for total in totals))
     yield cells.figure(candidate.median)
-    yield cells.figure(candidate.iqr, 2, [rule.threshold] if rule and rule.use.role == "third-judge" else [])
+    yield cells.figure(
+        candidate.iqr, 2, [rule.threshold] if rule and rule.stats.role == "third-judge" else []
+    )
     if rule:
         yield _tie_break(candidate)
     if result.match:
@@ -111,44 +113,45 @@ def flips(result: ScoringResult, paths: Mapping[str, str]) -> Table:
     )
 
 
-def judges(uses: Sequence[JudgeUse]) -> Table:
+def judges(judges: Sequence[JudgeStats]) -> Table:
     titles = ("Answered", "Failed", "Not recorded", "Mean score", "Spend")
     columns = [Column("Judge"), Column("Part"), *(Column(title, numeric=True) for title in titles)]
     rows = [
         [
-            cells.auditor(use.judge),
-            Cell(use.part),
-            *map(cells.count, (use.answered, use.failed, use.missing)),
-            cells.absent() if use.mean_score is None else _mean_score(use),
-            cells.spend(use.spend) if use.answered + use.failed else cells.absent("no calls"),
+            cells.auditor(stats.judge),
+            Cell(stats.part),
+            *map(cells.count, (stats.answered, stats.failed, stats.missing)),
+            cells.absent() if stats.mean_score is None else _mean_score(stats),
+            cells.spend(stats.spend) if stats.answered + stats.failed else cells.absent("no calls"),
         ]
-        for use in uses
+        for stats in judges
     ]
     return Table("calls", "Calls by judge", columns, rows, sortable=False)
 
 
-def _mean_score(use: JudgeUse) -> Cell:
-    mean = cells.figure(use.mean_score)
-    return Cell(mean.text, mean.value, f"of {use.scores:,}")
+def _mean_score(stats: JudgeStats) -> Cell:
+    mean = cells.figure(stats.mean_score)
+    return Cell(mean.text, mean.value, f"of {stats.scores:,}")
 
 
-def usage(uses: Sequence[JudgeUse]) -> Table | None:
+def usage(judges: Sequence[JudgeStats]) -> Table | None:
     titles = ("Tokens in", "Tokens out", "Mean latency", "p50", "p95")
     columns = [Column("Part"), *(Column(title, numeric=True) for title in titles), Column("Unusable replies")]
     rows = [
         [
-            Cell(use.part),
+            Cell(stats.part),
             *(
-                _tokens(count, use.usage.tokens_complete)
-                for count in (use.usage.input_tokens, use.usage.output_tokens)
+                _tokens(count, stats.usage.tokens_complete)
+                for count in (stats.usage.input_tokens, stats.usage.output_tokens)
             ),
             *map(
-                cells.milliseconds, (use.usage.latency_ms, use.usage.latency_p50_ms, use.usage.latency_p95_ms)
+                cells.milliseconds,
+                (stats.usage.latency_ms, stats.usage.latency_p50_ms, stats.usage.latency_p95_ms),
             ),
-            Cell("; ".join(f"{count:,}: {reason}" for reason, count in use.usage.reasons) or "none"),
+            Cell("; ".join(f"{count:,}: {reason}" for reason, count in stats.usage.reasons) or "none"),
         ]
-        for use in uses
-        if use.usage and use.usage.replies
+        for stats in judges
+        if stats.usage and stats.usage.replies
     ]
     return (
         Table("usage", "Tokens and latency of the live calls", columns, rows, sortable=False)
@@ -162,9 +165,9 @@ def _tokens(count: int | None, complete: bool) -> Cell:
 
 
 def scores(result: ScoringResult) -> Table:
-    """Every score behind the ranking, as a download."""
+    """A download-only table of every score behind the ranking."""
     header = ["candidate", "run", "part", "judge", "criterion", "score", "justification"]
-    names = {use.role: use.judge.id for use in result.judges}
+    names = {stats.role: stats.judge.id for stats in result.judges}
 
     def rows() -> Iterator[list[Value]]:
         for candidate in result.candidates:
@@ -180,5 +183,5 @@ def scores(result: ScoringResult) -> Table:
                         mark.justification,
                     ]
 
-    whole = Whole(sum(use.scores for use in result.judges), header, rows)
+    whole = Whole(sum(stats.scores for stats in result.judges), header, rows)
     return Table("scores", "Every score", [*map(Column, header)], [], whole=whole)

@@ -1,4 +1,4 @@
-"""The YAML at the head of a card."""
+"""The schema of a card's YAML front matter."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def read_time(value: object) -> dt.date:
-    """A day, or a moment. One with a time zone is put in UTC."""
+    """Parse an ISO date, or date and time. A time with a zone is converted to naive UTC."""
     text = str(value).strip()
     try:
         if _DAY.fullmatch(text):
@@ -42,16 +42,16 @@ def read_time(value: object) -> dt.date:
 
 
 Time = Annotated[dt.date, PlainValidator(read_time)]
-Filled = Annotated[Text, Field(min_length=1)]
+NonEmpty = Annotated[Text, Field(min_length=1)]
 _Short = Annotated[Text, Field(min_length=1, max_length=100)]
 _Axis = Annotated[Whole, Field(ge=0, le=3)]
 
 
-class Evidence(Model):
-    """Written as `{tag: E, text: …}`, as `E: …`, or as the text `E — …`."""
+class CardEvidence(Model):
+    """One piece of evidence with a letter tag, written `{tag: E, text: …}`, `E: …` or `E — …`."""
 
     tag: Annotated[Text, Field(pattern=r"^[A-Z]$")]
-    text: Filled
+    text: NonEmpty
 
     @model_validator(mode="before")
     @classmethod
@@ -82,7 +82,7 @@ class HistoryEntry(Model):
     at: Time
     move: MoveName
     outcome: Decision | None = None
-    by: Filled | None = None
+    by: NonEmpty | None = None
     reason: Text = ""
 
     @model_validator(mode="before")
@@ -106,9 +106,9 @@ class FrontMatter(Model):
     reversibility: _Short | None = None
     effort: _Short | None = None
     date: Time | None = None
-    source: Filled | None = None
-    target_files: tuple[Filled, ...] = ()
-    evidence: tuple[Evidence, ...] = ()
+    source: NonEmpty | None = None
+    target_files: tuple[NonEmpty, ...] = ()
+    evidence: tuple[CardEvidence, ...] = ()
     self_score: SelfScore | None = None
     history: tuple[HistoryEntry, ...] = ()
     trial: dict[str, Any] | None = None

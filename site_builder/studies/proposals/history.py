@@ -1,4 +1,4 @@
-"""A card's moves, the order that they must come in, and the status that follows from them."""
+"""A card's history: its moves, the order in which they may come, and the resulting status."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from site_builder.studies.proposals.front_matter import Decision, FrontMatter, H
 
 @dataclass(frozen=True)
 class Remark:
-    """What one auditor said in a move. `stance` is its part or its verdict, such as "for" or "passed"."""
+    """What one auditor said in a move. `stance` is the side or the verdict, such as "for" or "pass"."""
 
     by: Identity | None
     text: str
@@ -25,7 +25,10 @@ class Remark:
 
 @dataclass(frozen=True)
 class Move:
-    """Only a move that `run` recorded has a `spend`, and only its filter has `scores`."""
+    """One event in a card's history.
+
+    `spend` is set only on moves recorded by `judgeboard run`, and `scores` only on a recorded filter move.
+    """
 
     at: dt.date
     name: MoveName
@@ -45,7 +48,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Stage:
-    """Where a move leaves a card, and the one move that may follow."""
+    """A card's status after a move, a sentence that describes it, and the only move allowed next."""
 
     status: str
     disposition: str
@@ -81,11 +84,14 @@ STAGES: dict[tuple[MoveName, Decision | None], Stage] = {
 }
 STATUSES = tuple(dict.fromkeys(stage.status for stage in STAGES.values()))
 
-Placed = tuple[Move, Location]
+LocatedMove = tuple[Move, Location]
 
 
-def written_moves(front: FrontMatter, document: Document, auditors: Auditors) -> list[Placed]:
-    """The card's own moves, oldest first, whichever end it lists first. With none, it starts at its date."""
+def written_moves(front: FrontMatter, document: Document, auditors: Auditors) -> list[LocatedMove]:
+    """The moves written in the front matter, oldest first, though the card may list them newest first.
+
+    A card without a history gets a single `meta_genesis` move on its `date`.
+    """
     if not front.history:
         if front.date is None:
             raise ContentError.at(document.at(), "'date' is missing", "add the day on which it was proposed")
@@ -110,7 +116,7 @@ def written_moves(front: FrontMatter, document: Document, auditors: Auditors) ->
 
 
 def _on_day(move: Move, date: dt.date, written: Mapping[str, object]) -> bool:
-    """A time with a zone is kept in UTC, where the day may not be the one that was written."""
+    """Whether a move falls on `date`, either in UTC or in the time zone in which it was written."""
     day = Move(date, move.name).day
     return day == move.day or str(written["at"]).strip().startswith(day.isoformat())
 
@@ -128,7 +134,7 @@ def _check_entry(entry: HistoryEntry, at: Location, auditors: Auditors, problems
         )
 
 
-def _check_times(moves: Sequence[Placed], problems: Problems) -> None:
+def _check_times(moves: Sequence[LocatedMove], problems: Problems) -> None:
     for (earlier, _), (later, at) in pairwise(moves):
         timed = isinstance(earlier.at, dt.datetime) and isinstance(later.at, dt.datetime)
         if later.at < earlier.at if timed else later.day < earlier.day:
@@ -136,16 +142,19 @@ def _check_times(moves: Sequence[Placed], problems: Problems) -> None:
             problems.error(at, message, "correct its time, or its place in the history")
 
 
-def check_after_records(written: Placed, recorded: Move) -> None:
-    """Records are in UTC and a person writes local time, so the day before may be the same moment."""
+def check_after_records(written: LocatedMove, recorded: Move) -> None:
+    """Raise an error if a written move is dated before the recorded move that it follows.
+
+    One day of slack is allowed, because records are in UTC and people write local time.
+    """
     move, at = written
     if (recorded.day - move.day).days > 1:
         message = f"{move.name} is out of order: it is dated before the recorded {recorded.name}"
         raise ContentError.at(at, message, f"date it after {recorded.when}")
 
 
-def stage_after(moves: Sequence[Placed]) -> Stage:
-    """Where the moves lead. A move out of order is an error."""
+def stage_after(moves: Sequence[LocatedMove]) -> Stage:
+    """The stage that a card reaches after these moves. Raises an error if a move is out of order."""
     stage = Stage("", "", "meta_genesis")
     for move, at in moves:
         if move.name != stage.then:

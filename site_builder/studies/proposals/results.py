@@ -1,4 +1,4 @@
-"""Cards as they are published: with their status, their relations and the outcome of their trials."""
+"""Evaluates cards for publication: their status, related cards and trial results."""
 
 from __future__ import annotations
 
@@ -8,17 +8,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from site_builder.core.problems import Problems
-from site_builder.studies.proposals.body import Body
-from site_builder.studies.proposals.cards import Card
-from site_builder.studies.proposals.front_matter import Evidence
+from site_builder.studies.proposals.cards import Card, CardBody
+from site_builder.studies.proposals.front_matter import CardEvidence
 from site_builder.studies.proposals.history import Move
-from site_builder.studies.proposals.related import Relation, relations, targets_of
-from site_builder.studies.proposals.trials import Court, TrialResult
+from site_builder.studies.proposals.related import Relation, relations, target_files
+from site_builder.studies.proposals.trials import TrialResult, TrialRunner
 
 
 @dataclass(frozen=True)
 class ProposalResult:
-    """`history` is newest first. A trial on an unpublished study is `withheld`, verdicts and all."""
+    """The publishable result of a card. `history` is newest first.
+
+    If the card's trial is on an unpublished study, `withheld` is true and `trial` is None.
+    """
 
     id: str
     title: str
@@ -29,9 +31,9 @@ class ProposalResult:
     reversibility: str | None
     effort: str | None
     source: str | None
-    body: Body
+    body: CardBody
     target_files: tuple[str, ...]
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[CardEvidence, ...]
     self_score: tuple[tuple[str, int], ...]
     history: tuple[Move, ...]
     review_note: str
@@ -46,6 +48,7 @@ class ProposalResult:
         return f"{self.disposition.removesuffix('.')}; on trial, {self.trial.finding}."
 
     def document(self) -> dict[str, Any]:
+        """The card's entry in `results.json`."""
         trial = self.trial and {"falsifier": self.trial.falsifier, "effect": self.trial.effect}
         return {"status": self.status, "trial": trial}
 
@@ -53,11 +56,14 @@ class ProposalResult:
 def evaluate(
     cards: Sequence[Card], studies: Mapping[str, Any], warnings: Problems | None = None
 ) -> list[ProposalResult]:
-    """`studies` are the loaded ones by their keys. Every trial that cannot be held is raised together."""
-    problems, court, results = Problems(), Court(studies, warnings or Problems()), []
+    """Run each card's trial and find its related cards. The errors of all trials are raised together.
+
+    `studies` maps keys such as `scorings/ideas` to loaded studies.
+    """
+    problems, runner, results = Problems(), TrialRunner(studies, warnings or Problems()), []
     for card, related in zip(cards, relations(cards), strict=True):
         with problems.collect():
-            results.append(_result(card, related, court.hold(card.trial) if card.trial else None))
+            results.append(_result(card, related, runner.run(card.trial) if card.trial else None))
     problems.raise_errors()
     return results
 
@@ -75,7 +81,7 @@ def _result(card: Card, related: tuple[Relation, ...], trial: TrialResult | None
         front.effort,
         front.source,
         card.body,
-        targets_of(card),
+        target_files(card),
         front.evidence,
         tuple(front.self_score or ()),
         card.history[::-1],

@@ -1,4 +1,4 @@
-"""The review that `run` gives a card that is only proposed: a filter, an argument, and a council."""
+"""The live review of a newly proposed card: a filter's scores, arguments for and against, and a council."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _VERDICT = Fields({"reason": Words(), "verdict": Choice(["pass", "reject"])})
 _COUNCIL = (
     "You sit on a council. Read the proposal and both arguments, and pass it only if it is worth doing."
 )
-# By the `step` of the recorded call, so these keys must stay.
+# The reply shape and guidance of each step. The keys are stored in records, so they must not change.
 _STEPS = {
     "filter": (
         _FILTER,
@@ -53,7 +53,7 @@ _STEPS = {
 
 
 class ReviewSettings(Model):
-    """`review` in `site.yaml`. The `floor` is on the total of the six axes."""
+    """The `review` key of `site.yaml`. The filter passes cards whose six scores total `floor` or more."""
 
     filter: Text
     floor: Annotated[Number, Field(ge=0, le=TOP_SCORE * len(AXES))]
@@ -76,14 +76,17 @@ class ReviewSettings(Model):
         return names
 
     @property
-    def seats(self) -> dict[str, str]:
-        """Who takes each step."""
+    def reviewers(self) -> dict[str, str]:
+        """The auditor for each step of the review."""
         return dict(zip(_STEPS, [self.filter, *self.advocates, *self.council], strict=True))
 
 
 @dataclass(frozen=True)
 class Review:
-    """How far a card's review has come. `note` says what holds it up, or what a reader must know of it."""
+    """The moves of a card's review so far, and the requests that it needs.
+
+    `note` tells the reader why the review is blocked or out of date.
+    """
 
     moves: tuple[Move, ...] = ()
     requests: tuple[Request, ...] = ()
@@ -102,31 +105,31 @@ _Ask = Callable[[str, Mapping[str, Any]], _Answer]
 
 @dataclass(frozen=True)
 class Reviews:
-    """The reviewers of a project, and their answers. `latest` is the last reply by card and step."""
+    """A project's reviewers and their recorded replies. `latest` is the last reply by (card id, step)."""
 
     settings: ReviewSettings | None = None
     auditors: Auditors = field(default_factory=Auditors)
     records: Records = field(default_factory=lambda: Records([], Auditors()))
     latest: Mapping[tuple[str, str], tuple[Record, Location]] = field(default_factory=dict)
 
-    def of(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
-        """The review of a card as it is worded now, by the reviewers who sit now."""
+    def current(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
+        """The review of the card's current wording by the currently configured reviewers."""
         if self.settings is None:
             return Review()
-        seats, requests = self.settings.seats, []
+        reviewers, requests = self.settings.reviewers, []
 
         def ask(step: str, arguments: Mapping[str, Any]) -> _Answer:
             shape, guidance = _STEPS[step]
             task = {"role": step.partition("-")[0], "proposal": proposal, **arguments}
-            requests.append(Request(seats[step], _subject(card_id), step, shape, task, guidance=guidance))
-            return _Answer(step, seats[step], self.records.outcome(requests[-1]))
+            requests.append(Request(reviewers[step], _subject(card_id), step, shape, task, guidance=guidance))
+            return _Answer(step, reviewers[step], self.records.outcome(requests[-1]))
 
         moves, note = self._moves(ask, self.settings.floor)
         return Review(tuple(moves), tuple(requests), note)
 
-    def behind(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
-        """The review that a person has acted on. It stands when the wording or the reviewers change later."""
-        current = self.of(card_id, proposal)
+    def acted_on(self, card_id: str, proposal: Mapping[str, Any]) -> Review:
+        """The review that a person has acted on, which is kept even if the card or the reviewers change."""
+        current = self.current(card_id, proposal)
         if current.moves and current.moves[-1].name == "meta_council_verdict":
             return Review(current.moves)
 
@@ -135,7 +138,7 @@ class Reviews:
                 return _Answer(step, "", Outcome("not_asked"))
             return _Answer(step, found[0].auditor, read_outcome(_STEPS[step][0], *found))
 
-        # Only a card that the filter passed was argued next, whatever the floor was then.
+        # Arguments recorded after the score show that the card passed the floor in force at the time.
         scored_at, argued_at = (recall(step, {}).outcome.time or "" for step in ("filter", "for"))
         argued = bool(argued_at) and argued_at >= scored_at
         moves, _ = self._moves(recall, Decimal(0) if argued or not self.settings else self.settings.floor)
@@ -146,7 +149,7 @@ class Reviews:
     def _moves(self, ask: _Ask, floor: Decimal) -> tuple[list[Move], str]:
         scored = ask("filter", {})
         if not scored.outcome.answered:
-            return [], _holdup([scored])
+            return [], _blocked_note([scored])
         scores = tuple((axis, int(scored.outcome.value[axis])) for axis in AXES)
         passed = sum(score for _, score in scores) >= floor
         moves = [self._move("meta_filter_score", [scored], "passed" if passed else "rejected", scores)]
@@ -154,12 +157,12 @@ class Reviews:
             return moves, ""
         argued = [ask("for", {}), ask("against", {})]
         if not all(answer.outcome.answered for answer in argued):
-            return moves, _holdup(argued)
+            return moves, _blocked_note(argued)
         moves.append(self._move("meta_argument", argued))
         arguments = {"arguments": {answer.step: answer.outcome.value["argument"] for answer in argued}}
         council = [ask("council-1", arguments), ask("council-2", arguments)]
         if (verdict := _verdict([answer.outcome for answer in council])) is None:
-            return moves, _holdup(council)
+            return moves, _blocked_note(council)
         return [*moves, self._move("meta_council_verdict", council, verdict)], ""
 
     def _move(
@@ -170,12 +173,15 @@ class Reviews:
         scores: tuple[tuple[str, int], ...] = (),
     ) -> Move:
         at = read_time(max(answer.outcome.time or "" for answer in answers))
-        remarks = tuple(Remark(self.auditors.identity(a.auditor), *_said(a)) for a in answers)
+        remarks = tuple(Remark(self.auditors.identity(a.auditor), *_text_and_stance(a)) for a in answers)
         return Move(at, name, outcome, remarks, scores, Spend.of(a.outcome.cost_usd for a in answers))
 
 
 def _subject(card_id: str) -> str:
-    """A card's id is its file's name, which must hash alike whatever the locale makes of its bytes."""
+    """A card's id as a request subject. The id is a file name, so decode it as UTF-8 in every locale.
+
+    Otherwise the request's hash would depend on the locale.
+    """
     try:
         return os.fsencode(card_id).decode()
     except UnicodeError:
@@ -183,14 +189,18 @@ def _subject(card_id: str) -> str:
 
 
 def _verdict(council: Sequence[Outcome]) -> Decision | None:
-    """Both must pass it. A reply that cannot be read neither passes a card nor rejects it."""
+    """The council's decision, or None if there is none yet.
+
+    Passing takes both votes. One vote rejects, once both members have replied. An unreadable reply is no
+    vote.
+    """
     verdicts = [outcome.value.get("verdict") for outcome in council]
     if "reject" in verdicts and all(outcome.replied for outcome in council):
         return "rejected"
     return "passed" if verdicts == ["pass", "pass"] else None
 
 
-def _said(answer: _Answer) -> tuple[str, str]:
+def _text_and_stance(answer: _Answer) -> tuple[str, str]:
     value = answer.outcome.value
     if not answer.outcome.answered:
         return answer.outcome.reason, "no verdict"
@@ -199,7 +209,7 @@ def _said(answer: _Answer) -> tuple[str, str]:
     return value["reason"], value.get("verdict", "")
 
 
-def _holdup(answers: Sequence[_Answer]) -> str:
+def _blocked_note(answers: Sequence[_Answer]) -> str:
     for outcome in (answer.outcome for answer in answers):
         if outcome.status == "unusable":
             return f"The review is stuck, since {outcome.reason}. Reword the card, or change that reviewer."
@@ -211,9 +221,9 @@ def _holdup(answers: Sequence[_Answer]) -> str:
 def read_reviews(
     folder: Path, settings: ReviewSettings | None, context: Context, at: Location | None = None
 ) -> Reviews:
-    """Read `runs/` in the proposals' folder. `at` is where `review` stands in `site.yaml`."""
+    """Read the review records in `folder/runs`. `at` is the location of `review` in `site.yaml`."""
     auditors = context.auditors
-    for name in dict.fromkeys(settings.seats.values() if settings else ()):
+    for name in dict.fromkeys(settings.reviewers.values() if settings else ()):
         if not auditors.is_live(name):
             hint = suggest(name, filter(auditors.is_live, auditors.listed))
             if name in auditors.listed:
@@ -221,9 +231,9 @@ def read_reviews(
             context.problems.error(at, f"the reviewer {quoted(name)} is no live auditor", hint)
             settings = None
     found = read_journals(folder, context.problems)
-    replies = [(record, place) for record, place in found if _is_reply(record, place, context)]
+    replies = [(record, location) for record, location in found if _is_reply(record, location, context)]
     latest = {
-        (r.subject, r.step): (r, place) for r, place in sorted(replies, key=lambda entry: entry[0].time)
+        (r.subject, r.step): (r, location) for r, location in sorted(replies, key=lambda entry: entry[0].time)
     }
     return Reviews(settings, auditors, Records(replies, auditors), latest)
 

@@ -1,23 +1,28 @@
-"""Repeated scoring: two judges argue high and low over several runs, and a third may break their ties."""
+"""Repeated scoring: rank candidates by the scores of two judges over several runs.
 
-from site_builder.studies.scorings.calls import Call, Mark
-from site_builder.studies.scorings.candidates import Candidate, Cell, Run
+One judge argues for high scores and the other for low ones. A third judge may break their ties.
+"""
+
+from site_builder.studies.scorings.candidates import Call, Candidate, Cell, Mark, Run
 from site_builder.studies.scorings.histogram import Bin
-from site_builder.studies.scorings.loading import load
+from site_builder.studies.scorings.judges import JudgeStats, TieBreakStats
 from site_builder.studies.scorings.result import ScoringResult, evaluate
-from site_builder.studies.scorings.study import Scoring, requests, with_settings
-from site_builder.studies.scorings.uses import JudgeUse, TieBreakUse
+from site_builder.studies.scorings.study import Scoring, load, requests, with_settings
+
+JudgeUse, TieBreakUse = JudgeStats, TieBreakStats
 
 __all__ = [
     "Bin",
     "Call",
     "Candidate",
     "Cell",
+    "JudgeStats",
     "JudgeUse",
     "Mark",
     "Run",
     "Scoring",
     "ScoringResult",
+    "TieBreakStats",
     "TieBreakUse",
     "evaluate",
     "load",

@@ -1,4 +1,4 @@
-"""The scoring scheme itself: from a candidate's calls to its runs, its composite and its rank."""
+"""The scoring scheme: from the judges' calls on a candidate to its run totals, composite and rank."""
 
 from __future__ import annotations
 
@@ -6,17 +6,70 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from statistics import median
+from typing import Literal, Protocol
 
 from site_builder.core.values import Spend
-from site_builder.studies.scorings.calls import Ask, Call, Dispute
-from site_builder.studies.scorings.quartiles import iqr
-from site_builder.studies.scorings.settings import Settings
+from site_builder.studies.scorings.settings import QuartileRule, Role, Settings
 from site_builder.studies.summary import shared_ranks
+
+# `failed`: the judge was asked and gave no usable score, which is final. `waiting`: `run` has yet to ask.
+# `absent`: the score is in no table, and the judge cannot be asked for it.
+CallStatus = Literal["answered", "failed", "waiting", "absent"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """One judge's score on one criterion."""
+
+    score: Decimal
+    justification: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One judge's answer on one candidate in one run, read from a table or from a record.
+
+    `marks` are keyed by criterion, and are complete only if the status is `answered`. `made` is true if the
+    judge was really called, so that `spend` counts. `reason` explains a missing answer, and is safe to
+    publish.
+    """
+
+    role: Role
+    status: CallStatus
+    marks: Mapping[str, Mark] = field(default_factory=dict)
+    made: bool = False
+    spend: Spend = field(default_factory=Spend)
+    reason: str = ""
+    stale: bool = False
+
+    @property
+    def answered(self) -> bool:
+        return self.status == "answered"
+
+    def without_text(self) -> Call:
+        """A copy without the justifications."""
+        return replace(self, marks={name: Mark(mark.score) for name, mark in self.marks.items()})
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """A criterion on which the high and low scores differ by at least the spread threshold."""
+
+    criterion: str
+    high: Mark
+    low: Mark
+
+
+class Ask(Protocol):
+    """The source of the judges' calls on one candidate."""
+
+    def __call__(self, role: Role, run: int, disputes: Sequence[Dispute] = ()) -> Call:
+        """The call of a role in a run. It covers the `disputes` if there are any, or else all criteria."""
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """One criterion in one run. `settled` is a tie-break's score, clamped between the two."""
+    """One criterion in one run. `settled` is the tie-break score, clamped between the high and low ones."""
 
     criterion: str
     midpoint: Decimal | None = None
@@ -31,7 +84,10 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`tiebreak` is the spread call, where one is due. A run with a missing score has no `total`."""
+    """One run on a candidate.
+
+    `tiebreak` is the call of the spread tie-break, if it fired. `total` is None if a score is missing.
+    """
 
     number: int
     high: Call
@@ -42,6 +98,7 @@ class Run:
 
     @property
     def tiebreak_filters(self) -> tuple[str, ...]:
+        """The criteria that the tie-break settled in this run."""
         return tuple(cell.criterion for cell in self.cells if cell.settled is not None)
 
     @property
@@ -59,9 +116,10 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """With a score missing, every figure is None. `median` is the one before any third judge.
+    """A candidate's runs and the figures computed from them, which are None if any score is missing.
 
-    `third_judge` is that call, where it is due. `truth` says whether the candidate should be promoted.
+    `median` is the median run total before any tie-break by a third judge, and `third_judge` is that
+    judge's call, if the tie-break fired. `truth` is whether the candidate should be promoted.
     """
 
     id: str
@@ -80,12 +138,12 @@ class Candidate:
 
     @property
     def tiebreaks(self) -> list[Call]:
-        """Each tie-break that is due, answered or not."""
+        """The call of every tie-break that fired, whether or not it was answered."""
         return [call for call in (*(run.tiebreak for run in self.runs), self.third_judge) if call]
 
     @property
     def numbered_calls(self) -> Iterator[tuple[int, Call]]:
-        """Each call with its run. A third judge is asked once, so its call is in run 1."""
+        """Every call with its run number. The third judge is asked only once, which counts as run 1."""
         for run in self.runs:
             yield from ((run.number, call) for call in run.calls)
         if self.third_judge:
@@ -101,6 +159,7 @@ class Candidate:
 
     @property
     def provisional(self) -> bool:
+        """Whether the composite was computed without a tie-break that fired but has no answer."""
         return self.composite is not None and not all(call.answered for call in self.tiebreaks)
 
     @property
@@ -108,6 +167,7 @@ class Candidate:
         return None if self.truth is None or self.promoted is None else self.truth == self.promoted
 
     def without_text(self) -> Candidate:
+        """A copy without the candidate's text and the judges' justifications."""
         runs = tuple(
             replace(
                 run,
@@ -122,26 +182,30 @@ class Candidate:
 
 
 def score(candidate_id: str, settings: Settings, ask: Ask) -> Candidate:
-    """One candidate, unranked. A tie-break is asked for only when it fires."""
+    """Compute all of a candidate's figures except its rank. A tie-break is asked for only if it fires."""
     runs = tuple(_run(number, settings, ask) for number in range(1, settings.runs + 1))
     totals = [run.total for run in runs if run.total is not None]
     if len(totals) < len(runs):
         return Candidate(candidate_id, runs)
-    middle, width = median(totals), iqr(totals, settings.iqr)
+    middle, total_iqr = median(totals), iqr(totals, settings.iqr)
     rule = settings.active_tie_break
-    third = ask("third-judge", 1) if rule and rule.rule == "third-judge" and width >= rule.threshold else None
-    its_total = sum((m.score for m in third.marks.values()), Decimal(0)) if third and third.answered else None
-    tiebroken = None if its_total is None else (middle + its_total) / 2
-    penalty = settings.iqr_penalty * width
+    third = (
+        ask("third-judge", 1) if rule and rule.rule == "third-judge" and total_iqr >= rule.threshold else None
+    )
+    third_total = (
+        sum((m.score for m in third.marks.values()), Decimal(0)) if third and third.answered else None
+    )
+    tiebroken = None if third_total is None else (middle + third_total) / 2
+    penalty = settings.iqr_penalty * total_iqr
     composite = (middle if tiebroken is None else tiebroken) - penalty
     promoted = None if settings.floor is None else composite >= settings.floor
     return Candidate(
-        candidate_id, runs, middle, width, penalty, third, its_total, tiebroken, composite, promoted
+        candidate_id, runs, middle, total_iqr, penalty, third, third_total, tiebroken, composite, promoted
     )
 
 
 def ranked(candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    """The same candidates in the same order, each known one with its rank."""
+    """The candidates in their original order, with a rank set on each that has a composite."""
     ranks = shared_ranks({c.id: c.composite for c in candidates if c.composite is not None})
     return tuple(replace(candidate, rank=ranks.get(candidate.id)) for candidate in candidates)
 
@@ -180,3 +244,22 @@ def _settled(cell: Cell, dispute: Dispute | None, tiebreak: Call) -> Cell:
     # The judge who argues low may well have given the higher score.
     least, most = sorted((dispute.high.score, dispute.low.score))
     return replace(cell, disputed=True, settled=max(least, min(tiebreak.marks[cell.criterion].score, most)))
+
+
+def iqr(totals: Sequence[Decimal], rule: QuartileRule) -> Decimal:
+    """The interquartile range of run totals, in exact decimals.
+
+    The rule `linear` interpolates the quartiles as numpy does by default. The rule `range` takes the
+    medians of the lower and upper halves, leaving out the middle value of an odd count.
+    """
+    ordered, half = sorted(totals), len(totals) // 2
+    if not half:
+        return Decimal(0)
+    if rule == "range":
+        return median(ordered[-half:]) - median(ordered[:half])
+    return _quartile(ordered, 3) - _quartile(ordered, 1)
+
+
+def _quartile(ordered: Sequence[Decimal], which: int) -> Decimal:
+    below, quarters = divmod(which * (len(ordered) - 1), 4)
+    return ordered[below] + (ordered[below + 1] - ordered[below]) * quarters / 4

@@ -1,4 +1,4 @@
-"""The histogram of IQRs."""
+"""The histogram of the candidates' interquartile ranges."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count, pairwise
 
-_MOST_BINS = 12
+_MAX_BINS = 12
 
 
 @dataclass(frozen=True)
 class Bin:
-    """The values from `low` up to, and without, `high`. In a bin that `fires`, all reach the threshold."""
+    """Counts the values in [low, high). `fires` is true if all of them reach the tie-break threshold."""
 
     low: Decimal
     high: Decimal
@@ -22,7 +22,7 @@ class Bin:
 
 
 def histogram(values: Sequence[Decimal], threshold: Decimal | None = None) -> tuple[Bin, ...]:
-    """Bins of a round width from 0. One is split at the threshold, so that none holds both sides of it."""
+    """Count values in bins of a round width, starting at 0. The bin containing `threshold` is split there."""
     if not values:
         return ()
     width = _round_width(max(values))
@@ -38,4 +38,4 @@ def _round_width(highest: Decimal) -> Decimal:
     widths = (
         Decimal(step).scaleb(power) for power in count(highest.adjusted() - 1) for step in ("1", "2.5", "5")
     )
-    return next(width for width in widths if width * _MOST_BINS > highest) if highest else Decimal("0.5")
+    return next(width for width in widths if width * _MAX_BINS > highest) if highest else Decimal("0.5")

@@ -1,4 +1,4 @@
-"""What may be published of a scoring: the ranking, what its tie-break did, and what it all cost."""
+"""Evaluates a scoring: the ranking, the effect of the tie-break, and the cost."""
 
 from __future__ import annotations
 
@@ -12,15 +12,26 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.stats.rates import wilson
 from site_builder.studies.scorings.candidates import Candidate
 from site_builder.studies.scorings.histogram import Bin, histogram
+from site_builder.studies.scorings.judges import (
+    JudgeStats,
+    TieBreakStats,
+    judge_stats,
+    standings,
+    tie_break_stats,
+)
 from site_builder.studies.scorings.settings import QuartileRule
 from site_builder.studies.scorings.study import Scoring
-from site_builder.studies.scorings.uses import JudgeUse, TieBreakUse, judge_use, standings, tie_break_use
 from site_builder.studies.summary import Need, Summary
 
 
 @dataclass(frozen=True)
 class ScoringResult:
-    """`idle_tie_break` says why a tie-break that the settings name is not applied."""
+    """The publishable result of a scoring.
+
+    `inactive_tie_break` says why a configured tie-break is not applied. `inverted` is how often the low
+    judge scored above the high judge, and `match` is how often the decision equals the truth. `account`
+    describes how the score table was read.
+    """
 
     summary: Summary
     criteria: tuple[str, ...]
@@ -30,9 +41,9 @@ class ScoringResult:
     iqr_rule: QuartileRule
     iqr_penalty: Decimal
     candidates: tuple[Candidate, ...]
-    judges: tuple[JudgeUse, ...]
-    tie_break: TieBreakUse | None
-    idle_tie_break: str
+    judges: tuple[JudgeStats, ...]
+    tie_break: TieBreakStats | None
+    inactive_tie_break: str
     histogram: tuple[Bin, ...]
     inverted: Estimate
     match: Estimate | None
@@ -42,14 +53,15 @@ class ScoringResult:
 
     @property
     def ranking(self) -> list[Candidate]:
-        """From the best down, and then the unknown ones."""
+        """The candidates, best first, with the unranked ones last."""
         return sorted(self.candidates, key=lambda candidate: candidate.rank or len(self.candidates) + 1)
 
     def document(self) -> dict[str, Any]:
-        return {"candidates": {candidate.id: _entry(candidate) for candidate in self.candidates}}
+        """The scoring's entry in `results.json`."""
+        return {"candidates": {candidate.id: _candidate_json(candidate) for candidate in self.candidates}}
 
 
-def _entry(candidate: Candidate) -> dict[str, Any]:
+def _candidate_json(candidate: Candidate) -> dict[str, Any]:
     figures = {"median": candidate.median, "iqr": candidate.iqr, "composite": candidate.composite}
     return {
         **{name: None if value is None else float(value) + 0.0 for name, value in figures.items()},
@@ -62,9 +74,9 @@ def _entry(candidate: Candidate) -> dict[str, Any]:
 
 def evaluate(study: Scoring) -> ScoringResult:
     settings, candidates = study.settings, _published(study)
-    judges = tuple(judge_use(study, role) for role in settings.judges)
-    tie_break = tie_break_use(study, candidates, judges[-1])
-    third_judge = tie_break.threshold if tie_break and tie_break.use.role == "third-judge" else None
+    judges = tuple(judge_stats(study, role) for role in settings.judges)
+    tie_break = tie_break_stats(study, candidates, judges[-1])
+    third_judge = tie_break.threshold if tie_break and tie_break.stats.role == "third-judge" else None
     scored = [candidate.right for candidate in candidates if candidate.right is not None]
     conclusion = " ".join(_conclusion(candidates, settings.floor, tie_break))
     summary = Summary(
@@ -88,12 +100,12 @@ def evaluate(study: Scoring) -> ScoringResult:
         candidates,
         judges,
         tie_break,
-        _idle_tie_break(study),
+        _inactive_tie_break(study),
         histogram([c.iqr for c in candidates if c.iqr is not None], third_judge),
         _inverted(candidates),
         wilson(sum(scored), len(scored)) if scored else None,
         Spend.total(call.spend for c in candidates for call in c.calls if call.made),
-        study.sources.sheet.account,
+        study.sources.table.account,
         study.sources.notes,
     )
 
@@ -104,7 +116,7 @@ def _published(study: Scoring) -> tuple[Candidate, ...]:
     return tuple(candidate.without_text() for candidate in study.candidates)
 
 
-def _idle_tie_break(study: Scoring) -> str:
+def _inactive_tie_break(study: Scoring) -> str:
     rule = study.settings.tie_break
     if rule is None or study.settings.active_tie_break:
         return ""
@@ -112,7 +124,7 @@ def _idle_tie_break(study: Scoring) -> str:
 
 
 def _inverted(candidates: Sequence[Candidate]) -> Estimate:
-    """How often the judge who argues low gives the higher score."""
+    """The share of score pairs in which the judge who argues low gave the higher score."""
     above = [
         run.low.marks[cell.criterion].score > run.high.marks[cell.criterion].score
         for candidate in candidates
@@ -124,7 +136,7 @@ def _inverted(candidates: Sequence[Candidate]) -> Estimate:
 
 
 def _conclusion(
-    candidates: Sequence[Candidate], floor: Decimal | None, tie_break: TieBreakUse | None
+    candidates: Sequence[Candidate], floor: Decimal | None, tie_break: TieBreakStats | None
 ) -> Iterator[str]:
     known = [candidate for candidate in candidates if candidate.composite is not None]
     if not known:
@@ -140,10 +152,10 @@ def _conclusion(
         reach = f"{'reaches' if promoted == 1 else 'reach'} the floor of {number(floor)}"
         yield f"{promoted:,} of {counted(len(known), 'ranked candidate')} {reach}, and {leads}."
     if tie_break:
-        unit = "run" if tie_break.use.role == "spread" else "candidate"
+        unit = "run" if tie_break.stats.role == "spread" else "candidate"
         fired = f"The tie-break fired on {tie_break.fired.hits:,} of {counted(tie_break.fired.n, unit)}"
         flips = counted(len(tie_break.flips), "promotion") if tie_break.flips else "no promotion"
-        yield f"{fired}." if floor is None or not tie_break.use.scores else f"{fired} and flipped {flips}."
+        yield f"{fired}." if floor is None or not tie_break.stats.scores else f"{fired} and flipped {flips}."
     if provisional := sum(candidate.provisional for candidate in known):
         yield f"{counted(provisional, 'composite is', 'composites are')} provisional."
     if unknown := len(candidates) - len(known):

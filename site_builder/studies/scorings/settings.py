@@ -1,4 +1,4 @@
-"""`scoring.yaml`."""
+"""The schema of `scoring.yaml`."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ from site_builder.core.phrasing import number
 from site_builder.studies.summary import Publish
 from site_builder.tables import Columns, Names, TableOptions
 
-# A role is also the `step` of its recorded calls, so these names must stay.
+# A role is also the `step` of its recorded calls, so renaming one would orphan stored records.
 Role = Literal["high", "low", "third-judge", "spread"]
 QuartileRule = Literal["linear", "range"]
 
-_Filled = Annotated[Text, Field(min_length=1)]
+_NonEmpty = Annotated[Text, Field(min_length=1)]
 _Amount = Annotated[Number, Field(ge=0, le=10**9)]
-_End = Annotated[Number, Field(ge=-(10**9), le=10**9)]
+_ScaleEnd = Annotated[Number, Field(ge=-(10**9), le=10**9)]
 
 
 class TieBreak(Model):
     rule: Literal["third-judge", "spread"]
-    judge: _Filled
+    judge: _NonEmpty
     iqr_at_least: _Amount = Decimal("1.5")
     spread_at_least: Annotated[Number, Field(gt=0, le=10**9)] = Decimal(2)
     enabled: bool = True
@@ -41,9 +41,9 @@ class TieBreak(Model):
 
 
 class Prompts(Model):
-    high: _Filled | None = None
-    low: _Filled | None = None
-    tie_break: _Filled | None = None
+    high: _NonEmpty | None = None
+    low: _NonEmpty | None = None
+    tie_break: _NonEmpty | None = None
 
     @staticmethod
     def key(role: Role) -> str:
@@ -55,12 +55,12 @@ class Prompts(Model):
 
 
 class Settings(Model):
-    title: _Filled
+    title: _NonEmpty
     publish: Publish = "evidence"
     criteria: Annotated[Names, Field(min_length=1)]
-    scale: tuple[_End, ...]
-    high: _Filled
-    low: _Filled
+    scale: tuple[_ScaleEnd, ...]
+    high: _NonEmpty
+    low: _NonEmpty
     runs: Annotated[Whole, Field(ge=1, le=100)] = 3
     floor: Number | None = None
     tie_break: TieBreak | None = None
@@ -92,7 +92,7 @@ class Settings(Model):
 
     @property
     def active_tie_break(self) -> TieBreak | None:
-        """The tie-break, unless it is switched off or `fast` skips it."""
+        """The tie-break to apply. None if there is none, it is disabled, or `fast` skips it."""
         rule = self.tie_break
         return rule if rule and rule.enabled and not (self.fast and rule.rule == "spread") else None
 
@@ -107,8 +107,8 @@ class Settings(Model):
         return f"{number(self.scale[0])} to {number(self.scale[1])}"
 
     def table_options(self) -> TableOptions:
-        given = {name: getattr(self, name) for name in TABLE_KEYS}
-        return TableOptions(level="interval", **given)
+        options = {name: getattr(self, name) for name in TABLE_KEYS}
+        return TableOptions(level="interval", **options)
 
 
 TABLE_KEYS = ("truth", "layout", "missing", "invalid", "columns", "sheet")

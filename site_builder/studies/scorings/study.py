@@ -1,4 +1,4 @@
-"""A scoring: its sources, replayed under its settings."""
+"""Loads a scoring, and scores its candidates under its own settings or under changed ones."""
 
 from __future__ import annotations
 
@@ -6,25 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
-from site_builder.core.documents import Document, validate
+from site_builder.core.documents import Document, read_document, validate
 from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.records import Prompt, Request
-from site_builder.studies.scorings.calls import Call, Dispute
-from site_builder.studies.scorings.candidates import Candidate, ranked, score
-from site_builder.studies.scorings.checking import check
-from site_builder.studies.scorings.live import Asked
+from site_builder.studies.folder import settings_file
+from site_builder.studies.scorings.candidates import Call, Candidate, Dispute, ranked, score
+from site_builder.studies.scorings.live import LiveCall
+from site_builder.studies.scorings.score_table import RowsByCriterion, call_from_rows
 from site_builder.studies.scorings.settings import TABLE_KEYS, Prompts, Role, Settings
-from site_builder.studies.scorings.sheet import Entries, tabled_call
-from site_builder.studies.scorings.sources import Sources
+from site_builder.studies.scorings.sources import Sources, read_sources
+from site_builder.studies.scorings.validation import validate_settings
 from site_builder.studies.summary import Context, Publish
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`candidates` are in the order of their first appearance. `asked` are the live calls that are due.
+    """A loaded scoring, with `candidates` scored and in order of first appearance.
 
-    `replays` is shared by a study and all that are made from it, so that equal settings are replayed once.
+    `live_calls` are the calls that it needs from live judges, recorded or not. `replays` caches the study
+    by settings and is shared with every variant made by `with_settings`, so that equal settings are scored
+    once.
     """
 
     id: str
@@ -33,7 +36,7 @@ class Scoring:
     sources: Sources
     context: Context
     candidates: tuple[Candidate, ...]
-    asked: tuple[Asked, ...]
+    live_calls: tuple[LiveCall, ...]
     replays: dict[str, Scoring] = field(default_factory=dict, repr=False)
 
     @property
@@ -49,11 +52,19 @@ class Scoring:
         return self.settings.budget_usd
 
 
-def assemble(
+def load(folder: Path, context: Context) -> Scoring:
+    """Read and validate a scoring's folder, and score its candidates."""
+    path = settings_file(folder, "scoring")
+    document = read_document(path, context.problems)
+    settings = validate(Settings, document)
+    return _build(folder.name, settings, document, read_sources(path, settings, document, context), context)
+
+
+def _build(
     study_id: str, settings: Settings, document: Document, sources: Sources, context: Context
 ) -> Scoring:
     problems, candidates = Problems(), []
-    check(settings, document, sources, problems)
+    validate_settings(settings, document, sources, problems)
     replay = _Replay(settings, sources, _prompts(settings, document, problems))
     problems.raise_errors()
     for candidate_id in sources.candidate_ids:
@@ -61,13 +72,15 @@ def assemble(
             candidates.append(replay.candidate(candidate_id))
     problems.raise_errors()
     context.problems.add(*problems)
-    return Scoring(study_id, settings, document, sources, context, ranked(candidates), tuple(replay.asked))
+    return Scoring(
+        study_id, settings, document, sources, context, ranked(candidates), tuple(replay.live_calls)
+    )
 
 
 def with_settings(study: Scoring, change: Document) -> Scoring:
-    """The same judgments, with each key of `change`, in place of the study's own.
+    """Score the same judgments again, with the keys of `change` replacing the study's settings.
 
-    `prompts`, and a `tie_break` that names no rule, replace only the keys that they give.
+    `prompts`, and a `tie_break` without a `rule`, are merged key by key instead of replaced.
     """
     problems = Problems()
     for key in (key for key in change.value if key in TABLE_KEYS):
@@ -75,20 +88,20 @@ def with_settings(study: Scoring, change: Document) -> Scoring:
     problems.raise_errors()
     merged = {**study.document.value, **change.value}
     for key in ("prompts", "tie_break"):
-        if isinstance(given := change.value.get(key), dict) and "rule" not in given:
-            merged[key] = {**(study.document.value.get(key) or {}), **given}
+        if isinstance(value := change.value.get(key), dict) and "rule" not in value:
+            merged[key] = {**(study.document.value.get(key) or {}), **value}
     document = replace(change, value=merged)
     settings = validate(Settings, document)
-    _refuse_idle_tie_break(settings, change)
+    _reject_inactive_tie_break(settings, change)
     return (
         study if settings == study.settings else _with_truths_of(study, _replayed(study, settings, document))
     )
 
 
-def _refuse_idle_tie_break(settings: Settings, change: Document) -> None:
-    """A tie-break that is never applied would be found useless without having been tried."""
-    given, rule = change.value.get("tie_break"), settings.tie_break
-    if not given or rule is None or settings.active_tie_break or given.get("enabled") is False:
+def _reject_inactive_tie_break(settings: Settings, change: Document) -> None:
+    """Reject a change to a tie-break that would not be applied: its trial would wrongly show no effect."""
+    value, rule = change.value.get("tie_break"), settings.tie_break
+    if not value or rule is None or settings.active_tie_break or value.get("enabled") is False:
         return
     if not rule.enabled:
         message, hint = "the study has this tie-break switched off", "add enabled: true to it"
@@ -99,7 +112,11 @@ def _refuse_idle_tie_break(settings: Settings, change: Document) -> None:
 
 
 def _with_truths_of(study: Scoring, changed: Scoring) -> Scoring:
-    """A truth from true scores hangs on the floor and the criteria, and must not move along with them."""
+    """Give `changed` the truths of `study`.
+
+    A truth derived from true scores depends on the floor and the criteria, and must not move when a trial
+    changes those.
+    """
     candidates = tuple(
         new if old.truth in (None, new.truth) else replace(new, truth=old.truth)
         for old, new in zip(study.candidates, changed.candidates, strict=True)
@@ -110,9 +127,9 @@ def _with_truths_of(study: Scoring, changed: Scoring) -> Scoring:
 def _replayed(study: Scoring, settings: Settings, document: Document) -> Scoring:
     study.replays.setdefault(repr(study.settings), study)
     if (key := repr(settings)) not in study.replays:
-        # The study's own warnings were given when it was loaded.
+        # Collect warnings separately: the study's own were reported when it was loaded.
         context = replace(study.context, problems=Problems())
-        replayed = assemble(study.id, settings, document, study.sources, context)
+        replayed = _build(study.id, settings, document, study.sources, context)
         study.replays[key] = replace(replayed, replays=study.replays)
     return study.replays[key]
 
@@ -122,7 +139,8 @@ def without_tie_break(study: Scoring) -> Scoring:
 
 
 def requests(study: Scoring) -> list[Request]:
-    return [asked.request for asked in study.asked]
+    """Every request to a live judge that the study needs, given the replies recorded so far."""
+    return [live.request for live in study.live_calls]
 
 
 def _prompts(settings: Settings, document: Document, problems: Problems) -> dict[Role, Prompt]:
@@ -136,42 +154,42 @@ def _prompts(settings: Settings, document: Document, problems: Problems) -> dict
 
 
 class _Replay:
-    """Answers the scheme's questions from the table, or else from the records."""
+    """Scores candidates, taking each call from the score table or else from the records."""
 
     def __init__(self, settings: Settings, sources: Sources, prompts: dict[Role, Prompt]) -> None:
         self._settings = settings
         self._sources = sources
         self._prompts = prompts
         self._run_names = sources.run_names(settings)
-        self._tabled = {role: sources.sheet.by_item(judge) for role, judge in settings.judges.items()}
+        self._table_rows = {role: sources.table.by_item(judge) for role, judge in settings.judges.items()}
         self._live = {role for role in settings.judges if sources.can_ask(role, settings)}
-        self.asked: list[Asked] = []
+        self.live_calls: list[LiveCall] = []
 
     def candidate(self, name: str) -> Candidate:
-        sheet, item, floor = self._sources.sheet, self._sources.items.get(name), self._settings.floor
+        table, item, floor = self._sources.table, self._sources.items.get(name), self._settings.floor
         truth = item.truth if item else None
         if truth is None and floor is not None:
-            total = sheet.true_total(name, self._settings.criteria)
+            total = table.true_total(name, self._settings.criteria)
             truth = None if total is None else total >= floor
-        text = {**sheet.texts.get(name, {}), **(item.text if item else {})}
+        text = {**table.texts.get(name, {}), **(item.text if item else {})}
         return replace(score(name, self._settings, partial(self._ask, name)), truth=truth, text=text)
 
     def _ask(self, name: str, role: Role, run: int, disputes: Sequence[Dispute] = ()) -> Call:
-        entries, item = self._entries(name, role, run), self._sources.items.get(name)
+        rows, item = self._rows(name, role, run), self._sources.items.get(name)
         if item and role in self._live:
             prompt = self._prompts.get(role)
-            asked = self._sources.answers.ask(item, role, run, disputes, self._settings, prompt)
-            if not entries:
-                self.asked.append(asked)
-                return asked.call
-            if asked.outcome.replied:
-                message = f"this score is also recorded at {asked.outcome.location}"
-                raise ContentError.at(next(iter(entries.values())).location, message, "keep one of the two")
+            live = self._sources.recorded.ask(item, role, run, disputes, self._settings, prompt)
+            if not rows:
+                self.live_calls.append(live)
+                return live.call
+            if live.outcome.replied:
+                message = f"this score is also recorded at {live.outcome.location}"
+                raise ContentError.at(next(iter(rows.values())).location, message, "keep one of the two")
         criteria = [dispute.criterion for dispute in disputes] or self._settings.criteria
-        return tabled_call(role, entries, criteria, self._settings.scale)
+        return call_from_rows(role, rows, criteria, self._settings.scale)
 
-    def _entries(self, name: str, role: Role, run: int) -> Entries:
-        runs = self._tabled[role].get(name, {})
+    def _rows(self, name: str, role: Role, run: int) -> RowsByCriterion:
+        runs = self._table_rows[role].get(name, {})
         if role == "third-judge":
-            return next((runs[first] for first in self._sources.sheet.runs if first in runs), {})
+            return next((runs[first] for first in self._sources.table.runs if first in runs), {})
         return runs.get(self._run_names[run - 1], {})

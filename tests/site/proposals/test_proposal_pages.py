@@ -31,6 +31,7 @@ def test_a_trial_shows_its_numbers_its_power_and_what_was_not_measured(write):
     for said in ("14 candidates are missing", "= <strong>1</strong>", ">40%<", "accuracy was not measured"):
         assert said in page
     assert "the added cost is UNKNOWN" in page
+    assert '<th scope="col">Figure</th>' in page
 
 
 def test_an_unpublished_study_reaches_no_file(write, tmp_path):

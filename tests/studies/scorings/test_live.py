@@ -29,7 +29,7 @@ def answer(request):
 
 def run_once(folder, answer=answer):
     study = load(folder)
-    due = [asked.request for asked in study.asked if not asked.outcome.replied]
+    due = [asked.request for asked in study.live_calls if not asked.outcome.replied]
     record(folder, due, answer, study.context.auditors)
     return due
 

@@ -27,7 +27,7 @@ def test_an_unknown_candidate_has_no_figure_in_the_document(write):
 def test_only_the_tie_breaks_that_fire_are_paid_for(write):
     lines = [f"{line},0.5" for line in rows("x", [9, 5, 5], [1, 5, 6], [3, 3, 3])]
     result = result_of(write_scoring(write, lines, extra_columns=",cost_usd", tie_break=SPREAD))
-    assert (result.tie_break.use.spend.usd, result.spend.usd, result.spend.complete) == (0.5, 3.5, True)
+    assert (result.tie_break.stats.spend.usd, result.spend.usd, result.spend.complete) == (0.5, 3.5, True)
     assert (result.tie_break.fired.hits, result.tie_break.fired.n, result.inverted.hits) == (1, 3, 1)
 
 
@@ -40,4 +40,4 @@ def test_figures_only_holds_no_text_and_an_anonymous_judge_no_name(write):
         write_scoring(write, lines, extra_columns=",rationale", tie_break=THIRD, publish="figures")
     )
     assert "SECRET" in repr(shown) and "SECRET" not in repr(hidden)
-    assert hidden.tie_break.use.judge.id.startswith("person-")
+    assert hidden.tie_break.stats.judge.id.startswith("person-")

@@ -1,10 +1,13 @@
-"""Trials: a study replayed with and without a change, and a card's rules held against the two.
+"""Trials: replay a study with and without a card's change, and check the card's rules on the results.
 
-`reading` checks what a card asks, `replays` turns each side into rows of named figures, `verdicts` holds
-the rules against them, and `changes` says what the change did over all items. None knows any one proposal.
+`definition` reads a card's `trial`, and `runner` runs it: `replay` pairs each item's results without and
+with the change, `findings` checks the rules on the pairs, and `changes` summarises all items. `kinds` is
+the one module that knows which kinds of study can be tried. No module is specific to any proposal.
 """
 
-from site_builder.studies.proposals.trials.court import Court, TrialResult, trial_requests
-from site_builder.studies.proposals.trials.reading import Trial, read_trial
+from site_builder.studies.proposals.trials.definition import Trial, read_trial
+from site_builder.studies.proposals.trials.runner import TrialResult, TrialRunner, trial_requests
 
-__all__ = ["Court", "Trial", "TrialResult", "read_trial", "trial_requests"]
+Court = TrialRunner
+
+__all__ = ["Court", "Trial", "TrialResult", "TrialRunner", "read_trial", "trial_requests"]

@@ -1,4 +1,4 @@
-"""What a trial's rule can compute over the items of its sample."""
+"""The aggregate functions, such as `share` and `mean`, that a trial's rule can apply to its sample."""
 
 import statistics
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What a change did over all items, whatever its rules say: paired changes, flips and cost."""
+"""The effect of a change on all items, regardless of the card's rules: paired changes, flips and cost."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.stats.distributions import Z95
 from site_builder.stats.rates import wilson
 from site_builder.stats.samples import paired_change
-from site_builder.studies.proposals.trials.replays import Pair
+from site_builder.studies.proposals.trials.replay import ItemPair
 
 Direction = Literal["toward", "away", "neither"]
 
 
 @dataclass(frozen=True)
 class Measure:
-    """A figure's mean without the change and with it. That of a yes-or-no figure is a share."""
+    """The mean of one figure without and with the change. For a true-or-false figure, the mean is a share."""
 
     name: str
     is_share: bool
@@ -29,7 +29,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class Flip:
-    """An item whose decision changed. It has a `direction` where it has a truth."""
+    """An item whose decision changed. `direction` is relative to the truth, and None if there is no truth."""
 
     item: str
     before: str
@@ -40,7 +40,10 @@ class Flip:
 
 @dataclass(frozen=True)
 class Changes:
-    """`added_usd` is None where a call that only one side makes has no price. `with_truth` counts items."""
+    """The effect of a change on all items. `with_truth` counts the items that have a truth.
+
+    `added_usd` is None if a call made only with the change, or only without it, has no price.
+    """
 
     measures: tuple[Measure, ...]
     flipped: Estimate
@@ -57,8 +60,11 @@ class Changes:
         return sum(flip.direction == direction for flip in self.flips)
 
 
-def changes(pairs: Sequence[Pair], measures: Mapping[str, str]) -> Changes:
-    """`pairs` are complete on both sides."""
+def changes(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Changes:
+    """Summarise pairs that have a result both without and with the change.
+
+    `measures` maps the name of each figure to compare to its label on the page.
+    """
     flips = tuple(_flip(pair) for pair in pairs if pair.flipped)
     decided = sum(pair.flipped is not None for pair in pairs)
     return Changes(
@@ -75,7 +81,7 @@ def changes(pairs: Sequence[Pair], measures: Mapping[str, str]) -> Changes:
     )
 
 
-def _measures(pairs: Sequence[Pair], measures: Mapping[str, str]) -> Iterator[Measure]:
+def _measures(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Iterator[Measure]:
     for figure, name in measures.items():
         both = [(pair.before.figures[figure], pair.after.figures[figure]) for pair in pairs]
         if known := [values for values in both if None not in values]:
@@ -88,15 +94,21 @@ def _measures(pairs: Sequence[Pair], measures: Mapping[str, str]) -> Iterator[Me
 
 
 def _share_change(known: Sequence[tuple[bool, bool]]) -> Estimate:
-    """Bonett and Price's interval, which keeps its width where few items change, or none."""
+    """The difference between paired shares, with Bonett and Price's adjusted 95% interval.
+
+    `known` has each item's (before, after) values. The interval does not collapse when few items change, or
+    none.
+    """
     n, gained, lost = len(known), known.count((False, True)), known.count((True, False))
     up, down = (gained + 1) / (n + 2), (lost + 1) / (n + 2)
-    reach = Z95 * math.sqrt((up + down - (up - down) ** 2) / (n + 2))
+    half_width = Z95 * math.sqrt((up + down - (up - down) ** 2) / (n + 2))
     value = (gained - lost) / n
-    return Estimate(value, max(min(up - down - reach, value), -1), min(max(up - down + reach, value), 1), n)
+    return Estimate(
+        value, max(min(up - down - half_width, value), -1), min(max(up - down + half_width, value), 1), n
+    )
 
 
-def _flip(pair: Pair) -> Flip:
+def _flip(pair: ItemPair) -> Flip:
     was_right, is_right = pair.before.figures["right"], pair.after.figures["right"]
     direction: Direction | None = None
     if was_right is not None and is_right is not None:
@@ -104,7 +116,7 @@ def _flip(pair: Pair) -> Flip:
     return Flip(pair.item, pair.before.decision or "", pair.after.decision or "", pair.after.truth, direction)
 
 
-def _added_usd(pairs: Sequence[Pair]) -> float | None:
+def _added_usd(pairs: Sequence[ItemPair]) -> float | None:
     amounts = []
     for pair in pairs:
         for sign, own, other in ((1, pair.after, pair.before), (-1, pair.before, pair.after)):

@@ -1,4 +1,4 @@
-"""How often a falsifier would fire, were the truth this or that. It is read off the rule's own form."""
+"""The power of a falsifier: the probability that it fires, for a range of true effect sizes."""
 
 from __future__ import annotations
 
@@ -13,21 +13,21 @@ from typing import Literal
 from site_builder.core.expressions import Rule, Undefined
 from site_builder.core.values import settled
 from site_builder.stats.distributions import binomial_at_least
-from site_builder.studies.proposals.trials.reading import BEFORE, Claim
+from site_builder.studies.proposals.trials.definition import BEFORE, Claim
 
 _SHARES = (0.01, 0.05, 0.1, 0.2, 0.5, 0.8, 0.9, 0.95, 0.99)
 _SUPERIORITIES = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9)
-_MOST_COUNTED = 5_000
-_FEWEST_RANKED = 8
+_MAX_BINOMIAL_SIZE = 5_000
+_MIN_MANN_WHITNEY_SIZE = 8
 _U_STEPS = 600
 
 
 @dataclass(frozen=True)
 class Power:
-    """`points` pair a supposed truth with the chance that the rule fires on a sample of `size`.
+    """`points` pairs each assumed true value with the probability that the rule fires on `size` items.
 
-    For a `binomial`, the truth is the share of items of which `terms[0]` holds. For a `mann-whitney`,
-    it is the chance that one item's `terms[0]` is lower than another's `terms[1]`.
+    For `binomial`, the true value is the share of items for which `terms[0]` is true. For `mann-whitney`,
+    it is the probability that one item's `terms[0]` is lower than another item's `terms[1]`.
     """
 
     method: Literal["binomial", "mann-whitney"]
@@ -37,7 +37,10 @@ class Power:
 
 
 def power(claim: Claim, size: int) -> Power | None:
-    """None unless the rule hangs on one count, or on one Mann-Whitney test of two separate groups."""
+    """The power of a claim on a sample of `size` items, or None if it cannot be computed.
+
+    The rule must depend only on one count or share, or on one Mann-Whitney test of two separate groups.
+    """
     rule = claim.that
     calls = [
         (node.func.id, tuple(ast.get_source_segment(rule.text, argument) or "" for argument in node.args))
@@ -48,16 +51,16 @@ def power(claim: Claim, size: int) -> Power | None:
     if len(arguments) != 1:
         return None
     (terms,) = arguments
-    if functions <= {"count", "share"} and size <= _MOST_COUNTED:
+    if functions <= {"count", "share"} and size <= _MAX_BINOMIAL_SIZE:
         return Power("binomial", terms, size, _binomial(rule, size))
     separate = claim.among.against == "previous" and sum(BEFORE in term for term in terms) == 1
-    if functions == {"mann_whitney_p"} and separate and size >= _FEWEST_RANKED:
-        return Power("mann-whitney", terms, size, _ranked(rule, size))
+    if functions == {"mann_whitney_p"} and separate and size >= _MIN_MANN_WHITNEY_SIZE:
+        return Power("mann-whitney", terms, size, _mann_whitney(rule, size))
     return None
 
 
 def _fires(rule: Rule, size: int, suppositions: Iterable[Mapping[str, Decimal]]) -> Iterator[bool]:
-    """Whether the rule holds, were its aggregates to have each of these sets of values."""
+    """For each mapping of aggregate names to assumed values, whether the rule is true with those values."""
     values: dict[str, Decimal] = {}
     supposing = replace(
         rule, aggregates={name: lambda *_, name=name: values[name] for name in rule.aggregates}
@@ -70,39 +73,41 @@ def _fires(rule: Rule, size: int, suppositions: Iterable[Mapping[str, Decimal]])
             yield False
 
 
-def _stretches(fires: Iterable[bool]) -> list[tuple[int, int]]:
-    """Each unbroken stretch of places that fire, from its first up to one past its last."""
+def _true_ranges(fires: Iterable[bool]) -> list[tuple[int, int]]:
+    """The half-open index range (start, stop) of each run of consecutive true values."""
     padded = [False, *fires, False]
-    edges = [place for place in range(len(padded) - 1) if padded[place] != padded[place + 1]]
+    edges = [index for index in range(len(padded) - 1) if padded[index] != padded[index + 1]]
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _binomial(rule: Rule, size: int) -> tuple[tuple[float, float], ...]:
+    """Exact power: the binomial probability of the counts, out of `size`, at which the rule fires."""
     counts = map(Decimal, range(size + 1))
-    stretches = _stretches(_fires(rule, size, ({"count": k, "share": k / size} for k in counts)))
+    ranges = _true_ranges(_fires(rule, size, ({"count": k, "share": k / size} for k in counts)))
     return tuple(
-        (p, math.fsum(binomial_at_least(a, size, p) - binomial_at_least(b, size, p) for a, b in stretches))
+        (p, math.fsum(binomial_at_least(a, size, p) - binomial_at_least(b, size, p) for a, b in ranges))
         for p in _SHARES
     )
 
 
-def _ranked(rule: Rule, size: int) -> tuple[tuple[float, float], ...]:
-    """U as a share of all pairs is taken as normal, with Newcombe's form of Hanley and McNeil's variance."""
-    null = NormalDist(0.5, _u_deviation(0.5, size))
-    # Steps reach six deviations to either side of no difference. The outermost stand for all beyond them.
+def _mann_whitney(rule: Rule, size: int) -> tuple[tuple[float, float], ...]:
+    """Approximate power for two groups of `size` items, treating U / size² as normal and ignoring ties."""
+    null = NormalDist(0.5, _u_sd(0.5, size))
+    # The grid spans six standard deviations on each side of the null. Its end steps take in the tails.
     cuts = [0.5 + null.stdev * 12 * (step / _U_STEPS - 0.5) for step in range(_U_STEPS + 1)]
     middles = [(cuts[step] + cuts[step + 1]) / 2 for step in range(_U_STEPS)]
-    stretches = _stretches(
-        _fires(rule, size, ({"mann_whitney_p": settled(1 - null.cdf(u))} for u in middles))
-    )
+    ranges = _true_ranges(_fires(rule, size, ({"mann_whitney_p": settled(1 - null.cdf(u))} for u in middles)))
     cuts[0], cuts[-1] = -math.inf, math.inf
-    truths = {theta: NormalDist(theta, _u_deviation(theta, size)) for theta in _SUPERIORITIES}
+    truths = {theta: NormalDist(theta, _u_sd(theta, size)) for theta in _SUPERIORITIES}
     return tuple(
-        (theta, math.fsum(u.cdf(cuts[b]) - u.cdf(cuts[a]) for a, b in stretches))
-        for theta, u in truths.items()
+        (theta, math.fsum(u.cdf(cuts[b]) - u.cdf(cuts[a]) for a, b in ranges)) for theta, u in truths.items()
     )
 
 
-def _u_deviation(theta: float, size: int) -> float:
+def _u_sd(theta: float, size: int) -> float:
+    """The standard deviation of U / size², by Newcombe's form of Hanley and McNeil's variance.
+
+    `theta` is the true probability that a value of one group is lower than a value of the other.
+    """
     shared = (1 - theta) / (2 - theta) + theta / (1 + theta)
     return math.sqrt(theta * (1 - theta) * (1 + (size - 1) * shared)) / size

@@ -1,4 +1,4 @@
-"""Holds trials, and gives their verdicts."""
+"""Runs trials, and combines the findings of each into verdicts on its falsifier and expected effect."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from typing import Any, Literal
 from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.records import Request
 from site_builder.studies.proposals.trials.changes import Changes, changes
-from site_builder.studies.proposals.trials.reading import Trial
-from site_builder.studies.proposals.trials.replays import Pair, Replay, pairs, replay
-from site_builder.studies.proposals.trials.sides import KINDS, Side
-from site_builder.studies.proposals.trials.verdicts import Finding, find
+from site_builder.studies.proposals.trials.definition import Trial
+from site_builder.studies.proposals.trials.findings import Finding, check_claim
+from site_builder.studies.proposals.trials.kinds import ItemResult, kind_of
+from site_builder.studies.proposals.trials.replay import ItemPair, Replay, pairs, replay
 
 _FALSIFIER_WORDS = {
     "falsified": "it is falsified",
@@ -28,9 +28,10 @@ _EFFECT_WORDS = {
 
 @dataclass(frozen=True)
 class TrialResult:
-    """Ids, labels and figures only, so it shows no more than a study with `publish: figures` does.
+    """The result of a trial. It has only ids, labels and figures, as `publish: figures` allows.
 
-    While any item is `waiting` there are no `changes`: the items that are ready are no fair sample.
+    `changes` is None while any item is waiting for a call, because the finished items are not a fair
+    sample.
     """
 
     study: str
@@ -47,18 +48,25 @@ class TrialResult:
 
     @property
     def falsifier(self) -> Literal["survived", "falsified", "not_enough_data"]:
-        """One falsifier that fires is enough. To survive, every one must have had its chance."""
-        held = [finding.holds for finding in self.falsifiers]
-        return "falsified" if True in held else "not_enough_data" if None in held else "survived"
+        """Falsified if any falsifier fires. Survived only if all had enough data and none fired."""
+        outcomes = [finding.holds for finding in self.falsifiers]
+        return "falsified" if True in outcomes else "not_enough_data" if None in outcomes else "survived"
 
     @property
     def effect(self) -> Literal["met", "missed", "not_enough_data"]:
-        held = [finding.holds for finding in self.effects]
-        return "missed" if False in held else "met" if held and None not in held else "not_enough_data"
+        """Missed if any expected effect is missed. Met only if there are some and all are met."""
+        outcomes = [finding.holds for finding in self.effects]
+        return (
+            "missed"
+            if False in outcomes
+            else "met"
+            if outcomes and None not in outcomes
+            else "not_enough_data"
+        )
 
     @property
     def finding(self) -> str:
-        """Both verdicts, as part of a sentence."""
+        """Both verdicts as a clause, such as "it is falsified and its expected effect is missed"."""
         if not self.effects:
             return _FALSIFIER_WORDS[self.falsifier]
         at_odds = (self.falsifier, self.effect) in (("survived", "missed"), ("falsified", "met"))
@@ -67,18 +75,18 @@ class TrialResult:
         )
 
 
-class Court:
-    """Replays a study once for each change, however many cards propose it."""
+class TrialRunner:
+    """Runs trials with a cache, so that a change proposed by several cards is replayed only once."""
 
     def __init__(self, studies: Mapping[str, Any], problems: Problems) -> None:
         self._problems = problems
         self._studies = studies
-        self._replays: dict[str, tuple[Replay, list[Pair]]] = {}
-        self._sides: dict[tuple[str, str], dict[str, Side]] = {}
+        self._replays: dict[str, tuple[Replay, list[ItemPair]]] = {}
+        self._results: dict[tuple[str, str], dict[str, ItemResult]] = {}
 
-    def hold(self, trial: Trial) -> TrialResult | None:
-        """None where the study is not published. Its rules are still held, so that their faults show."""
-        study, noun = _study_of(trial, self._studies), trial.kind.item
+    def run(self, trial: Trial) -> TrialResult | None:
+        """Run a trial. For an unpublished study return None, but check the rules to report their errors."""
+        study, noun = _study_of(trial, self._studies), trial.kind.noun
         replayed, paired = self._replayed(trial, study)
         ready = [pair for pair in paired if not (pair.waiting or pair.incomplete)]
         waiting = sum(pair.waiting for pair in paired)
@@ -91,36 +99,42 @@ class Court:
             len(paired),
             waiting,
             len(paired) - len(ready) - waiting,
-            tuple(find(claim, paired, noun) for claim in trial.expect),
-            tuple(find(claim, paired, noun, with_power=True) for claim in trial.falsified_if),
+            tuple(check_claim(claim, paired, noun) for claim in trial.expect),
+            tuple(check_claim(claim, paired, noun, with_power=True) for claim in trial.falsified_if),
             changes(ready, trial.kind.measures) if ready and not waiting else None,
         )
         return None if study.publish == "none" else result
 
-    def _replayed(self, trial: Trial, study: Any) -> tuple[Replay, list[Pair]]:
+    def _replayed(self, trial: Trial, study: Any) -> tuple[Replay, list[ItemPair]]:
         key = repr((trial.study, trial.change.value, trial.baseline and trial.baseline.value))
         if key not in self._replays:
             both = replay(trial, study)
             self._problems.add(*_new_warnings(study, both))
-            self._replays[key] = both, pairs(self._side(trial, both.before), self._side(trial, both.after))
+            self._replays[key] = (
+                both,
+                pairs(self._item_results(trial, both.before), self._item_results(trial, both.after)),
+            )
         return self._replays[key]
 
-    def _side(self, trial: Trial, study: Any) -> dict[str, Side]:
+    def _item_results(self, trial: Trial, study: Any) -> dict[str, ItemResult]:
         key = trial.study, repr(study.settings)
-        if key not in self._sides:
-            self._sides[key] = trial.kind.sides(study)
-        return self._sides[key]
+        if key not in self._results:
+            self._results[key] = trial.kind.item_results(study)
+        return self._results[key]
 
 
 def _new_warnings(study: Any, both: Replay) -> list[Problem]:
-    """What only the changed settings are warned of, such as a judge that has no scores."""
+    """The warnings that arise only under the trial's settings, such as for a judge without scores."""
     known = {problem.message for problem in study.context.problems}
     found = (*both.before.context.problems.warnings, *both.after.context.problems.warnings)
     return [problem for problem in found if problem.message not in known]
 
 
 def trial_requests(trial: Trial, studies: Mapping[str, Any]) -> list[Request]:
-    """Every call of both sides, subject by subject. They are recorded in the tried study's folder."""
+    """The requests needed without and with the change, grouped by item.
+
+    Their replies are recorded in the folder of the study being tried.
+    """
     both = replay(trial, _study_of(trial, studies))
     by_subject: dict[str, list[Request]] = {}
     for request in (*trial.kind.requests(both.before), *trial.kind.requests(both.after)):
@@ -131,7 +145,7 @@ def trial_requests(trial: Trial, studies: Mapping[str, Any]) -> list[Request]:
 
 def _study_of(trial: Trial, studies: Mapping[str, Any]) -> Any:
     if trial.study not in studies:
-        known = [key for key in studies if key.partition("/")[0] in KINDS]
+        known = [key for key in studies if kind_of(key)]
         raise ContentError.at(
             trial.at, f"there is no study {quoted(trial.study)}", suggest(trial.study, known)
         )

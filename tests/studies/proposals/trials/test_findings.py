@@ -39,7 +39,7 @@ def test_an_unrecorded_call_holds_up_only_the_rules_that_it_could_enter(write, e
     write_scoring(write, rows("early", [4, 6, 7]) + third_judge_scores(0, 15))
     trial = example_trial(write, example, "third-judge")
     assert (trial.falsifier, trial.effect, trial.changes) == ("not_enough_data", "not_enough_data", None)
-    assert "1 candidate waits" in trial.falsifiers[0].lack
+    assert "1 candidate waits" in trial.falsifiers[0].shortfall
     write_scoring(write, third_judge_scores(0, 15) + rows("late", [4, 6, 7]))
     trial = example_trial(write, example, "third-judge")
     assert (trial.falsifier, trial.effect) == ("survived", "not_enough_data")

@@ -1,4 +1,4 @@
-"""Whether a scoring's settings fit its scores, its items and its auditors."""
+"""Checks a scoring's settings against its scores, candidates and auditors."""
 
 from __future__ import annotations
 
@@ -8,76 +8,79 @@ from site_builder.core.documents import Document
 from site_builder.core.phrasing import counted, listed, number
 from site_builder.core.problems import Location, Problems, quoted, suggest
 from site_builder.studies.items import ITEMS
+from site_builder.studies.scorings.score_table import name_key
 from site_builder.studies.scorings.settings import Prompts, Role, Settings
-from site_builder.studies.scorings.sheet import key_of
 from site_builder.studies.scorings.sources import Sources
 
-_MOST_OFF_SCALE = 20
+_MAX_OFF_SCALE_ERRORS = 20
 
 
-def check(settings: Settings, document: Document, sources: Sources, problems: Problems) -> None:
-    checker = _Checker(settings, document, sources, problems)
+def validate_settings(settings: Settings, document: Document, sources: Sources, problems: Problems) -> None:
+    """Add to `problems` each mismatch in the judges, criteria, runs, scale and thresholds."""
+    validator = _Validator(settings, document, sources, problems)
     for role in settings.judges:
-        checker.judge(role)
-    checker.criteria()
-    checker.runs()
-    checker.scale()
-    checker.thresholds()
+        validator.judge(role)
+    validator.criteria()
+    validator.runs()
+    validator.scale()
+    validator.thresholds()
 
 
 @dataclass(frozen=True)
-class _Checker:
+class _Validator:
     settings: Settings
     document: Document
     sources: Sources
     problems: Problems
 
     def judge(self, role: Role) -> None:
-        name, at = self.settings.judges[role], self._place_of(role)
-        if not self.sources.sheet.by_item(name):
+        name, at = self.settings.judges[role], self._location_of(role)
+        if not self.sources.table.by_item(name):
             if not self.sources.can_ask(role, self.settings):
-                self._silent_judge(role, name, at)
+                self._judge_without_scores(role, name, at)
             return
-        first = next(other for other, judge in self.settings.judges.items() if key_of(judge) == key_of(name))
+        first = next(
+            other for other, judge in self.settings.judges.items() if name_key(judge) == name_key(name)
+        )
         if first != role:
             message = f"{quoted(name)} is the {first} judge already, and a table cannot keep two roles apart"
             self.problems.error(at, message, "name another judge")
 
-    def _silent_judge(self, role: Role, name: str, at: Location) -> None:
+    def _judge_without_scores(self, role: Role, name: str, at: Location) -> None:
         auditors, key = self.sources.auditors, Prompts.key(role)
         if not auditors.is_live(name):
             hint = suggest(
-                name, [*self.sources.sheet.judges.values(), *filter(auditors.is_live, auditors.listed)]
+                name, [*self.sources.table.judges.values(), *filter(auditors.is_live, auditors.listed)]
             )
         elif self.sources.items:
             hint = f"give it a prompt, as prompts: {{{key}: …}}"
         else:
             hint = f"list the candidates in {ITEMS}, so that it can be asked"
-        # A tie-break that is not recorded yet leaves its composites provisional, and no more.
+        # A missing tie-break only makes composites provisional, so it is a warning.
         report = self.problems.warn if key == "tie_break" else self.problems.error
         report(at, f"the judge {quoted(name)} has no scores, and cannot be asked for any", hint)
 
-    def _place_of(self, role: Role) -> Location:
+    def _location_of(self, role: Role) -> Location:
         return self.document.at(role) if role in ("high", "low") else self.document.at("tie_break", "judge")
 
     def criteria(self) -> None:
-        sheet, declared = self.sources.sheet, self.settings.criteria
-        if not sheet.runs_of([self.settings.high, self.settings.low]):
+        table, declared = self.sources.table, self.settings.criteria
+        if not table.runs_of([self.settings.high, self.settings.low]):
             return
-        named = [name for name in sheet.criteria.values() if name]
+        named = [name for name in table.criteria.values() if name]
         for index, name in enumerate(declared):
-            if key_of(name) not in sheet.criteria:
+            if name_key(name) not in table.criteria:
                 hint = suggest(name, named) if named else "give the table a 'criterion' column"
                 self.problems.error(
                     self.document.at("criteria", index), f"{quoted(name)} has no scores", hint
                 )
-        if others := [name for key, name in sheet.criteria.items() if key not in map(key_of, declared)]:
+        if others := [name for key, name in table.criteria.items() if key not in map(name_key, declared)]:
             message = f"the scores on {listed(map(quoted, others), most=5)} are left out"
             self.problems.notice(self.document.at("criteria"), message, "list a criterion here to count it")
 
     def runs(self) -> None:
         wanted, at = self.settings.runs, self.document.at("runs")
-        found = self.sources.sheet.runs_of([self.settings.high, self.settings.low])
+        found = self.sources.table.runs_of([self.settings.high, self.settings.low])
         if len(found) > wanted:
             message = (
                 f"the table has {len(found)} runs, and only the first {counted(wanted, 'is', 'are')} used"
@@ -91,17 +94,21 @@ class _Checker:
     def scale(self) -> None:
         if self.settings.invalid == "failed":
             return
-        (least, most), criteria = self.settings.scale, {*map(key_of, self.settings.criteria)}
+        (least, most), criteria = self.settings.scale, {*map(name_key, self.settings.criteria)}
         off = sorted(
-            (entry.location, entry.score)
-            for judge in {*map(key_of, self.settings.judges.values())}
-            for runs in self.sources.sheet.scores.get(judge, {}).values()
-            for entries in runs.values()
-            for criterion, entry in entries.items()
-            if entry.score is not None and criterion in criteria and not least <= entry.score <= most
+            (row.location, row.score)
+            for judge in {*map(name_key, self.settings.judges.values())}
+            for runs in self.sources.table.scores.get(judge, {}).values()
+            for rows in runs.values()
+            for criterion, row in rows.items()
+            if row.score is not None and criterion in criteria and not least <= row.score <= most
         )
-        for place, (location, score) in enumerate(off[:_MOST_OFF_SCALE], 1):
-            more = f", as are {len(off) - place:,} more" if place == _MOST_OFF_SCALE < len(off) else ""
+        for position, (location, score) in enumerate(off[:_MAX_OFF_SCALE_ERRORS], 1):
+            more = (
+                f", as are {len(off) - position:,} more"
+                if position == _MAX_OFF_SCALE_ERRORS < len(off)
+                else ""
+            )
             message = f"the score {score} is off the scale of {self.settings.scale_in_words}{more}"
             self.problems.error(
                 location, message, "correct it, or write invalid: failed to count it as missing"

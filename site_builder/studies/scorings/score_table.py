@@ -1,4 +1,4 @@
-"""The scores of a vote table, as exact decimals, by judge, candidate, run and criterion."""
+"""Indexes the scores of a vote table by judge, candidate, run and criterion, as exact decimals."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from functools import cache
 
 from site_builder.core.problems import Location, Problems
 from site_builder.core.values import Spend
-from site_builder.studies.scorings.calls import Call, Mark
+from site_builder.studies.scorings.candidates import Call, Mark
 from site_builder.studies.scorings.settings import Role
 from site_builder.tables import FAILED, VoteTable, label_key
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A row of the table. With no `score`, the judge was asked and gave none."""
+class ScoreRow:
+    """One row of the table. `score` is None if the judge was asked but gave no usable score."""
 
     score: Decimal | None
     justification: str
@@ -25,56 +25,63 @@ class Entry:
     location: Location
 
 
-# By criterion.
-Entries = Mapping[str, Entry]
+RowsByCriterion = Mapping[str, ScoreRow]
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """Judges and criteria are keyed by `label_key`, and map to their spelling. `runs` are in order."""
+class ScoreTable:
+    """The scores of a study's tables, as `scores[judge][candidate][run][criterion]`.
+
+    Judges and criteria are keyed by `name_key`; `judges` and `criteria` map each key to the table's
+    spelling. `runs` lists the run names in order.
+    """
 
     items: tuple[str, ...] = ()
     judges: Mapping[str, str] = field(default_factory=dict)
     criteria: Mapping[str, str] = field(default_factory=dict)
     runs: tuple[str, ...] = ()
-    scores: Mapping[str, Mapping[str, Mapping[str, Entries]]] = field(default_factory=dict)
+    scores: Mapping[str, Mapping[str, Mapping[str, RowsByCriterion]]] = field(default_factory=dict)
     truths: Mapping[str, Mapping[str, Decimal]] = field(default_factory=dict)
     texts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     account: tuple[str, ...] = ()
 
-    def by_item(self, judge: str) -> Mapping[str, Mapping[str, Entries]]:
-        """A judge's entries by candidate and run."""
-        return self.scores.get(key_of(judge), {})
+    def by_item(self, judge: str) -> Mapping[str, Mapping[str, RowsByCriterion]]:
+        """A judge's rows, by candidate and then by run."""
+        return self.scores.get(name_key(judge), {})
 
     def runs_of(self, judges: Iterable[str]) -> list[str]:
+        """The names of the runs in which any of these judges has a row, in order."""
         found = {run for judge in judges for runs in self.by_item(judge).values() for run in runs}
         return [run for run in self.runs if run in found]
 
     def true_total(self, item: str, criteria: Sequence[str]) -> Decimal | None:
+        """The sum of a candidate's true scores on the criteria, or None if any is missing."""
         truth = self.truths.get(item, {})
-        known = [truth[key] for key in map(key_of, criteria) if key in truth]
+        known = [truth[key] for key in map(name_key, criteria) if key in truth]
         return sum(known, Decimal(0)) if len(known) == len(criteria) else None
 
 
-key_of = cache(label_key)
+name_key = cache(label_key)
 
 
-def sheet_of(table: VoteTable, problems: Problems) -> Sheet:
+def score_table(table: VoteTable, problems: Problems) -> ScoreTable:
     numbers = [[Decimal(label) for label in scale.labels] for scale in table.scales]
-    judges, criteria = [*map(key_of, table.judges)], [*map(key_of, table.criteria)]
-    scores: dict[str, dict[str, dict[str, dict[str, Entry]]]] = {}
+    judges, criteria = [*map(name_key, table.judges)], [*map(name_key, table.criteria)]
+    scores: dict[str, dict[str, dict[str, dict[str, ScoreRow]]]] = {}
     columns = (table.judge, table.item, table.run, table.criterion, table.label, table.cost_usd)
     for vote, row in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
         judge, item, run, criterion, label, cost = row
         score = None if label == FAILED else numbers[criterion][label]
-        entry = Entry(score, table.rationale[vote], None if math.isnan(cost) else cost, table.location(vote))
+        score_row = ScoreRow(
+            score, table.rationale[vote], None if math.isnan(cost) else cost, table.location(vote)
+        )
         runs = scores.setdefault(judges[judge], {}).setdefault(table.items[item], {})
         if (
-            first := runs.setdefault(table.runs[run], {}).setdefault(criteria[criterion], entry)
-        ) is not entry:
+            first := runs.setdefault(table.runs[run], {}).setdefault(criteria[criterion], score_row)
+        ) is not score_row:
             message = f"this score is also given at {first.location}, in another order"
-            problems.error(entry.location, message, "a scoring has runs but no orders, so keep one")
-    return Sheet(
+            problems.error(score_row.location, message, "a scoring has runs but no orders, so keep one")
+    return ScoreTable(
         table.items,
         dict(zip(judges, table.judges, strict=True)),
         dict(zip(criteria, table.criteria, strict=True)),
@@ -91,19 +98,21 @@ def _truths(table: VoteTable, numbers: Sequence[Sequence[Decimal]]) -> dict[str,
     if truth := table.truth:
         for item, criterion, label in zip(truth.item, truth.criterion, truth.label, strict=True):
             by_criterion = truths.setdefault(table.items[item], {})
-            by_criterion[key_of(table.criteria[criterion])] = numbers[criterion][label]
+            by_criterion[name_key(table.criteria[criterion])] = numbers[criterion][label]
     return truths
 
 
-def tabled_call(role: Role, entries: Entries, criteria: Sequence[str], scale: Sequence[Decimal]) -> Call:
-    """What some rows say on `criteria`. A score off the scale that got this far is a failed one."""
-    found = {name: entries[key_of(name)] for name in criteria if key_of(name) in entries}
+def call_from_rows(
+    role: Role, rows: RowsByCriterion, criteria: Sequence[str], scale: Sequence[Decimal]
+) -> Call:
+    """Build a judge's call on `criteria` from table rows. A score outside the scale counts as failed."""
+    found = {name: rows[name_key(name)] for name in criteria if name_key(name) in rows}
     marks = {
-        name: Mark(entry.score, entry.justification)
-        for name, entry in found.items()
-        if entry.score is not None and scale[0] <= entry.score <= scale[1]
+        name: Mark(score_row.score, score_row.justification)
+        for name, score_row in found.items()
+        if score_row.score is not None and scale[0] <= score_row.score <= scale[1]
     }
-    spend = Spend.of(entry.cost_usd for entry in found.values())
+    spend = Spend.of(score_row.cost_usd for score_row in found.values())
     if len(marks) == len(criteria):
         return Call(role, "answered", marks, True, spend)
     if len(marks) < len(found):

@@ -1,4 +1,4 @@
-"""A bound report as Markdown, made from its HTML so that the two always say the same."""
+"""Converts a report's HTML to Markdown, so that the two formats always have the same content."""
 
 import re
 from collections.abc import Sequence
@@ -10,21 +10,21 @@ from markdownify import MarkdownConverter
 from site_builder.project.results import Results
 from site_builder.site.renderer import Body
 
-_LEFT_OUT = (
+_OMITTED = (
     "svg, img, form.filters, button, noscript, [hidden], [aria-hidden=true], .download, .screen-only, .plot"
 )
-_SIGNS = re.compile(r"[\\`*\[\]<>|~{}$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~{}$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LINE_OPENER = re.compile(r"^(\s*\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[#+=-])", re.MULTILINE)
 
 
 def escaped(text: str) -> str:
-    """Text in which Markdown, or a site generator after it, finds no markup."""
-    return _LINE_OPENER.sub(r"\1\\\2", _SIGNS.sub(_escaped_sign, text))
+    """Escape text so that neither Markdown nor a site generator's templating treats any of it as markup."""
+    return _LINE_OPENER.sub(r"\1\\\2", _SPECIAL.sub(_escape_match, text))
 
 
-def _escaped_sign(sign: re.Match[str]) -> str:
-    # Not every Markdown honours a backslash before these, and all know the entities.
-    return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(sign[0], f"\\{sign[0]}")
+def _escape_match(match: re.Match[str]) -> str:
+    # Some Markdown dialects ignore a backslash before these characters, but all accept entities.
+    return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(match[0], f"\\{match[0]}")
 
 
 class _Converter(MarkdownConverter):
@@ -95,7 +95,7 @@ def as_markdown(bodies: Sequence[Body], results: Results) -> str:
     parts = []
     for body in bodies:
         soup = BeautifulSoup(results.publishable(body.html), "html.parser")
-        for element in soup.select(_LEFT_OUT):
+        for element in soup.select(_OMITTED):
             element.decompose()
         text = _Converter(heading_style="atx", bullets="-").convert_soup(soup)
         title, lead = (

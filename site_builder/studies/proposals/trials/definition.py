@@ -1,4 +1,4 @@
-"""The `trial` of a card, with its rules checked."""
+"""Reads the `trial` key of a card, and parses and validates its rules."""
 
 from __future__ import annotations
 
@@ -15,22 +15,29 @@ from site_builder.auditors import Auditors
 from site_builder.core.documents import Document, Model, Text, Whole, validate
 from site_builder.core.expressions import Rule, parse_rule
 from site_builder.core.problems import ContentError, Location, Problems, quoted
-from site_builder.studies.proposals.front_matter import Filled
+from site_builder.studies.proposals.front_matter import NonEmpty
 from site_builder.studies.proposals.trials.aggregates import AGGREGATES
-from site_builder.studies.proposals.trials.sides import KINDS, Kind
+from site_builder.studies.proposals.trials.kinds import (
+    FIXED_KEYS,
+    PROMPT_KEYS,
+    TEXT_FIGURES,
+    TrialKind,
+    require_kind,
+)
 from site_builder.tables import label_key
 
 BEFORE = "_before"
 _Size = Annotated[Whole, Field(ge=1, le=10**7)]
-_TEXT_FIGURES = ("item", "truth", "label", "verdict")
-_FIXED_KEYS = ("title", "publish", "budget_usd", "truth")
-_TEXT_KEYS = ("prompt", "prompts")
 
 
 class Among(Model):
-    """A rule's sample. Against the `previous` items, the `_before` figures are those of an earlier group."""
+    """Selects the items on which a rule is checked.
 
-    where: Filled | None = None
+    With `against: previous`, the `_before` figures come from an earlier group of items, not from the same
+    items.
+    """
+
+    where: NonEmpty | None = None
     first: _Size | None = None
     at_least: _Size | None = None
     against: Literal["same", "previous"] = "same"
@@ -45,15 +52,15 @@ class Among(Model):
 
     @property
     def wanted(self) -> int:
-        """How many items the rule needs."""
+        """The number of items that the rule needs."""
         size = self.first or self.at_least or 1
         return 2 * size if self.against == "previous" else size
 
 
 class _ClaimEntry(Model):
-    says: Filled
+    says: NonEmpty
     among: Among | None = None
-    that: Filled
+    that: NonEmpty
 
 
 class _TrialEntry(Model):
@@ -66,23 +73,20 @@ class _TrialEntry(Model):
     @field_validator("study")
     @classmethod
     def _can_be_tried(cls, key: str) -> str:
-        if key.partition("/")[0] not in KINDS:
-            raise ValueError(
-                f"{quoted(key)} is no scoring or ensemble; write scorings/NAME or ensembles/NAME"
-            )
+        require_kind(key)
         return key.rstrip("/")
 
     @field_validator("change", "baseline")
     @classmethod
-    def _leaves_what_is_fixed(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
-        if fixed := [key for key in _FIXED_KEYS if key in (settings or ())]:
+    def _has_no_fixed_key(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
+        if fixed := [key for key in FIXED_KEYS if key in (settings or ())]:
             raise ValueError(f"a trial cannot change {quoted(fixed[0])}; remove it")
         return settings
 
 
 @dataclass(frozen=True)
 class Claim:
-    """An expected effect or a falsifier."""
+    """An expected effect or a falsifier: the rule `that`, checked on the items that `among` selects."""
 
     says: str
     among: Among
@@ -91,18 +95,18 @@ class Claim:
 
     @property
     def figures(self) -> set[str]:
-        """Those that it reads, on either side."""
+        """The names of the figures that the claim's rules read, without the `_before` suffix."""
         names = self.that.names | (self.where.names if self.where else set())
         return {name.removesuffix(BEFORE) for name in names}
 
 
 @dataclass(frozen=True)
 class Trial:
-    """`study` is a key such as `scorings/idea-filter`, which stands `at` some line of the card."""
+    """A card's trial. `study` is a key such as `scorings/ideas`, and `at` is its location in the card."""
 
     study: str
     at: Location
-    kind: Kind
+    kind: TrialKind
     change: Document
     baseline: Document | None
     expect: tuple[Claim, ...]
@@ -110,31 +114,33 @@ class Trial:
     auditors: Auditors
 
     def in_words(self, settings: Mapping[str, Any]) -> tuple[str, ...]:
-        """Settings as a page may show them: with auditors under their public names, and without prompts."""
+        """Format settings for a page, with auditors under their public names and prompts hidden."""
         public = {label_key(name): self.auditors.identity(name).id for name in self.auditors.listed}
         return tuple(
-            f"{key}: {'(reworded)' if key in _TEXT_KEYS else _written(value, public)}"
+            f"{key}: {'(reworded)' if key in PROMPT_KEYS else _format_setting(value, public)}"
             for key, value in settings.items()
         )
 
 
-def _written(value: Any, public: Mapping[str, str]) -> str:
+def _format_setting(value: Any, public: Mapping[str, str]) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_written(entry, public)}" for key, entry in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{key}: {_format_setting(entry, public)}" for key, entry in value.items()) + "}"
+        )
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(_written(entry, public) for entry in value) + "]"
+        return "[" + ", ".join(_format_setting(entry, public) for entry in value) + "]"
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
     if (name := public.get(label_key(str(value)))) is not None:
         return name
-    # A short form such as extra-judge:NAME holds a name too.
+    # A short form such as extra-judge:NAME also contains an auditor's name.
     rule, colon, judge = str(value).partition(":")
     return rule + colon + public.get(label_key(judge), judge)
 
 
 def read_trial(document: Document, auditors: Auditors) -> Trial:
     entry, problems = validate(_TrialEntry, document), Problems()
-    kind = KINDS[entry.study.partition("/")[0]]
+    kind = require_kind(entry.study)
 
     def claims(key: str) -> Iterator[Claim]:
         for index, claim in enumerate(getattr(entry, key)):
@@ -147,18 +153,18 @@ def read_trial(document: Document, auditors: Auditors) -> Trial:
     return Trial(entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors)
 
 
-def _claim(entry: _ClaimEntry, document: Document, kind: Kind) -> Claim:
+def _claim(entry: _ClaimEntry, document: Document, kind: TrialKind) -> Claim:
     among, problems, where = entry.among or Among(), Problems(), None
     figures = [*kind.names, *(name + BEFORE for name in kind.names)]
-    of_one_item = [*figures, "item", "truth", "flipped"]
+    item_names = [*figures, "item", "truth", "flipped"]
     with problems.collect():
         if among.where:
-            where = parse_rule(among.where, document.at("among", "where"), of_one_item)
-            _check_texts(where)
+            where = parse_rule(among.where, document.at("among", "where"), item_names)
+            _check_text_comparisons(where)
     with problems.collect():
-        row_names = figures if among.against == "previous" else of_one_item
+        row_names = figures if among.against == "previous" else item_names
         that = parse_rule(entry.that, document.at("that"), ["n"], aggregates=AGGREGATES, row_names=row_names)
-        _check_texts(that)
+        _check_text_comparisons(that)
         if not that.names:
             message = f"the rule {quoted(that.text)} reads no figure, so its outcome is fixed"
             problems.error(that.location, message, "write one such as share(flipped) > 0.1")
@@ -166,13 +172,13 @@ def _claim(entry: _ClaimEntry, document: Document, kind: Kind) -> Claim:
     return Claim(entry.says, among, where, that)
 
 
-def _check_texts(rule: Rule) -> None:
-    """A label is text even where it is spelled with digits, so `label == 3` could never hold."""
+def _check_text_comparisons(rule: Rule) -> None:
+    """Reject a rule such as `label == 3`, which can never be true because labels are always text."""
     for node in ast.walk(rule.tree):
         for pair in pairwise([node.left, *node.comparators]) if isinstance(node, ast.Compare) else ():
             for name, other in (pair, pair[::-1]):
-                is_text = isinstance(name, ast.Name) and name.id.removesuffix(BEFORE) in _TEXT_FIGURES
-                if is_text and any(map(_is_plain_value, getattr(other, "elts", [other]))):
+                is_text = isinstance(name, ast.Name) and name.id.removesuffix(BEFORE) in TEXT_FIGURES
+                if is_text and any(map(_is_number_or_bool, getattr(other, "elts", [other]))):
                     message = (
                         f"the rule {quoted(rule.text)} compares {ast.unparse(name)} with what is no text"
                     )
@@ -181,6 +187,6 @@ def _check_texts(rule: Rule) -> None:
                     )
 
 
-def _is_plain_value(node: ast.expr) -> bool:
+def _is_number_or_bool(node: ast.expr) -> bool:
     bare = node.operand if isinstance(node, ast.UnaryOp) else node
     return isinstance(bare, ast.Constant) and isinstance(bare.value, int | Decimal)

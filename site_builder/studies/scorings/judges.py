@@ -1,4 +1,4 @@
-"""What each judge of a scoring did and cost, and what its tie-break changed."""
+"""The calls and spend of each judge of a scoring, and the effect of its tie-break."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.records import Usage
 from site_builder.stats.rates import wilson
 from site_builder.studies.scorings.candidates import Candidate
+from site_builder.studies.scorings.score_table import name_key
 from site_builder.studies.scorings.settings import Role
-from site_builder.studies.scorings.sheet import key_of
 from site_builder.studies.scorings.study import Scoring, without_tie_break
 from site_builder.studies.summary import Standing
 
-_PARTS = {
+_ROLE_NAMES = {
     "high": "argues high",
     "low": "argues low",
     "third-judge": "third judge",
@@ -27,8 +27,11 @@ _PARTS = {
 
 
 @dataclass(frozen=True)
-class JudgeUse:
-    """One role. `missing` calls are due and not recorded. Only a live judge has `usage`."""
+class JudgeStats:
+    """The calls made in one role. `missing` counts calls that are needed but not recorded.
+
+    `usage` (tokens and latency) is None unless the judge is live.
+    """
 
     judge: Identity
     role: Role
@@ -42,33 +45,35 @@ class JudgeUse:
 
     @property
     def part(self) -> str:
-        return _PARTS[self.role]
+        """The role in words, such as "argues high"."""
+        return _ROLE_NAMES[self.role]
 
 
 @dataclass(frozen=True)
-class TieBreakUse:
-    """`fired` is of the candidates for a third judge, and of their runs for a spread.
+class TieBreakStats:
+    """How often the tie-break fired, and which decisions it changed. `stats` describes its judge.
 
-    `flips` are the candidates whose promotion it changed, each without it and with it.
+    `fired` is a share of candidates for the third-judge rule, and of runs for the spread rule. `flips` has
+    a pair (without the tie-break, with it) for each candidate whose promotion it changed.
     """
 
-    use: JudgeUse
+    stats: JudgeStats
     threshold: Decimal
     fired: Estimate
     flips: tuple[tuple[Candidate, Candidate], ...]
 
 
-def judge_use(study: Scoring, role: Role) -> JudgeUse:
+def judge_stats(study: Scoring, role: Role) -> JudgeStats:
     calls = [call for candidate in study.candidates for call in candidate.calls if call.role == role]
     statuses = Counter(call.status for call in calls)
     scores = [mark.score for call in calls for mark in call.marks.values()]
-    outcomes = [asked.outcome for asked in study.asked if asked.call.role == role]
+    outcomes = [live.outcome for live in study.live_calls if live.call.role == role]
     name, auditors = study.settings.judges[role], study.context.auditors
-    # A table matches names whatever their case, so one spelled otherwise must stay as anonymous.
+    # Tables match names regardless of case, so another spelling must not undo a judge's anonymity.
     spellings = (
-        [name] if name in auditors.listed else [n for n in auditors.listed if key_of(n) == key_of(name)]
+        [name] if name in auditors.listed else [n for n in auditors.listed if name_key(n) == name_key(name)]
     )
-    return JudgeUse(
+    return JudgeStats(
         auditors.identity(next(iter(spellings), name)),
         role,
         answered=statuses["answered"],
@@ -81,16 +86,21 @@ def judge_use(study: Scoring, role: Role) -> JudgeUse:
     )
 
 
-def standings(uses: Sequence[JudgeUse]) -> Iterator[Standing]:
-    """A scoring ranks its candidates. Its judges stand unranked, with their parts and their spend."""
-    for judge in dict.fromkeys(use.judge for use in uses):
-        own = [use for use in uses if use.judge == judge]
-        made = [use for use in own if use.answered or use.failed]
-        calls, spend = sum(use.answered + use.failed for use in made), Spend.total(use.spend for use in made)
-        yield Standing(judge, "recorded", None, listed(use.part for use in own), calls, spend=spend)
+def standings(judges: Sequence[JudgeStats]) -> Iterator[Standing]:
+    """The judges' leaderboard rows, with roles and spend. A scoring ranks candidates, so not its judges."""
+    for judge in dict.fromkeys(stats.judge for stats in judges):
+        own = [stats for stats in judges if stats.judge == judge]
+        made = [stats for stats in own if stats.answered or stats.failed]
+        calls, spend = (
+            sum(stats.answered + stats.failed for stats in made),
+            Spend.total(stats.spend for stats in made),
+        )
+        yield Standing(judge, "recorded", None, listed(stats.part for stats in own), calls, spend=spend)
 
 
-def tie_break_use(study: Scoring, candidates: Sequence[Candidate], use: JudgeUse) -> TieBreakUse | None:
+def tie_break_stats(
+    study: Scoring, candidates: Sequence[Candidate], stats: JudgeStats
+) -> TieBreakStats | None:
     rule = study.settings.active_tie_break
     if rule is None:
         return None
@@ -100,6 +110,6 @@ def tie_break_use(study: Scoring, candidates: Sequence[Candidate], use: JudgeUse
         fired = [bool(c.third_judge) for c in candidates if c.composite is not None]
     pairs = zip(without_tie_break(study).candidates, candidates, strict=True)
     flips = tuple((old.without_text(), new) for old, new in pairs if old.promoted != new.promoted)
-    return TieBreakUse(
-        use, rule.threshold, wilson(sum(fired), len(fired), "nothing is scored in full"), flips
+    return TieBreakStats(
+        stats, rule.threshold, wilson(sum(fired), len(fired), "nothing is scored in full"), flips
     )
