@@ -1,7 +1,7 @@
-"""Who the auditors are, how the live ones are reached, and the names under which all are published."""
+"""Auditors (the people, models and programs that judge): their settings, connections and public names."""
 
 from site_builder.auditors.connections import PRESETS, Chat, Command, Connection, Http, Price
-from site_builder.auditors.directory import Auditor, Auditors, Identity, Kind, load_auditors
+from site_builder.auditors.registry import Auditor, Auditors, Identity, Kind, load_auditors
 
 __all__ = [
     "PRESETS",

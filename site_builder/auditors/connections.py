@@ -1,7 +1,7 @@
-"""How a live auditor is reached: a chat model, a command or an HTTP agent. Nothing here makes a call.
+"""Connection settings for live auditors: a chat model, a command or an HTTP agent. No calls are made here.
 
-Each has a `fingerprint`: the settings that shape its answers, and so belong in a request's hash.
-Addresses, keys, prices and limits on time do not, so changing them throws away no paid call.
+Each connection's `fingerprint` is the settings that affect its answers, and is part of every request hash.
+URLs, keys, prices and timeouts are left out, so changing them does not make paid replies stale.
 """
 
 from __future__ import annotations
@@ -28,6 +28,8 @@ _RESERVED_PARAMS = ("model", "messages", "response_format", "stream", "n")
 
 @dataclass(frozen=True)
 class Preset:
+    """A vendor's defaults: API URL, key variable, and parameter name for the token limit."""
+
     base_url: str
     key_env: str
     max_tokens_name: LimitName = "max_tokens"
@@ -40,21 +42,21 @@ PRESETS = {
 }
 
 
-def _address(url: str) -> str:
+def _validate_url(url: str) -> str:
     try:
         parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        sound = False
-    if not sound or not url.isprintable() or " " in url:
+        valid = False
+    if not valid or not url.isprintable() or " " in url:
         raise ValueError("this is not a web address; write one such as http://127.0.0.1:8080/v1")
     if parts.username or parts.password:
         raise ValueError("the address holds a password; keep it in a variable, and name that in key_env")
     return url
 
 
-def _variable(name: str) -> str:
-    # The value is not repeated, since the usual mistake is to paste the key itself.
+def _validate_variable_name(name: str) -> str:
+    # The message omits the value, since the usual mistake is to paste the key itself.
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or (len(name) > 30 and not name.isupper()):
         raise ValueError("this is not the name of an environment variable; give the name, never the key")
     return name
@@ -65,34 +67,35 @@ def _vendor_at(url: str) -> str | None:
     return next((name for name, p in PRESETS.items() if urlsplit(p.base_url).hostname == host), None)
 
 
-def _refuse_foreign_key(url: str, key_env: str | None) -> None:
+def _validate_key_vendor(url: str, key_env: str | None) -> None:
+    """Raise `ValueError` if one vendor's API key would be sent to another vendor's host."""
     vendor = _vendor_at(url)
     owner = next((name for name, preset in PRESETS.items() if preset.key_env == key_env), None)
     if vendor and owner and vendor != owner:
         raise ValueError(f"{key_env} would be sent to {vendor}; write key_env: {PRESETS[vendor].key_env}")
 
 
-Address = Annotated[str, AfterValidator(_address)]
-Variable = Annotated[str, AfterValidator(_variable)]
+Address = Annotated[str, AfterValidator(_validate_url)]
+Variable = Annotated[str, AfterValidator(_validate_variable_name)]
 Dollars = Annotated[Number, Field(ge=0, le=1_000_000)]
 Seconds = Annotated[Number, Field(gt=0, le=86_400)]
 Concurrency = Annotated[Whole, Field(ge=1, le=256)]
 
 
 class Price(Model):
-    """Dollars per million tokens. One number stands for both."""
+    """Dollars per million input and output tokens. A single number sets both."""
 
     input: Dollars
     output: Dollars
 
     @model_validator(mode="before")
     @classmethod
-    def _one_number(cls, value: Any) -> Any:
+    def _expand_single_price(cls, value: Any) -> Any:
         return value if isinstance(value, dict) else {"input": value, "output": value}
 
 
 class Chat(Model):
-    """A model behind the OpenAI chat protocol. `openai:MODEL` is short for a preset and a model."""
+    """A model served over the OpenAI chat protocol. The string `PRESET:MODEL` sets `preset` and `model`."""
 
     model: Text = Field(min_length=1)
     base_url: Address
@@ -111,7 +114,7 @@ class Chat(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _spelled_out(cls, value: Any) -> Any:
+    def _expand_shorthand(cls, value: Any) -> Any:
         if isinstance(value, str):
             preset, _, model = value.partition(":")
             if not model.strip():
@@ -125,7 +128,7 @@ class Chat(Model):
             )
         if loose := next((name for name in _COMMON_PARAMS if name in value), None):
             raise ValueError(f"{quoted(loose)} is the model's own parameter; put it under params")
-        return _with_limit(_with_preset(value))
+        return _with_token_limit(_with_preset(value))
 
     @field_validator("params")
     @classmethod
@@ -135,13 +138,13 @@ class Chat(Model):
         return params
 
     @model_validator(mode="after")
-    def _own_key(self) -> Self:
-        _refuse_foreign_key(self.base_url, self.key_env)
+    def _key_matches_vendor(self) -> Self:
+        _validate_key_vendor(self.base_url, self.key_env)
         return self
 
     @property
     def token_limit(self) -> int:
-        """There is always one, because a budget needs the most that a call can cost."""
+        """The limit on output tokens. There is always a limit, so that a call's cost has an upper bound."""
         return self.max_tokens or DEFAULT_MAX_TOKENS
 
     def fingerprint(self) -> dict[str, Any]:
@@ -155,6 +158,7 @@ class Chat(Model):
 
 
 def _with_preset(settings: dict[str, Any]) -> dict[str, Any]:
+    """Fill in the named preset's defaults for the settings that the user left out."""
     if settings.get("preset") is None:
         return settings
     name = str(settings["preset"])
@@ -162,14 +166,14 @@ def _with_preset(settings: dict[str, Any]) -> dict[str, Any]:
         raise ValueError(f"there is no preset {quoted(name)}; {suggest(name, PRESETS)}")
     preset = PRESETS[name]
     defaults = {"base_url": preset.base_url, "max_tokens_name": preset.max_tokens_name}
-    # A vendor's key follows a preset to another address only where the user names it.
+    # With a custom base_url, the vendor's key is sent only if the user sets key_env explicitly.
     if str(settings.get("base_url", preset.base_url)).rstrip("/") == preset.base_url:
         defaults["key_env"] = preset.key_env
     return defaults | settings
 
 
-def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
-    """Lift a token limit out of `params`, where it may stand under the server's own name for it."""
+def _with_token_limit(settings: dict[str, Any]) -> dict[str, Any]:
+    """Move a token limit out of `params`, keeping the parameter name that the server expects."""
     params = settings.get("params")
     if not isinstance(params, dict) or not (names := [name for name in _LIMIT_NAMES if name in params]):
         return settings
@@ -180,7 +184,7 @@ def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 class Command(Model):
-    """A program that reads JSON on standard input and prints JSON. A bare list is its `argv`."""
+    """A program that reads JSON on standard input and prints JSON. A plain list is shorthand for `argv`."""
 
     argv: tuple[Text, ...] = Field(min_length=1)
     version: Text = ""
@@ -191,7 +195,7 @@ class Command(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _bare_list(cls, value: Any) -> Any:
+    def _expand_shorthand(cls, value: Any) -> Any:
         if isinstance(value, str):
             raise ValueError("no shell reads a command; write its words as a list: [python, agent.py]")
         return {"argv": value} if isinstance(value, list) else value
@@ -201,7 +205,7 @@ class Command(Model):
 
 
 class Http(Model):
-    """An agent that takes a POST of JSON and answers in JSON. A bare address is its `url`."""
+    """An agent that receives JSON by POST and replies with JSON. A plain string is shorthand for `url`."""
 
     url: Address
     version: Text = ""
@@ -213,12 +217,12 @@ class Http(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _bare_address(cls, value: Any) -> Any:
+    def _expand_shorthand(cls, value: Any) -> Any:
         return {"url": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
-    def _own_key(self) -> Self:
-        _refuse_foreign_key(self.url, self.key_env)
+    def _key_matches_vendor(self) -> Self:
+        _validate_key_vendor(self.url, self.key_env)
         return self
 
     def fingerprint(self) -> dict[str, Any]:

@@ -1,6 +1,11 @@
-"""`run`: ask live auditors for what is not yet recorded. Only this part reaches `callers`."""
+"""The work behind `judgeboard run`: send the requests that have no recorded reply, and record the replies.
+
+`planning` lists the calls that are due. `runner` makes them in rounds, study by study, with one `dispatcher`
+per auditor for concurrency, retries and the budget. `recorder` writes the records and `progress` shows the
+bar. All network and subprocess code is in `callers`, which only this package may import.
+"""
 
 from site_builder.live.planning import Backlog, Planned, backlogs_of, plan, refuse_unpriced
-from site_builder.live.rounds import Report, Tally, ask
+from site_builder.live.runner import Report, Tally, ask
 
 __all__ = ["Backlog", "Planned", "Report", "Tally", "ask", "backlogs_of", "plan", "refuse_unpriced"]

@@ -1,4 +1,4 @@
-"""What there is to ask, of whom, and what it would cost. Nothing here makes a call or writes a file."""
+"""Lists the calls that a run would make, with their cost. Nothing here makes a call or writes a file."""
 
 from __future__ import annotations
 
@@ -14,25 +14,25 @@ from urllib.parse import urlsplit
 
 from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.core.problems import Problems, quoted
-from site_builder.live.callers import Keys, Tariff, require_extra, tariff_of
+from site_builder.live.callers import Keys, Pricing, pricing_of, require_extra
 from site_builder.project import Askable
 from site_builder.records import RUNS, Records, Request, read_journals
 
 
 @dataclass(frozen=True)
 class Planned:
-    """The calls that one study lacks of one auditor. `stale` of them replace an outdated reply."""
+    """One auditor's unanswered requests in one study. `stale` counts those that replace an outdated reply."""
 
     askable: Askable
     auditor: str
     connection: Connection
     requests: tuple[Request, ...]
     stale: int
-    tariff: Tariff | None
+    pricing: Pricing | None
 
     @property
     def target(self) -> str:
-        """The command or the address, without a query, where a key could stand."""
+        """The command line or URL, for display. The query string is removed, since it may contain a key."""
         if isinstance(self.connection, Command):
             return shlex.join(self.connection.argv)
         if isinstance(self.connection, Chat):
@@ -41,15 +41,16 @@ class Planned:
 
     @property
     def key_fault(self) -> str | None:
-        return Keys([self.connection], os.environ).fault(self.connection)
+        """Why the auditor's API key is unusable, or None if there is no problem."""
+        return Keys([self.connection], os.environ).problem(self.connection)
 
     @property
     def estimate_usd(self) -> Decimal | None:
-        return sum(map(self.tariff.estimate, self.requests), Decimal(0)) if self.tariff else None
+        return sum(map(self.pricing.estimate, self.requests), Decimal(0)) if self.pricing else None
 
     @property
     def ceiling_usd(self) -> Decimal | None:
-        return sum(map(self.tariff.ceiling, self.requests), Decimal(0)) if self.tariff else None
+        return sum(map(self.pricing.ceiling, self.requests), Decimal(0)) if self.pricing else None
 
 
 def _without_query(url: str) -> str:
@@ -57,12 +58,12 @@ def _without_query(url: str) -> str:
 
 
 def plan(backlogs: Iterable[Backlog]) -> list[Planned]:
-    """The calls that are due now. Those that hang on their answers, such as tie-breaks, are not known yet."""
+    """The calls due now. Calls that depend on their replies, such as tie-breaks, are not included."""
     seen: set[tuple[Path, tuple[str, str]]] = set()
     planned = []
     for backlog in backlogs:
         folder = backlog.askable.folder
-        # A proposal's trial may want the very calls that its study does.
+        # A proposal's trial can need the same calls as its study. Count them once.
         due = {k: request for k, request in backlog.due.items() if (folder, k) not in seen}
         seen.update((folder, key) for key in due)
         planned += backlog.by_auditor(due.values())
@@ -70,13 +71,21 @@ def plan(backlogs: Iterable[Backlog]) -> list[Planned]:
 
 
 def backlogs_of(askables: Iterable[Askable], auditors: Auditors, limit: int | None) -> list[Backlog]:
-    """`limit` holds for each folder of records: a study with its trials, or all the cards under review."""
-    pilots: defaultdict[Path, Pilot | None] = defaultdict(lambda: None if limit is None else Pilot(limit))
-    return [Backlog(askable, auditors, pilots[askable.folder]) for askable in askables]
+    """A backlog for each study, review or trial, restricted to the first `limit` subjects if that is set.
+
+    The limit is shared by all that record in one folder: a study and its trials, or all cards under review.
+    """
+    limits: defaultdict[Path, SubjectLimit | None] = defaultdict(
+        lambda: None if limit is None else SubjectLimit(limit)
+    )
+    return [Backlog(askable, auditors, limits[askable.folder]) for askable in askables]
 
 
-class Pilot:
-    """Admits the first `size` subjects that it meets, answered or not, so a second pilot asks no more."""
+class SubjectLimit:
+    """Implements `--limit`: admits requests about the first `size` subjects seen.
+
+    Subjects that are already answered count too, so repeating a run with the same limit makes no new calls.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -89,27 +98,30 @@ class Pilot:
 
 
 class Backlog:
-    """The requests of one study, review or trial that have no reply, by their keys."""
+    """The unanswered requests of one study, review or trial. `due` holds them by (auditor, hash)."""
 
-    def __init__(self, askable: Askable, auditors: Auditors, pilot: Pilot | None) -> None:
+    def __init__(self, askable: Askable, auditors: Auditors, subject_limit: SubjectLimit | None) -> None:
         self.askable = askable
         self._auditors = auditors
-        self._pilot = pilot
+        self._subject_limit = subject_limit
         self._sizes: dict[str, int] | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        """Reload the study, if anything has been recorded since the last time."""
+        """Reload the study and recompute `due`, if its record files have changed size since the last load."""
         if (sizes := _sizes(self.askable.folder / RUNS)) == self._sizes:
             return
         self._sizes = sizes
-        wanted = [r for r in self.askable.requests() if self._pilot is None or self._pilot.admits(r)]
-        # Loading the study has reported what is wrong with its records.
+        wanted = [
+            r for r in self.askable.requests() if self._subject_limit is None or self._subject_limit.admits(r)
+        ]
+        # Problems in the records are discarded here, because loading the study has reported them.
         found = read_journals(self.askable.folder, Problems()) if wanted else []
         self.records = Records(found, self._auditors)
         self.due = self.records.unanswered(wanted)
 
     def by_auditor(self, requests: Iterable[Request]) -> list[Planned]:
+        """Group `requests` by auditor."""
         grouped: dict[str, list[Request]] = {}
         for request in requests:
             grouped.setdefault(request.auditor, []).append(request)
@@ -118,11 +130,11 @@ class Backlog:
     def _planned(self, auditor: str, requests: list[Request]) -> Planned:
         connection = self._auditors.connection(auditor)
         require_extra(connection)
-        # What failed before goes last, so that a few impossible items cannot hold up the rest for ever.
+        # Requests that failed before go last, so that items that always fail cannot block the rest.
         outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
         stale = sum(outcome.stale for outcome, _ in outcomes)
         ordered = tuple(request for _, request in outcomes)
-        return Planned(self.askable, auditor, connection, ordered, stale, tariff_of(connection))
+        return Planned(self.askable, auditor, connection, ordered, stale, pricing_of(connection))
 
 
 def _sizes(runs: Path) -> dict[str, int]:
@@ -132,12 +144,12 @@ def _sizes(runs: Path) -> dict[str, int]:
 
 
 def refuse_unpriced(planned: Iterable[Planned], auditors: Auditors, budget: Decimal | None) -> None:
-    """A budget cannot hold a model whose price is unknown. A program without a price is outside it."""
+    """Raise an error if a budget applies to a model of unknown price. Unpriced programs are exempt."""
     problems = Problems()
     for part in planned:
         chat = isinstance(part.connection, Chat)
         budgeted = budget is not None or part.askable.budget_usd is not None
-        if budgeted and part.tariff is None and (chat or auditors.listed[part.auditor].kind == "model"):
+        if budgeted and part.pricing is None and (chat or auditors.listed[part.auditor].kind == "model"):
             setting = (
                 "price: {input: …, output: …} in dollars per million tokens" if chat else "price_per_call"
             )

@@ -1,4 +1,4 @@
-"""A run's progress on standard error: a bar with spend and time left, on a terminal only."""
+"""A run's progress bar, with spend and time left. It is shown only if standard error is a terminal."""
 
 from __future__ import annotations
 
@@ -18,13 +18,15 @@ if TYPE_CHECKING:
 
 
 class Progress:
+    """Tracks calls and spend. The total starts from the plan, and is corrected as rounds start and end."""
+
     def __init__(self, planned: Iterable[Planned]) -> None:
         self._unstarted: Counter[str] = Counter()
         for part in planned:
             self._unstarted[part.askable.key] += len(part.requests)
         self._total = self._unstarted.total()
         self._spend: list[Spend] = []
-        # Commands can be asked without the extra that brings the bar.
+        # rich comes with the `live` extra, which command auditors do not need.
         self._bar = _bar() if self._total and sys.stderr.isatty() and find_spec("rich") else None
 
     def __enter__(self) -> Self:
@@ -38,12 +40,13 @@ class Progress:
             self._bar.stop()
 
     def expect(self, study: str, calls: int) -> None:
-        """A round starts. The first of a study takes the place of its plan; later ones add to the total."""
+        """Start a round of `calls`. A study's first round replaces its planned count; later rounds add."""
         self._total += calls - self._unstarted.pop(study, 0)
         if self._bar:
             self._bar.update(self._task, description=study, total=self._total)
 
     def drop(self, calls: int) -> None:
+        """Remove from the total `calls` that will not be made."""
         self._total -= calls
         if self._bar:
             self._bar.update(self._task, total=self._total)
@@ -58,7 +61,7 @@ class Progress:
         print(message, file=sys.stderr, flush=True)
 
     def warn(self, message: str) -> None:
-        """Tell someone who is watching. The report at the end tells everyone."""
+        """Print `message` only if the bar is shown. The final report gives the same information."""
         if self._bar:
             self.say(message)
 

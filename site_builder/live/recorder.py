@@ -1,4 +1,4 @@
-"""The one writer of a `runs/` folder."""
+"""Appends records to a study's `runs/` folder, under a lock that keeps other runs out."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
 class Recorder:
-    """Appends each record to its auditor's file at once, so that a kill loses none that has arrived."""
+    """Appends each record to its auditor's file and flushes it, so a killed run loses no received reply."""
 
     def __init__(self, runs: Path, closing: ExitStack) -> None:
         self._runs = runs
@@ -26,13 +26,13 @@ class Recorder:
         self._files: dict[Path, BinaryIO] = {}
 
     def open(self, auditor: str) -> BinaryIO:
-        """Call this before asking, so that nothing is paid for that cannot be kept."""
+        """Open the auditor's file. Do this before any call, so that an unwritable file costs no money."""
         path = self._runs / _file_name(auditor)
         if path not in self._files:
             with _writing(path):
                 file = self._files[path] = path.open("a+b")
                 self._closing.callback(_close, file, path)
-                _end_torn_line(file)
+                _end_truncated_line(file)
         return self._files[path]
 
     def write(self, record: Record) -> None:
@@ -44,7 +44,10 @@ class Recorder:
 
 @contextmanager
 def recording(folder: Path, on_wait: Callable[[], None]) -> Iterator[Recorder]:
-    """Hold a study's records against other runs. The system frees the lock of a run that is killed."""
+    """Lock `folder`'s `runs/` and yield a recorder. `on_wait` is called if another run holds the lock.
+
+    The operating system releases the lock if the process is killed.
+    """
     runs = folder / RUNS
     with ExitStack() as closing:
         with _writing(runs):
@@ -59,12 +62,13 @@ def recording(folder: Path, on_wait: Callable[[], None]) -> Iterator[Recorder]:
 
 
 def _file_name(auditor: str) -> str:
-    """A name that is safe on every system. Two auditors may share a file, since each line names its own."""
+    """A file name valid on every platform. Collisions are harmless, since each record names its auditor."""
     stem = re.sub(r"[^a-z0-9._-]+", "-", auditor.lower())[:80].strip(".-") or "auditor"
     return f"{'_' if _WINDOWS_DEVICE.match(stem) else ''}{stem}.jsonl"
 
 
-def _end_torn_line(file: BinaryIO) -> None:
+def _end_truncated_line(file: BinaryIO) -> None:
+    """Add a newline if a killed run left the last line incomplete, so the next record starts its own."""
     if file.seek(0, os.SEEK_END):
         file.seek(-1, os.SEEK_END)
         if file.read(1) != b"\n":
@@ -72,7 +76,7 @@ def _end_torn_line(file: BinaryIO) -> None:
 
 
 def _close(file: BinaryIO, path: Path) -> None:
-    # A full disk has been reported by the write that met it.
+    # If the disk is full, the failed write has already reported it.
     with suppress(OSError):
         with file:
             file.flush()

@@ -1,4 +1,4 @@
-"""What live auditors are asked, and what they answered. Nothing here makes a call.
+"""Requests to live auditors, and their recorded replies. Nothing here makes a call.
 
 A kind of study describes its calls as `Request`s, and looks up their outcomes while it loads:
 
@@ -13,22 +13,22 @@ A kind of study describes its calls as `Request`s, and looks up their outcomes w
     ]
     outcomes = [records.outcome(request) for request in requests]
 
-- Its `requests(study)` returns every request that is due, answered or not, subject by subject.
-  `run` leaves out the recorded ones, and `--limit N` keeps the first N subjects. A request that hangs
-  on earlier answers, such as a tie-break, joins the list once those are recorded.
-- `outcome.status` is `answered` (`value` has the request's shape), `unusable` (a failed vote, paid for),
-  `failed` (no reply came: not a vote, and asked again) or `not_asked`. `outcome.stale` says that
-  an earlier form of the request was answered.
-- `Usage.of(outcomes)` totals calls, tokens, spend and latency for a page, and `records.stale(requests)`
-  counts the replies that no request matches any longer.
-- A reply is kept raw and checked against its shape at each build, so a better reader needs no new call.
+- A kind's `requests(study)` returns every request that is due, answered or not, grouped by subject.
+  `run` skips those with a recorded reply, and `--limit N` keeps the first N subjects. A request that depends
+  on earlier replies, such as a tie-break, is listed once those are recorded.
+- `outcome.status` is `answered` (`value` has the request's shape), `unusable` (a reply that failed
+  validation, which counts as a failed vote), `failed` (no reply: not a vote, and retried by the next run)
+  or `not_asked`. `outcome.stale` means that only an earlier version of the request was answered.
+- `Usage.of(outcomes)` totals calls, tokens, spend and latency, and `records.stale(requests)` counts the
+  replies that no longer match any request.
+- Replies are stored raw and parsed at each build, so improving the parser needs no new calls.
 """
 
-from site_builder.records.journal import FORMAT, RUNS, Record, format_record, read_journals
 from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_outcome, read_records
 from site_builder.records.prompts import Prompt
+from site_builder.records.replies import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Shape, Words
 from site_builder.records.requests import Request
-from site_builder.records.shapes import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Shape, Words
+from site_builder.records.storage import FORMAT, RUNS, Record, format_record, read_journals
 
 __all__ = [
     "FORMAT",

@@ -1,4 +1,4 @@
-"""What became of each request, and the totals that pages show."""
+"""Matches requests to recorded replies, and totals calls, tokens, spend and latency."""
 
 from __future__ import annotations
 
@@ -13,20 +13,21 @@ from typing import Any, Literal
 from site_builder.auditors import Auditors
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.core.values import Spend
-from site_builder.records.journal import Record, read_journals
-from site_builder.records.replies import read_reply
+from site_builder.records.replies import Fields, read_reply
 from site_builder.records.requests import Request
-from site_builder.records.shapes import Fields
+from site_builder.records.storage import Record, read_journals
 
 Status = Literal["answered", "unusable", "failed", "not_asked"]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of a request.
+    """The status of one request, with its parsed `value` if it was answered.
 
-    `reason` says why there is no value, in words that any page may show. `raw` is the reply as it came,
-    and so evidence. `location` is for the terminal only. `time` is in UTC, as 2026-06-18T04:19:00Z.
+    `reason` explains a missing value. It never quotes the reply, so it is safe to publish. `raw` is the
+    unparsed reply, which may be published only where the study publishes evidence. `stale` means that only an
+    earlier version of the request was answered. `location` is for terminal messages only. `time` is in UTC,
+    such as 2026-06-18T04:19:00Z.
     """
 
     status: Status
@@ -47,43 +48,46 @@ class Outcome:
 
     @property
     def replied(self) -> bool:
-        """Whether a reply came, usable or not. Such a call is paid for, and is not made again."""
+        """Whether a reply came, usable or not. Such a call has been paid for, and is not repeated."""
         return self.status in ("answered", "unusable")
 
 
 class Records:
-    """The records of one folder. Where a merge has left two replies to one request, the earlier counts."""
+    """One folder's records, indexed by auditor and request hash.
+
+    If a request has two replies, as can happen after a git merge, the earlier is used.
+    """
 
     def __init__(self, found: Iterable[tuple[Record, Location]], auditors: Auditors) -> None:
         self._auditors = auditors
         self._replies: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._failures: dict[tuple[str, str], tuple[Record, Location]] = {}
         self._charges: list[float] = []
-        self._read: dict[tuple[str, str], tuple[Fields, Outcome]] = {}
+        self._outcomes: dict[tuple[str, str], tuple[Fields, Outcome]] = {}
         for record, location in sorted(found, key=lambda entry: entry[0].time):
             self._charges += filter(None, (record.cost_usd, record.unknown_usd))
             if record.reply is None:
                 self._failures[record.auditor, record.hash] = record, location
             else:
                 self._replies.setdefault((record.auditor, record.hash), (record, location))
-        self._slots = {(r.auditor, r.subject, r.step, r.run) for r, _ in self._replies.values()}
+        self._answered_steps = {(r.auditor, r.subject, r.step, r.run) for r, _ in self._replies.values()}
 
     def key(self, request: Request) -> tuple[str, str]:
-        """What a record must share with a request to answer it."""
+        """The (auditor, hash) pair by which a request is matched to its record."""
         return request.auditor, request.hash(self._auditors.connection(request.auditor))
 
     def unanswered(self, requests: Iterable[Request]) -> dict[tuple[str, str], Request]:
-        """The requests that have no reply, each once, by their keys."""
+        """The requests that have no recorded reply, deduplicated and indexed by `key`."""
         return {key: request for request in requests if (key := self.key(request)) not in self._replies}
 
     def outcome(self, request: Request) -> Outcome:
         """The outcome of a request to a live auditor."""
         key = self.key(request)
         if key in self._replies:
-            if key not in self._read or self._read[key][0] != request.shape:
-                self._read[key] = request.shape, read_outcome(request.shape, *self._replies[key])
-            return self._read[key][1]
-        stale = (request.auditor, request.subject, request.step, request.run) in self._slots
+            if key not in self._outcomes or self._outcomes[key][0] != request.shape:
+                self._outcomes[key] = request.shape, read_outcome(request.shape, *self._replies[key])
+            return self._outcomes[key][1]
+        stale = (request.auditor, request.subject, request.step, request.run) in self._answered_steps
         if key in self._failures:
             record, location = self._failures[key]
             return Outcome("failed", reason="no reply came", stale=stale, time=record.time, location=location)
@@ -91,18 +95,18 @@ class Records:
         return Outcome("not_asked", reason=reason, stale=stale)
 
     def stale(self, requests: Iterable[Request]) -> Counter[str]:
-        """For each auditor, the number of recorded replies that answer none of `requests`."""
+        """For each auditor, the number of recorded replies that match none of `requests`."""
         current = {self.key(request) for request in requests}
         return Counter(key[0] for key in self._replies if key not in current)
 
     @property
     def charged_usd(self) -> Decimal:
-        """What the study's budget has lost: all that was paid here, and all that may have been."""
+        """The amount charged to the study's budget: known costs plus the upper bounds of unknown ones."""
         return sum((Decimal(repr(charge)) for charge in self._charges), Decimal(0))
 
 
 def read_outcome(shape: Fields, record: Record, location: Location) -> Outcome:
-    """The outcome of a record that has a reply."""
+    """Parse a record's reply as `shape`. The outcome is `answered`, or `unusable` with a reason."""
     raw = record.reply or ""
     try:
         value, reason = read_reply(raw, record.finish, shape), ""
@@ -123,7 +127,7 @@ def read_outcome(shape: Fields, record: Record, location: Location) -> Outcome:
 
 
 def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Records:
-    """Read `runs/*.jsonl` in a study's folder, which need not have any."""
+    """Read `runs/*.jsonl` in a study's folder, if any, and warn of records whose auditor is not live."""
     found = read_journals(folder, problems)
     first_seen = {record.auditor: location for record, location in reversed(found)}
     for name, location in sorted(first_seen.items()):
@@ -135,7 +139,11 @@ def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Record
 
 @dataclass(frozen=True)
 class Usage:
-    """Totals over some outcomes. Tokens are None where no reply gave them, and "at least" unless complete."""
+    """Counts, tokens, spend and latency over a set of outcomes.
+
+    Token totals are None if no reply reported them, and are lower bounds unless `tokens_complete`. `reasons`
+    counts the unusable replies by reason, commonest first.
+    """
 
     answered: int = 0
     unusable: int = 0
@@ -180,7 +188,7 @@ class Usage:
 
     @property
     def missing(self) -> int:
-        """The requests that `run` would ask."""
+        """The number of requests without a reply, which the next `run` would send."""
         return self.failed + self.not_asked
 
 
@@ -192,6 +200,6 @@ def _total(counts: Iterable[int | None]) -> int | None:
 def _quantile(ordered: Sequence[float], share: float) -> float | None:
     if not ordered:
         return None
-    place = share * (len(ordered) - 1)
-    below, above = ordered[math.floor(place)], ordered[math.ceil(place)]
-    return below + (above - below) * (place % 1)
+    index = share * (len(ordered) - 1)
+    below, above = ordered[math.floor(index)], ordered[math.ceil(index)]
+    return below + (above - below) * (index % 1)

@@ -1,4 +1,4 @@
-"""Users' prompts: Jinja texts over an item's fields, rendered in a sandbox and the same every time."""
+"""Users' prompts: Jinja templates over an item's fields, rendered deterministically in a sandbox."""
 
 from __future__ import annotations
 
@@ -18,9 +18,10 @@ MAX_PROMPT_CHARACTERS = 2_000_000
 
 
 class Prompt:
-    """A prompt that stands at `location`. It may not use the `withheld` fields, and is never given them.
+    """A compiled prompt template. `location` is where it is defined, for error messages.
 
-    A field is `{{ answer }}`, or `{{ item["Model answer"] }}` where its name is not one word.
+    A field is written `{{ answer }}`, or `{{ item["Model answer"] }}` if its name is not an identifier. The
+    `withheld` fields are never passed to the template, and using one as a variable is an error.
     """
 
     def __init__(self, text: str, location: Location, *, withheld: Iterable[str] = ()) -> None:
@@ -38,30 +39,30 @@ class Prompt:
             raise ContentError.at(location, message, "remove it from the prompt")
 
     def render(self, fields: Mapping[str, Any], at: Location | None = None) -> str:
-        """The prompt for one item, which stands `at` some place."""
-        shown = {name: value for name, value in fields.items() if name not in self._withheld}
+        """Fill in the prompt with one item's `fields`. `at` is the item's location, for error messages."""
+        visible = {name: value for name, value in fields.items() if name not in self._withheld}
         try:
-            return _joined(self._template.generate({"item": shown, **shown}))
+            return _join_within_limit(self._template.generate({"item": visible, **visible}))
         except UndefinedError as error:
-            absent = sorted(self.names - shown.keys() - {"item"})
+            absent = sorted(self.names - visible.keys() - {"item"})
             name = next((name for name in absent if repr(name) in str(error)), None)
-            fault = f"needs the field {quoted(name)}" if name else f"needs what is not there ({error})"
-            hint = suggest(name, shown) if name else "add the field, or give it a default"
-        # A template is the user's own program, and can raise anything.
+            problem = f"needs the field {quoted(name)}" if name else f"needs what is not there ({error})"
+            hint = suggest(name, visible) if name else "add the field, or give it a default"
+        # A template is user code, so it can raise any exception.
         except Exception as error:
-            fault, hint = f"cannot be filled in ({error})", "correct the prompt"
+            problem, hint = f"cannot be filled in ({error})", "correct the prompt"
         where = f" at {self._location}" if at else ""
-        raise ContentError.at(at or self._location, f"the prompt{where} {fault}", hint)
+        raise ContentError.at(at or self._location, f"the prompt{where} {problem}", hint)
 
 
 @lru_cache(maxsize=64)
 def _compiled(text: str) -> tuple[frozenset[str], Template]:
-    """The names that a prompt reads, and its template. Each replay of a study asks for them again."""
+    """A prompt's variable names and compiled template. Cached, because a study is reloaded many times."""
     tree = _sandbox().parse(text)
     return frozenset(meta.find_undeclared_variables(tree)), _sandbox().from_string(tree)
 
 
-def _joined(pieces: Iterator[str]) -> str:
+def _join_within_limit(pieces: Iterator[str]) -> str:
     kept, size = [], 0
     for piece in pieces:
         size += len(piece)
@@ -80,14 +81,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return left * right
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """A field called `items` or `values` comes before the method of that name."""
+        """Prefer a mapping's key to its method, so that `item.values` finds a field named `values`."""
         if isinstance(obj, Mapping) and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)
 
 
 def _as_text(value: Any) -> Any:
-    """Values as JSON has them. Python's own spellings could change, and would make every record stale."""
+    """Print values as JSON, since a change in Python's own formatting would change request hashes."""
     if isinstance(value, str | Undefined | Decimal):
         return value
     return "" if value is None else dump_json(value)

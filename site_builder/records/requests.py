@@ -1,4 +1,4 @@
-"""One question to one auditor, and the hash that says whether it has been asked."""
+"""A request to an auditor, and the hash that matches it to a recorded reply."""
 
 from __future__ import annotations
 
@@ -9,20 +9,28 @@ from decimal import Decimal
 from typing import Any
 
 from site_builder.auditors import Chat, Connection
-from site_builder.records.shapes import Fields
+from site_builder.records.replies import Fields
 
-# Every hash starts with this. Whoever changes what is hashed must go on reading the earlier versions.
+# The prefix of every hash. If the hashed fields ever change, hashes of earlier versions must still match.
 HASH_VERSION = 1
 
 
 @dataclass(frozen=True)
 class Request:
-    """A call as plain data. Neither `input` nor `prompt` may hold a truth, a key or an expected answer.
+    """One call to an auditor, as plain data.
 
-    `subject` is what is judged, such as an item's id, and `step` the part of the procedure, such as
-    `vote` or `tie_break`. A command or an HTTP agent is sent `input` alone. A chat model is sent `prompt`,
-    the user's own text, or `input` as JSON where there is none; `guidance`, the project's own wording
-    of the task, goes before it and is not hashed. `version` is the study's, where answers are tied to it.
+    Neither `input` nor `prompt` may contain a true label, an answer key or an expected answer.
+
+    Attributes:
+        auditor: The auditor's key in `auditors.yaml`.
+        subject: The id of the thing being judged, such as an item.
+        step: The stage of the procedure, such as `vote` or `tie_break`.
+        shape: The expected form of the reply.
+        input: The JSON value sent to a command or HTTP agent. A chat model gets it if `prompt` is empty.
+        prompt: The user's rendered prompt, sent to chat models only.
+        guidance: Judgeboard's description of the task, for the system message. It is not hashed.
+        run: The number of the repetition, from 1.
+        version: The study's version, if a new version should make earlier replies stale.
     """
 
     auditor: str
@@ -37,7 +45,10 @@ class Request:
     _hashes: list[tuple[Connection, str]] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def hash(self, connection: Connection) -> str:
-        """Covers all that shapes the answer and is the user's own. The auditor's name stands beside it."""
+        """A hash of the user-controlled inputs that can affect the reply.
+
+        The auditor's name is not included: records store it separately.
+        """
         if not self._hashes or self._hashes[0][0] is not connection:
             self._hashes[:] = [(connection, self._digest(connection))]
         return self._hashes[0][1]
@@ -57,11 +68,11 @@ class Request:
         return f"{HASH_VERSION}:{hashlib.sha256(text.encode('ascii')).hexdigest()[:32]}"
 
 
-def _plain(value: Any) -> Any:
-    """Numbers by value, so that respelling 1 as 1.0 makes nothing stale."""
+def _json_value(value: Any) -> Any:
+    """Encode Decimals by value, so that rewriting 1 as 1.0 keeps the hash, and other mappings as dicts."""
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     return dict(value)
 
 
-_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=_plain)
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=_json_value)

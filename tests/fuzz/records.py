@@ -1,4 +1,4 @@
-"""What `run` recorded: each kind's file of records, each step's reply, and a model server's response."""
+"""Fuzzes what `run` reads and records: record files, the replies in them, and chat completion bodies."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from functools import partial
 
 from site_builder.core.problems import Problems
 from site_builder.live.callers import CallError
-from site_builder.live.callers.messages import chat_reply
+from site_builder.live.callers.chat_protocol import chat_reply
 from site_builder.project import load_project
 from site_builder.project.results import evaluate
 from site_builder.site.site import Site

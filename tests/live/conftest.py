@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from site_builder.live import asking
+from site_builder.live import dispatcher
 from tests.live.fakes import Server, Study, run_and_exit
 
 
@@ -21,7 +21,7 @@ def study(tmp_path):
 
 @pytest.fixture(autouse=True)
 def quick_backoff(monkeypatch):
-    monkeypatch.setattr(asking, "FIRST_BACKOFF_SECONDS", 0.005)
+    monkeypatch.setattr(dispatcher, "FIRST_BACKOFF_SECONDS", 0.005)
 
 
 @pytest.fixture

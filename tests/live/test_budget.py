@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.live.budget import Budget
+from site_builder.live.dispatcher import Budget
 from tests.live.fakes import VOTE, Answer, completion, program
 
 # A dollar a thousand tokens written, and at most ten cents a call.

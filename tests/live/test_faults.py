@@ -1,4 +1,4 @@
-"""Auditors that are each wrong in one way: nothing is lost, and nothing becomes a verdict."""
+"""Auditors that each fail in one way. No reply is lost, and no failure is counted as a verdict."""
 
 import socket
 import sys

@@ -1,4 +1,4 @@
-"""No key, and no truth, goes where it should not."""
+"""API keys reach only their own auditor, and true labels reach no auditor."""
 
 import json
 

@@ -69,7 +69,7 @@ def test_kappa_and_its_standard_error(textbook, name, weights):
     margins = Margins(Crosstabs.of_cells(1, filled, table.ravel()[filled], 3), Scale(3, "ordinal"))
     (kappa,) = margins.kappa(weights or "nominal")
     assert kappa.value == published(case, "cohen", weights=weights)
-    assert kappa.error == published(case, "cohen_se", weights=weights)
+    assert kappa.standard_error == published(case, "cohen_se", weights=weights)
 
 
 @pytest.mark.parametrize("name", ["paradox_balanced", "paradox_skewed"])

@@ -1,4 +1,4 @@
-"""A chat model as an auditor, through the OpenAI SDK."""
+"""Calls a chat model through the OpenAI SDK."""
 
 from urllib.parse import urlsplit
 
@@ -7,9 +7,9 @@ import openai
 
 from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
-from site_builder.live.callers.calls import CallError, Reply
-from site_builder.live.callers.messages import chat_body, chat_reply
-from site_builder.live.callers.web import MAX_BODY_BYTES, GuardedClient, connection_error, status_error
+from site_builder.live.callers.base import CallError, Reply
+from site_builder.live.callers.chat_protocol import chat_body, chat_reply
+from site_builder.live.callers.http import MAX_BODY_BYTES, GuardedClient, connection_error, status_error
 from site_builder.records import Request
 
 
@@ -21,7 +21,7 @@ class ChatCaller:
         try:
             self._sdk = openai.AsyncOpenAI(
                 base_url=chat.base_url,
-                # Given no key, the SDK would take OPENAI_API_KEY. The guarded client sends no stand-in.
+                # Without a key the SDK would read OPENAI_API_KEY. GuardedClient never sends "none".
                 api_key=key or "none",
                 max_retries=0,
                 timeout=None,
@@ -33,7 +33,7 @@ class ChatCaller:
     async def call(self, request: Request) -> Reply:
         body = dump_json(chat_body(self._chat, request)).encode()
         try:
-            # The raw body, because servers bend the protocol in ways that the SDK's models hide.
+            # Read the raw body, because the SDK's models hide servers' deviations from the protocol.
             response = await self._sdk.post(self._url, content=body, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
             raise status_error(error.response) from None

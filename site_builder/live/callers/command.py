@@ -1,4 +1,4 @@
-"""A command as an auditor: JSON on its standard input, and its answer on standard output."""
+"""Runs a command auditor, which reads JSON on standard input and replies on standard output."""
 
 import asyncio
 import os
@@ -12,10 +12,10 @@ from typing import Any, cast
 
 from site_builder.auditors import Command
 from site_builder.core.documents import dump_json
-from site_builder.live.callers.calls import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.live.callers.base import MAX_REPLY_BYTES, CallError, Reply
 from site_builder.records import Request
 
-_KEPT_OF_STDERR = 20_000
+_MAX_STDERR_BYTES = 20_000
 _SECONDS_TO_DRAIN = 5
 
 
@@ -32,10 +32,10 @@ class CommandCaller:
             stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
             stdin.write(dump_json(request.input).encode() + b"\n")
             stdin.close()
-            await output.over.wait()
+            await output.finished.wait()
         finally:
-            # Also after a clean exit, since a child that is left behind would hold the pipes open.
-            _end_with_children(process.get_pid())
+            # Needed even after a clean exit, since a surviving child process would keep the pipes open.
+            _kill_process_group(process.get_pid())
             with suppress(TimeoutError), closing(process):
                 await asyncio.wait_for(output.drained.wait(), _SECONDS_TO_DRAIN)
         status = process.get_returncode()
@@ -46,47 +46,52 @@ class CommandCaller:
         raise CallError(f"the command {ending}", "".join(last_lines), billable=True)
 
     async def _start(self) -> tuple[asyncio.SubprocessTransport, "_Output"]:
-        program, *arguments = map(_for_the_system, self._argv)
-        # Windows would follow a relative path from our own working folder.
+        program, *arguments = map(_os_argument, self._argv)
+        # Windows resolves a relative program path against this process's working folder, not `cwd`.
         if Path(program).name != program:
             program = str(self._root.absolute() / program)
         try:
             return await asyncio.get_running_loop().subprocess_exec(
-                _Output, program, *arguments, cwd=self._root, env=self._environment, **_own_group()
+                _Output,
+                program,
+                *arguments,
+                cwd=self._root,
+                env=self._environment,
+                **_process_group_options(),
             )
         except (OSError, ValueError) as error:
             raise CallError("the command cannot be started", str(error), fatal=True) from None
 
     async def aclose(self) -> None:
-        """Nothing outlives a call."""
+        """Do nothing, since each call cleans up its own process."""
 
 
 class _Output(asyncio.SubprocessProtocol):
-    """Gathers what a process prints, within bounds. It is `over` once it exits or has printed too much."""
+    """Collects a process's output up to a size limit. `finished` is set on exit or on passing the limit."""
 
     def __init__(self) -> None:
         self.stdout = bytearray()
         self.stderr = b""
-        self.over = asyncio.Event()
+        self.finished = asyncio.Event()
         self.drained = asyncio.Event()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
-            self.stderr = (self.stderr + data)[-_KEPT_OF_STDERR:]
+            self.stderr = (self.stderr + data)[-_MAX_STDERR_BYTES:]
         elif len(self.stdout) <= MAX_REPLY_BYTES:
             self.stdout += data
         if len(self.stdout) > MAX_REPLY_BYTES:
-            self.over.set()
+            self.finished.set()
 
     def process_exited(self) -> None:
-        self.over.set()
+        self.finished.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.drained.set()
 
 
-def _for_the_system(word: str) -> str:
-    """A word that the locale cannot spell goes as UTF-8."""
+def _os_argument(word: str) -> str:
+    """A command-line argument, passed as UTF-8 bytes if the locale's encoding cannot represent it."""
     try:
         os.fsencode(word)
     except UnicodeEncodeError:
@@ -94,14 +99,14 @@ def _for_the_system(word: str) -> str:
     return word
 
 
-def _own_group() -> dict[str, Any]:
-    """Keeps a command out of the reach of Ctrl-C, and lets it be ended with its children."""
+def _process_group_options() -> dict[str, Any]:
+    """Options for a new process group, which Ctrl-C does not reach and which can be killed as a whole."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
 
 
-def _end_with_children(pid: int) -> None:
+def _kill_process_group(pid: int) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
     else:

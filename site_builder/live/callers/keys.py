@@ -1,4 +1,4 @@
-"""The user's keys: each goes to its own auditor and nowhere else."""
+"""API keys: reads them from the environment, and keeps them away from other auditors and from records."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,11 +8,13 @@ from site_builder.auditors import PRESETS, Command, Connection
 _SECRET_NAME = re.compile(
     r"(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$|^OPENAI_CUSTOM_HEADERS$", re.IGNORECASE
 )
-# Local servers take stand-ins such as "none" or "ollama", which are also words that a reply may use.
-_SHORTEST_KEY = 8
+# Shorter keys are not redacted: local servers take placeholders such as "none", which a reply may contain.
+_MIN_KEY_LENGTH = 8
 
 
 class Keys:
+    """The keys in `environ` that any of `connections`, or any vendor preset, names."""
+
     def __init__(self, connections: Iterable[Connection], environ: Mapping[str, str]) -> None:
         self._environ = environ
         self._names = {preset.key_env for preset in PRESETS.values()}
@@ -23,15 +25,16 @@ class Keys:
                 self._names.add(connection.key_env)
         values = {environ.get(name, "").strip() for name in self._names}
         spellings = {form for value in values for form in (value, value.replace("/", "\\/"))}
-        self._secrets = sorted((s for s in spellings if len(s) >= _SHORTEST_KEY), key=len, reverse=True)
+        self._secrets = sorted((s for s in spellings if len(s) >= _MIN_KEY_LENGTH), key=len, reverse=True)
 
     def key(self, connection: Connection) -> str | None:
+        """The connection's key: "" if its variable is unset, and None if it uses no key."""
         if isinstance(connection, Command) or connection.key_env is None:
             return None
         return self._environ.get(connection.key_env, "").strip()
 
-    def fault(self, connection: Connection) -> str | None:
-        """Why the connection's key cannot be used, if it cannot."""
+    def problem(self, connection: Connection) -> str | None:
+        """Why the connection's key is unusable, or None if it is usable or not needed."""
         if isinstance(connection, Command) or (key := self.key(connection)) is None:
             return None
         if not key:
@@ -41,8 +44,8 @@ class Keys:
         return None
 
     def environment(self, command: Command) -> dict[str, str]:
-        """The user's environment without its keys, but for those that the command is to be passed."""
-        # Windows takes a name in any case, and lists it in capitals.
+        """The environment for a command, without keys and secrets other than those in its `pass_env`."""
+        # On Windows, variable names are case-insensitive and are listed in upper case.
         withheld = {name.upper() for name in self._names}
         names = [
             name for name in self._environ if not (name.upper() in withheld or _SECRET_NAME.search(name))
@@ -50,7 +53,7 @@ class Keys:
         return {name: self._environ[name] for name in (*names, *command.pass_env) if name in self._environ}
 
     def scrub(self, text: str) -> str:
-        """Text from the other side, without any key that it echoes."""
+        """Replace every known key in `text` with `[key]`, in case a server or command echoed one."""
         for secret in self._secrets:
             text = text.replace(secret, "[key]")
         return text

@@ -1,4 +1,4 @@
-"""HTTP as every auditor gets it, and the auditor that is a plain HTTP agent."""
+"""The HTTP client and error mapping shared by all network auditors, and the caller for HTTP agents."""
 
 import ipaddress
 import math
@@ -14,7 +14,7 @@ import httpx2
 
 from site_builder.auditors import Http
 from site_builder.core.documents import dump_json
-from site_builder.live.callers.calls import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.live.callers.base import MAX_REPLY_BYTES, CallError, Reply
 from site_builder.records import Request
 
 # A chat reply of 1 MB is larger on the wire, with its escapes and the model's reasoning.
@@ -22,10 +22,10 @@ MAX_BODY_BYTES = 8 * MAX_REPLY_BYTES
 
 
 class GuardedClient(httpx2.AsyncClient):
-    """A client that sends one key to one address, follows no redirect, and reads a bounded body.
+    """An HTTP client fixed to one URL and one key. It follows no redirects and limits the response size.
 
-    Of a request it takes only the body, because the SDK adds headers from `OPENAI_*` environment variables.
-    Each caller has a client of its own: one pool shared by many calls costs far more time.
+    It keeps only the body of a request, because the SDK adds headers from `OPENAI_*` environment variables.
+    Each caller has its own client, since one connection pool shared by many calls is much slower.
     """
 
     def __init__(self, url: str, key: str | None) -> None:
@@ -75,6 +75,7 @@ class HttpCaller:
 
 
 def connection_error(error: BaseException) -> CallError:
+    """The `CallError` for a failure to connect, or for a connection lost during the call."""
     detail = str(error) or type(error).__name__
     if isinstance(error, httpx2.ConnectError | httpx2.ProxyError):
         return CallError("the server cannot be reached", detail, retry=True, fatal=True)
@@ -82,6 +83,7 @@ def connection_error(error: BaseException) -> CallError:
 
 
 def status_error(response: httpx2.Response) -> CallError:
+    """The `CallError` for a non-2xx response. The status decides if it is retryable, fatal or billable."""
     status, detail = response.status_code, response.text
     if 300 <= status < 400:
         detail = "redirects are not followed, so give the final address"
@@ -89,14 +91,14 @@ def status_error(response: httpx2.Response) -> CallError:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         detail = str(response.json()["error"]["message"])
     if status in (408, 409, 429) or status >= 500:
-        # A gateway that gives up says nothing of the model behind it.
+        # After a gateway error or timeout, the model behind it may still have run.
         billable = status in (502, 504, 524)
-        return CallError(f"HTTP {status}", detail, retry=True, wait=_wait(response), billable=billable)
+        return CallError(f"HTTP {status}", detail, retry=True, wait=_retry_after(response), billable=billable)
     return CallError(f"HTTP {status}", detail, fatal=status in (401, 402, 403))
 
 
-def _wait(response: httpx2.Response) -> float | None:
-    """The seconds that the server asks for, as a number or as a date."""
+def _retry_after(response: httpx2.Response) -> float | None:
+    """The seconds to wait according to `Retry-After` (a number or a date) or `retry-after-ms`, if present."""
     for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
             if math.isfinite(seconds := float(response.headers[name]) / per_second):
@@ -108,7 +110,7 @@ def _wait(response: httpx2.Response) -> float | None:
 
 
 def _is_loopback(url: str) -> bool:
-    """A server on this computer is never reached through a proxy."""
+    """Whether the URL's host is this computer, in which case proxy settings are ignored."""
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback

@@ -1,4 +1,4 @@
-"""The files under `runs/`: a line of JSON a call, only ever appended to."""
+"""The record files in `runs/`: append-only JSON Lines, with one line per call."""
 
 from __future__ import annotations
 
@@ -18,16 +18,17 @@ from site_builder.core.problems import ContentError, Location, Problems
 RUNS = "runs"
 FORMAT = 1
 
-_OPENING = b'{"format":'
+_RECORD_PREFIX = b'{"format":'
 
 _Count = Annotated[int, Field(ge=0, le=10**12)]
 _Amount = Annotated[float, Field(ge=0, le=1e15)]
 
 
 class Record(Model):
-    """One call. It has a `reply`, usable or not, or else the `error` for which none came.
+    """One recorded call. It has either a `reply`, which may be unusable, or an `error` saying why none came.
 
-    `unknown_usd` is the most that its attempts of unknown cost can have cost. Only a budget counts it.
+    `unknown_usd` is an upper bound on the cost of attempts whose cost is unknown, such as timeouts. It counts
+    against budgets, and is not reported as spend.
     """
 
     format: Annotated[int, Field(ge=1, le=FORMAT)]
@@ -56,16 +57,18 @@ class Record(Model):
 
 
 def format_record(record: Record) -> bytes:
+    """The record as one line of UTF-8 JSON, without its null fields."""
     line = json.dumps(record.model_dump(exclude_none=True), ensure_ascii=False, allow_nan=False)
     return line.encode("utf-8", errors="replace") + b"\n"
 
 
 def read_journals(folder: Path, problems: Problems) -> list[tuple[Record, Location]]:
-    """Every record in a folder's `runs/`, which need not exist."""
-    return [entry for path in journal_files(folder, problems) for entry in read_journal(path, problems)]
+    """Every record in `folder`'s `runs/`, which need not exist, with its file and line."""
+    return [entry for path in _record_files(folder, problems) for entry in read_record_file(path, problems)]
 
 
-def journal_files(folder: Path, problems: Problems) -> list[Path]:
+def _record_files(folder: Path, problems: Problems) -> list[Path]:
+    """The `.jsonl` files in `runs/`, sorted. Files with a similar suffix get a warning."""
     runs = folder / RUNS
     try:
         found = sorted(path for path in runs.iterdir() if not path.name.startswith("."))
@@ -84,8 +87,8 @@ def journal_files(folder: Path, problems: Problems) -> list[Path]:
     return [path for path in found if path.suffix == ".jsonl"]
 
 
-def read_journal(path: Path, problems: Problems) -> Iterator[tuple[Record, Location]]:
-    """The records of one file. `run` may grow it without end, so the limit on content is on each line."""
+def read_record_file(path: Path, problems: Problems) -> Iterator[tuple[Record, Location]]:
+    """Yield each record of one file. The size limit is per line, since the file grows with every run."""
     start = Location.of(path)
     try:
         with path.open("rb") as file:
@@ -113,30 +116,31 @@ def _read_line(line: bytes, location: Location, problems: Problems) -> Record | 
         return Record.model_validate_json(line)
     except ValidationError:
         pass
-    if _is_torn(line):
-        # The line stays in the file for ever, so a warning would fail every later `--strict` build.
+    if _is_truncated(line):
+        # The line is never removed, so a warning would fail every later `--strict` build.
         problems.notice(location, "this record was cut short, and is passed over", "run asks again for it")
     else:
         with problems.collect():
-            _explain(line, location)
+            _raise_invalid(line, location)
     return None
 
 
-def _is_torn(line: bytes) -> bool:
-    """Whether this is the start of a record whose writer was stopped."""
-    if not (line.startswith(_OPENING) or _OPENING.startswith(line)):
+def _is_truncated(line: bytes) -> bool:
+    """Whether `line` is an incomplete record, as left by a run that was killed while writing."""
+    if not (line.startswith(_RECORD_PREFIX) or _RECORD_PREFIX.startswith(line)):
         return False
     try:
         json.JSONDecoder(parse_int=len).raw_decode(line.decode("utf-8", errors="replace"))
     except json.JSONDecodeError as error:
-        # A line that is closed, and not merely cut inside a reply, was spoilt by an edit.
+        # A line that ends in `}` outside a string was written in full, and damaged later.
         return error.msg.startswith("Unterminated string") or not line.endswith(b"}")
     except RecursionError:
         pass
     return False
 
 
-def _explain(line: bytes, location: Location) -> None:
+def _raise_invalid(line: bytes, location: Location) -> None:
+    """Raise a `ContentError` that says why `line` is not a valid record."""
     try:
         document = parse_json(line.decode("utf-8"), location)
     except UnicodeDecodeError:

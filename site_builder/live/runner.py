@@ -1,4 +1,4 @@
-"""A run: study by study, round after round until a study wants nothing new."""
+"""Runs the studies in turn. Each runs in rounds, because replies can make new requests due (tie-breaks)."""
 
 from __future__ import annotations
 
@@ -14,9 +14,8 @@ from functools import partial
 from pathlib import Path
 
 from site_builder.auditors import Auditors
-from site_builder.live.asking import Asker, Condition
-from site_builder.live.budget import Budget
 from site_builder.live.callers import Keys
+from site_builder.live.dispatcher import AuditorState, Budget, Dispatcher
 from site_builder.live.planning import Backlog, Planned, backlogs_of, plan, refuse_unpriced
 from site_builder.live.progress import Progress
 from site_builder.live.recorder import Recorder, recording
@@ -28,7 +27,7 @@ _INTERRUPTED = "the run was interrupted"
 
 @dataclass(frozen=True)
 class Tally:
-    """What this run asked of one auditor in one study, and why anything is still missing."""
+    """One auditor's usage in one study during this run. `why` explains any calls still without a reply."""
 
     study: str
     auditor: str
@@ -38,10 +37,13 @@ class Tally:
 
 @dataclass(frozen=True)
 class Report:
+    """The result of a run: usage per study and auditor."""
+
     tallies: tuple[Tally, ...]
 
     @property
     def complete(self) -> bool:
+        """Whether every request that was due got a reply."""
         return not any(tally.usage.missing for tally in self.tallies)
 
 
@@ -53,7 +55,15 @@ def ask(
     limit: int | None = None,
     budget: Decimal | None = None,
 ) -> Report:
-    """Ask for all that is due, and record it. Bad settings are refused before the first call."""
+    """Send every request that is due, and record the replies. Settings are validated before the first call.
+
+    Args:
+        askables: The studies, reviews and trials to run.
+        auditors: The project's auditors.
+        root: The working directory for command auditors.
+        limit: The number of subjects per study to ask about, or None for all.
+        budget: The most that this run may spend, in dollars.
+    """
     backlogs = backlogs_of(askables, auditors, limit)
     planned = plan(backlogs)
     refuse_unpriced(planned, auditors, budget)
@@ -63,18 +73,21 @@ def ask(
 
 
 class _Run:
+    """The state shared by all the studies of one run: remaining budget, auditor states and requests tried."""
+
     def __init__(self, auditors: Auditors, root: Path, budget: Decimal | None, progress: Progress) -> None:
         self._auditors = auditors
         self._root = root
         self._budget_left = budget
         self._progress = progress
         self._keys = Keys(filter(None, (entry.connection for entry in auditors.listed.values())), os.environ)
-        self._conditions: dict[str, Condition] = {}
+        self._states: dict[str, AuditorState] = {}
         self._tried: set[tuple[Path, tuple[str, str]]] = set()
         self._interrupted = False
 
     def complete(self, backlog: Backlog) -> list[Tally]:
-        # A proposal's trial hangs on its study, which may just have been run.
+        """Run one backlog until no untried request is due, and summarise it by auditor."""
+        # A proposal's trial depends on its study's records, which this run may just have added to.
         backlog.refresh()
         if not (wanted := self._untried(backlog)):
             return []
@@ -87,21 +100,25 @@ class _Run:
         tallies = []
         for auditor in dict.fromkeys(request.auditor for request in wanted.values()):
             usage = Usage.of(backlog.records.outcome(r) for r in wanted.values() if r.auditor == auditor)
-            tallies.append(Tally(study, auditor, usage, self._why(auditor) if usage.missing else ""))
+            tallies.append(
+                Tally(study, auditor, usage, self._missing_reason(auditor) if usage.missing else "")
+            )
         return tallies
 
     def _untried(self, backlog: Backlog) -> dict[tuple[str, str], Request]:
-        """A call that fails gets no second turn in a run, also where a trial wants it as its study did."""
+        """The due requests not yet tried in this run. A trial does not repeat a call that failed in its
+        study.
+        """
         folder = backlog.askable.folder
         return {key: request for key, request in backlog.due.items() if (folder, key) not in self._tried}
 
-    def _why(self, auditor: str) -> str:
+    def _missing_reason(self, auditor: str) -> str:
         if self._interrupted:
             return _INTERRUPTED
-        return self._conditions[auditor].stopped or self._conditions[auditor].trouble
+        return self._states[auditor].stopped or self._states[auditor].last_error
 
     def _rounds(self, backlog: Backlog, recorder: Recorder) -> dict[tuple[str, str], Request]:
-        """Give each request that falls due one turn, and return them all."""
+        """Run rounds until no new request is due. Returns every request that was due in any round."""
         wanted: dict[tuple[str, str], Request] = {}
         while fresh := self._untried(backlog):
             wanted |= fresh
@@ -111,7 +128,7 @@ class _Run:
             parts = backlog.by_auditor(fresh.values())
             refuse_unpriced(parts, self._auditors, self._budget_left)
             self._progress.expect(backlog.askable.key, len(fresh))
-            budget = Budget(self._allowance(backlog))
+            budget = Budget(self._budget_limit(backlog))
             try:
                 asyncio.run(self._round(parts, budget, recorder))
             except ExceptionGroup as errors:
@@ -121,39 +138,39 @@ class _Run:
             backlog.refresh()
         return wanted
 
-    def _allowance(self, backlog: Backlog) -> Decimal | None:
-        """`--budget` is for this run, and a study's own for all its runs together. Both hold."""
+    def _budget_limit(self, backlog: Backlog) -> Decimal | None:
+        """The smaller remainder of `--budget` (this run) and the study's `budget_usd` (all its runs)."""
         own = backlog.askable.budget_usd
         limits = [self._budget_left, None if own is None else own - backlog.records.charged_usd]
         return min((limit for limit in limits if limit is not None), default=None)
 
     async def _round(self, parts: Sequence[Planned], budget: Budget, recorder: Recorder) -> None:
-        def keep(record: Record) -> None:
+        def on_record(record: Record) -> None:
             recorder.write(record)
             self._progress.advance(record)
 
-        askers = []
+        dispatchers = []
         for part in parts:
             recorder.open(part.auditor)
-            condition = self._conditions.setdefault(
-                part.auditor, Condition(self._keys.fault(part.connection))
-            )
-            askers.append(Asker(part, condition, budget, self._keys, keep))
+            state = self._states.setdefault(part.auditor, AuditorState(self._keys.problem(part.connection)))
+            dispatchers.append(Dispatcher(part, state, budget, self._keys, on_record))
         tasks: list[asyncio.Task[None]] = []
-        with _on_signal(partial(self._interrupt, askers, tasks)):
+        with _on_signal(partial(self._interrupt, dispatchers, tasks)):
             async with asyncio.TaskGroup() as group:
-                tasks += map(group.create_task, map(self._ask, parts, askers))
+                tasks += map(group.create_task, map(self._ask, parts, dispatchers))
 
-    async def _ask(self, part: Planned, asker: Asker) -> None:
-        self._progress.drop(await asker.ask(self._root))
-        if (why := self._conditions[part.auditor].stopped) and not self._interrupted:
+    async def _ask(self, part: Planned, dispatcher: Dispatcher) -> None:
+        self._progress.drop(await dispatcher.ask(self._root))
+        if (why := self._states[part.auditor].stopped) and not self._interrupted:
             self._progress.warn(f"{part.askable.key}: {part.auditor} is not asked further: {why}")
 
-    def _interrupt(self, askers: Sequence[Asker], tasks: Sequence[asyncio.Task[None]], gently: bool) -> None:
-        if gently and not self._interrupted:
+    def _interrupt(
+        self, dispatchers: Sequence[Dispatcher], tasks: Sequence[asyncio.Task[None]], graceful: bool
+    ) -> None:
+        if graceful and not self._interrupted:
             self._progress.say("Waiting for the calls in flight; press Ctrl-C again to drop them")
-            for asker in askers:
-                asker.stop(_INTERRUPTED)
+            for dispatcher in dispatchers:
+                dispatcher.stop(_INTERRUPTED)
         else:
             for task in tasks:
                 task.cancel()
@@ -166,16 +183,20 @@ def _first_leaf(error: BaseException) -> BaseException:
 
 @contextmanager
 def _on_signal(interrupt: Callable[[bool], None]) -> Iterator[None]:
-    """Commands are in sessions of their own, out of a signal's reach, so the run must live to end them."""
+    """Call `interrupt` on SIGINT (with True), or SIGTERM or SIGHUP (with False), instead of exiting.
+
+    Command auditors run in their own sessions and do not get the signal, so this process must stay alive to
+    kill them.
+    """
     loop = asyncio.get_running_loop()
 
     def handle(number: int, _frame: object) -> None:
         loop.call_soon_threadsafe(interrupt, number == signal.SIGINT)
 
     known = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    heeded = [number for number in known if signal.getsignal(number) not in (signal.SIG_IGN, None)]
+    handled = [number for number in known if signal.getsignal(number) not in (signal.SIG_IGN, None)]
     in_main_thread = threading.current_thread() is threading.main_thread()
-    before = {number: signal.signal(number, handle) for number in heeded if in_main_thread}
+    before = {number: signal.signal(number, handle) for number in handled if in_main_thread}
     try:
         yield
     finally:

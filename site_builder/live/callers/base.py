@@ -1,4 +1,4 @@
-"""What comes of one attempt at a call: a reply, however poor, or an error."""
+"""The caller interface, and the two results of an attempt: a `Reply` or a `CallError`."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,7 +10,7 @@ MAX_REPLY_BYTES = 1_000_000
 
 @dataclass(frozen=True)
 class Reply:
-    """What an auditor said. `output_tokens` are those billed; `cached_tokens` are part of the input."""
+    """An auditor's raw reply. `output_tokens` is as billed; `input_tokens` includes `cached_tokens`."""
 
     text: str
     finish: str | None = None
@@ -25,12 +25,15 @@ class Reply:
 
 
 class CallError(Exception):
-    """No reply came.
+    """An attempt that produced no reply.
 
-    `reason` is in our own words, and is recorded. `detail` is the other side's, which may hold
-    a path, an address or a key, so it goes no further than the terminal. `retry` says that another
-    attempt may do better, after `wait` seconds if the server named them. `fatal` says that no other
-    request would do better. `billable` says that the work may have been done and charged for.
+    Attributes:
+        reason: Judgeboard's description of the failure, which is recorded.
+        detail: The server's or command's message. It may contain a path, URL or key, so it is only printed.
+        retry: Whether another attempt may succeed.
+        wait: The seconds that the server asked to wait before retrying, if any.
+        fatal: Whether every other request to this auditor would fail too.
+        billable: Whether the attempt may have been charged for.
     """
 
     def __init__(
@@ -50,6 +53,6 @@ class CallError(Exception):
 
 class Caller(Protocol):
     async def call(self, request: Request) -> Reply:
-        """One attempt, with no time limit of its own. Cancelling it ends whatever it started."""
+        """Make one attempt, with no timeout. Cancelling it ends the request or process that it started."""
 
     async def aclose(self) -> None: ...

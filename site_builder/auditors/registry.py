@@ -1,4 +1,4 @@
-"""`auditors.yaml`, and the names under which its auditors are published."""
+"""Loads `auditors.yaml`, and decides the name under which each auditor is published."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _LONG_FORMS: dict[str, tuple[type[Model], str]] = {
 
 
 class Auditor(Model):
-    """One entry of `auditors.yaml`. Its key is the name that the data uses."""
+    """One entry of `auditors.yaml`. The entry's key is the name by which data files refer to the auditor."""
 
     name: Text | None = None
     kind: Kind | None = None
@@ -39,23 +39,24 @@ class Auditor(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _settings_in_place(cls, entry: Any) -> Any:
-        for way, (model, long_form) in _LONG_FORMS.items():
+    def _reject_misplaced_settings(cls, entry: Any) -> Any:
+        for key, (model, long_form) in _LONG_FORMS.items():
             if (
                 isinstance(entry, dict)
-                and way in entry
-                and (loose := entry.keys() & model.model_fields.keys())
+                and key in entry
+                and (misplaced := entry.keys() & model.model_fields.keys())
             ):
+                first = min(misplaced)
                 raise ValueError(
-                    f"{quoted(min(loose))} belongs under {way}; write {way}: {{{long_form}, {min(loose)}: …}}"
+                    f"{quoted(first)} belongs under {key}; write {key}: {{{long_form}, {first}: …}}"
                 )
         return entry
 
     @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        ways = [way for way in ("rubric", "chat", "command", "http") if getattr(self, way) is not None]
-        if len(ways) > 1:
-            raise ValueError(f"this auditor has both {ways[0]} and {ways[1]}; keep one")
+    def _at_most_one_source(self) -> Self:
+        sources = [key for key in ("rubric", "chat", "command", "http") if getattr(self, key) is not None]
+        if len(sources) > 1:
+            raise ValueError(f"this auditor has both {sources[0]} and {sources[1]}; keep one")
         return self
 
     @property
@@ -65,7 +66,7 @@ class Auditor(Model):
 
 @dataclass(frozen=True)
 class Identity:
-    """All that may be published of an auditor. `id` is its key in results; `name` is for reading."""
+    """The publishable details of an auditor. `id` is its key in results, and `name` its display name."""
 
     id: str
     name: str
@@ -77,25 +78,31 @@ class Identity:
 
 @dataclass(frozen=True)
 class Auditors:
+    """The entries of `auditors.yaml` and their locations, by key.
+
+    `salt` seeds the pseudonyms of anonymous auditors. With `private`, real names are shown instead.
+    """
+
     listed: Mapping[str, Auditor] = field(default_factory=dict)
     locations: Mapping[str, Location] = field(default_factory=dict)
     salt: str = ""
     private: bool = False
 
     def is_live(self, key: str) -> bool:
-        """Whether `run` can ask this auditor."""
+        """Whether the auditor has a connection, so that `run` can call it."""
         return key in self.listed and self.listed[key].connection is not None
 
     def connection(self, key: str) -> Connection:
-        """How to reach a live auditor."""
+        """The connection of a live auditor. Raises `KeyError` for any other."""
         if (connection := self.listed[key].connection) is None:
             raise KeyError(key)
         return connection
 
     def identity(self, key: str, *, anonymous: bool = False) -> Identity:
-        """The public face of the auditor that the data calls `key`, listed or not.
+        """The publishable identity of the auditor named `key` in the data, whether or not it is listed.
 
-        `anonymous` is a study's own wish, and spares those listed as a model or a program.
+        `anonymous` is the study's setting. It gives a pseudonym to every auditor not listed as a model or a
+        program.
         """
         entry = self.listed.get(key) or Auditor()
         hidden = entry.anonymous or (anonymous and entry.kind in (None, "human"))
@@ -111,7 +118,11 @@ class Auditors:
 def load_auditors(
     path: Path | None, problems: Problems, *, salt: str = "", private: bool = False
 ) -> Auditors:
-    """Read `auditors.yaml`. A bad entry goes to `problems` and stays listed, so that it is reported once."""
+    """Read `auditors.yaml`, or return no auditors if `path` is None.
+
+    An invalid entry is reported to `problems` and kept with default settings, so that references to it do not
+    cause further errors.
+    """
     listed: dict[str, Auditor] = {}
     locations: dict[str, Location] = {}
     with problems.collect():

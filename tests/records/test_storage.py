@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from site_builder.core.problems import Problems
 from site_builder.records import Record, format_record
-from site_builder.records.journal import read_journal
+from site_builder.records.storage import read_record_file
 
 FIELDS = {"format": 1, "auditor": "j", "subject": "a", "step": "vote", "run": 1, "hash": "1:0", "time": "t"}
 LINE = format_record(Record(**FIELDS, reply="sí\u2028\n"))
@@ -22,7 +22,7 @@ def read(tmp_path_factory):
     def read_bytes(data):
         path.write_bytes(data)
         problems = Problems()
-        return [record for record, _ in read_journal(path, problems)], list(problems)
+        return [record for record, _ in read_record_file(path, problems)], list(problems)
 
     return read_bytes
 

@@ -6,7 +6,7 @@ import pytest
 from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
 from site_builder.live.callers import CallError
-from site_builder.live.callers.messages import chat_body, chat_reply
+from site_builder.live.callers.chat_protocol import chat_body, chat_reply
 from site_builder.records import Choice, Fields, Request, Words
 
 SHAPE = Fields({"rationale": Words(), "label": Choice(["pass", "fail"])})

@@ -1,4 +1,4 @@
-"""The chat protocol as plain data: the body that is sent, and the reply within the body that comes back."""
+"""Builds and parses the JSON bodies of the OpenAI chat protocol, without importing the SDK."""
 
 import json
 from dataclasses import replace
@@ -6,12 +6,13 @@ from typing import Any
 
 from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
-from site_builder.live.callers.calls import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.live.callers.base import MAX_REPLY_BYTES, CallError, Reply
 from site_builder.records import Request
 
 
 def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
-    # Some servers pass over the schema, so the prompt describes it too.
+    """The body of the chat completion request for `request`."""
+    # Some servers ignore the schema, so the prompt describes it too.
     form = f"Reply with one JSON object and nothing else, in this form:\n{request.shape.sketch()}"
     system = "\n\n".join(part for part in (chat.instruction, request.guidance, form) if part)
     body = {
@@ -24,7 +25,7 @@ def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
         **chat.params,
     }
     if chat.reply_format == "json_schema":
-        schema = _with_short_texts(request.shape.schema(), chat.max_text_length)
+        schema = _with_max_length(request.shape.schema(), chat.max_text_length)
         strict = {"name": "reply", "strict": True, "schema": schema}
         body["response_format"] = {"type": "json_schema", "json_schema": strict}
     elif chat.reply_format == "json_object":
@@ -32,18 +33,22 @@ def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
     return body
 
 
-def _with_short_texts(schema: Any, most: int | None) -> Any:
+def _with_max_length(schema: Any, max_length: int | None) -> Any:
+    """The JSON schema with `maxLength` added to each free-text string, if `max_length` is set."""
     if isinstance(schema, list):
-        return [_with_short_texts(entry, most) for entry in schema]
-    if most is None or not isinstance(schema, dict):
+        return [_with_max_length(entry, max_length) for entry in schema]
+    if max_length is None or not isinstance(schema, dict):
         return schema
     if schema == {"type": "string"}:
-        return {**schema, "maxLength": most}
-    return {key: _with_short_texts(value, most) for key, value in schema.items()}
+        return {**schema, "maxLength": max_length}
+    return {key: _with_max_length(value, max_length) for key, value in schema.items()}
 
 
 def chat_reply(body: bytes) -> Reply:
-    """The reply in a completion. A body that is no completion is not the model's doing, and so no vote."""
+    """Extract the reply and token counts from a chat completion.
+
+    A malformed body raises `CallError`: it is the server's failure, and must not count as the model's vote.
+    """
     text = body.decode("utf-8", errors="replace")
     try:
         completion = json.loads(text)
@@ -56,7 +61,7 @@ def chat_reply(body: bytes) -> Reply:
         raise CallError("the server failed during the reply", text, retry=True, billable=True)
     if refusal and not content:
         content, finish = refusal, "refusal"
-    # JSON can spell half of a surrogate pair, which no file can hold.
+    # JSON can encode a lone surrogate, which cannot be written as UTF-8.
     encoded = content.encode("utf-8", errors="replace")
     finish = "too_large" if len(encoded) > MAX_REPLY_BYTES else finish
     reply = Reply(
@@ -75,7 +80,7 @@ def _with_usage(reply: Reply, usage: Any) -> Reply:
     prompt, completion, total = (
         _count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total")
     )
-    # No prompt is empty, so a zero comes from a server that does not count.
+    # No prompt is empty, so zero means that the server does not count tokens.
     if not prompt:
         return reply
     # Gemini can leave thinking out of completion_tokens, and still bills it.

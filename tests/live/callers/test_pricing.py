@@ -3,15 +3,15 @@ from decimal import Decimal
 import pytest
 
 from site_builder.auditors import Chat
-from site_builder.live.callers import Reply, tariff_of
+from site_builder.live.callers import Reply, pricing_of
 from site_builder.records import Fields, Request, Words
 
 LOCAL = {"base_url": "http://127.0.0.1:1/v1", "model": "gpt-4o-2024-08-06"}
 MILLION = Reply("", input_tokens=1_000_000, output_tokens=1_000_000)
 
 
-def tariff(settings):
-    return tariff_of(Chat.model_validate(settings))
+def pricing(settings):
+    return pricing_of(Chat.model_validate(settings))
 
 
 @pytest.mark.parametrize(
@@ -23,13 +23,13 @@ def tariff(settings):
     ],
 )
 def test_a_vendors_model_has_its_list_price(settings):
-    assert tariff(settings).cost(MILLION) == Decimal("12.50")
-    assert tariff(settings).cost(Reply("", None, 1_000_000, 0, cached_tokens=1_000_000)) == Decimal("1.25")
+    assert pricing(settings).cost(MILLION) == Decimal("12.50")
+    assert pricing(settings).cost(Reply("", None, 1_000_000, 0, cached_tokens=1_000_000)) == Decimal("1.25")
 
 
 @pytest.mark.parametrize("model", ["anthropic:claude-opus-4-7", "gemini:gemini-2.5-pro"])
 def test_the_other_presets_are_priced(model):
-    assert tariff(model).cost(MILLION) > 0
+    assert pricing(model).cost(MILLION) > 0
 
 
 @pytest.mark.parametrize(
@@ -42,16 +42,16 @@ def test_the_other_presets_are_priced(model):
     ],
 )
 def test_an_unknown_price_is_not_zero(settings):
-    assert tariff(settings) is None
+    assert pricing(settings) is None
 
 
 def test_a_given_price_wins_and_only_a_free_model_costs_nothing_without_usage():
-    priced = tariff(LOCAL | {"preset": "openai", "price": {"input": 1, "output": 2}})
+    priced = pricing(LOCAL | {"preset": "openai", "price": {"input": 1, "output": 2}})
     assert (priced.cost(MILLION), priced.cost(Reply(""))) == (3, None)
-    assert tariff(LOCAL | {"price": 0}).cost(Reply("")) == 0
+    assert pricing(LOCAL | {"price": 0}).cost(Reply("")) == 0
 
 
 def test_the_ceiling_holds_where_every_byte_is_a_token():
-    priced = tariff(LOCAL | {"price": 1, "max_tokens": 50})
+    priced = pricing(LOCAL | {"price": 1, "max_tokens": 50})
     request = Request("j", "a", "vote", Fields({"a": Words()}), {}, "語" * 9000)
     assert priced.estimate(request) < priced.cost(Reply("", None, 27_500, 50)) <= priced.ceiling(request)
