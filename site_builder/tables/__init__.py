@@ -1,16 +1,19 @@
-"""People's tables and other tools' exports, read into one checked table of votes."""
+"""Reads people's tables and other tools' exports into one validated table of votes.
+
+`read` runs the steps. `formats` turns a file into a `Grid` of text. `layout` (for a table) or `importers`
+(for an export) finds the votes in it, as `raw.RawVotes`. `validate` joins and checks those, and builds the
+`model.VoteTable`.
+"""
 
 from site_builder.tables.column import Column
-from site_builder.tables.formats.objects import cell_text, grid_of_data
-from site_builder.tables.formats.opening import is_table
-from site_builder.tables.given import Given, Item, Vote
+from site_builder.tables.formats import is_table
+from site_builder.tables.formats.frames import cell_text, grid_of_data
 from site_builder.tables.grid import Grid
-from site_builder.tables.joining import read_votes
+from site_builder.tables.model import FAILED, Given, Item, Scale, Truth, Vote, VoteTable
 from site_builder.tables.options import Columns, Level, Names, TableOptions
+from site_builder.tables.read import Source, read_votes
 from site_builder.tables.rows import Row, Rows, read_rows
-from site_builder.tables.sources import Source
 from site_builder.tables.spelling import label_key
-from site_builder.tables.table import FAILED, Scale, Truth, VoteTable
 
 __all__ = [
     "FAILED",

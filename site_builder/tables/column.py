@@ -1,4 +1,4 @@
-"""A column of text that holds each distinct value once, so that work on cells is work on arrays."""
+"""A dictionary-encoded text column: each distinct value is stored once, and cells are integer codes."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ Indexes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-_RUN = 1 << 20
+_BATCH = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cell `i` is `values[codes[i]]`. The values all differ; some may be in no cell."""
+    """Cell `i` is `values[codes[i]]`. The values are distinct, and some may be unused."""
 
     values: Sequence[str]
     codes: Indexes
@@ -35,12 +35,12 @@ class Column:
 
     @classmethod
     def filled(cls, value: str, size: int) -> Column:
-        """One value in every cell, at no cost in memory."""
+        """A column with the same value in every cell. It takes no memory for the cells."""
         return cls([value], np.broadcast_to(np.uint8(0), size))
 
     @classmethod
     def joined(cls, columns: Sequence[Column]) -> Column:
-        """Columns end to end."""
+        """The columns concatenated."""
         if len(columns) == 1:
             return columns[0]
         values = columns[0].values
@@ -70,7 +70,7 @@ class Column:
         return self.renamed(list(map(change, self.values)))
 
     def renamed(self, values: Sequence[str]) -> Column:
-        """The column with a new text for each of its values, of which some may be the same."""
+        """The column with its distinct values replaced by `values`, in order. Equal ones are merged."""
         if values == self.values:
             return self
         known = _numbering()
@@ -78,37 +78,37 @@ class Column:
         return Column(list(known), self.codes if len(known) == len(values) else self.spread(recoding))
 
     def spread(self, by_value: NDArray[Scalar]) -> NDArray[Scalar]:
-        """An entry a cell, from an entry a value."""
+        """Expand an array with an entry for each distinct value into one with an entry for each cell."""
         if len(by_value) == 1:
             return np.broadcast_to(by_value[0], len(self))
         return by_value[self.codes]
 
-    def test(self, holds: Callable[[str], object]) -> Mask:
-        """The cells of which something holds."""
-        return self.spread(np.fromiter(map(holds, self.values), dtype=bool, count=len(self.values)))
+    def test(self, predicate: Callable[[str], object]) -> Mask:
+        """A mask of the cells that satisfy `predicate`, which is called once for each distinct value."""
+        return self.spread(np.fromiter(map(predicate, self.values), dtype=bool, count=len(self.values)))
 
     def counts(self) -> NDArray[np.int64]:
         """How many cells hold each value."""
         if len(self.values) == 1:
             return np.array([len(self)])
         counts = np.zeros(len(self.values), dtype=np.int64)
-        # In runs, since `bincount` widens all that it is given to eight bytes a cell.
-        for top in range(0, len(self), _RUN):
-            counts += np.bincount(self.codes[top : top + _RUN], minlength=len(counts))
+        # In batches, since `bincount` widens all that it is given to eight bytes a cell.
+        for top in range(0, len(self), _BATCH):
+            counts += np.bincount(self.codes[top : top + _BATCH], minlength=len(counts))
         return counts
 
     def distinct(self) -> int:
         return int(np.count_nonzero(self.counts()))
 
     def tally(self) -> dict[str, int]:
-        """The values in use, but for the blank, each with its count."""
+        """The number of cells with each value, leaving out the blank and unused values."""
         return {value: n for value, n in zip(self.values, self.counts().tolist(), strict=True) if n and value}
 
     def is_blank(self) -> bool:
         return not len(self) or (not self[0] and bool((self.codes == self.codes[0]).all()))
 
     def first_rows(self) -> NDArray[np.int64]:
-        """The first cell of each value; the column's length for a value that is in none."""
+        """The first row of each value, or the column's length for an unused value."""
         return (
             np.zeros(1, dtype=np.int64)
             if len(self.values) == 1
@@ -123,11 +123,11 @@ class Column:
         ]
 
     def coded_as(self, names: Iterable[str]) -> NDArray[np.int32]:
-        """Each cell's place among `names`, or -1."""
+        """Each cell's index in `names`, or -1."""
         if (names := list(names)) == self.values:
             return self.spread(np.arange(len(names), dtype=np.int32))
-        places = dict(zip(names, count()))
-        return self.spread(np.fromiter(map(places.get, self.values, repeat(-1)), dtype=np.int32))
+        indexes = dict(zip(names, count()))
+        return self.spread(np.fromiter(map(indexes.get, self.values, repeat(-1)), dtype=np.int32))
 
     def blanked(self, rows: Mask) -> Column:
         if not rows.any():
@@ -139,48 +139,50 @@ class Column:
 
 
 class ColumnBuilder:
-    """Gathers a column a run of cells at a time, and keeps no Python object for a cell."""
+    """Builds a column from batches of cells, without keeping a Python object for each cell."""
 
     def __init__(self, blanks: int = 0) -> None:
         self._known = _numbering()
-        self._runs: list[Indexes] = []
+        self._batches: list[Indexes] = []
         self.skip(blanks)
 
     def extend(self, cells: Sequence[str]) -> None:
-        self._runs.append(_numbered(self._known, cells))
+        self._batches.append(_numbered(self._known, cells))
 
     def scatter(self, cells: Mapping[int, str], size: int) -> None:
-        """A run of `size` cells that are blank but for these, by row, in rising order."""
+        """Add `size` cells, all blank except `cells`, whose keys are row offsets in ascending order."""
         rows, values = list(cells), list(cells.values())
         if len(rows) == size:
             self.extend(values)
             return
         # The blank is numbered where it first stands, as in `extend`.
-        gap = next((place for place, row in enumerate(rows) if place != row), len(rows))
+        gap = next((index for index, row in enumerate(rows) if index != row), len(rows))
         codes = _numbered(self._known, [*values[:gap], "", *values[gap:]])
-        run = np.full(size, codes[gap])
-        run[rows[:gap]], run[rows[gap:]] = codes[:gap], codes[gap + 1 :]
-        self._runs.append(run)
+        batch = np.full(size, codes[gap])
+        batch[rows[:gap]], batch[rows[gap:]] = codes[:gap], codes[gap + 1 :]
+        self._batches.append(batch)
 
     def skip(self, blanks: int) -> None:
         if blanks:
-            self._runs.append(np.broadcast_to(_narrow(np.array(self._known[""]), len(self._known)), blanks))
+            self._batches.append(
+                np.broadcast_to(_narrow(np.array(self._known[""]), len(self._known)), blanks)
+            )
 
     def finish(self) -> Column:
         if len(self._known) <= 1:
-            return Column.filled(next(iter(self._known), ""), sum(map(len, self._runs)))
-        return Column(list(self._known), np.concatenate(self._runs))
+            return Column.filled(next(iter(self._known), ""), sum(map(len, self._batches)))
+        return Column(list(self._known), np.concatenate(self._batches))
 
 
 def pick(cells: NDArray[Scalar], rows: Indexes | Mask) -> NDArray[Scalar]:
-    """`cells[rows]`, where an array that repeats one value stays free."""
+    """`cells[rows]`, except that a broadcast (constant) array stays broadcast and takes no memory."""
     if len(cells) and cells.strides == (0,):
         return np.broadcast_to(cells[0], int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows))
     return cells[rows]
 
 
 def combined(*columns: Column) -> NDArray[np.int64]:
-    """A number a row, the same for two rows only if they are the same in every column."""
+    """An integer key for each row. Two rows have the same key only if they are equal in every column."""
     keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
     for column in columns:
         size = len(column.values)
@@ -204,18 +206,22 @@ def first_of_each(keys: NDArray[np.int64]) -> NDArray[np.int64]:
 
 def _first_rows(codes: Indexes, span: int) -> NDArray[np.int64]:
     first = np.full(span, len(codes))
-    for top in range(0, len(codes), _RUN):
-        run = codes[top : top + _RUN]
-        np.minimum.at(first, run, np.arange(top, top + len(run)))
+    for top in range(0, len(codes), _BATCH):
+        batch = codes[top : top + _BATCH]
+        np.minimum.at(first, batch, np.arange(top, top + len(batch)))
     return first
 
 
 def _numbering() -> defaultdict[str, int]:
+    """A dict that gives each new key the next integer, from 0."""
     return defaultdict(count().__next__)
 
 
 def _numbered(known: defaultdict[str, int], cells: Sequence[str]) -> Indexes:
-    """Every cell of a file passes here, and this is about a third faster than `np.fromiter` over a `map`."""
+    """The code of each cell, adding new values to `known`.
+
+    Every cell of a file passes through here, and `itemgetter` is about a third faster than `np.fromiter`.
+    """
     codes = itemgetter(*cells)(known) if len(cells) > 1 else [known[cell] for cell in cells]
     if len(known) <= 2**8:
         return np.frombuffer(bytearray(codes), dtype=np.uint8)

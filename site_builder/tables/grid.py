@@ -1,11 +1,10 @@
-"""A table as a header over columns of text, whatever it was read from."""
+"""`Grid`, a table as named columns of text whatever its file format, and the builder of its cells."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,17 +15,13 @@ from site_builder.tables.column import Column, ColumnBuilder, Indexes, Mask, pic
 from site_builder.tables.headers import header_key
 from site_builder.tables.spelling import fold, tidy
 
-if TYPE_CHECKING:
-    from site_builder.tables.formats.census import Census
-
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Cells are trimmed, and no row is empty. `start` is where the header stands.
+    """Columns of trimmed text by header, with no empty rows.
 
-    `name` is the file's stem or the sheet's name, and `form` says what it was read from. `headers` has
-    each column's in its place, blank ones too, unless the rows were objects. A grid that is only a
-    file's beginning can `count_whole` of that file.
+    `name` is the file's stem or the sheet's name, and `form` describes the format for messages. `start` is
+    the header's location, and `lines` has each row's line number.
     """
 
     name: str
@@ -35,8 +30,6 @@ class Grid:
     columns: dict[str, Column]
     lines: NDArray[np.int32]
     separator: str = ""
-    headers: Sequence[str] = ()
-    count_whole: Callable[[Census], Iterator[None]] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -53,7 +46,7 @@ class Grid:
 
 
 def find_header(headers: Iterable[str], names: Iterable[str]) -> str | None:
-    """The header that is the first of `names`, as written or else but for case and punctuation."""
+    """The header that matches the earliest of `names`: exactly, or else ignoring case and punctuation."""
     headers = list(headers)
     for name in names:
         for key in (tidy, fold, header_key):
@@ -80,7 +73,7 @@ class Cells:
 
 
 class CellsBuilder:
-    """Gathers a file's rows a run at a time, and refuses one that grows past the limits."""
+    """Collects a file's rows in batches, and refuses a table that grows past the limits."""
 
     def __init__(self, start: Location) -> None:
         self._start = start
@@ -89,20 +82,15 @@ class CellsBuilder:
         self._widths = [np.zeros(0, dtype=np.uint16)]
         self._size = 0
 
-    @property
-    def held(self) -> int:
-        """How many cells there are so far."""
-        return self._size * len(self._columns)
-
     def add_rows(self, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
         if rows:
             widths = np.fromiter(map(len, rows), dtype=np.int64, count=len(rows))
-            self.make_room(int(widths.max()), len(rows), lines[int(widths.argmax())])
+            self.reserve(int(widths.max()), len(rows), lines[int(widths.argmax())])
             self.add_columns(list(zip_longest(*rows, fillvalue="")), lines)
             self._widths[-1] = widths.astype(np.uint16)
 
     def add_columns(self, columns: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
-        self.make_room(len(columns), len(lines), lines[0])
+        self.reserve(len(columns), len(lines), lines[0])
         for builder, cells in zip_longest(self._columns, columns):
             if cells is None:
                 builder.skip(len(lines))
@@ -111,8 +99,8 @@ class CellsBuilder:
         self._add_lines(lines, len(columns))
 
     def add_sparse(self, columns: Sequence[Mapping[int, str]], lines: Sequence[int]) -> None:
-        """Every column as its filled cells, by their row among `lines`."""
-        self.make_room(len(columns), len(lines), lines[0])
+        """Add a batch in which each column maps a row's index in the batch to its non-blank cell."""
+        self.reserve(len(columns), len(lines), lines[0])
         for builder, cells in zip(self._columns, columns, strict=True):
             if cells:
                 builder.scatter(cells, len(lines))
@@ -121,12 +109,13 @@ class CellsBuilder:
         self._add_lines(lines, len(columns))
 
     def _add_lines(self, lines: Sequence[int], width: int) -> None:
-        run = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
-        self._lines.append(run.astype(np.int32))
+        batch = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
+        self._lines.append(batch.astype(np.int32))
         self._widths.append(np.full(len(lines), width, dtype=np.uint16))
         self._size += len(lines)
 
-    def make_room(self, width: int, rows: int, line: int) -> None:
+    def reserve(self, width: int, rows: int, line: int) -> None:
+        """Check that `rows` more rows of `width` cells are within the limits, and add any new columns."""
         here = self._start.at(line)
         if width > limits.MAX_COLUMNS:
             raise limits.past_limit(
@@ -135,7 +124,7 @@ class CellsBuilder:
         if max(width, len(self._columns)) * (self._size + rows) > limits.MAX_CELLS:
             raise limits.past_limit(here, "the table", f"{limits.MAX_CELLS:,} cells", "give it a row a vote")
         # Twice the limit, since some programs write an empty line after each row.
-        if self._size + rows > 2 * limits.MAX_VOTES + 100:
+        if self._size + rows > 2 * limits.MAX_VOTES + limits.SPARE_ROWS:
             raise limits.too_many_votes(here)
         self._columns += [ColumnBuilder(self._size) for _ in range(width - len(self._columns))]
 

@@ -1,15 +1,14 @@
-"""What a column's header says of it."""
+"""Recognises what a column holds from its header."""
 
 import re
 import unicodedata
-from collections.abc import Collection
 from functools import lru_cache
 
 from site_builder.tables.spelling import fold
 
 
 def _keys(names: str, endings: str = "") -> list[str]:
-    """Each name alone, and with each ending."""
+    """Each of the space-separated `names`, alone and with each of the `endings`."""
     return [name + ending for name in names.split() for ending in ("", *endings.split())]
 
 
@@ -17,7 +16,7 @@ _JUDGES = (
     "judge rater annotator grader reviewer coder evaluator labeler labeller worker auditor scorer assessor"
 )
 
-# Header keys that name a part outright, the most telling first.
+# Header keys that name a role unambiguously, the likeliest first.
 NAMES = {
     "item": [
         *_keys("item", "id no number name"),
@@ -35,7 +34,7 @@ NAMES = {
     "cost_usd": ["costusd", "cost", "usd", "costinusd"],
     "latency_ms": _keys("latencyms durationms timems latencys latencysec latencyseconds latency"),
 }
-# Header keys that often name something else, so that the cells have to bear them out.
+# Header keys that often name something else, so the cells have to confirm the role.
 LOOSE_NAMES = {
     "judge": _keys("model llm user", "id name"),
     "label": _keys("prediction answer result value choice class outcome category response"),
@@ -48,7 +47,7 @@ LATENCY_IN_SECONDS = frozenset({"latencys", "latencysec", "latencyseconds"})
 _TRUTHS = frozenset(
     [*_keys("truth gold groundtruth reference goldstandard", "label verdict score rating"), "truelabel"]
 )
-# What a truth is also called, too loosely to take it for one unasked.
+# Other names for a truth, too ambiguous to be read as one without --truth.
 MAYBE_TRUTHS = frozenset(_keys("label expected target actual correct answer gt key", "label answer"))
 
 _TEXT_WORDS = frozenset(
@@ -87,13 +86,14 @@ def words(header: str) -> tuple[str, ...]:
 
 
 def header_key(header: str) -> str:
+    """A header without its case, spaces and punctuation, for comparing."""
     return "".join(words(header)) or header
 
 
 def part_named(header: str) -> str | None:
-    """The part, such as `judge`, that a header names, outright or loosely."""
+    """The role, such as `judge`, that a header names in `NAMES` or `LOOSE_NAMES`."""
     key = header_key(header)
-    return next((part for table in (NAMES, LOOSE_NAMES) for part, keys in table.items() if key in keys), None)
+    return next((role for table in (NAMES, LOOSE_NAMES) for role, keys in table.items() if key in keys), None)
 
 
 def names_truth(header: str) -> bool:
@@ -101,7 +101,7 @@ def names_truth(header: str) -> bool:
 
 
 def names_text(header: str) -> bool:
-    """Whether a header suggests what was judged, like `question` or `response_a`."""
+    """Whether a header suggests the text that was judged, like `question` or `response_a`."""
     said = [word for word in words(header) if len(word) > 1 and not word.isdigit()]
     return bool(said) and all(word in _TEXT_WORDS for word in said)
 
@@ -121,13 +121,8 @@ def names_no_judge(header: str) -> bool:
 
 
 def is_index(header: str) -> bool:
-    """Whether a header is what a data frame's row numbers are saved under."""
+    """Whether a header is blank, or is one that pandas or R gives to saved row numbers."""
     return re.fullmatch(r"(unnamed: \d+(\.\d+)?|\.\.\.1)?", fold(header)) is not None
-
-
-def is_label_studio(headers: Collection[str]) -> bool:
-    """Whether a table is Label Studio's export with a row an annotation."""
-    return {"id", "annotationid", "annotator", "leadtime"} <= set(map(header_key, headers))
 
 
 def names_totals(cell: str) -> bool:

@@ -1,7 +1,6 @@
-"""How much a table may hold, and how much of one fault is listed."""
+"""The size limits of tables, and the errors for passing them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -16,29 +15,17 @@ MAX_COLUMNS = 16_384
 MAX_CELLS = 1_000_000_000
 MAX_LINE_CHARACTERS = 20_000_000
 MAX_RECORD_CHARACTERS = 200_000_000
-# For a workbook's parts other than its sheets and their text, which are parsed whole.
+# For the members of a workbook that are parsed whole, such as its styles and its index.
 MAX_PART_BYTES = 100_000_000
 
-# Past this size, tables are checked against the limits before they are read.
-LARGE_BYTES = 8_000_000
+# Room for titles, the header and notes, where a count of rows is compared with `MAX_VOTES`.
+SPARE_ROWS = 100
 
 MOST_LISTED = 20
 
-_PAST = "passes the limit of"
-
 
 def past_limit(location: Location | None, subject: str, limit: str, hint: str = "split it") -> ContentError:
-    return ContentError.at(location, f"{subject} {_PAST} {limit}", hint)
-
-
-@contextmanager
-def only_limits() -> Iterator[None]:
-    """What passes a limit in a part of a table passes it in the whole. Other faults wait for the whole."""
-    try:
-        yield
-    except ContentError as error:
-        if past := [problem for problem in error.problems if _PAST in problem.message]:
-            raise ContentError(*past) from None
+    return ContentError.at(location, f"{subject} passes the limit of {limit}", hint)
 
 
 def too_many_votes(location: Location | None) -> ContentError:
@@ -68,8 +55,8 @@ def too_long(location: Location, subject: str, most: int) -> ContentError:
     return past_limit(location, subject, f"{most:,} characters", "shorten it")
 
 
-def first_few(found: Iterable[Problem], total: int) -> list[Problem]:
-    """The first of `total` problems of one kind. The last of them says how many more there are."""
+def truncated(found: Iterable[Problem], total: int) -> list[Problem]:
+    """The first `MOST_LISTED` of `total` similar problems. The last one says how many are left out."""
     listed = list(islice(found, MOST_LISTED))
     if total > len(listed) > 0:
         more = f"{listed[-1].message} (and {total - len(listed):,} more like it)"

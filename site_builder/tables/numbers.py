@@ -1,4 +1,4 @@
-"""Numbers as a table spells them: with a decimal comma, or with a mark between thousands."""
+"""Reads numbers that are written with a decimal comma or a thousands separator."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _LIST = re.compile(r"\d{1,2}(,\d{1,2}){2,}")
 
 
 class Numbers:
-    """How one grid spells its numbers. `1,234` and `1.234` follow the numbers around them."""
+    """The number format of one grid. The ambiguous `1,234` and `1.234` follow its other numbers."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
@@ -30,9 +30,9 @@ class Numbers:
         self.met_decimal_comma = False
 
     def plain(self, column: Column, *, units: bool = False, guess: bool = False) -> Column:
-        """The column with a point for decimals and nothing between thousands. Other text stays.
+        """The column with decimal points and no thousands separators. Other text is unchanged.
 
-        With `units`, a dollar sign or `ms` goes too. Only with `guess` is `1,234` never an error.
+        `units` also removes a dollar sign or `ms`. An ambiguous `1,234` is an error, unless `guess` is set.
         """
         if units:
             column = column.map(lambda value: _UNITS.sub("", value))
@@ -53,6 +53,7 @@ class Numbers:
         return column.map(rewrite)
 
     def _settled(self, value: str, marks: set[str]) -> str:
+        """The decimal mark of an ambiguous number, from other numbers or the separator; empty if unknown."""
         if len(marks) == 1:
             return next(iter(marks))
         if "." in value:
@@ -75,7 +76,7 @@ def _decimal_marks(values: Iterable[str]) -> set[str]:
 
 
 def _mark_in(value: str) -> str:
-    """The decimal mark that a number's spelling implies; nothing for other text."""
+    """The decimal mark that a number's spelling implies; empty for other text."""
     return next((mark for mark in ".," if _SPELLED_WITH[mark].fullmatch(value)), "")
 
 

@@ -1,4 +1,4 @@
-"""What a user may say about a table, in a study's file or on the command line."""
+"""The options for reading a table, from a study's file or the command line."""
 
 from typing import Annotated, Literal, Self
 
@@ -33,7 +33,7 @@ Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list), AfterValidator(_e
 
 
 class Columns(Model):
-    """The header of the column that plays each part, where it is not one of the usual ones."""
+    """The header of the column that has each role, for headers that are not recognised by name."""
 
     item: Names = ()
     judge: Text | None = None
@@ -49,7 +49,7 @@ class Columns(Model):
 
 
 class TableOptions(Model):
-    """How to read votes. An empty list means that the key was not given."""
+    """How to read votes. An empty tuple means that the option was not set."""
 
     judges: Names = ()
     truth: Text | None = None

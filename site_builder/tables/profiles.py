@@ -1,4 +1,4 @@
-"""What a column's cells look like, and whether two columns share their labels."""
+"""Summarises the values of a column, to tell whether two columns use the same labels."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from site_builder.tables.column import Column
 from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, label_key, number_of
 
 _VALUES_KEPT = 2_000
-# Words of one scale. Two judges who use opposite ends of one share it, though they share no word.
+# Common word scales. A judge who only says pass and one who only says fail are still on the same scale.
 _SCALES = (
     {"pass", "fail"},
     {"passed", "failed"},
@@ -29,7 +29,10 @@ _SCALES = (
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """How often each label stands in a column. Of very many labels, the commonest."""
+    """The count of each label in a column, for its 2,000 commonest values.
+
+    Words like `NA` are not counted, and are listed in `placeholders`.
+    """
 
     counts: Mapping[str, int]
     placeholders: frozenset[str] = frozenset()
@@ -61,7 +64,7 @@ class Profile:
 
     @cached_property
     def numbers(self) -> list[tuple[float, int]]:
-        """The numbers with their counts, from the lowest; none unless most cells are numbers."""
+        """Each numeric label with its count, ascending. Empty unless most cells are numbers."""
         found = [
             (number, count) for key, count in self.counts.items() if (number := number_of(key)) is not None
         ]
@@ -69,10 +72,10 @@ class Profile:
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        """The lowest and the highest number, but for a few strays."""
+        """The lowest and the highest number, ignoring about 5% of outliers at each end."""
         passed = np.cumsum([count for _, count in self.numbers])
-        strays = max(passed[-1] // 20, int(passed[-1] >= 5))
-        low, high = np.searchsorted(passed, [strays + 1, passed[-1] - strays])
+        outliers = max(passed[-1] // 20, int(passed[-1] >= 5))
+        low, high = np.searchsorted(passed, [outliers + 1, passed[-1] - outliers])
         return self.numbers[low][0], self.numbers[high][0]
 
     @cached_property
@@ -85,17 +88,18 @@ class Profile:
 
     @property
     def has_verdicts(self) -> bool:
-        """Whether the cells are words like pass and fail, which nobody is called."""
+        """Whether all cells are verdicts such as pass and fail, and so cannot be judges' names."""
         return any(self.counts.keys() <= scale for scale in _SCALES)
 
     @property
     def is_counter(self) -> bool:
-        """Whether the cells number the rows."""
+        """Whether the cells are consecutive numbers, each used once, like row numbers."""
         if len(self.numbers) != self.size or self.size < 8:
             return False
         return self.numbers[-1][0] - self.numbers[0][0] == self.size - 1
 
     def share_among(self, other: Profile) -> float:
+        """The share of the cells whose label `other` also has."""
         return sum(count for key, count in self.counts.items() if key in other.counts) / (self.size or 1)
 
     def within(self, other: Profile, slack: float = 0) -> float:
@@ -106,6 +110,7 @@ class Profile:
         return sum(count for number, count in self.numbers if low <= number <= high) / (self.size or 1)
 
     def shares_labels(self, other: Profile) -> bool:
+        """Whether two columns seem to be on the same scale."""
         if not (self.counts and other.counts):
             return bool(self.placeholders & other.placeholders)
         if self.numbers and other.numbers:
@@ -125,29 +130,31 @@ class Profile:
     def _on_one_scale(self, other: Profile) -> bool:
         (low, high), (other_low, other_high) = self.span, other.span
         if self.is_counter != other.is_counter:
-            # Ranks number the rows too, and stand beside other ranks, with a tie or two.
+            # A column of ranks looks like row numbers; it matches other ranks, which may have ties.
             counter, ranks = (self, other) if self.is_counter else (other, self)
             return ranks.within(counter) == 1 and len(ranks.numbers) > 0.75 * counter.size
         if min(low, other_low) >= 0 and min(high, other_high) > 10 and max(high, other_high) <= 100:
             # On a scale to 100, a judge may keep to a narrow band that another never enters.
             return True
-        reach = max(high, other_high) - min(low, other_low)
+        extent = max(high, other_high) - min(low, other_low)
         overlap = min(high, other_high) - max(low, other_low)
-        # Two judges may use opposite ends of a short scale, but a year or a length is on none.
+        # Two judges may use opposite ends of a short scale, but larger numbers must overlap.
         short = max(-low, -other_low, high, other_high) <= 10
-        return short or (overlap >= 0 and reach <= 3 * min(high - low, other_high - other_low)) or reach == 0
+        return (
+            short or (overlap >= 0 and extent <= 3 * min(high - low, other_high - other_low)) or extent == 0
+        )
 
 
 def sharing_groups(profiles: Mapping[str, Profile]) -> list[list[str]]:
-    """Columns in groups that share labels, each in the order given."""
+    """Group the columns that share labels, directly or through another column, in the order given."""
     groups: list[list[str]] = []
     for name, profile in profiles.items():
         linked = [group for group in groups if _links(profile, [profiles[member] for member in group])]
         groups = [group for group in groups if group not in linked]
         groups.append([member for group in linked for member in group] + [name])
-    places = {name: place for place, name in enumerate(profiles)}
+    indexes = {name: index for index, name in enumerate(profiles)}
     return sorted(
-        (sorted(group, key=places.__getitem__) for group in groups), key=lambda group: places[group[0]]
+        (sorted(group, key=indexes.__getitem__) for group in groups), key=lambda group: indexes[group[0]]
     )
 
 

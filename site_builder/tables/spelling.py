@@ -1,4 +1,4 @@
-"""When two cells say the same thing."""
+"""Normalises text and numbers, so that different spellings of one value compare equal."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _TYPOGRAPHY = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:e[-+]?[0-9]{1,2})?)( ?%)?")
 _PLAIN_NUMBER = re.compile(r"(0|-?[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _DIGITS = re.compile(r"([0-9]{1,40})")
-# What a float can tell apart, so that 0.30000000000000004 is 0.3.
+# The precision of a float, so that 0.30000000000000004 is 0.3.
 _PRECISION = Context(prec=15)
 
 # Keys of the words that programs write for "no value", and that people also use as labels.
@@ -23,21 +23,21 @@ SPREADSHEET_ERRORS = frozenset(
 
 
 def tidy(text: str) -> str:
-    """Text trimmed and in one Unicode form."""
+    """Text trimmed, in Unicode NFC, and without invisible marks."""
     if text.isascii():
         return text.strip()
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text).translate(_INVISIBLE)).strip()
 
 
 def fold(text: str) -> str:
-    """Text without its case, its typography and its runs of spaces."""
+    """Text for comparing: case-folded, with plain quotes and dashes, and single spaces."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", tidy(text).casefold()).translate(_TYPOGRAPHY)
     return " ".join(text.casefold().split())
 
 
 def label_key(text: str) -> str:
-    """The same for any two spellings of one label: `Pass` and ` pass`, `1` and `1.0`."""
+    """A key that is equal for all spellings of one label: `Pass` and ` pass`, `1` and `1.0`."""
     if len(text) <= 15 and _PLAIN_NUMBER.fullmatch(text):
         return text
     folded = fold(text)
@@ -50,7 +50,7 @@ def label_key(text: str) -> str:
 
 
 def number_of(key: str) -> float | None:
-    """The number that a `label_key` spells, if it spells one."""
+    """The numeric value of a `label_key`, or None if it is not a number."""
     found = _NUMBER.fullmatch(key)
     return float(key) if found and not found[2] else None
 

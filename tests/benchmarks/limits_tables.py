@@ -51,31 +51,19 @@ def padded(member, megabytes, opening=""):
     return write
 
 
-def long_rows(judge="j", form="{},{},{}\n"):
+def long_rows(judge="j"):
     """10,000 votes by 10 judges."""
-    return "".join(form.format(f"q@-{n // 10}", f"{judge}{n % 10}", "ppf"[n % 3]) for n in range(10_000))
+    return "".join(f"q@-{n // 10},{judge}{n % 10},{'ppf'[n % 3]}\n" for n in range(10_000))
+
+
+def wide_rows(judges):
+    """100 rows, each with a vote by every judge."""
+    rows = ([f"q@-{n}", *("ppf"[(n + j) % 3] for j in range(judges))] for n in range(100))
+    return "".join(",".join(row) + "\n" for row in rows)
 
 
 def wide_header(judges):
     return ",".join(["item", *(f"j{n}" for n in range(judges))]) + "\n"
-
-
-def wide_rows(judges, seen, first=0):
-    """100 rows, each with votes by `seen` judges. The judges before the `first` have none."""
-
-    def row(n):
-        cells = ["ppf"[(n + j) % 3] * ((n + j) % (judges // seen) == 0) for j in range(judges)]
-        return ",".join([f"q@-{n}", *[""] * first, *cells]) + "\n"
-
-    return "".join(map(row, range(100)))
-
-
-def wide_objects(judges, seen, ending):
-    def row(n):
-        votes = (f'"j{(n * seen + j) % judges}": "{"ppf"[(n + j) % 3]}"' for j in range(seen))
-        return f'{{"item": "q@-{n}", {", ".join(votes)}}}{ending}'
-
-    return "".join(map(row, range(100)))
 
 
 def workbook(header, rows, cells):
@@ -115,50 +103,21 @@ def _sizes():
 
 
 def _votes():
-    last = '{"item": "z", "judge": "j0", "label": "p"}'
-    files = {
-        "long": {"v.csv": text(LONG, long_rows(), 2000, "z,j0,p\n")},
-        "long and quoted": {"v.csv": text(LONG, long_rows(form='"{}","{}","{}"\r\n'), 2001)},
-        "three files": {f"{n}.csv": text(LONG, long_rows(n), 667) for n in "abc"},
-        "JSON Lines": {"v.jsonl": text("", long_rows(form=OBJECT + "\n"), 2001)},
-        "a JSON array": {"v.json": text("[", long_rows(form=OBJECT + ","), 2000, last + "]")},
-        "wide": {"v.csv": text(wide_header(40), wide_rows(40, 40), 5001)},
-        "wide and sparse": {"v.csv": text(wide_header(400), wide_rows(400, 20), 10_001)},
-        "wide JSON Lines": {"v.jsonl": text("", wide_objects(400, 20, "\n"), 10_001)},
-        "a wide JSON array": {"v.json": text("[", wide_objects(40, 40, ",\n"), 5001, '{"item": "z"}]')},
-        "a workbook": {
-            "v.xlsx": workbook(wide_header(21).strip().split(","), 953_000, lambda n: [n % 5 + 1] * 21)
-        },
-    }
-    return ((f"votes, {form}", report(VOTES, written)) for form, written in files.items())
+    """Only a table without quotes is refused from its line ends. Other forms take as long as reading them."""
+    yield "votes, long", report(VOTES, {"v.csv": text(LONG, long_rows(), 2001)})
+    yield "votes, wide", report(VOTES, {"v.csv": text(wide_header(40), wide_rows(40), 5001)})
 
 
 def _names():
-    def late(row, count):
-        return {"v.csv": text(LONG, long_rows(), 1900, "".join(map(row.format, range(count))))}
-
-    new = "".join(OBJECT.format("z", f"k{n}", "p") + "\n" for n in range(491))
     files = {
-        "at once": {"v.csv": text(LONG, "q,j@,p\n", 501)},
-        "after 19 million votes": late("z,k{},p\n", 491),
-        "late in JSON Lines": {"v.jsonl": text("", long_rows(form=OBJECT + "\n"), 500, new)},
-        "in 51 files": {f"{n}.csv": text(LONG, long_rows(f"j{n}-"), 35) for n in range(51)},
-        "wide": {"v.csv": text(wide_header(501), wide_rows(501, 501), 390)},
-        "wide, half of them late": {
-            "v.csv": text(
-                wide_header(600),
-                wide_rows(300, 30).replace("\n", "," * 300 + "\n"),
-                5000,
-                wide_rows(300, 300, first=300).replace("@", ""),
-            )
-        },
-        "late in a workbook": {
-            "v.xlsx": workbook(["item", "judge", "label"], 10**6, lambda n: [max(n - 999_499, 0), n % 2])
-        },
+        "long": {"v.csv": text(LONG, "q,j@,p\n", 501)},
+        "in JSON Lines": {"v.jsonl": text("", OBJECT.format("q", "j@", "p") + "\n", 501)},
+        "in 51 files": {f"{n}.csv": text(LONG, long_rows(f"j{n}-"), 1) for n in range(51)},
+        "wide": {"v.csv": text(wide_header(501), wide_rows(501), 1)},
+        "in a workbook": {"v.xlsx": workbook(["item", "judge", "label"], 1000, lambda n: [n, n % 2])},
     }
     yield from ((f"judges, {form}", report(JUDGES, written)) for form, written in files.items())
-    yield "labels, at once", report(LABELS, {"v.csv": text(LONG, "q@,a,word@\n", 1001)})
-    yield "labels, after 19 million votes", report(LABELS, late("z{0},j0,word{0}\n", 999))
+    yield "labels", report(LABELS, {"v.csv": text(LONG, "q@,a,word@\n", 1001)})
     yield (
         "criteria",
         report("500 criteria", {"v.csv": text("item,judge,label,criterion\n", "q,a,p,c@\n", 501)}),

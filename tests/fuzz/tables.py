@@ -1,10 +1,8 @@
 """People's tables."""
 
 import json
-from unittest import mock
 
 from site_builder import report
-from site_builder.tables import limits
 from tests.tables.archives import SHEET, STRINGS, pack, workbook_members
 
 TABLES = {
@@ -28,12 +26,6 @@ ROWS = (
 )
 
 
-def read(path):
-    """As a large file is read: first its beginning and a census, then all of it."""
-    with mock.patch.object(limits, "LARGE_BYTES", 0):
-        report(path)
-
-
 def seeds(folder):
     files = {name: text.encode() for name, text in TABLES.items()}
     files["marked.csv"] = TABLES["wide.csv"].encode("utf-16")
@@ -43,7 +35,7 @@ def seeds(folder):
     files["book.xlsx"] = pack(folder / "book.xlsx", book).read_bytes()
     for name, data in files.items():
         (path := folder / name).write_bytes(data)
-        yield path, lambda path=path: read(path)
+        yield path, lambda path=path: report(path)
     yield from member_seeds(folder / "repacked.xlsx", book, (SHEET, STRINGS, "xl/workbook.xml"))
 
 
@@ -51,7 +43,7 @@ def member_seeds(archive, members, names):
     """Members that are packed after their damage, since a checksum stops nearly all damage to an archive."""
 
     def pack_and_read(name, path):
-        read(pack(archive, {**members, name: path.read_bytes()}))
+        report(pack(archive, {**members, name: path.read_bytes()}))
 
     for name in names:
         (path := archive.with_name(name.rpartition("/")[2])).write_text(members[name], "utf-8")

@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from site_builder.core.problems import ContentError
-from site_builder.tables.ballots import VOTE_PARTS
+from site_builder.tables.raw import VOTE_ROLES
 from tests.tables.reading import LONG, WIDE, Read
 
 OTHER_HEADERS = (
     "id model answer score gold reference truth cost a b c a_cost notes annotation_id annotator lead_time"
 )
-HEADERS = ["", *VOTE_PARTS, "slice", "latency", *OTHER_HEADERS.split()]
+HEADERS = ["", *VOTE_ROLES, "slice", "latency", *OTHER_HEADERS.split()]
 CELLS = [
     "",
     "1",

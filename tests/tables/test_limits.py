@@ -4,7 +4,9 @@ from unittest import mock
 
 import pytest
 
-from site_builder.tables import joining, limits
+from site_builder.tables import limits
+from site_builder.tables.formats import delimited
+from site_builder.tables.validate import join
 from tests.tables.archives import SHEET, STRINGS, pack, workbook_members
 from tests.tables.reading import LONG, WIDE
 
@@ -36,7 +38,36 @@ def test_votes(refusal, monkeypatch, text):
 
 def test_line_ends_in_cells_count_as_no_votes(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_VOTES", 5)
-    assert len(read('item,judge,label,rationale\n1,a,p,"' + "x\n" * 99 + '"\n').votes) == 1
+    assert len(read('item,judge,label,rationale\n1,a,p,"' + "x\n" * 999 + '"\n').votes) == 1
+
+
+def test_a_plain_table_is_refused_from_its_line_ends(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTES", 1000)
+    monkeypatch.setattr(delimited, "_Reader", mock.Mock(side_effect=AssertionError))
+    assert "million votes" in refusal(long((n, "a", "p") for n in range(1200)))
+
+
+@pytest.mark.parametrize("end", ["\n", "\n\n", "\r\n\r\n", "\r\r\n"])
+def test_rows_are_held_to_the_limit_exactly(read, refusal, monkeypatch, end):
+    monkeypatch.setattr(limits, "MAX_VOTES", 1000)
+    text = long((n, "a", "p") for n in range(1000)).replace("\n", end)
+    assert len(read(text).table) == 1000
+    assert "million votes" in refusal(text + "one more,a,p")
+
+
+def test_blank_and_missing_cells_of_a_wide_table_are_no_votes(read, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTES", 200)
+    text = "item,a,b,c,d\n" + "".join(f"q{n},{('p,p,NA,', 'NA,,p,p')[n % 2]}\n" for n in range(100))
+    assert "pass it to --missing" in refusal(text)
+    assert len(read(text, missing=["NA"]).table) == 200
+
+
+def test_files_are_counted_together(refusal, monkeypatch):
+    files = {f"{judge}.csv": long((n, judge, "p") for n in range(10)) for judge in "abc"}
+    monkeypatch.setattr(limits, "MAX_JUDGES", 2)
+    assert "limit of 2 judges" in refusal(files)
+    monkeypatch.setattr(limits, "MAX_VOTES", 29)
+    assert "million votes" in refusal(files)
 
 
 def test_bytes(refusal, monkeypatch):
@@ -73,7 +104,7 @@ def test_a_record_of_a_log(refusal, monkeypatch):
 
 
 def test_memory_that_runs_out_while_joining_is_told_with_the_file(refusal, monkeypatch):
-    monkeypatch.setattr(joining, "first_sayings", mock.Mock(side_effect=MemoryError))
+    monkeypatch.setattr(join, "deduplicate", mock.Mock(side_effect=MemoryError))
     assert "votes.csv:1: the table does not fit in memory" in refusal(LONG)
 
 

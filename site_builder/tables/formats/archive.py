@@ -1,73 +1,83 @@
-"""Zip archives, which is what workbooks and Inspect logs are."""
+"""Zip archives, such as xlsx workbooks and Inspect logs."""
 
-import io
 import struct
 import sys
-import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from site_builder.core.problems import ContentError, Location, quoted
+from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables import limits
+from site_builder.tables.formats.base import TableFile
+from site_builder.tables.grid import Grid
 
-_ZSTD = 93
-_LOCAL_HEADER = struct.Struct("<26xHH")
+# Inspect compresses its logs with Zstandard, which the standard `zipfile` reads from Python 3.14.
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
+# `zipfile` unpacks each read of Zstandard data in full, so small reads bound the memory that it takes.
+_BLOCK = 1 << 12
 # What `zipfile` raises on a damaged, encrypted or oddly packed archive.
-DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ZstdError,
+    struct.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 
 
 def damaged(start: Location, what: str = "archive") -> ContentError:
     return ContentError.at(start, f"the {what} is damaged and cannot be read", "save or export it again")
 
 
+class Archive(TableFile):
+    """An open zip archive. `sizes` has each member's stated size, past which `zipfile` never reads."""
+
+    def __init__(self, path: Path, zip_file: zipfile.ZipFile) -> None:
+        super().__init__(path)
+        self._zip_file = zip_file
+        # Where a name is used twice, the last member counts, as it does in `ZipFile.open`.
+        self.sizes = {member.filename: member.file_size for member in zip_file.infolist()}
+        self.unpacked_size = sum(member.file_size for member in zip_file.infolist())
+
+    def grid(self, problems: Problems, known: Collection[str]) -> Grid:
+        """Always refuses: an archive is read only as a workbook or by an importer."""
+        hint = "save a sheet as xlsx or CSV, or unpack the archive"
+        raise ContentError.at(self.start, "this archive is no xlsx workbook and no Inspect log", hint)
+
+    def read(self, name: str) -> bytes:
+        """A whole member, which must be within the limit on one record."""
+        if self.sizes[name] > (most := limits.MAX_RECORD_CHARACTERS):
+            raise limits.too_long(self.start, f"the record {quoted(name)}", most)
+        return b"".join(self.blocks(name))
+
+    def blocks(self, name: str, what: str = "archive") -> Iterator[bytes]:
+        """A member, a block at a time. `what` is the word for the file in an error about damage."""
+        try:
+            with self._zip_file.open(name) as member:
+                yield from iter(lambda: member.read(_BLOCK), b"")
+        except _DAMAGE:
+            raise damaged(self.start, what) from None
+
+
 @contextmanager
-def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    """The archive, if what it says it holds is within the limit. No member is read past its stated size."""
-    start = Location.of(path)
+def open_archive(path: Path) -> Iterator[Archive]:
+    """Open an archive, and refuse it if its stated unpacked size passes the limit."""
     try:
-        archive = zipfile.ZipFile(path)
-    except DAMAGE:
-        raise damaged(start) from None
-    with archive:
-        if unpacked_size(archive) > limits.MAX_BYTES:
-            raise limits.too_large(start, "unpacked, the archive")
+        zip_file = zipfile.ZipFile(path)
+    except _DAMAGE:
+        raise damaged(Location.of(path)) from None
+    with zip_file:
+        archive = Archive(path, zip_file)
+        if archive.unpacked_size > limits.MAX_BYTES:
+            raise limits.too_large(archive.start, "unpacked, the archive")
         yield archive
-
-
-def unpacked_size(archive: zipfile.ZipFile) -> int:
-    return sum(member.file_size for member in archive.infolist())
-
-
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, start: Location) -> bytes:
-    if member.file_size > (most := limits.MAX_RECORD_CHARACTERS):
-        raise limits.too_long(start, f"the record {quoted(member.filename)}", most)
-    try:
-        if member.compress_type == _ZSTD:
-            return _read_zstd(archive, member)
-        with archive.open(member) as file:
-            return file.read(member.file_size)
-    except DAMAGE:
-        raise damaged(start) from None
-
-
-def _read_zstd(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """`zipfile` has no Zstandard before Python 3.14."""
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
-
-    with Path(str(archive.filename)).open("rb") as file:
-        file.seek(member.header_offset)
-        file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-        packed = file.read(min(member.compress_size, member.file_size + (1 << 20)))
-    try:
-        with zstd.ZstdFile(io.BytesIO(packed)) as frames:
-            data: bytes = frames.read(member.file_size)
-    except zstd.ZstdError as error:
-        raise zipfile.BadZipFile from error
-    if zlib.crc32(data) != member.CRC:
-        raise zipfile.BadZipFile
-    return data

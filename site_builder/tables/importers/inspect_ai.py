@@ -1,21 +1,27 @@
-"""Inspect AI's logs: a sample an epoch, and in it a vote a scorer."""
+"""Reads Inspect AI logs. A log has a sample for each item and epoch, with one vote for each scorer."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problems
-from site_builder.tables.formats.archive import damaged, open_archive, read_member
-from site_builder.tables.formats.json_stream import Record, whole_value
-from site_builder.tables.formats.opening import not_a_table
-from site_builder.tables.given import Given, Item, Vote
-from site_builder.tables.importers.loose import amount, dig, entries, mapping, text, texts
-from site_builder.tables.table import JudgeKind, Remark
+from site_builder.tables.formats.archive import Archive, damaged
+from site_builder.tables.formats.json import JsonFile, Record, parse_value
+from site_builder.tables.importers.base import (
+    ExportForm,
+    Importer,
+    amount,
+    dig,
+    entries,
+    mapping,
+    text,
+    texts,
+)
+from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 
 _HEADERS = ("header.json", "_journal/start.json")
 _NO_GRADE = "Grade not found"
@@ -26,7 +32,8 @@ def is_log(record: Record) -> bool:
     return sample or record.keys in (("eval", "task_id"), ("eval", "run_id"))
 
 
-def read_json_log(records: Iterable[Record], start: Location, problems: Problems) -> Given:
+def read_json_log(file: JsonFile, problems: Problems) -> Given:
+    records, start = file.records(), file.start
     log = _Log(start, problems)
     for record in records:
         if record.keys == ("samples",):
@@ -38,26 +45,24 @@ def read_json_log(records: Iterable[Record], start: Location, problems: Problems
     return log.given()
 
 
-def read_eval_log(path: Path, problems: Problems) -> Given:
-    start = Location.of(path)
-    with open_archive(path) as archive:
-        # A sample that was run again is written again, and the last one counts.
-        members = {member.filename: member for member in archive.infolist()}
+def is_eval_log(archive: Archive) -> bool:
+    return any(name in archive.sizes for name in _HEADERS)
 
-        def value(name: str) -> Any:
-            try:
-                return whole_value(read_member(archive, members[name], start).decode(), start)
-            except UnicodeDecodeError:
-                raise damaged(start) from None
 
-        header = next((name for name in _HEADERS if name in members), None)
-        if header is None:
-            raise not_a_table(path)
-        spec, log = mapping(value(header), "eval"), _Log(start, problems)
-        log.scorers, log.tested = entries(spec, "scorers"), [text(spec, "task"), text(spec, "model")]
-        for name in members:
-            if name.startswith("samples/") and name.endswith(".json"):
-                log.add(value(name), start)
+def read_eval_log(archive: Archive, problems: Problems) -> Given:
+    def value(name: str) -> Any:
+        try:
+            return parse_value(archive.read(name).decode(), archive.start)
+        except UnicodeDecodeError:
+            raise damaged(archive.start) from None
+
+    header = next(name for name in _HEADERS if name in archive.sizes)
+    spec, log = mapping(value(header), "eval"), _Log(archive.start, problems)
+    log.scorers, log.tested = entries(spec, "scorers"), [text(spec, "task"), text(spec, "model")]
+    # A sample that was run again is written again under the same name, and the archive gives the last.
+    for name in archive.sizes:
+        if name.startswith("samples/") and name.endswith(".json"):
+            log.add(value(name), archive.start)
     return log.given()
 
 
@@ -70,7 +75,7 @@ class _Call:
 
 @dataclass(frozen=True)
 class _Score:
-    """A scorer's word on a sample, before the log has told what the scorer is."""
+    """One scorer's result for one sample. It becomes votes once the whole log shows the scorer's kind."""
 
     vote: Vote
     value: Any
@@ -79,6 +84,8 @@ class _Score:
 
 
 class _Log:
+    """Collects a log's samples, and converts them to votes and items."""
+
     def __init__(self, start: Location, problems: Problems) -> None:
         self.scorers: list[Any] = []
         self.tested: list[str] = []
@@ -119,13 +126,13 @@ class _Log:
         kinds: dict[str, JudgeKind] = {}
         for score in self._scores:
             name = score.vote.judge
-            cast = list(
+            of_score = list(
                 _panel_votes(score, members[name])
                 if name in members
                 else _votes(score, criteria.get(name, {}))
             )
-            votes += cast
-            kinds |= {vote.judge: "model" for vote in cast if score.calls}
+            votes += of_score
+            kinds |= {vote.judge: "model" for vote in of_score if score.calls}
         said = (
             "Read as an Inspect AI log: each scorer is a judge, each epoch a run, "
             "and a grade that could not be read a failed vote."
@@ -145,7 +152,7 @@ class _Log:
         return keys
 
     def _panel_members(self) -> dict[str, list[tuple[str, str]]]:
-        """For each scorer that is a panel, its members' names as judges, and their models."""
+        """For each scorer that is a panel, each member's judge name and model (empty if not unique)."""
         sizes: dict[str, int] = {}
         for score in self._scores:
             if votes := entries(score.panel, "votes"):
@@ -155,14 +162,14 @@ class _Log:
             name: declared[name] if len(declared.get(name, ())) == size else [""] * size
             for name, size in sizes.items()
         }
-        uses = Counter(model for panel in models.values() for model in panel)
+        counts = Counter(model for panel in models.values() for model in panel)
         return {
             name: [
                 (
-                    model if model and uses[model] == 1 else f"{name} {place}",
+                    model if model and counts[model] == 1 else f"{name} {index}",
                     model if panel.count(model) == 1 else "",
                 )
-                for place, model in enumerate(panel, 1)
+                for index, model in enumerate(panel, 1)
             ]
             for name, panel in models.items()
         }
@@ -170,14 +177,14 @@ class _Log:
 
 def _declared_models(scorers: Sequence[Any]) -> dict[str, list[str]]:
     """The models of each scorer, by its key in `scores`: a second `match` is `match1`."""
-    found, uses = {}, Counter[str]()
+    found, counts = {}, Counter[str]()
     for scorer in scorers:
         name = text(scorer, "name").rpartition("/")[2]
         models = entries(scorer, "options", "model")
-        found[f"{name}{uses[name] or ''}"] = [
+        found[f"{name}{counts[name] or ''}"] = [
             model if isinstance(model, str) else text(model, "model") for model in models
         ]
-        uses[name] += 1
+        counts[name] += 1
     return found
 
 
@@ -196,10 +203,10 @@ def _panel_votes(score: _Score, members: Sequence[tuple[str, str]]) -> Iterator[
     reasons = {
         text(failure, "index"): text(failure, "explanation") for failure in entries(score.panel, "failures")
     }
-    for place, (judge, model) in enumerate(members):
+    for index, (judge, model) in enumerate(members):
         vote = _with_spend(score.vote, [call for call in score.calls if model and call.model == model])
-        label = text(labels[place]) if place < len(labels) else None
-        yield replace(vote, judge=judge, label=label, rationale=reasons.get(str(place), ""))
+        label = text(labels[index]) if index < len(labels) else None
+        yield replace(vote, judge=judge, label=label, rationale=reasons.get(str(index), ""))
 
 
 def _with_spend(vote: Vote, calls: Sequence[_Call]) -> Vote:
@@ -258,6 +265,9 @@ def _content(content: Any) -> str:
 
 
 def _resolved(value: str, sample: Any) -> str:
-    """Long text is stored once in a sample, and pointed to."""
+    """The text that an `attachment://` reference points to; any other text unchanged."""
     key = value.removeprefix("attachment://")
     return text(sample, "attachments", key) if key != value else value
+
+
+IMPORTER = Importer(json=ExportForm(is_log, read_json_log), archive=ExportForm(is_eval_log, read_eval_log))

@@ -1,27 +1,36 @@
-"""Label Studio's exports: tasks with their annotations in JSON, or a row an annotation in CSV."""
+"""Reads Label Studio exports: JSON tasks with their annotations, or a table with a row an annotation."""
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from site_builder.core.documents.json_text import LENIENT
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.privacy import stand_in
 from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.column import Column, combined, first_of_each
-from site_builder.tables.formats.json_stream import Record
-from site_builder.tables.given import Given, Item, Vote
+from site_builder.tables.formats.json import JsonFile, Record
+from site_builder.tables.formats.structure import without_footer
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import NAMES, header_key, names_no_judge, names_text, names_truth
-from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
-from site_builder.tables.parts import without_footer
+from site_builder.tables.importers.base import (
+    ExportForm,
+    Importer,
+    amount,
+    dig,
+    entries,
+    id_fields,
+    mapping,
+    text,
+    texts,
+)
+from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.profiles import Profile
-from site_builder.tables.table import JudgeKind, Remark
 
 _VALUES = ("choices", "rating", "number", "selected")
 _OWN_COLUMNS = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -57,7 +66,8 @@ def is_task(record: Record) -> bool:
     return record.keys in ((), ("tasks",)) and lists and isinstance(dig(task, "data"), dict)
 
 
-def read_tasks(records: Iterable[Record], start: Location, problems: Problems) -> Given:
+def read_tasks(file: JsonFile, problems: Problems) -> Given:
+    records, start = file.records(), file.start
     tasks, left_out, bare = list[_Task](), Counter[str](), list[Location]()
     for record in filter(is_task, records):
         task, here = record.value, start.at(record.line)
@@ -88,7 +98,7 @@ def read_tasks(records: Iterable[Record], start: Location, problems: Problems) -
 
 
 def _annotator(who: Any) -> str:
-    """`annotator-7`, from 7, from `ana@example.com, 7` or from a user's record."""
+    """A judge's name such as `annotator-7`, from `7`, `ana@example.com, 7` or a user object."""
     name = text(who, "id") or text(who, "email") if isinstance(who, dict) else text(who)
     if number := re.fullmatch(r"(?:.*, ?)?([0-9]+)(?:\.0)?", name):
         return f"annotator-{number[1]}"
@@ -112,7 +122,10 @@ def _annotation(
 
 
 def _label(value: dict[str, Any]) -> str | None:
-    """A control's label. Several boxes ticked are one label, whatever the order of ticking."""
+    """A control's label; None for a kind of control that is no vote.
+
+    Multiple choices are sorted and joined into one label.
+    """
     for key in _VALUES:
         if key in value:
             chosen = value[key]
@@ -120,9 +133,13 @@ def _label(value: dict[str, Any]) -> str | None:
     return None
 
 
+def is_flat_export(grid: Grid) -> bool:
+    return {"id", "annotationid", "annotator", "leadtime"} <= set(map(header_key, grid.columns))
+
+
 def read_flat_export(grid: Grid, problems: Problems) -> Given:
-    """The CSV and JSON-MIN forms, which do not say which columns are controls."""
-    # Where the headers are as exported, a column like `Agreement` is the project's.
+    """Read the CSV and JSON-MIN forms, in which the columns that are controls have to be guessed."""
+    # If the headers are spelled as exported, `Agreement` with a capital is the user's own column.
     as_exported = {"id", "annotation_id", "annotator", "lead_time"} <= grid.columns.keys()
     agreement = "agreement" if as_exported else grid.find("agreement")
     grid = grid if as_exported else _with_own_headers(grid)
@@ -131,23 +148,23 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
     columns = {header: column for header, column in grid.columns.items() if header not in _OWN_COLUMNS}
     if agreement and agreement in columns and _is_own_agreement(columns[agreement], grid.columns["id"]):
         del columns[agreement]
-    parts = {header: _part(header, column, grid.columns["id"]) for header, column in columns.items()}
-    # A choice on which nobody differs looks like data, and is taken for it if people differ on another.
-    told_apart = "control" in parts.values() and len(grid.columns["id"].tally()) < len(grid)
-    parts |= {header: "data" if told_apart else "control" for header in parts if parts[header] == "either"}
+    roles = {header: _column_role(header, column, grid.columns["id"]) for header, column in columns.items()}
+    # A column on which all annotators agree is taken for task data if they disagree on another column.
+    told_apart = "control" in roles.values() and len(grid.columns["id"].tally()) < len(grid)
+    roles |= {header: "data" if told_apart else "control" for header in roles if roles[header] == "either"}
     controls = {
-        header: columns[header].map(_flat_label) for header, part in parts.items() if part == "control"
+        header: columns[header].map(_flat_label) for header, role in roles.items() if role == "control"
     }
     tasks: dict[str, _Task] = {}
     for row in range(len(grid)):
         own = {header: grid.columns[header][row] for header in _OWN_COLUMNS if header in grid.columns}
         here, data = (
             grid.location(row),
-            {header: columns[header][row] for header in parts if parts[header] == "data"},
+            {header: columns[header][row] for header in roles if roles[header] == "data"},
         )
         labels = {header: column[row] for header, column in controls.items() if column[row]}
         notes = "\n".join(
-            filter(None, (columns[header][row] for header in parts if parts[header] == "notes"))
+            filter(None, (columns[header][row] for header in roles if roles[header] == "notes"))
         )
         when = own.get("created_at", ""), amount(own, "annotation_id") or 0
         if not own["id"]:
@@ -162,13 +179,13 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
 
 
 def _with_own_headers(grid: Grid) -> Grid:
-    """Label Studio's own columns under its own spelling, whatever a spreadsheet's user made of it."""
+    """The grid with Label Studio's own columns renamed back to their exported spelling."""
     own = {grid.find(name): name for name in _OWN_COLUMNS}
     return replace(grid, columns={own.get(header, header): column for header, column in grid.columns.items()})
 
 
 def _is_own_agreement(column: Column, task: Column) -> bool:
-    """Label Studio's is one number a task. Anything else of that name is a control."""
+    """Whether an `agreement` column is Label Studio's own, with one number a task, and not a control."""
     return all(map(_PERCENTAGE.fullmatch, column.tally())) and not _varies(column, task)
 
 
@@ -176,8 +193,8 @@ def _varies(column: Column, task: Column) -> bool:
     return len(first_of_each(combined(task, column))) > len(task.tally())
 
 
-def _part(header: str, column: Column, task: Column) -> str:
-    """Whether a column is a `control`, a person's `notes`, the task's own `data`, or could be `either`."""
+def _column_role(header: str, column: Column, task: Column) -> str:
+    """Classify a column: a `control`, annotators' `notes`, task `data`, or `either` control or data."""
     profile = Profile.of(column)
     if any(_structured(value) for value in column.values[:50]):
         return "control"
@@ -202,8 +219,8 @@ def _part(header: str, column: Column, task: Column) -> str:
 def _structured(cell: str) -> str | None:
     """The label in a cell such as `[{"rating": 4}]` or `{"choices": ["a", "b"]}`."""
     if cell.startswith(("[", "{")):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(cell, parse_int=str, parse_float=str)
+        with suppress(ValueError):
+            value = LENIENT.decode(cell)
             return _label(mapping(value[0] if isinstance(value, list) and len(value) == 1 else value))
     return None
 
@@ -213,7 +230,7 @@ def _flat_label(cell: str) -> str:
 
 
 def _given(tasks: Sequence[_Task], remarks: list[Remark], start: Location) -> Given:
-    own_ids = (name for name in id_fields(task.data for task in tasks) if _names_each(tasks, name))
+    own_ids = (name for name in id_fields(task.data for task in tasks) if _is_unique_id(tasks, name))
     id_field = next(own_ids, None)
     votes, items = list[Vote](), list[Item]()
     for task in tasks:
@@ -234,7 +251,7 @@ def _given(tasks: Sequence[_Task], remarks: list[Remark], start: Location) -> Gi
     return Given(votes, items, remarks=remarks, kinds=kinds)
 
 
-def _names_each(tasks: Sequence[_Task], name: str) -> bool:
+def _is_unique_id(tasks: Sequence[_Task], name: str) -> bool:
     ids = {task.data.get(name, "").strip() for task in tasks}
     return len(ids) == len(tasks) and "" not in ids
 
@@ -246,3 +263,6 @@ def _votes(task: _Task, item: str) -> Iterator[Vote]:
             runs[annotation.judge, control] += 1
             run = runs[annotation.judge, control]
             yield Vote(annotation.location, item, annotation.judge, label, "", annotation.notes, control, run)
+
+
+IMPORTER = Importer(json=ExportForm(is_task, read_tasks), table=ExportForm(is_flat_export, read_flat_export))

@@ -1,20 +1,32 @@
-"""promptfoo's results: a row for each test, prompt, provider and repeat, and in it a vote an assertion."""
+"""Reads promptfoo results.
+
+The results have a row for each test, prompt, provider and repeat, with one vote for each assertion.
+"""
 
 from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted
-from site_builder.tables.formats.json_stream import Record
-from site_builder.tables.given import Given, Item, Vote
-from site_builder.tables.importers.loose import amount, dig, entries, id_fields, mapping, text, texts
+from site_builder.tables.formats.json import JsonFile, Record
+from site_builder.tables.importers.base import (
+    ExportForm,
+    Importer,
+    amount,
+    dig,
+    entries,
+    id_fields,
+    mapping,
+    text,
+    texts,
+)
+from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.spelling import tidy
-from site_builder.tables.table import JudgeKind, Remark
 
 _MODEL_GRADED = (
     "llm-",
@@ -46,8 +58,8 @@ def is_row(record: Record) -> bool:
 
 
 @dataclass(frozen=True)
-class _Check:
-    """One assertion's result. A judge is not `named` where only the test's default grader stands in."""
+class _Assertion:
+    """One assertion's result. `named` is false if the judge's name is that of the test's default grader."""
 
     judge: str
     named: bool
@@ -61,7 +73,7 @@ class _Check:
 @dataclass(frozen=True)
 class _Row:
     location: Location
-    place: tuple[float, float]
+    position: tuple[float, float]
     variables: dict[str, str]
     description: str
     group: str
@@ -69,15 +81,18 @@ class _Row:
     provider: str
     repeat: float | None
     output: str
-    checks: list[_Check]
+    checks: list[_Assertion]
 
 
-# From a row's name and one of its checks, the vote's item and criterion.
-_Placing = Callable[[str, _Check], tuple[str, str]]
+# Maps a row's item id and one of its assertions to the vote's item and criterion.
+_VoteKey = Callable[[str, _Assertion], tuple[str, str]]
 
 
-def read_promptfoo(records: Iterable[Record], start: Location, problems: Problems) -> Given:
-    rows = sorted((_row(r.value, start.at(r.line)) for r in records if is_row(r)), key=lambda row: row.place)
+def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
+    records, start = file.records(), file.start
+    rows = sorted(
+        (_row(r.value, start.at(r.line)) for r in records if is_row(r)), key=lambda row: row.position
+    )
     if not any(row.checks for row in rows):
         raise ContentError.at(
             start, "these promptfoo results hold no graded assertion", "add assertions, and run again"
@@ -87,10 +102,10 @@ def read_promptfoo(records: Iterable[Record], start: Location, problems: Problem
         problems.notice(ungraded[0].location, message)
     rows = _with_distinct_judges(rows)
     id_field, names = _item_names(rows)
-    place = _placing(rows)
-    if place is None:
+    vote_key = _vote_key_function(rows)
+    if vote_key is None:
         _note_questions(rows, problems)
-    votes, items = _votes(rows, names, place or (lambda name, _: (name, "")), id_field)
+    votes, items = _votes(rows, names, vote_key or (lambda name, _: (name, "")), id_field)
     kinds: dict[str, JudgeKind] = {
         check.judge: "model" if _is_model_graded(check.kind) else "program"
         for row in rows
@@ -122,12 +137,15 @@ def _row(row: Any, location: Location) -> _Row:
         tidy(text(row, "provider", "label") or _provider_id(dig(row, "provider"))),
         amount(row, "repeatIndex"),
         text(row, "response", "output"),
-        [_check(result, default) for result in _results(mapping(row, "gradingResult"))],
+        [_assertion(result, default) for result in _results(mapping(row, "gradingResult"))],
     )
 
 
 def _results(grading: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Each assertion's result once. An `assert-set` is none, and its children may also stand beside it."""
+    """Each assertion's result, once.
+
+    An `assert-set` is replaced by its children, which may also be listed beside it.
+    """
     results = [result for result in entries(grading, "componentResults") if isinstance(result, dict)]
     for result in results:
         is_set = not mapping(result, "assertion") or text(result, "assertion", "type") == "assert-set"
@@ -137,7 +155,7 @@ def _results(grading: dict[str, Any]) -> Iterator[dict[str, Any]]:
             yield result
 
 
-def _check(result: dict[str, Any], default: Any) -> _Check:
+def _assertion(result: dict[str, Any], default: Any) -> _Assertion:
     assertion = mapping(result, "assertion")
     kind, metric, provider = text(assertion, "type"), text(assertion, "metric"), assertion.get("provider")
     name = text(provider, "label") or metric or _provider_id(provider)
@@ -147,7 +165,7 @@ def _check(result: dict[str, Any], default: Any) -> _Check:
         reason.startswith(_ERRORS) and (not passed or kind.startswith("not-"))
     )
     failed = erred or not isinstance(passed, bool)
-    return _Check(
+    return _Assertion(
         judge=name or stand_in or kind or "assertion",
         named=bool(name) or not stand_in,
         kind=kind,
@@ -168,10 +186,10 @@ def _is_model_graded(kind: str) -> bool:
 
 
 def _with_distinct_judges(rows: list[_Row]) -> list[_Row]:
-    """Keep a default grader apart from a judge of the same name, and number one assertion made twice."""
+    """Rename judges whose names collide: a default grader gets its type, a repeated assertion a number."""
     named = {check.judge for row in rows for check in row.checks if check.named}
 
-    def distinct(checks: list[_Check]) -> Iterator[_Check]:
+    def distinct(checks: list[_Assertion]) -> Iterator[_Assertion]:
         seen = Counter[tuple[str, str]]()
         for check in checks:
             judge = (
@@ -185,7 +203,7 @@ def _with_distinct_judges(rows: list[_Row]) -> list[_Row]:
 
 
 def _item_names(rows: Sequence[_Row]) -> tuple[str | None, list[str]]:
-    """The variable that holds the id, if one does, and each row's item."""
+    """The variable that holds the item id, if there is one, and each row's item id."""
     cases = [json.dumps(row.variables, sort_keys=True) for row in rows]
     numbers = {
         case: number
@@ -213,11 +231,15 @@ def _item_names(rows: Sequence[_Row]) -> tuple[str | None, list[str]]:
 
 
 def _tells_apart(names: list[str], cases: list[str]) -> bool:
+    """Whether every row has a name, and no name is shared by different test cases."""
     return all(names) and len(set(zip(names, cases, strict=True))) == len(set(names))
 
 
 def _prompt_names(rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
-    """A prompt's label where it has one of its own; by default the label is the whole template."""
+    """Each prompt's label if short and unique, or else `prompt N`.
+
+    The default label is the whole template.
+    """
     prompts = list(dict.fromkeys(row.prompt for row in rows))
     labels = Counter(label for _, label in prompts)
     return {
@@ -229,13 +251,13 @@ def _prompt_names(rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
 
 
 def _votes(
-    rows: Sequence[_Row], names: Sequence[str], place: _Placing, id_field: str | None
+    rows: Sequence[_Row], names: Sequence[str], vote_key: _VoteKey, id_field: str | None
 ) -> tuple[list[Vote], list[Item]]:
     votes, items, repeats = list[Vote](), dict[str, Item](), Counter[tuple[str, str, str]]()
     for name, row in zip(names, rows, strict=True):
         about = {**texts(row.variables, id_field), "output": row.output}
         for check in row.checks:
-            item, criterion = place(name, check)
+            item, criterion = vote_key(name, check)
             repeats[item, check.judge, criterion] += 1
             run = repeats[item, check.judge, criterion] if row.repeat is None else int(row.repeat) + 1
             votes.append(Vote(row.location, item, check.judge, check.label, "", check.reason, criterion, run))
@@ -243,10 +265,13 @@ def _votes(
     return votes, list(items.values())
 
 
-def _placing(rows: Sequence[_Row]) -> _Placing | None:
-    """Where a judge answers several questions in one row, how those are kept apart."""
+def _vote_key_function(rows: Sequence[_Row]) -> _VoteKey | None:
+    """How to keep apart one judge's several votes in a row: by criterion or by item.
 
-    def once_a_row(key: Callable[[_Check], object]) -> bool:
+    None if no judge has several.
+    """
+
+    def once_a_row(key: Callable[[_Assertion], object]) -> bool:
         return all(len(set(map(key, row.checks))) == len(row.checks) for row in rows)
 
     if once_a_row(lambda check: check.judge):
@@ -262,8 +287,11 @@ def _placing(rows: Sequence[_Row]) -> _Placing | None:
 
 
 def _note_questions(rows: Sequence[_Row], problems: Problems) -> None:
-    """Agreement means little between assertions that check different things."""
+    """Add a notice if a row's assertions check different things, since their agreement means little."""
     if mixed := next((row for row in rows if len({check.question for check in row.checks}) > 1), None):
         judges = listed((quoted(check.judge) for check in mixed.checks), most=6)
         message = f"{judges} do not all check the same thing, yet are compared as judges"
         problems.notice(mixed.location, message, "choose those that do with --judges")
+
+
+IMPORTER = Importer(json=ExportForm(is_row, read_promptfoo))

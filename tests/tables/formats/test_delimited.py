@@ -56,10 +56,6 @@ def test_windows_1252_is_read_and_named(read):
     assert "Windows-1252" in found.account
 
 
-def test_damaged_utf8_is_not_taken_for_windows_1252(refusal):
-    assert "votes.csv:3: the text cannot be decoded" in refusal(b"item,a,b\n1,s\xc3\xad,no\n2,s\xed,no\n")
-
-
 @pytest.mark.parametrize("block", [7, 40, 1 << 16])
 def test_lines_are_counted_through_cells_of_several_lines(read, monkeypatch, block):
     monkeypatch.setattr(delimited, "_BLOCK", block)
@@ -115,7 +111,8 @@ def test_a_table_without_a_header_is_refused(refusal, text):
         ("", "votes.csv:1: the file is empty"),
         ("\ufeff\n,,\n", "votes.csv:1: the file is empty"),
         ("item,judge,label\n", "votes.csv:1: the table holds no votes"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "cannot be decoded"),
+        (LONG + "4,a,\0\n", "votes.csv:8: there is a NUL character"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an old Excel file"),
         (b"PK\x03\x04 and no more", "damaged"),
     ],

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import openpyxl
+from openpyxl.chart import BarChart
 
 from site_builder.tables import read_rows
 from tests.tables.archives import STRINGS, pack, workbook_members
@@ -126,7 +127,10 @@ def test_shared_text_is_read_without_its_formatting_and_phonetic_guide(write):
 
 
 def test_a_sheet_that_is_a_chart_is_passed_over(read):
-    assert read(workbook(lambda book: book.create_chartsheet("Chart", 0), s=ROWS)).votes == VOTES
+    def add_chart(book):
+        book.create_chartsheet("Chart", 0).add_chart(BarChart())
+
+    assert read(workbook(add_chart, s=ROWS)).votes == VOTES
 
 
 def rewritten(book, old, new):
@@ -148,3 +152,21 @@ def test_a_damaged_sheet_is_refused(refusal):
     assert "votes.xlsx:1: the workbook is damaged" in refusal(
         rewritten(workbook(s=ROWS), b"</sheetData>", b"<")
     )
+
+
+def test_a_styled_blank_and_a_formula_that_gave_empty_text_are_blanks(read):
+    cells = '<c t="str"><v>4</v></c><c s="1"/><c t="str"><f>""</f><v></v></c>'
+    rows = ["".join(f'<c t="str"><v>{cell}</v></c>' for cell in row) for row in ROWS]
+    members = workbook_members(f"<row>{row}</row>" for row in [*rows, cells])
+    assert read({"v.xlsx": pack(io.BytesIO(), members).getvalue()}).votes == VOTES
+
+
+def test_each_merged_range_is_found_in_its_own_sheet(read):
+    def merge(book):
+        for row in range(2, 2002, 2):
+            book["Votes"].merge_cells(f"A{row}:A{row + 1}")
+
+    rows = [row for n in range(1000) for row in ([n, "a", "p"], [None, "b", "f"])]
+    book = workbook(merge, Other=ROWS, Votes=[["item", "judge", "label"], *rows])
+    assert read(book, sheet="Other").votes == VOTES
+    assert read(book, sheet="Votes").votes == {(str(n), j): x for n in range(1000) for j, x in ("ap", "bf")}

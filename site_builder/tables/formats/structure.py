@@ -1,4 +1,4 @@
-"""Finding a table's header under its title rows, and holding the other rows to it."""
+"""Finds a table among a file's rows: skips titles and footers, and checks row widths against the header."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -10,8 +10,8 @@ from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted
 from site_builder.tables.column import Column, Mask
 from site_builder.tables.grid import Cells, Grid
-from site_builder.tables.headers import header_key, is_index, names_truth, part_named
-from site_builder.tables.limits import first_few
+from site_builder.tables.headers import header_key, is_index, names_totals, names_truth, part_named
+from site_builder.tables.limits import truncated
 from site_builder.tables.spelling import fold, label_key, number_of
 
 _ROWS_SEARCHED = 50
@@ -25,17 +25,20 @@ def empty_file(start: Location) -> ContentError:
     )
 
 
-def familiar(row: Sequence[str], known: Collection[str]) -> set[str]:
-    """What a row's cells would be, of the things that a header is expected to name."""
+def recognised_roles(row: Sequence[str], known: Collection[str]) -> set[str]:
+    """The roles (item, judge, truth...) and the `known` headers that a row's cells name."""
     cells = [cell for cell in row[:200] if len(cell) < 60 and not cell.endswith(":")]
-    parts = {"truth" if names_truth(cell) else part_named(cell) for cell in cells}
-    return {part for part in parts if part} | (set(map(header_key, cells)) & set(map(header_key, known)))
+    roles = {"truth" if names_truth(cell) else part_named(cell) for cell in cells}
+    return {role for role in roles if role} | (set(map(header_key, cells)) & set(map(header_key, known)))
 
 
 def with_header(
     cells: Cells, blank: Grid, problems: Problems, known: Collection[str] = (), *, ragged: bool = False
 ) -> Grid:
-    """The grid that `cells` hold, described like `blank`. Rows may be `ragged` where cells have addresses."""
+    """Find the header row in `cells`, and return the grid below it.
+
+    `blank` supplies the grid's name, form and file. `ragged` allows rows of any width, as a workbook's are.
+    """
     if not len(cells.lines):
         raise empty_file(blank.start)
     top = _header_row([cells.row(row) for row in range(min(len(cells.lines), _ROWS_SEARCHED))], known)
@@ -47,22 +50,23 @@ def with_header(
             header, width = ["", *header[:-1]], width + 1
         _check_widths(body, header[:width], start, problems)
     form = blank.form + (f", with the header on line {start.line}" if top else "")
-    columns, headers = named(header, body.columns, start), [" ".join(name.split()) for name in header]
-    return Grid(blank.name, form, start, columns, body.lines, blank.separator, headers)
+    return Grid(
+        blank.name, form, start, columns_by_header(header, body.columns, start), body.lines, blank.separator
+    )
 
 
-def named(header: Sequence[str], columns: Sequence[Column], start: Location) -> dict[str, Column]:
-    """Columns by header. One with no header gets a stand-in, or is dropped if it is empty too."""
+def columns_by_header(header: Sequence[str], columns: Sequence[Column], start: Location) -> dict[str, Column]:
+    """Map headers to columns. A column with no header gets a placeholder, or is dropped if empty."""
     found: dict[str, Column] = {}
-    places: dict[str, int] = {}
+    indexes: dict[str, int] = {}
     problems = Problems()
-    for place, (written, column) in enumerate(zip(header, columns, strict=True), 1):
+    for index, (written, column) in enumerate(zip(header, columns, strict=True), 1):
         name = " ".join(written.split())
         if is_index(name):
             if not column.is_blank():
-                found[UNNAMED.format(place)] = column
-        elif (first := places.setdefault(fold(name), place)) != place:
-            message = f"columns {first} and {place} are both called {quoted(name)}"
+                found[UNNAMED.format(index)] = column
+        elif (first := indexes.setdefault(fold(name), index)) != index:
+            message = f"columns {first} and {index} are both called {quoted(name)}"
             problems.error(start, message, "give each column its own header")
         else:
             found[name] = column
@@ -75,7 +79,7 @@ def is_unnamed(header: str) -> bool:
 
 
 def _header_row(rows: list[list[str]], known: Collection[str]) -> int:
-    """The first row that spans the table, unless one below it is plainly more of a header."""
+    """The index of the header: the first row as wide as the table, unless another names more roles."""
     filled = [[cell for cell in row if cell] for row in rows]
     sizes = sorted(map(len, filled))
     usual = sizes[len(sizes) // 2]
@@ -88,24 +92,24 @@ def _header_row(rows: list[list[str]], known: Collection[str]) -> int:
     ]
     spanning = [row for row in could_be if len(filled[row]) >= usual - (not rows[row][0])]
     best = spanning[0] if spanning else could_be[0] if could_be else 0
-    score = len(familiar(rows[best], known))
+    score = len(recognised_roles(rows[best], known))
     for row in could_be:
-        parts, cells = familiar(rows[row], known), filled[row]
+        roles, cells = recognised_roles(rows[row], known), filled[row]
         distinct = len(set(cells)) == len(cells)
         if row < best:
             # Rows wider than their header are a fault to report, not a sign that it is a title.
-            wins = len(parts) >= max(score, 1) + (2 * len(cells) <= usual) and not _is_setting(cells)
+            wins = len(roles) >= max(score, 1) + (2 * len(cells) <= usual) and not _is_setting(cells)
         else:
-            repairs = len(parts) == score and _repeats(filled[best]) and distinct
-            names_item = "item" in parts or bool(known and parts - familiar(rows[row], ()))
+            repairs = len(roles) == score and _repeats(filled[best]) and distinct
+            names_item = "item" in roles or bool(known and roles - recognised_roles(rows[row], ()))
             wins = (
                 names_item
-                and (len(parts) > score or repairs)
+                and (len(roles) > score or repairs)
                 and distinct
                 and not (score and _has_number(cells))
             )
         if wins:
-            best, score = row, len(parts)
+            best, score = row, len(roles)
     return best
 
 
@@ -115,7 +119,7 @@ def _is_setting(cells: list[str]) -> bool:
 
 
 def _repeats(cells: list[str]) -> bool:
-    return any(len(list(run)) > 1 for _, run in groupby(cells))
+    return any(len(list(batch)) > 1 for _, batch in groupby(cells))
 
 
 def _has_number(cells: list[str]) -> bool:
@@ -123,7 +127,7 @@ def _has_number(cells: list[str]) -> bool:
 
 
 def _data_rows(cells: Cells, top: int, header: list[str], start: Location, problems: Problems) -> Mask:
-    """The rows under the header, but for a line of dashes and the header again, as in joined files."""
+    """A mask of the rows below the header, without a rule of dashes or repeats of the header."""
     wanted = np.arange(len(cells.lines)) > top
     if top + 1 < len(wanted) and all(_RULE.fullmatch(cell) for cell in cells.row(top + 1)):
         wanted[top + 1] = False
@@ -151,7 +155,7 @@ def _check_widths(body: Cells, header: list[str], start: Location, problems: Pro
     spills = np.zeros(len(body.lines), dtype=bool)
     for column in body.columns[len(header) :]:
         spills |= column.test(bool)
-    size = max(place for place, name in enumerate(header, 1) if name)
+    size = max(index for index, name in enumerate(header, 1) if name)
 
     def uneven(row: int) -> tuple[Location, str]:
         cells = counted(int(body.widths[row]), "cell")
@@ -160,7 +164,7 @@ def _check_widths(body: Cells, header: list[str], start: Location, problems: Pro
     if spills.any():
         hint = "put quotes around a cell that holds the separator, or give every column a header"
         found = (Problem(*uneven(int(row)), hint) for row in np.flatnonzero(spills))
-        raise ContentError(*first_few(found, int(spills.sum())))
+        raise ContentError(*truncated(found, int(spills.sum())))
     short = np.flatnonzero((body.widths < size) & (body.widths > 1))
     if len(short):
         location, message = uneven(short[0])
@@ -168,3 +172,42 @@ def _check_widths(body: Cells, header: list[str], start: Location, problems: Pro
         problems.warn(
             location, message + more, "the last cells are taken as blank, so check that none is left out"
         )
+
+
+def without_footer(grid: Grid, problems: Problems) -> Grid:
+    """The grid without the totals and the notes that people put under a table."""
+    end, columns = len(grid), list(grid.columns.values())
+    while end > max(len(grid) - 20, 1):
+        row = [column[end - 1] for column in columns]
+        filled = [cell for cell in row if cell]
+        # An item or a criterion may be called Total too, but then other rows are likely to have that cell.
+        alone = filled and np.count_nonzero(columns[row.index(filled[0])].test(filled[0].__eq__)) == 1
+        if (
+            alone
+            and names_totals(filled[0])
+            and not _looks_like_the_rest(grid, end - 1, row.index(filled[0]))
+        ):
+            problems.notice(
+                grid.location(end - 1), f"the row {quoted(filled[0])} is taken for totals, and left out"
+            )
+        elif not (alone and len(filled) == 1 < len(row) and row[0] and _is_note(row[0])):
+            break
+        else:
+            problems.notice(
+                grid.location(end - 1), "this row is taken for a note under the table, and left out"
+            )
+        end -= 1
+    return grid if end == len(grid) else grid.take(np.arange(end))
+
+
+def _looks_like_the_rest(grid: Grid, row: int, but: int) -> bool:
+    """Whether a row's cells, apart from the column `but`, are all words that earlier rows have too."""
+    others = [column for index, column in enumerate(grid.columns.values()) if index != but and column[row]]
+    return bool(others) and all(
+        any(map(str.isalpha, column[row])) and (column.codes[:row] == column.codes[row]).any()
+        for column in others
+    )
+
+
+def _is_note(cell: str) -> bool:
+    return " " in cell or cell.startswith(("#", "```"))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from site_builder.tables.formats import json_stream
+from site_builder.tables.formats import json as json_format
 from tests.tables.reading import VOTES, WIDE
 
 ROWS = [{"item": int(item), "judge": judge, "label": label} for (item, judge), label in VOTES.items()]
@@ -24,7 +24,7 @@ LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
     ],
 )
 def test_every_form_of_json_gives_the_same_votes(read, monkeypatch, block, name, text):
-    monkeypatch.setattr(json_stream, "_BLOCK", block)
+    monkeypatch.setattr(json_format, "_BLOCK", block)
     assert read({name: text}).votes == VOTES
 
 

@@ -1,8 +1,8 @@
-"""The vote table: checked votes as arrays, an entry a vote."""
+"""The result of reading (`VoteTable`), and the votes and items that a caller can pass in (`Given`)."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -23,10 +23,10 @@ FAILED = -1
 
 @dataclass(frozen=True)
 class Scale:
-    """Every label of one criterion, used or not: in their order, or sorted where they have none.
+    """All labels of one criterion, used or not: in scale order, or sorted on a nominal scale.
 
-    `values` holds the labels as numbers where all of them are; then `Decimal(label)` is exact.
-    `says` is the scale in a sentence, with what was assumed.
+    `values` holds the labels as numbers if all are numeric; then `Decimal(label)` is exact. `says` describes
+    the scale in a sentence, including what was assumed.
     """
 
     labels: tuple[str, ...]
@@ -47,7 +47,7 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """The true labels, at most one for an item and criterion, in the codes of their table."""
+    """The true labels as arrays, at most one for each item and criterion. Codes are the `VoteTable`'s."""
 
     name: str
     item: Codes
@@ -67,7 +67,7 @@ class Truth:
 
 @dataclass(frozen=True)
 class Remark:
-    """A sentence on how the input was read. `named` says it with names that may be people's."""
+    """A sentence on how the input was read. `named` is a version that may name people or files."""
 
     text: str
     named: str = ""
@@ -75,15 +75,16 @@ class Remark:
 
 @dataclass(frozen=True, eq=False)
 class VoteTable:
-    """No two votes share an item, judge, criterion, run and order. The truth is not among them.
+    """Validated votes as parallel read-only arrays, with one entry for each vote.
 
-    Each code array indexes the tuple with its name in the plural. `label` indexes the labels of
-    `scales[criterion]`, or is `FAILED`. Arrays are read-only.
+    No two votes share an item, judge, criterion, run and order. The truth is kept apart, in `truth`. Each
+    code array indexes the tuple with its name in the plural: `judge` indexes `judges`. `label` indexes the
+    labels of `scales[criterion]`, or is `FAILED`.
     """
 
     # In order of first appearance. An item may have no vote: it may have only a truth, or text.
     items: tuple[str, ...]
-    # Those that `judges` names first, in that order; the rest in order of first appearance.
+    # First those named in the `judges` option, in that order; the rest in order of first appearance.
     judges: tuple[str, ...]
     # In order of first appearance. Votes with no criterion have "".
     criteria: tuple[str, ...]
@@ -109,12 +110,12 @@ class VoteTable:
     line: Codes
 
     truth: Truth | None
-    # An entry an item, "" where it has none.
+    # One cell for each item, blank where it has none.
     slices: Column
     texts: Mapping[str, Column]
 
     remarks: tuple[Remark, ...] = ()
-    # What an export says of its judges.
+    # Each judge's kind, where an export states it.
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     # Whether a later run also asked the tested system again, and so is no pure retest of the judge.
     repeats_rerun_system: bool = False
@@ -135,9 +136,56 @@ class VoteTable:
         return tuple(dict.fromkeys(filter(None, said)))
 
     def where(self, chosen: NDArray[np.bool_]) -> VoteTable:
-        """Some of the votes. Names, codes and the truth stay as they are."""
+        """The table with only the `chosen` votes. Names, codes and the truth are unchanged."""
         if chosen.all():
             return self
         arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", "cost_usd", "latency_ms")
         picked: dict[str, Any] = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
         return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One vote as it was written. With no label it is a failed vote."""
+
+    location: Location
+    item: str
+    judge: str
+    label: str | None
+    failure_mode: str = ""
+    rationale: str = ""
+    criterion: str = ""
+    run: str | int = ""
+    order: str = ""
+    cost_usd: float | None = None
+    latency_ms: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """An item's truth, slice and text. For a truth on two criteria, pass one `Item` for each."""
+
+    location: Location
+    id: str
+    truth: str = ""
+    failure_mode: str = ""
+    criterion: str = ""
+    slice: str = ""
+    text: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Given:
+    """Votes and items that come from no table: recorded calls, an items file, or another tool's export.
+
+    If they are `recorded` calls, the same vote in another source is an error, even with the same label.
+    """
+
+    votes: Sequence[Vote] = ()
+    items: Sequence[Item] = ()
+    recorded: bool = False
+    remarks: Sequence[Remark] = ()
+    kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
+    repeats_rerun_system: bool = False
+    # The system whose answers were judged. Two exports of different systems share no item.
+    tested: str = ""

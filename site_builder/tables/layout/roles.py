@@ -1,0 +1,379 @@
+"""What all layouts share: finding the columns that could have a role, and assigning the roles.
+
+A role is what a column holds: the item, judge, label, criterion, run and so on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
+from site_builder.tables.column import Column, Mask, combined, first_of_each
+from site_builder.tables.formats.structure import is_unnamed
+from site_builder.tables.grid import Grid
+from site_builder.tables.headers import (
+    LATENCY_IN_SECONDS,
+    LOOSE_NAMES,
+    NAMES,
+    header_key,
+    names_no_judge,
+    names_truth,
+    words,
+)
+from site_builder.tables.limits import truncated
+from site_builder.tables.model import Remark
+from site_builder.tables.numbers import Numbers
+from site_builder.tables.options import TableOptions
+from site_builder.tables.profiles import Profile
+from site_builder.tables.raw import Origin, ParsedSource, RawVotes
+from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, fold, label_key, number_of
+
+_MOST_ORDERS = 24
+_MOST_LOOSE_CRITERIA = 30
+
+
+def column_flag(role: str) -> str:
+    """The command-line flag that names a role's column, such as `--cost-column`."""
+    return f"--{role.removesuffix('_usd').removesuffix('_ms').replace('_', '-')}-column"
+
+
+@dataclass(frozen=True)
+class OtherSources:
+    """What a layout's reader may know of the sources that are joined with its table.
+
+    `exist` is whether there are any, and `read` has those that are already parsed.
+    """
+
+    exist: bool = False
+    read: Sequence[ParsedSource] = ()
+
+    def labels(self) -> Profile:
+        """The labels in the sources already parsed, without those of columns that may be the truth."""
+        votes = (source.votes for source in self.read)
+        return Profile.pooled(Profile.of(each["label"].take(~each.has_origin("candidate"))) for each in votes)
+
+
+@dataclass(eq=False)
+class SourceTable:
+    """A grid with the options for reading it, and queries about which column could have which role.
+
+    `extra_judges` are judges that the caller needs besides those in the options. If the items are
+    `to_be_judged`, the table may have no votes yet, so only a column with the declared labels is a judge.
+    """
+
+    grid: Grid
+    options: TableOptions
+    problems: Problems
+    extra_judges: Collection[str] = ()
+    to_be_judged: bool = False
+    _profiles: dict[str, Profile] = field(default_factory=dict)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return Numbers(self.grid)
+
+    @cached_property
+    def configured(self) -> dict[str, list[str]]:
+        """The headers that the options name for each role, where this table has all of them."""
+        found = {}
+        for role, names in self.options.columns:
+            names = [names] if isinstance(names, str) else names or []
+            headers = [header for name in names if (header := self.grid.find(name))]
+            if headers and len(headers) == len(names):
+                found[role] = headers
+        return found
+
+    @cached_property
+    def truths(self) -> list[str]:
+        """The columns that may be the truth."""
+        if self.options.truth is not None:
+            return self.headers_among([self.options.truth])
+        taken = {*self.named_judges, *(header for headers in self.configured.values() for header in headers)}
+        return [header for header in self.grid.columns if names_truth(header) and header not in taken]
+
+    @cached_property
+    def named_judges(self) -> list[str]:
+        """The headers that the options or the caller name as judges."""
+        return self.headers_among([*self.options.judges, *self.options.humans, *self.extra_judges])
+
+    def headers_among(self, names: Collection[str]) -> list[str]:
+        wanted = set(map(fold, names))
+        return [header for header in self.grid.columns if fold(header) in wanted]
+
+    def candidates(self, role: str, *, loose: bool = True) -> list[str]:
+        """The headers that could have `role`, the likeliest first. `loose` includes ambiguous names."""
+        if role in self.configured:
+            return self.configured[role]
+        taken = {*self.truths, *(header for headers in self.configured.values() for header in headers)}
+        keys = [*NAMES.get(role, ()), *(LOOSE_NAMES.get(role, ()) if loose else ())]
+        found = [header for header in self.grid.columns if header_key(header) in keys and header not in taken]
+        return sorted(found, key=lambda header: keys.index(header_key(header)))
+
+    def is_certain(self, role: str, header: str) -> bool:
+        """Whether the options or an unambiguous header give the column this role."""
+        return header in self.candidates(role, loose=False)
+
+    def profile(self, header: str) -> Profile:
+        if header not in self._profiles:
+            column = self.numbers.plain(self.grid.columns[header], guess=True)
+            self._profiles[header] = Profile.of(column, self.options.missing)
+        return self._profiles[header]
+
+    def voted(self, labels: Column) -> Mask:
+        """A mask of the cells that are neither blank nor one of the options' `missing` words."""
+        missing = set(map(label_key, self.options.missing))
+        return (
+            labels.test(lambda label: label and label_key(label) not in missing)
+            if missing
+            else labels.test(bool)
+        )
+
+    def distinct(self, *headers: str) -> int:
+        """The number of distinct combinations of values in these columns."""
+        if len(headers) == 1:
+            return self.grid.columns[headers[0]].distinct()
+        return len(first_of_each(combined(*(self.grid.columns[header] for header in headers))))
+
+    def item_candidates(self) -> list[str]:
+        """The headers that could be the item: item headers, then other ids, or else the item's text."""
+        if "item" in self.configured:
+            return self.configured["item"]
+        taken = {header for role in NAMES if role != "item" for header in self.candidates(role)}
+        others = [header for header in self.grid.columns if header not in taken]
+        ids = [header for header in others if words(header)[-1:] == ("id",)]
+        texts = [header for header in others if header_key(header) in ("question", "prompt", "text", "input")]
+        found = list(dict.fromkeys([*self.candidates("item"), *ids])) or texts
+        return [header for header in found if not self.grid.columns[header].is_blank()]
+
+    def item_column(self, headers: Sequence[str]) -> Column:
+        """Each row's item id: one column, several joined with slashes, or with no headers the row number."""
+        columns = [self.grid.columns[header] for header in headers]
+        if len(columns) == 1:
+            return columns[0]
+        if not columns:
+            return Column([str(row + 1) for row in range(len(self.grid))], np.arange(len(self.grid)))
+        rows = zip(*(column.cells() for column in columns), strict=True)
+        return Column.of([" / ".join(cells) if any(cells) else "" for cells in rows])
+
+    def missing_column(self, role: str, what: str) -> ContentError:
+        """The error for a role that no column has. `what` describes the role's content."""
+        headers = [header for header in self.grid.columns if not is_unnamed(header)]
+        hint = f"call it {quoted(role)}, or name it with {column_flag(role)} ({suggest('', headers)})"
+        return ContentError.at(self.grid.start, f"no column is known to hold {what}", hint)
+
+
+@dataclass(eq=False)
+class Roles:
+    """The roles assigned so far to a table's columns, once its item columns are known.
+
+    `assigned` maps a role to its header. `used` has the other headers that are accounted for, such as the
+    judges' columns of a wide table.
+    """
+
+    table: SourceTable
+    item_headers: Sequence[str]
+    assigned: dict[str, str] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)
+    remarks: list[Remark] = field(default_factory=list)
+
+    @cached_property
+    def item(self) -> Column:
+        return self.table.item_column(self.item_headers)
+
+    @property
+    def taken(self) -> list[str]:
+        return [*self.item_headers, *self.assigned.values(), *self.used]
+
+    def assign(self, *wanted: str) -> None:
+        """Assign each wanted role to the likeliest free column whose cells fit it, if there is one."""
+        for role in wanted:
+            free = [header for header in self.table.candidates(role) if header not in self.taken]
+            if found := next((header for header in free if self._fits(role, header)), None):
+                self.assigned[role] = found
+
+    def _fits(self, role: str, header: str) -> bool:
+        table = self.table
+        if role in table.configured:
+            return True
+        if header in table.named_judges:
+            return False
+        if role == "order":
+            return table.distinct(header) <= _MOST_ORDERS
+        if role == "criterion" and not table.is_certain(role, header):
+            return table.distinct(header) <= _MOST_LOOSE_CRITERIA
+        if role == "slice" and not table.is_certain(role, header):
+            return self.is_about_item(header) and 2 * table.distinct(header) <= max(self.item.distinct(), 4)
+        return True
+
+    def is_about_item(self, header: str) -> bool:
+        """Whether a column has at most one non-blank value for each item."""
+        column = self.table.grid.columns[header]
+        filled = column.test(bool)
+        items, codes = self.item.codes[filled], column.codes[filled]
+        last = np.zeros(len(self.item.values), dtype=codes.dtype)
+        last[items] = codes
+        return bool((last[items] == codes).all())
+
+    def require_filled(self, column: Column, rows: Mask, what: str) -> None:
+        blank = np.flatnonzero(rows & ~column.test(bool))
+        if len(blank):
+            hint = f"write the {what} in every row, also where it is the same as above"
+            found = (Problem(self.table.grid.location(row), f"this row has no {what}", hint) for row in blank)
+            raise ContentError(*truncated(found, len(blank)))
+
+    def raw_votes(self, headers: Mapping[str, str], origin: Origin, **fixed: str) -> RawVotes:
+        """One raw vote for each row. A role's values come from its column in `headers`, or are `fixed`."""
+        grid = self.table.grid
+        columns = {role: self._column(role, header) for role, header in headers.items() if role != "slice"}
+        columns |= {role: Column.filled(value, len(grid)) for role, value in fixed.items()}
+        return RawVotes.of({"item": self.item, **columns}, grid.start.file, grid.lines, origin)
+
+    def _column(self, role: str, header: str) -> Column:
+        column = self.table.grid.columns[header]
+        if role in ("cost_usd", "latency_ms"):
+            return self._measure(role, header)
+        return self.table.numbers.plain(column) if role == "label" else column
+
+    def _measure(self, role: str, header: str) -> Column:
+        """A cost or latency column as plain dollars or milliseconds. A cell that is no amount is an error."""
+        grid = self.table.grid
+        column = self.table.numbers.plain(grid.columns[header], units=True)
+        amounts = [_amount(value) for value in column.values]
+        unknown = {"", *PLACEHOLDERS, *SPREADSHEET_ERRORS, *map(fold, self.table.options.missing)}
+        bad = [
+            amount is None and fold(value) not in unknown
+            for amount, value in zip(amounts, column.values, strict=True)
+        ]
+        rows = np.flatnonzero(column.spread(np.array(bad)))
+        hint = (
+            f"write {'dollars' if role == 'cost_usd' else 'the time'} as a number from 0, or leave it blank"
+        )
+        found = (
+            Problem(grid.location(row), f"{quoted(header)} is {quoted(grid.columns[header][row])}", hint)
+            for row in rows
+        )
+        self.table.problems.add(*truncated(found, len(rows)))
+        scale = self._milliseconds_in(header, amounts) if role == "latency_ms" else 1
+        return column.renamed(
+            ["" if amount is None or not scale else repr(amount * scale) for amount in amounts]
+        )
+
+    def _milliseconds_in(self, header: str, amounts: list[float | None]) -> int:
+        """Milliseconds for each unit of a latency column; 0 if neither header nor values show the unit."""
+        key = header_key(header)
+        if key.endswith(tuple(LATENCY_IN_SECONDS)):
+            return 1000
+        known = [amount for amount in amounts if amount]
+        if key.endswith("ms") or "latency_ms" in self.table.configured or not known:
+            return 1
+        if np.median(known) >= 100:
+            self.remarks.append(Remark("Latency is taken to be in milliseconds."))
+            return 1
+        message = f"{quoted(header)} may be in seconds or in milliseconds, and is left out"
+        self.table.problems.warn(self.table.grid.start, message, "end its header in latency_s or latency_ms")
+        return 0
+
+    def companions(self, header: str) -> dict[str, str]:
+        """The columns that belong to one judge, by role: `gpt_rationale` and `gpt_cost` for `gpt`."""
+        said = words(header)
+        stem = "".join(said[:-1] if len(said) > 1 and said[-1] in NAMES["label"] else said)
+        found = {}
+        for role in ("failure_mode", "rationale", "cost_usd", "latency_ms"):
+            keys = [key for name in NAMES[role] for key in (stem + name, name + stem)]
+            if stem and (companion := next((self._by_key[key] for key in keys if key in self._by_key), None)):
+                found[role] = companion
+        self.used.update(found.values())
+        return found
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {header_key(header): header for header in self.table.grid.columns}
+
+    def truth_candidates(self, *, own_table: bool = False) -> list[RawVotes]:
+        """The labels of each column that may be the truth, without repeats for an item.
+
+        If the truth has its `own_table`, with no judges, that table's failure modes belong to the truth.
+        """
+        if own_table and self.table.truths:
+            self.assign("failure_mode")
+        shared = ("criterion", "failure_mode") if own_table else ("criterion",)
+        found = []
+        for header in self.table.truths:
+            if header not in self.taken:
+                headers = {"label": header, **self.companions(header)}
+                headers |= {role: self.assigned[role] for role in shared if role in self.assigned}
+                raw = self.raw_votes(headers, "candidate", judge=header)
+                found.append(_deduplicated(raw, "criterion", "failure_mode"))
+                self.used.add(header)
+        return found
+
+    def finish(self, layout: str, raw: Sequence[RawVotes]) -> ParsedSource:
+        """The parsed table. A column with no role is item text if constant for each item, else unused."""
+        grid = self.table.grid
+        rest = [header for header in grid.columns if header not in self.taken]
+        self._note_unnamed([header for header in rest if is_unnamed(header)])
+        rest = [header for header in rest if not is_unnamed(header)]
+        texts = [
+            header for header in rest if not grid.columns[header].is_blank() and self.is_about_item(header)
+        ]
+        unused = [header for header in rest if header not in texts]
+        return ParsedSource(
+            start=grid.start,
+            votes=RawVotes.joined(raw),
+            items=[item for item in self.item.in_use() if item],
+            slices=self._item_attribute(self.assigned["slice"]) if "slice" in self.assigned else None,
+            texts={header: self._item_attribute(header) for header in texts},
+            remarks=[*self._describe(layout, texts, unused), *self.remarks],
+            unused=[header for header in unused if not names_no_judge(header)],
+        )
+
+    def _item_attribute(self, header: str) -> RawVotes:
+        said = self.raw_votes({}, "cell").with_columns(label=self.table.grid.columns[header])
+        return _deduplicated(said)
+
+    def _note_unnamed(self, headers: list[str]) -> None:
+        grid = self.table.grid
+        for header in headers:
+            if header != next(iter(grid.columns)) or self.table.distinct(header) < len(grid):
+                column = grid.columns[header]
+                row = column.test(bool).argmax()
+                message = f"{quoted(column[row])} stands in a column with no header, which is left out"
+                self.table.problems.warn(grid.location(row), message, "give the column a header, or empty it")
+
+    def _describe(self, layout: str, texts: list[str], unused: list[str]) -> list[Remark]:
+        """The remarks that tell the user how the table was read."""
+        grid = self.table.grid
+        items = [header for header in self.item_headers if not is_unnamed(header)]
+        item = listed(map(quoted, items)) or ("the first column" if self.item_headers else "its row's number")
+        assigned = [
+            f"the {_role_in_words(role)} is {quoted(header)}" for role, header in self.assigned.items()
+        ]
+        said = f"{grid.form}, {layout}: {listed([f'the item is {item}', *assigned])}."
+        found = [Remark(f"Read as {said}", f"Read {grid.start.file.rpartition('/')[2]} as {said}")]
+        if self.table.numbers.met_decimal_comma:
+            found.append(Remark("A comma in a number is read as its decimal mark."))
+        if texts:
+            found.append(Remark("", f"Item text, not votes: {listed(map(quoted, texts), most=8)}."))
+        if unused:
+            found.append(Remark("", f"Columns left out: {listed(map(quoted, unused), most=8)}."))
+        return found
+
+
+def _role_in_words(role: str) -> str:
+    return column_flag(role).removeprefix("--").removesuffix("-column").replace("-", " ")
+
+
+def _amount(text: str) -> float | None:
+    number = None if "%" in text else number_of(text) or number_of(label_key(text))
+    return number if number is not None and number >= 0 else None
+
+
+def _deduplicated(raw: RawVotes, *beside: str) -> RawVotes:
+    """The first row for each item, label and `beside` roles, without blank items and labels."""
+    firsts = raw.take(first_of_each(combined(*(raw[role] for role in ("item", "label", *beside)))))
+    return firsts.take(firsts["label"].test(bool) & firsts["item"].test(bool))

@@ -1,0 +1,198 @@
+"""Reads votes from files, grids and `Given` objects: opens each source, parses it, and validates them all."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.tables import limits
+from site_builder.tables.formats import check_total_size, open_table
+from site_builder.tables.formats.structure import is_unnamed, without_footer
+from site_builder.tables.formats.xlsx import Sheet, Workbook
+from site_builder.tables.grid import Grid
+from site_builder.tables.headers import names_truth
+from site_builder.tables.importers import read_export
+from site_builder.tables.layout import READERS, read_tables
+from site_builder.tables.layout.guess import guess_layout
+from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
+from site_builder.tables.model import Given, Remark, VoteTable
+from site_builder.tables.options import TableOptions
+from site_builder.tables.raw import ParsedSource, parse_given
+from site_builder.tables.spelling import fold
+from site_builder.tables.validate.join import Validator
+from site_builder.tables.validate.votes import Locate
+
+Source = Path | Grid | Given
+
+
+def read_votes(
+    sources: Sequence[Source],
+    options: TableOptions,
+    problems: Problems,
+    *,
+    keep: Collection[str] = (),
+    awaited: Collection[str] = (),
+    at: Locate | None = None,
+) -> VoteTable:
+    """Read the sources and join them on the item. Errors are raised; warnings go to `problems`.
+
+    Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay.
+    An `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option.
+    """
+    found, paths = Problems(), [source for source in sources if isinstance(source, Path)]
+    try:
+        check_total_size(paths)
+        parsed = _SourceReader(options, found, keep, to_be_judged=bool(awaited)).read(sources)
+        found.raise_errors()
+        validator = Validator(parsed, options, found, at)
+        table = validator.table(keep, awaited)
+        if not len(table) and not awaited and not any(isinstance(source, Given) for source in sources):
+            hint = "give it the columns item, judge and label, or a column of labels for each judge"
+            found.error(validator.start, "the table holds no votes", hint)
+    except ContentError as error:
+        found.add(*error.problems)
+    except MemoryError:
+        found.add(*limits.out_of_memory(Location.of(paths[0]) if paths else None).problems)
+    found.raise_errors()
+    problems.add(*found)
+    return table
+
+
+class _SourceReader:
+    """Turns each source into raw votes: a table by its layout, and an export by its importer."""
+
+    def __init__(
+        self, options: TableOptions, problems: Problems, extra_judges: Collection[str], *, to_be_judged: bool
+    ) -> None:
+        self._options = options
+        self._problems = problems
+        self._extra_judges = extra_judges
+        self._to_be_judged = to_be_judged
+        self._remarks: list[Remark] = []
+
+    def read(self, sources: Sequence[Source]) -> list[ParsedSource]:
+        """Parse the sources, in order. A source with an error is left out, and its error is collected."""
+        opened: list[Grid | Given | ParsedSource] = []
+        for source in sources:
+            with self._problems.collect():
+                opened += [parse_given(source)] if isinstance(source, Given) else self._open(source)
+        systems = {source.tested for source in opened if isinstance(source, Given)} - {""}
+        tables, parsed = {}, {}
+        for index, entry in enumerate(opened):
+            if isinstance(entry, Grid):
+                tables[index] = self._source_table(entry, self._problems)
+            elif isinstance(entry, Given):
+                parsed[index] = parse_given(
+                    _with_system_in_ids(entry) if len(systems) > 1 else entry, self._may_be_truth
+                )
+            else:
+                parsed[index] = entry
+        self._check_columns(list(tables.values()))
+        parsed |= read_tables(tables, list(parsed.values()), alone=len(opened) == 1)
+        found = [parsed[index] for index in sorted(parsed)]
+        return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
+
+    def _source_table(self, grid: Grid, problems: Problems) -> SourceTable:
+        return SourceTable(
+            without_footer(grid, problems), self._options, problems, self._extra_judges, self._to_be_judged
+        )
+
+    def _open(self, source: Path | Grid) -> Sequence[Grid | Given]:
+        """A source's grids, or its votes and items if it is another tool's export."""
+        if isinstance(source, Grid):
+            return [self._as_export(source)]
+        with open_table(source, self._problems) as file:
+            if isinstance(file, Workbook):
+                return [self._as_export(grid) for grid in self._sheets(file)]
+            found = read_export(file, self._problems) or self._as_export(
+                file.grid(self._problems, self._known)
+            )
+        # A grid names its encoding in its `form`.
+        if isinstance(found, Given) and file.encoding:
+            found = replace(
+                found, remarks=[*found.remarks, Remark(f"The export is read as {file.encoding} text.")]
+            )
+        return [found]
+
+    def _as_export(self, grid: Grid) -> Grid | Given:
+        """The grid read by an importer that recognises it, unless the options say how to read it."""
+        if self._options.layout or self._options.columns.model_fields_set:
+            return grid
+        return read_export(grid, self._problems) or grid
+
+    def _sheets(self, workbook: Workbook) -> list[Grid]:
+        sheets = workbook.sheets(self._options.sheet)
+        if len(sheets) > 1 and not self._options.sheet:
+            sheets = [self._sheet_of_votes(sheets)]
+        return [
+            sheet.grid(sheet.name if len(sheets) > 1 else workbook.path.stem, self._problems, self._known)
+            for sheet in sheets
+        ]
+
+    def _may_be_truth(self, name: str) -> bool:
+        return names_truth(name) if self._options.truth is None else fold(name) == fold(self._options.truth)
+
+    @property
+    def _known(self) -> list[str]:
+        """The headers that the options name, which help to find a table's header row."""
+        columns = [
+            name
+            for _, configured in self._options.columns
+            for name in ([configured] if isinstance(configured, str) else configured or ())
+        ]
+        return [*columns, *self._options.judges]
+
+    def _sheet_of_votes(self, sheets: list[Sheet]) -> Sheet:
+        """The one sheet that seems to hold votes.
+
+        If there is not exactly one, the error asks for `--sheet`.
+        """
+        likely = [sheet for sheet in sheets if self._may_hold_votes(sheet)]
+        if len(likely) != 1:
+            names = listed((quoted(sheet.name) for sheet in likely or sheets), most=8)
+            message = f"the workbook has the sheets {names}"
+            hint = "choose one with --sheet, or give --sheet for each of several to join them"
+            raise ContentError.at(sheets[0].start, message, hint)
+        others = listed((quoted(sheet.name) for sheet in sheets if sheet is not likely[0]), most=8)
+        said = f"Only the sheet {quoted(likely[0].name)} is read, and not {others}; --sheet chooses."
+        self._remarks.append(Remark("One sheet of the workbook is read.", said))
+        return likely[0]
+
+    def _may_hold_votes(self, sheet: Sheet) -> bool:
+        try:
+            table = self._source_table(sheet.preview(self._known), Problems())
+            if not len(table.grid) or len(table.grid.columns) < 2:
+                return False
+            if table.candidates("item"):
+                return True
+            found = READERS[guess_layout(table)](table, OtherSources())
+        except ContentError:
+            return False
+        return len(found.votes["judge"].tally()) > 1
+
+    def _check_columns(self, tables: list[SourceTable]) -> None:
+        """Refuse a column that the options name and that no table has."""
+        headers = [header for table in tables for header in table.grid.columns if not is_unnamed(header)]
+        missed = Problems()
+        for role, configured in self._options.columns:
+            if configured and tables and not any(role in table.configured for table in tables):
+                names = [configured] if isinstance(configured, str) else configured
+                name = next((name for name in names if not tables[0].grid.find(name)), names[0])
+                message = f"there is no column {quoted(name)}, which {column_flag(role)} names"
+                missed.error(tables[0].grid.start, message, suggest(name, dict.fromkeys(headers)))
+        if missed.errors:
+            raise ContentError(*self._problems, *missed)
+
+
+def _with_system_in_ids(export: Given) -> Given:
+    """The export with the tested system's name added to each item id, to keep systems' items apart."""
+    if not export.tested:
+        return export
+    return replace(
+        export,
+        votes=[replace(vote, item=f"{vote.item} / {export.tested}") for vote in export.votes],
+        items=[replace(item, id=f"{item.id} / {export.tested}") for item in export.items],
+    )

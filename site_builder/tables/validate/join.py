@@ -1,0 +1,206 @@
+"""Joins the parsed sources, runs each check on them, and encodes the result as a `VoteTable`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.core.phrasing import counted, listed
+from site_builder.core.problems import Location, Problems, quoted
+from site_builder.tables import limits
+from site_builder.tables.column import Column, Mask, Scalar
+from site_builder.tables.model import FAILED, Codes, Remark, Scale, Truth, VoteTable
+from site_builder.tables.options import TableOptions
+from site_builder.tables.raw import ParsedSource, RawVotes
+from site_builder.tables.spelling import fold, label_key, natural_order
+from site_builder.tables.validate.items import check_item_overlap, slices_of, texts_of
+from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
+from site_builder.tables.validate.truth import assign_truth_criterion, find_truth, one_truth_each
+from site_builder.tables.validate.votes import (
+    FIRST_RUN,
+    Locate,
+    choose_judges,
+    commonest_spellings,
+    deduplicate,
+    panel_remarks,
+    unify_names,
+    warn_of_disjoint_labels,
+)
+
+
+@dataclass
+class Validator:
+    """Builds the vote table of `sources`. `at` gives the location of an option, for errors about it."""
+
+    sources: list[ParsedSource]
+    options: TableOptions
+    problems: Problems
+    at: Locate | None
+    remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def start(self) -> Location | None:
+        return next((source.start for source in self.sources if source.start), None)
+
+    def _locate(self, *option: str | int) -> Location | None:
+        return self.at(*option) if self.at and option else self.start
+
+    def table(self, keep: Collection[str], awaited: Collection[str]) -> VoteTable:
+        options, sources = self.options, self.sources
+        check_item_overlap(sources, self.problems)
+        raw = RawVotes.joined([source.votes for source in sources])
+        raw = unify_names(raw, [*keep, *awaited, *options.humans, *options.judges])
+        truth, no_truth = find_truth(raw, options, self.problems, self._locate("truth"))
+        is_vote = ~truth & ~no_truth & ~raw.has_origin("candidate", "truth")
+        if np.count_nonzero(is_vote) > limits.MAX_VOTES:
+            raise limits.too_many_votes(self.start)
+        present, truth_names = (raw["judge"].take(rows).in_use() for rows in (is_vote, truth))
+        judges = choose_judges(
+            present, truth_names, options, self.problems, keep=keep, awaited=awaited, at=self._locate
+        )
+        listings = [source.items for source in sources]
+        items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
+        attributes = slices_of(sources, items, self.problems), texts_of(sources, raw.take(no_truth), items)
+        kept = truth | (is_vote & raw["judge"].test(set(judges).__contains__))
+        spellings = commonest_spellings(raw["label"].take(kept), label_key)
+        votes, truths = self._validated(raw.take(kept), truth[kept])
+        criteria = tuple(votes["criterion"].in_use() or truths["criterion"].in_use() or [""])
+        truths = truths.take(truths["criterion"].test(criteria.__contains__))
+        scales = tuple(self._scale(name, votes, truths, spellings) for name in criteria)
+        voted = votes["item"].distinct()
+        remarks = [
+            *chain.from_iterable(source.remarks for source in sources),
+            *panel_remarks(judges, present, len(votes), voted),
+            _truth_remark(truths, raw["judge"].take(no_truth).in_use()),
+            *_scale_remarks(criteria, scales),
+            *self.remarks,
+        ]
+        return _Encoder(items, criteria, scales, votes, truths).table(judges, attributes, remarks, sources)
+
+    def _validated(self, raw: RawVotes, truth: Mask) -> tuple[RawVotes, RawVotes]:
+        """The votes and the truths, without duplicates, and with each label replaced by its `label_key`."""
+        if len(raw["criterion"].tally()) > limits.MAX_CRITERIA:
+            hint = "check that the criterion column holds a few names, or rename it"
+            raise limits.past_limit(self.start, "the table", f"{limits.MAX_CRITERIA} criteria", hint)
+        raw = assign_truth_criterion(raw, truth)
+        keys, kept = LabelValidator(raw, truth, self.options, self.problems, self.remarks).validate()
+        raw = raw.with_columns(label=keys, failure_mode=raw["failure_mode"].blanked(~keys.test(bool)))
+        raw, truth = raw.take(kept), truth[kept]
+        unused = list(dict.fromkeys(chain.from_iterable(source.unused for source in self.sources)))
+        first = deduplicate(raw, self.problems, unused)
+        votes = raw.take(first & ~truth)
+        if not self.options.labels:
+            warn_of_disjoint_labels(votes, self.problems)
+        return votes, one_truth_each(raw.take(first & truth), self.problems)
+
+    def _scale(self, criterion: str, votes: RawVotes, truths: RawVotes, spellings: dict[str, str]) -> Scale:
+        used = (raw["label"].take(raw["criterion"].test(criterion.__eq__)).tally() for raw in (votes, truths))
+        return scale_of(set(chain.from_iterable(used)), spellings, self.options, self.start)
+
+
+def _truth_remark(truths: RawVotes, rejected: Sequence[str]) -> Remark:
+    if not len(truths):
+        why = f": {listed(map(quoted, rejected))} does not share the judges' labels" if rejected else ""
+        return Remark(f"There is no truth{why}.")
+    items, names = counted(truths["item"].distinct(), "item"), listed(map(quoted, truths["judge"].in_use()))
+    return Remark(f"The truth is known for {items}.", f"The truth is {names}, known for {items}.")
+
+
+def _scale_remarks(criteria: Sequence[str], scales: Sequence[Scale]) -> list[Remark]:
+    if criteria == ("",):
+        return [Remark(scales[0].says)]
+    alike: dict[str, list[str]] = {}
+    for name, scale in zip(criteria, scales, strict=True):
+        alike.setdefault(scale.says, []).append(quoted(name) if name else "votes with no criterion")
+    return [
+        Remark(f"For {listed(names, most=8)}, {says[0].lower()}{says[1:]}") for says, names in alike.items()
+    ]
+
+
+@dataclass
+class _Encoder:
+    """Converts validated text columns to the integer arrays of a `VoteTable`."""
+
+    items: tuple[str, ...]
+    criteria: tuple[str, ...]
+    scales: tuple[Scale, ...]
+    votes: RawVotes
+    truths: RawVotes
+
+    def table(
+        self,
+        judges: Sequence[str],
+        attributes: tuple[Column, Mapping[str, Column]],
+        remarks: Sequence[Remark],
+        sources: Sequence[ParsedSource],
+    ) -> VoteTable:
+        votes, truths = self.votes, self.truths
+        runs, orders = (tuple(sorted(votes[role].in_use(), key=natural_order)) for role in ("run", "order"))
+        used = {*votes["failure_mode"].tally(), *truths["failure_mode"].tally()}
+        modes = ("", *sorted(used, key=lambda mode: (natural_order(mode), mode)))
+        kinds = {fold(name): kind for source in sources for name, kind in source.kinds.items()}
+        truth = Truth(
+            name=next(iter(truths["judge"].in_use()), ""),
+            item=_encode(truths["item"], self.items),
+            criterion=_encode(truths["criterion"], self.criteria),
+            label=self._labels(truths),
+            mode=_encode(truths["failure_mode"], modes),
+            rationale=truths["rationale"],
+            file=truths["file"],
+            line=_read_only(truths.lines),
+        )
+        return VoteTable(
+            items=self.items,
+            judges=tuple(judges),
+            criteria=self.criteria,
+            runs=runs or (FIRST_RUN,),
+            orders=orders or ("",),
+            modes=modes,
+            scales=self.scales,
+            item=_encode(votes["item"], self.items),
+            judge=_encode(votes["judge"], judges),
+            criterion=_encode(votes["criterion"], self.criteria),
+            run=_encode(votes["run"], runs),
+            order=_encode(votes["order"], orders),
+            label=self._labels(votes),
+            mode=_encode(votes["failure_mode"], modes),
+            cost_usd=_amounts(votes["cost_usd"]),
+            latency_ms=_amounts(votes["latency_ms"]),
+            rationale=votes["rationale"],
+            file=votes["file"],
+            line=_read_only(votes.lines),
+            truth=truth if len(truth) else None,
+            slices=attributes[0],
+            texts=attributes[1],
+            remarks=tuple(remarks),
+            kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
+            repeats_rerun_system=any(source.repeats_rerun_system for source in sources),
+        )
+
+    def _labels(self, raw: RawVotes) -> Codes:
+        codes = np.full(len(raw), FAILED, dtype=np.int32)
+        for name, rows in by_criterion(raw):
+            scale = self.scales[self.criteria.index(name)]
+            codes[rows] = (
+                raw["label"]
+                .take(rows)
+                .coded_as(scale.labels if scale.values else map(label_key, scale.labels))
+            )
+        return _read_only(codes)
+
+
+def _encode(column: Column, names: Sequence[str]) -> Codes:
+    return _read_only(column.coded_as(names))
+
+
+def _amounts(column: Column) -> NDArray[np.float64]:
+    return _read_only(
+        column.spread(np.array([float(value or "nan") for value in column.values], dtype=np.float64))
+    )
+
+
+def _read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    array.flags.writeable = False
+    return array
