@@ -6,6 +6,7 @@ from typing import Any
 
 from site_builder.core.phrasing import listed, number
 from site_builder.site import cells
+from site_builder.site.drills.debrief import debrief_cards
 from site_builder.site.drills.feedback import feedback_path, mistake_names, outcome_cell
 from site_builder.site.drills.worksheet import rule_words, worksheet_paths
 from site_builder.site.page import Page, front_page
@@ -55,7 +56,7 @@ def _key_context(result: DrillResult, evidence: DrillEvidence) -> dict[str, Any]
         "duplicates": _duplicates_table(solution),
         "dimensions": _dimension_tables(solution, evidence.worksheet),
         "unknowns": _unknowns_table(solution),
-        "debrief": [(LESSONS[replay.trap], replay) for replay in evidence.debrief],
+        "debrief": [(LESSONS[card.trap], card) for card in debrief_cards(evidence.debrief, solution)],
         "score_names": evidence.worksheet.score_names,
         "worksheet": page,
         "blank": blank,

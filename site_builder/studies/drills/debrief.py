@@ -1,130 +1,142 @@
-"""Each trap replayed on the drill itself, to show which decision it would have changed."""
+"""The debrief: each trap applied to the drill's own solution, to show which decisions it would change.
 
-import math
-from collections.abc import Collection, Iterator, Mapping
+This module computes the changes. `site.drills.debrief` puts them into words.
+"""
+
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_EVEN, Decimal
+from typing import NamedTuple
 
-from site_builder.core.phrasing import counted, listed
 from site_builder.core.values import round_half_up
-from site_builder.studies.drills.mistakes import Trap
-from site_builder.studies.drills.rules import SCORES, Rules, exact
-from site_builder.studies.drills.solution import Solution, agreeing, tally_in_words, tally_of
+from site_builder.studies.drills.rules import SCORES, BandName, Rules
+from site_builder.studies.drills.solution import Solution, tally_of
 from site_builder.studies.summary import shared_ranks
 
-_MOST_BASELINES = 3
+_MAX_BASELINES = 3
+
+
+class Placing(NamedTuple):
+    """A candidate's blend, with the band and rank that follow from it."""
+
+    blend: Decimal
+    band: BandName
+    rank: int
+
+
+class PlacingChange(NamedTuple):
+    """A candidate's correct placing (`before`) and its placing when the trap is applied (`after`)."""
+
+    candidate: str
+    before: Placing
+    after: Placing
+
+    @property
+    def changes_decision(self) -> bool:
+        """Whether the band or the rank differs, and not just the blend."""
+        return (self.before.band, self.before.rank) != (self.after.band, self.after.rank)
 
 
 @dataclass(frozen=True)
-class Replay:
-    """`decisions` are the bands, ranks and tallies that change. `aside` is what changes short of that."""
+class BaselineReplay:
+    """The candidates that change band, and the new count per band, if a wrong `baseline` is used."""
 
-    trap: Trap
-    supposing: str
-    decisions: tuple[str, ...] = ()
-    aside: str = ""
+    baseline: Decimal
+    used_by_rater: bool
+    changes: tuple[PlacingChange, ...]
+    tally: Mapping[BandName, int]
 
 
-def debrief(solution: Solution, baselines_used: Collection[Decimal]) -> tuple[Replay, ...]:
-    return (
+class CrowdedShortlist(NamedTuple):
+    """A list of the top `length` candidates in which `duplicate` takes the place of `displaced`."""
+
+    length: int
+    duplicate: str
+    displaced: str
+
+
+@dataclass(frozen=True)
+class Debrief:
+    """What each of the four traps would change.
+
+    `baselines` is empty if no rater used a wrong baseline and no whole number from 0 to 100 changes a band.
+    """
+
+    rounding: tuple[PlacingChange, ...]
+    baselines: tuple[BaselineReplay, ...]
+    convergence: CrowdedShortlist | None
+    unknown_default: tuple[PlacingChange, ...]
+
+
+def debrief(solution: Solution, baselines_used: Collection[Decimal]) -> Debrief:
+    """Replay the four traps. `baselines_used` are the baselines written on the raters' sheets."""
+    return Debrief(
         _rounding(solution),
-        *_baselines(solution, baselines_used),
-        _convergence(solution),
+        _baselines(solution, baselines_used),
+        _crowded_shortlist(solution),
         _unknown_default(solution),
     )
 
 
-def _replay(trap: Trap, supposing: str, solution: Solution, blends: Mapping[str, Decimal]) -> Replay:
-    rules = solution.rules
-    ranks = shared_ranks({one.id: one.rank_key(blends[one.id]) for one in solution.candidates})
-    decisions, moved = [], []
-    for one in solution.candidates:
-        blend, band, rank = blends[one.id], rules.band(blends[one.id]), ranks[one.id]
-        before, after = [exact(one.blend)], [exact(blend)]
-        if band != one.band:
-            before, after = [*before, one.band], [*after, band]
-        if rank != one.rank:
-            before, after = [*before, f"rank {one.rank}"], [*after, f"rank {rank}"]
-        if len(before) > 1:
-            decisions.append(f"{one.id} goes from {listed(before)} to {listed(after)}.")
-        elif blend != one.blend:
-            moved.append(f"{one.id} ({before[0]} to {after[0]})")
-    aside = f"The blend moves, but not the band or the rank, for {listed(moved)}." if moved else ""
-    return Replay(trap, supposing, tuple(decisions), aside)
+def _changes(solution: Solution, blends: Mapping[str, Decimal], rules: Rules) -> tuple[PlacingChange, ...]:
+    """Band and rank the candidates by `blends` and `rules`, and return those whose placing changes."""
+    ranks = shared_ranks({c.id: c.rank_key(blends[c.id]) for c in solution.candidates})
+    changes = []
+    for candidate in solution.candidates:
+        blend = blends[candidate.id]
+        before = Placing(candidate.blend, candidate.band, candidate.rank)
+        after = Placing(blend, rules.band(blend), ranks[candidate.id])
+        if after != before:
+            changes.append(PlacingChange(candidate.id, before, after))
+    return tuple(changes)
 
 
-def _rounding(solution: Solution) -> Replay:
-    blends = {one.id: one.raw.to_integral_value(ROUND_HALF_EVEN) for one in solution.candidates}
-    supposing = "Suppose that a half goes to the even number, as with Python's round()."
-    return _replay("rounding", supposing, solution, blends)
+def _rounding(solution: Solution) -> tuple[PlacingChange, ...]:
+    """Round halves to the even number instead of up."""
+    blends = {c.id: c.raw.to_integral_value(ROUND_HALF_EVEN) for c in solution.candidates}
+    return _changes(solution, blends, solution.rules)
 
 
-def _baselines(solution: Solution, used: Collection[Decimal]) -> Iterator[Replay]:
-    """The baselines that raters took instead or, failing those, the nearest that changes a band."""
-    own = solution.rules.baseline
-    if others := sorted(set(used) - {own}, key=lambda other: (abs(other - own), other)):
-        for other in others[:_MOST_BASELINES]:
-            yield _rebased(solution, other, "as on a rater's sheet")
-        return
-    below, above = range(math.ceil(own) - 1, -1, -1), range(math.floor(own) + 1, 101)
-    nearest_first = sorted(map(Decimal, [*below, *above]), key=lambda other: abs(other - own))
-    replays = (_rebased(solution, other, "the nearest that changes a band") for other in nearest_first)
-    harmless = Replay("baseline", "Suppose that another baseline from 0 to 100 is used.")
-    yield next((replay for replay in replays if replay.decisions), harmless)
+def _baselines(solution: Solution, used: Collection[Decimal]) -> tuple[BaselineReplay, ...]:
+    """Replay the nearest wrong baselines that raters used.
+
+    If no rater used one, replay the nearest whole number that changes a band.
+    """
+    correct, blends = solution.rules.baseline, {c.id: c.blend for c in solution.candidates}
+
+    def replay(baseline: Decimal) -> BaselineReplay:
+        rules = replace(solution.rules, baseline=baseline)
+        tally = tally_of(map(rules.band, blends.values()))
+        return BaselineReplay(baseline, baseline in used, _changes(solution, blends, rules), tally)
+
+    def nearest_first(baselines: Collection[Decimal]) -> list[Decimal]:
+        return sorted(set(baselines) - {correct}, key=lambda baseline: (abs(baseline - correct), baseline))
+
+    if wrong := nearest_first(used):
+        return tuple(map(replay, wrong[:_MAX_BASELINES]))
+    replays = map(replay, nearest_first([Decimal(whole) for whole in range(101)]))
+    return next(((found,) for found in replays if found.changes), ())
 
 
-def _rebased(solution: Solution, baseline: Decimal, why: str) -> Replay:
-    rules: Rules = replace(solution.rules, baseline=baseline)
-    bands = {one.id: rules.band(one.blend) for one in solution.candidates}
-    decisions = tuple(
-        f"{one.id} goes from {one.band} to {bands[one.id]}."
-        for one in solution.candidates
-        if bands[one.id] != one.band
-    )
-    supposing = (
-        f"Suppose that the baseline is {exact(baseline)} in place of {exact(solution.rules.baseline)}, {why}."
-    )
-    tally = tally_of(bands.values())
-    aside = f"The tally becomes {tally_in_words(tally)}." if tally != solution.tally else ""
-    return Replay("baseline", supposing, decisions, aside)
-
-
-def _convergence(solution: Solution) -> Replay:
-    supposing = "Suppose that a duplicate is counted as independent evidence."
-    families, everyone = len(solution.originals), len(solution.candidates)
-    if families == everyone:
-        return Replay("convergence", supposing, aside="This drill has no duplicate.")
-    decisions = [
-        f"The baseline seems borne out by {agreeing(solution.tally)} of {counted(everyone, 'candidate')}, "
-        f"where the evidence is {agreeing(solution.family_tally)} of "
-        f"{counted(families, 'family', 'families')}."
-    ]
-    if shortlist := _crowded_shortlist(solution):
-        decisions.append(shortlist)
-    return Replay("convergence", supposing, tuple(decisions))
-
-
-def _crowded_shortlist(solution: Solution) -> str | None:
-    """The shortest list of the best in which a family's second member takes another family's place."""
+def _crowded_shortlist(solution: Solution) -> CrowdedShortlist | None:
+    """Find the shortest top-n list in which a family's second member keeps another family out."""
     ranked, seen = solution.ranked, set()
-    for place, one in enumerate(ranked):
-        if one.family in seen:
-            behind = next((other for other in ranked[place:] if other.family not in seen), None)
-            if behind is None or behind.rank == one.rank:
+    for index, candidate in enumerate(ranked):
+        if candidate.family in seen:
+            displaced = next((other for other in ranked[index:] if other.family not in seen), None)
+            if displaced is None or displaced.rank == candidate.rank:
                 return None
-            return f"A shortlist of {place + 1} holds one family twice, and {one.id} keeps out {behind.id}."
-        seen.add(one.family)
+            return CrowdedShortlist(index + 1, candidate.id, displaced.id)
+        seen.add(candidate.family)
     return None
 
 
-def _unknown_default(solution: Solution) -> Replay:
-    supposing = (
-        "Suppose that each unknown is taken as 0, and averaged in as one more score beside A, P and E."
-    )
+def _unknown_default(solution: Solution) -> tuple[PlacingChange, ...]:
+    """Average each unknown field into the blend as one more score of 0."""
     if not solution.unknowns:
-        return Replay("unknown_default", supposing, aside="This drill has no unknown.")
+        return ()
     blends = {
-        one.id: round_half_up(one.raw * len(SCORES) / (len(SCORES) + len(solution.unknowns_of(one))))
-        for one in solution.candidates
+        c.id: round_half_up(c.raw * len(SCORES) / (len(SCORES) + len(solution.unknowns_of(c))))
+        for c in solution.candidates
     }
-    return _replay("unknown_default", supposing, solution, blends)
+    return _changes(solution, blends, solution.rules)

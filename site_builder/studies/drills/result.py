@@ -9,7 +9,7 @@ from typing import Any
 
 from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.values import Spend
-from site_builder.studies.drills.debrief import Replay, debrief
+from site_builder.studies.drills.debrief import Debrief, debrief
 from site_builder.studies.drills.grading import (
     Grade,
     RaterAgreement,
@@ -34,7 +34,7 @@ class DrillEvidence:
 
     solution: Solution
     worksheet: Worksheet
-    debrief: tuple[Replay, ...]
+    debrief: Debrief
 
 
 @dataclass(frozen=True)
