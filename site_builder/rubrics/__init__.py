@@ -1,12 +1,13 @@
-"""Rubrics: a standard's scoring rules as data, and the audit of one JSON object by them.
+"""Rubrics: a standard's scoring rules as data. Scoring one JSON object by a rubric is called an audit.
 
-An audit makes one pass: inputs, named values and keywords, parts, the rounded score, caps, tier, outputs.
+An audit runs in this order: inputs, named values and keywords, weighted parts, the rounded score, caps, the
+tier, outputs.
 """
 
 from site_builder.rubrics.auditing import Audit, RuleCache, Subject, Unscorable, audit
 from site_builder.rubrics.compiler import EXPLANATION
 from site_builder.rubrics.explain import conclusion, explanation, working
-from site_builder.rubrics.extends import changes
+from site_builder.rubrics.extends import changed_rules
 from site_builder.rubrics.inputs import Input, near_misses
 from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
 from site_builder.rubrics.model import (
@@ -21,7 +22,7 @@ from site_builder.rubrics.model import (
     Step,
     Value,
 )
-from site_builder.rubrics.prompt import description
+from site_builder.rubrics.prompt import prompt_text
 
 __all__ = [
     "EXPLANATION",
@@ -41,13 +42,13 @@ __all__ = [
     "Unscorable",
     "Value",
     "audit",
-    "changes",
+    "changed_rules",
     "conclusion",
-    "description",
     "explanation",
     "load_rubric",
     "load_rubrics",
     "near_misses",
+    "prompt_text",
     "rubric_ids",
     "working",
 ]

@@ -1,4 +1,4 @@
-"""What is audited: a JSON object whose fields fit a rubric's inputs."""
+"""Score one JSON object by a rubric, keeping the intermediate values for explanations."""
 
 from __future__ import annotations
 
@@ -27,16 +27,17 @@ from site_builder.rubrics.model import (
 # One of `Rule.evaluate`, `Rule.holds` and `Rule.number`.
 Evaluator = Callable[[Rule, Any], Any]
 
-_LONGEST_KEY = 2_000
+_MAX_KEY_LENGTH = 2_000
 
 _ZERO, _ONE = Decimal(0), Decimal(1)
 _ARITHMETIC = decimal.Context(prec=60)
-# Thirds that add up to an exact half fall short of it in their last digit, and would round down.
-_SETTLED_PLACES = 20
+# Sums are first rounded to this many places. Otherwise thirds that add up to exactly a half would give
+# 0.4999... and round down.
+_GUARD_PLACES = 20
 
 
 class Unscorable(Exception):
-    """The rubric cannot score this object. The fault lies with the object, not with the rubric."""
+    """The input cannot be scored because it is invalid or incomplete. The rubric itself is not at fault."""
 
     def __init__(self, *complaints: InputProblem) -> None:
         super().__init__("; ".join(message for _, message, _ in complaints))
@@ -44,40 +45,46 @@ class Unscorable(Exception):
 
 
 class RuleCache:
-    """What rules have given. A suite's cases, rubrics and planted faults ask mostly the same things."""
+    """Caches rule results by the rule's text and the values that it reads.
+
+    A suite evaluates the same rules on the same values many times, across its cases, rubrics and faults.
+    """
 
     def __init__(self) -> None:
-        self._given: dict[tuple[str, Evaluator, tuple[str, ...], str], Any] = {}
+        self._results: dict[tuple[str, Evaluator, tuple[str, ...], str], Any] = {}
 
-    def value(self, reading: Evaluator, rule: Rule, names: Mapping[str, Any]) -> Any:
-        # Unlike equality, repr tells true from 1.
+    def value(self, evaluator: Evaluator, rule: Rule, names: Mapping[str, Any]) -> Any:
+        # The key uses repr because True == 1 in Python, and rules must tell them apart.
         read = repr([names[name] for name in rule.names])
-        if len(read) > _LONGEST_KEY:
-            return reading(rule, names)
-        key = rule.text, reading, tuple(rule.names), read
-        if key not in self._given:
-            self._given[key] = reading(rule, names)
-        return self._given[key]
+        if len(read) > _MAX_KEY_LENGTH:
+            return evaluator(rule, names)
+        key = rule.text, evaluator, tuple(rule.names), read
+        if key not in self._results:
+            self._results[key] = evaluator(rule, names)
+        return self._results[key]
 
 
 class Subject:
-    """`absent` are the inputs that the object left out. Subjects may share a `memo`."""
+    """A JSON object validated against a rubric's inputs, ready to audit. Raises `Unscorable` if invalid.
 
-    def __init__(self, rubric: Rubric, given: Any, memo: RuleCache | None = None) -> None:
-        if not isinstance(given, dict):
+    `absent` names the inputs that the object omitted. Several subjects may share one `cache`.
+    """
+
+    def __init__(self, rubric: Rubric, data: Any, cache: RuleCache | None = None) -> None:
+        if not isinstance(data, dict):
             raise Unscorable(((), "the input is not an object", "give keys with values"))
         complaints: list[InputProblem] = []
-        self.inputs = read_fields(rubric.inputs, given, (), complaints)
+        self.inputs = read_fields(rubric.inputs, data, (), complaints)
         if complaints:
             raise Unscorable(*complaints)
         self.absent = tuple(
-            name for name, spec in rubric.inputs.items() if given.get(spec.key or name) is None
+            name for name, spec in rubric.inputs.items() if data.get(spec.key or name) is None
         )
-        self.memo = memo or RuleCache()
+        self.cache = cache or RuleCache()
 
 
 class KeywordMatch(NamedTuple):
-    """The keyword that set a value."""
+    """The keyword that determined a `Keywords` value."""
 
     word: str
     tier: str
@@ -86,7 +93,7 @@ class KeywordMatch(NamedTuple):
 
 
 class PartScore(NamedTuple):
-    """A part's working: the value of its rule, the boosts that held, and what they came to."""
+    """How one part was scored: its rule's value (`start`), the boosts that applied, and the result."""
 
     part: Part
     start: Decimal
@@ -97,7 +104,12 @@ class PartScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Audit:
-    """`caps` are all that applied, binding or not. `lifted` are those that an `unless` set aside."""
+    """The result of scoring one subject.
+
+    `total` is the unrounded sum of the parts. `caps` are all caps that applied, even if they did not lower
+    the score, and `lifted` are those cancelled by their `unless`. `names` has the variables that rules can
+    read.
+    """
 
     rubric: Rubric
     subject: Subject
@@ -113,41 +125,43 @@ class Audit:
     names: Mapping[str, Any] = field(repr=False)
 
     def binds(self, cap: Cap) -> bool:
+        """Whether this cap is what lowered the score."""
         return self.score == cap.at < self.uncapped_score
 
     def output_by(self, variant: Rubric, entry: object) -> dict[str, Any]:
-        """What `variant` gives, which differs from this rubric only in `entry` (None: a cap is gone).
+        """Return the output that `variant` gives for the same subject, recomputing only what can differ.
 
-        Only what the entry can reach is worked out again. This raises as `audit` does.
+        `variant` must differ from this audit's rubric only in the rule `entry`, which is None if a cap was
+        removed. Raises the same errors as `audit`.
         """
-        auditing = _AuditState(self.subject, dict(self.names))
+        state = _AuditState(self.subject, dict(self.names))
         match entry:
             case Value() | Keywords():
-                same = repr(auditing.value(entry)) == repr(self.names[entry.name])
+                same = repr(state.value(entry)) == repr(self.names[entry.name])
                 return self.output if same else audit(variant, self.subject).output
             case Part():
                 with decimal.localcontext(_ARITHMETIC):
-                    return self._output_with_part(variant, auditing.earned(entry), auditing)
+                    return self._output_with_part(variant, state.part_score(entry), state)
             case Output():
-                value = auditing.output(entry)
+                value = state.output(entry)
                 same = repr(value) == repr(self.output[entry.name])
                 return self.output if same else {**self.output, entry.name: value}
         applied = {cap.name for cap in self.caps}
         caps = tuple(
             cap
             for cap in variant.caps
-            if (auditing.standing(cap) == "applies" if cap is entry else cap.name in applied)
+            if (state.cap_status(cap) == "applies" if cap is entry else cap.name in applied)
         )
         if variant.tiers is self.rubric.tiers and _limits(caps) == _limits(self.caps):
             return self.output
-        auditing.settle(variant, caps)
-        return auditing.outputs(variant)
+        state.apply_caps(variant, caps)
+        return state.outputs(variant)
 
-    def _output_with_part(self, variant: Rubric, new: PartScore, auditing: _AuditState) -> dict[str, Any]:
-        old = next(earned for earned in self.parts if earned.part.name == new.part.name)
+    def _output_with_part(self, variant: Rubric, new: PartScore, state: _AuditState) -> dict[str, Any]:
+        old = next(part_score for part_score in self.parts if part_score.part.name == new.part.name)
         if (new.share, new.points) == (old.share, old.points):
             return self.output
-        return auditing.scored(variant, tuple(new if e is old else e for e in self.parts)).output
+        return state.scored(variant, tuple(new if e is old else e for e in self.parts)).output
 
 
 def _limits(caps: tuple[Cap, ...]) -> list[tuple[str, Decimal]]:
@@ -155,12 +169,17 @@ def _limits(caps: tuple[Cap, ...]) -> list[tuple[str, Decimal]]:
 
 
 def audit(rubric: Rubric, subject: Subject) -> Audit:
-    """Raises `Unscorable` where the score is undefined, and `ContentError` where a rule is at fault."""
+    """Score `subject` by `rubric`.
+
+    Raises `Unscorable` if the score is undefined for this input, and `ContentError` if a rule is faulty.
+    """
     with decimal.localcontext(_ARITHMETIC):
         return _AuditState(subject, dict(subject.inputs)).audit(rubric)
 
 
 class _AuditState:
+    """The variables of an audit in progress, with a method for each stage."""
+
     def __init__(self, subject: Subject, names: dict[str, Any]) -> None:
         self._subject = subject
         self._names = names
@@ -169,17 +188,19 @@ class _AuditState:
     def audit(self, rubric: Rubric) -> Audit:
         for value in rubric.values:
             self._names[value.name] = self.value(value)
-        return self.scored(rubric, tuple(map(self.earned, rubric.parts)))
+        return self.scored(rubric, tuple(map(self.part_score, rubric.parts)))
 
     def scored(self, rubric: Rubric, parts: tuple[PartScore, ...]) -> Audit:
         names = self._names
-        total = round_half_up(sum((earned.points for earned in parts), _ZERO), _SETTLED_PLACES)
+        total = round_half_up(sum((part_score.points for part_score in parts), _ZERO), _GUARD_PLACES)
         uncapped = round_half_up(total, rubric.decimals)
-        names.update(parts={earned.part.name: earned.share for earned in parts}, uncapped_score=uncapped)
-        standings = [(cap, self.standing(cap)) for cap in rubric.caps]
-        caps = tuple(cap for cap, standing in standings if standing == "applies")
-        lifted = tuple(cap for cap, standing in standings if standing == "lifted")
-        score, tier = self.settle(rubric, caps)
+        names.update(
+            parts={part_score.part.name: part_score.share for part_score in parts}, uncapped_score=uncapped
+        )
+        statuses = [(cap, self.cap_status(cap)) for cap in rubric.caps]
+        caps = tuple(cap for cap, status in statuses if status == "applies")
+        lifted = tuple(cap for cap, status in statuses if status == "lifted")
+        score, tier = self.apply_caps(rubric, caps)
         output = self.outputs(rubric)
         return Audit(
             rubric,
@@ -196,8 +217,8 @@ class _AuditState:
             names,
         )
 
-    def settle(self, rubric: Rubric, caps: tuple[Cap, ...]) -> tuple[Decimal, Tier | None]:
-        """The score under these caps and its tier, which outputs can read from here on."""
+    def apply_caps(self, rubric: Rubric, caps: tuple[Cap, ...]) -> tuple[Decimal, Tier | None]:
+        """Compute the capped score and its tier, and store both as variables for the outputs."""
         score = min([self._names["uncapped_score"], *(cap.at for cap in caps)])
         tier = next((tier for tier in reversed(rubric.tiers) if score >= tier.start), None)
         self._names.update(score=score, caps=[cap.name for cap in caps], tier=tier.value if tier else None)
@@ -208,7 +229,7 @@ class _AuditState:
 
     def value(self, value: Value | Keywords) -> Any:
         if isinstance(value, Value):
-            return self._maybe(value.rule)
+            return self._evaluate_or_none(value.rule)
         text = self._text(value.text)
         if text is None:
             return None
@@ -216,49 +237,53 @@ class _AuditState:
         found = self._found[value.name] = _search(value, text, code or "")
         return found.worth if found else _ZERO
 
-    def earned(self, part: Part) -> PartScore:
-        start = self._surely(part.rule, Rule.number) if part.rule else _ZERO
-        if part.rule and not 0 <= start <= 1 and not 0 <= round_half_up(start, _SETTLED_PLACES) <= 1:
+    def part_score(self, part: Part) -> PartScore:
+        start = self._evaluate_or_raise(part.rule, Rule.number) if part.rule else _ZERO
+        if part.rule and not 0 <= start <= 1 and not 0 <= round_half_up(start, _GUARD_PLACES) <= 1:
             message = f"the part {quoted(part.name)} comes to {start:.6g}, but a share is from 0 to 1"
             raise ContentError.at(part.rule.location, message, "divide by its most, or use clamp(x, 0, 1)")
-        boosts = tuple(boost for boost in part.boosts if self._surely(boost.when))
+        boosts = tuple(boost for boost in part.boosts if self._evaluate_or_raise(boost.when))
         share = max(_ZERO, min(sum((boost.add for boost in boosts), start), _ONE))
         return PartScore(part, start, boosts, share, share * part.weight)
 
-    def standing(self, cap: Cap) -> Literal["applies", "lifted"] | None:
-        """A cap that is surely lifted may have an unknown condition. Any other doubt leaves no score."""
-        holds = self._maybe(cap.when, Rule.holds)
+    def cap_status(self, cap: Cap) -> Literal["applies", "lifted"] | None:
+        """Return whether the cap applies or is lifted, or None if its condition is false.
+
+        An undefined `when` or `unless` raises `Unscorable`, except where the other one alone rules the cap
+        out.
+        """
+        holds = self._evaluate_or_none(cap.when, Rule.holds)
         if holds is False:
             return None
-        if cap.unless and self._surely(cap.unless):
+        if cap.unless and self._evaluate_or_raise(cap.unless):
             return "lifted" if holds else None
-        return "applies" if holds or self._surely(cap.when) else None
+        return "applies" if holds or self._evaluate_or_raise(cap.when) else None
 
     def output(self, output: Output) -> Any:
         if output.rule:
-            return self._maybe(output.rule)
+            return self._evaluate_or_none(output.rule)
         for step in output.steps[:-1]:
             assert step.when is not None
-            holds = self._maybe(step.when, Rule.holds)
+            holds = self._evaluate_or_none(step.when, Rule.holds)
             if holds is not False:
                 return step.value if holds else None
         return output.steps[-1].value
 
-    def _maybe(self, rule: Rule, reading: Evaluator = Rule.evaluate) -> Any:
+    def _evaluate_or_none(self, rule: Rule, evaluator: Evaluator = Rule.evaluate) -> Any:
         try:
-            return self._subject.memo.value(reading, rule, self._names)
+            return self._subject.cache.value(evaluator, rule, self._names)
         except Undefined:
             return None
 
-    def _surely(self, rule: Rule, reading: Evaluator = Rule.holds) -> Any:
+    def _evaluate_or_raise(self, rule: Rule, evaluator: Evaluator = Rule.holds) -> Any:
         try:
-            return self._subject.memo.value(reading, rule, self._names)
+            return self._subject.cache.value(evaluator, rule, self._names)
         except Undefined as error:
             message = f"there is no score, since the rule {quoted(rule.text)} has no value: {error}"
             raise Unscorable(((), message, "complete the input, or guard the rule with known()")) from None
 
     def _text(self, rule: Rule) -> str | None:
-        text = self._maybe(rule)
+        text = self._evaluate_or_none(rule)
         if not isinstance(text, str | None):
             raise ContentError.at(
                 rule.location, f"the rule {quoted(rule.text)} gives no text", "mend the rule"
@@ -267,7 +292,7 @@ class _AuditState:
 
 
 def _search(keywords: Keywords, text: str, code: str) -> KeywordMatch | None:
-    """The first keyword of the best tier. Where no lexicon is meant for the code, all of them count."""
+    """Find the first keyword of the highest tier in `text`. If no lexicon lists `code`, search them all."""
     text, code, lexicons = normalize_for_search(text), code.strip().upper(), keywords.lexicons
     if any(code in lexicon.codes for lexicon in lexicons):
         lexicons = tuple(lexicon for lexicon in lexicons if code in lexicon.codes or not lexicon.codes)

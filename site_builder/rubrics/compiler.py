@@ -1,4 +1,4 @@
-"""From a rubric file to a rubric: every rule parsed, and every name checked."""
+"""Compile a rubric file into a `Rubric`, parsing every rule and checking every name that it uses."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ from site_builder.rubrics.references import misspellings
 
 EXPLANATION = "explanation"
 
-_TAKEN = (*AFTER_PARTS, *AFTER_CAPS, "true", "false", "null")
+_RESERVED = (*AFTER_PARTS, *AFTER_CAPS, "true", "false", "null")
 _PROSE = ("says", "reading", "description", "credit", "extends")
 _CODES = "for"
 
@@ -68,7 +68,7 @@ class _Compiler:
             description=self.file.description,
             credit=self.file.credit,
             inputs=self.file.inputs,
-            values=self._in_order([*values, *keywords]),
+            values=self._dependency_order([*values, *keywords]),
             parts=tuple(self._part(name, entry) for name, entry in self.file.parts.items()),
             decimals=self.file.decimals,
             caps=tuple(self._cap(name, entry) for name, entry in self.file.caps.items()),
@@ -86,30 +86,33 @@ class _Compiler:
         for section in ("inputs", "values", "keywords"):
             hint = "rename it" + (", and give the field's own name as 'key'" if section == "inputs" else "")
             for name in getattr(self.file, section):
-                if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN:
+                if not name.isidentifier() or keyword.iskeyword(name) or name in _RESERVED:
                     self._error((section, name), f"a rule cannot use {quoted(name)} as a name of yours", hint)
                 elif seen.setdefault(name, section) != section:
                     self._error((section, name), f"{quoted(name)} is already one of the {seen[name]}", hint)
 
     def _rule(self, text: str, path: KeyPath, later_names: Collection[str] = ()) -> Rule:
+        """Parse a rule. `later_names` are the variables, such as `score`, that only later stages may use."""
         location = self._document.at(*path)
         with self.problems.collect():
             rule = parse_rule(text, location, self._names.union(later_names) if later_names else self._names)
             self.rules.append(rule)
             return rule
-        return parse_rule("null", location, ())  # Stands in, so that the other rules are checked too.
+        return parse_rule("null", location, ())  # A placeholder, so that checking can continue.
 
-    def _optional(self, text: str | None, path: KeyPath, later_names: Collection[str] = ()) -> Rule | None:
+    def _optional_rule(
+        self, text: str | None, path: KeyPath, later_names: Collection[str] = ()
+    ) -> Rule | None:
         return None if text is None else self._rule(text, path, later_names)
 
     def _value(self, name: str, entry: schema.ValueSpec) -> Value:
-        return Value(self._rule(entry.rule, ("values", name, "rule")), **_heading(name, entry))
+        return Value(self._rule(entry.rule, ("values", name, "rule")), **_common_fields(name, entry))
 
     def _keywords(self, name: str, entry: schema.KeywordsSpec) -> Keywords:
         path = ("keywords", name)
         lexicons = tuple(self._lexicon(entry, (*path, "lexicons", key), key) for key in entry.lexicons)
-        text, by = self._rule(entry.text, (*path, "in")), self._optional(entry.by, (*path, "by"))
-        return Keywords(text, by, entry.tiers, lexicons, **_heading(name, entry))
+        text, by = self._rule(entry.text, (*path, "in")), self._optional_rule(entry.by, (*path, "by"))
+        return Keywords(text, by, entry.tiers, lexicons, **_common_fields(name, entry))
 
     def _lexicon(self, entry: schema.KeywordsSpec, path: KeyPath, name: str) -> Lexicon:
         lists = dict(entry.lexicons[name])
@@ -127,49 +130,57 @@ class _Compiler:
             name, codes, {tier: tuple(map(normalize_for_search, words)) for tier, words in lists.items()}
         )
 
-    def _in_order(self, values: Iterable[Value | Keywords]) -> tuple[Value | Keywords, ...]:
+    def _dependency_order(self, values: Iterable[Value | Keywords]) -> tuple[Value | Keywords, ...]:
+        """Sort the values so that each follows those it uses, keeping the file's order if it is valid."""
         by_name = {value.name: value for value in values}
-        places = {name: place for place, name in enumerate(by_name)}
+        indexes = {name: index for index, name in enumerate(by_name)}
         reads = {
             name: sorted(
-                {read for rule in value.rules for read in rule.names if read in places},
-                key=places.__getitem__,
+                {read for rule in value.rules for read in rule.names if read in indexes},
+                key=indexes.__getitem__,
             )
             for name, value in by_name.items()
         }
-        if all(places[read] < places[name] for name in reads for read in reads[name]):
+        if all(indexes[read] < indexes[name] for name in reads for read in reads[name]):
             return tuple(by_name.values())
         try:
             return tuple(by_name[name] for name in graphlib.TopologicalSorter(reads).static_order())
         except graphlib.CycleError as error:
-            circle = error.args[1][::-1]
-            message = f"a value depends on itself ({' needs '.join(circle)})"
-            self.problems.error(by_name[circle[0]].rules[0].location, message, "break the circle")
+            cycle = error.args[1][::-1]
+            message = f"a value depends on itself ({' needs '.join(cycle)})"
+            self.problems.error(by_name[cycle[0]].rules[0].location, message, "break the circle")
             return ()
 
     def _part(self, name: str, entry: schema.PartSpec) -> Part:
         path = ("parts", name)
         boosts = tuple(
-            Boost(boost.add, self._rule(boost.when, (*path, "boosts", key, "when")), **_heading(key, boost))
+            Boost(
+                boost.add,
+                self._rule(boost.when, (*path, "boosts", key, "when")),
+                **_common_fields(key, boost),
+            )
             for key, boost in entry.boosts.items()
         )
         return Part(
-            entry.weight, self._optional(entry.rule, (*path, "rule")), boosts, **_heading(name, entry)
+            entry.weight,
+            self._optional_rule(entry.rule, (*path, "rule")),
+            boosts,
+            **_common_fields(name, entry),
         )
 
     def _cap(self, name: str, entry: schema.CapSpec) -> Cap:
         when = self._rule(entry.when, ("caps", name, "when"), AFTER_PARTS)
-        unless = self._optional(entry.unless, ("caps", name, "unless"), AFTER_PARTS)
-        return Cap(entry.at, when, unless, **_heading(name, entry))
+        unless = self._optional_rule(entry.unless, ("caps", name, "unless"), AFTER_PARTS)
+        return Cap(entry.at, when, unless, **_common_fields(name, entry))
 
     def _tiers(self) -> tuple[Tier, ...]:
-        ordered = sorted(enumerate(self.file.tiers), key=lambda placed: placed[1].start)
+        ordered = sorted(enumerate(self.file.tiers), key=lambda indexed: indexed[1].start)
         if ordered and ordered[0][1].start != 0:
             message = f"a score below {ordered[0][1].start} has no tier"
             self._error(("tiers", ordered[0][0]), message, "start the lowest from 0")
-        for (_, lower), (place, upper) in pairwise(ordered):
+        for (_, lower), (index, upper) in pairwise(ordered):
             if lower.start == upper.start:
-                self._error(("tiers", place), f"two tiers start from {upper.start}", "move one")
+                self._error(("tiers", index), f"two tiers start from {upper.start}", "move one")
         return tuple(Tier(entry.value, entry.start, entry.says) for _, entry in ordered)
 
     @property
@@ -184,17 +195,20 @@ class _Compiler:
         if name == EXPLANATION:
             self._error(path, f"'{EXPLANATION}' is where --explain puts its working", "rename the output")
         steps = tuple(
-            Step(step.value, self._optional(step.when, (*path, "first", place, "when"), later))
-            for place, step in enumerate(entry.first)
+            Step(step.value, self._optional_rule(step.when, (*path, "first", index, "when"), later))
+            for index, step in enumerate(entry.first)
         )
-        return Output(self._optional(entry.rule, (*path, "rule"), later), steps, **_heading(name, entry))
+        return Output(
+            self._optional_rule(entry.rule, (*path, "rule"), later), steps, **_common_fields(name, entry)
+        )
 
 
-def _heading(name: str, entry: schema.DocumentedSpec) -> dict[str, str]:
+def _common_fields(name: str, entry: schema.DocumentedSpec) -> dict[str, str]:
     return {"name": name, "says": entry.says, "reading": entry.reading}
 
 
 def _fingerprint(value: Any) -> str:
+    """Hash the rubric file without its descriptive text, so that rewording it leaves records valid."""
     return hashlib.sha256(dump_json(_without_prose(value, top=True), sort_keys=True).encode()).hexdigest()
 
 

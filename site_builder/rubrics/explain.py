@@ -1,4 +1,4 @@
-"""An audit's working, as JSON for scripts and as words for people."""
+"""Explain how an audit reached its score, as JSON and in words."""
 
 from decimal import Decimal
 from typing import Any
@@ -9,8 +9,9 @@ from site_builder.rubrics.auditing import Audit, PartScore
 
 
 def explanation(audit: Audit) -> dict[str, Any]:
+    """The audit's intermediate values as JSON, for `audit --explain`."""
     return {
-        "parts": {earned.part.name: _part(earned) for earned in audit.parts},
+        "parts": {part_score.part.name: _part(part_score) for part_score in audit.parts},
         "keywords": {name: found._asdict() if found else None for name, found in audit.keywords.items()},
         "uncapped_score": audit.uncapped_score,
         "caps": {cap.name: {"at": cap.at, "binds": audit.binds(cap)} for cap in audit.caps},
@@ -19,28 +20,28 @@ def explanation(audit: Audit) -> dict[str, Any]:
     }
 
 
-def _part(earned: PartScore) -> dict[str, Any]:
+def _part(part_score: PartScore) -> dict[str, Any]:
     return {
-        "weight": earned.part.weight,
-        "share": round_half_up(earned.share, 6),
-        "points": round_half_up(earned.points, 6),
-        "boosts": {boost.name: boost.add for boost in earned.boosts},
+        "weight": part_score.part.weight,
+        "share": round_half_up(part_score.share, 6),
+        "points": round_half_up(part_score.points, 6),
+        "boosts": {boost.name: boost.add for boost in part_score.boosts},
     }
 
 
-def working(audit: Audit, earned: PartScore) -> str:
-    """How a part came by its share, such as "0.5 for the strong keyword “x” + 0.3 for invoice"."""
-    terms = [f"{_signed(boost.add)} for {boost.name}" for boost in earned.boosts]
-    if rule := earned.part.rule:
+def working(audit: Audit, part_score: PartScore) -> str:
+    """Explain a part's share, such as "0.5 with the strong keyword “x” + 0.3 for invoice"."""
+    terms = [f"{_signed(boost.add)} for {boost.name}" for boost in part_score.boosts]
+    if rule := part_score.part.rule:
         words = [
             f"the {found.tier} keyword “{found.word}”"
             for name, found in audit.keywords.items()
             if found and name in rule.names
         ]
-        terms.insert(0, number(earned.start) + (f" with {listed(words)}" if words else " by its rule"))
-    added = sum((boost.add for boost in earned.boosts), earned.start)
-    held = f", held at {number(earned.share)}" if earned.boosts and not 0 <= added <= 1 else ""
-    return " ".join(terms).removeprefix("+ ") + held or "no boost holds"
+        terms.insert(0, number(part_score.start) + (f" with {listed(words)}" if words else " by its rule"))
+    added = sum((boost.add for boost in part_score.boosts), part_score.start)
+    clamped = f", held at {number(part_score.share)}" if part_score.boosts and not 0 <= added <= 1 else ""
+    return " ".join(terms).removeprefix("+ ") + clamped or "no boost holds"
 
 
 def _signed(value: Decimal) -> str:
@@ -48,7 +49,7 @@ def _signed(value: Decimal) -> str:
 
 
 def conclusion(audit: Audit) -> list[str]:
-    """From the sum of the parts to the score and its tier, a sentence a step."""
+    """One sentence for each step from the sum of the parts to the final score and tier."""
     half = audit.rubric.step / 2
     edges = [audit.uncapped_score - half, audit.uncapped_score + half]
     total = number(audit.total, audit.rubric.decimals + 2, edges)

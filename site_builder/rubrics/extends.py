@@ -1,4 +1,7 @@
-"""`extends`: one rubric file laid over another, as a JSON merge patch (RFC 7386)."""
+"""Rubric inheritance: merge a file onto the one that it `extends`, and list the rules that differ.
+
+The merge is a JSON merge patch (RFC 7386).
+"""
 
 from __future__ import annotations
 
@@ -12,35 +15,38 @@ from site_builder.core.problems import Location, Problems, quoted, suggest
 from site_builder.rubrics.inputs import Input
 from site_builder.rubrics.model import Rubric
 
-# These tell one rubric from another, so inheriting them would mislabel it.
+# These keys identify one particular rubric, so they are not inherited.
 _OWN_KEYS = ("version", "description")
 
-# Boosts are compared one by one, and not as a part of their part.
-_PASSED_OVER = ("says", "reading", "boosts")
+# Descriptive text is ignored. Boosts are compared separately from the part that contains them.
+_NOT_COMPARED = ("says", "reading", "boosts")
 
 
 @dataclass(frozen=True)
 class MergedDocument(Document):
-    """The files as one document, which places each value in the first of the `layers` that gives it."""
+    """A merged rubric file. `layers` are its source files, the extending file first.
+
+    `at` locates a value in the first layer that defines it, so that errors point to the right file.
+    """
 
     layers: tuple[Document, ...] = ()
 
     def at(self, *path: str | int) -> Location:
-        return max(self.layers, key=lambda layer: _reach(layer.value, path)).at(*path)
+        return max(self.layers, key=lambda layer: _depth_found(layer.value, path)).at(*path)
 
 
-def extend(base: Document, changes: Document) -> MergedDocument:
-    """Mappings merge key by key, null removes, and anything else replaces."""
+def extend(base: Document, patch: Document) -> MergedDocument:
+    """Apply `patch` to `base`: mappings merge key by key, null removes a key, and other values replace."""
     problems = Problems()
     inherited = {key: value for key, value in base.value.items() if key not in _OWN_KEYS}
-    value = _merged(inherited, changes.value, (), changes, problems)
+    value = _merged(inherited, patch.value, (), patch, problems)
     problems.raise_errors()
     earlier = base.layers if isinstance(base, MergedDocument) else (base,)
-    return MergedDocument(value, changes.start, layers=(changes, *earlier))
+    return MergedDocument(value, patch.start, layers=(patch, *earlier))
 
 
-def _reach(value: Any, path: KeyPath) -> int:
-    """How many steps of `path` can be followed in `value`."""
+def _depth_found(value: Any, path: KeyPath) -> int:
+    """The number of leading steps of `path` that exist in `value`."""
     for steps, step in enumerate(path):
         if step not in (
             value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
@@ -50,35 +56,38 @@ def _reach(value: Any, path: KeyPath) -> int:
     return len(path)
 
 
-def _merged(base: Any, change: Any, path: KeyPath, changes: Document, problems: Problems) -> Any:
+def _merged(base: Any, change: Any, path: KeyPath, patch: Document, problems: Problems) -> Any:
     if not isinstance(base, dict) or not isinstance(change, dict):
         return change
     merged = dict(base)
     for key, value in change.items():
         if value is not None:
-            merged[key] = _merged(base.get(key), value, (*path, key), changes, problems)
+            merged[key] = _merged(base.get(key), value, (*path, key), patch, problems)
         elif key in base:
             del merged[key]
         else:
             message = f"the rubric that this one extends has no {quoted(key)} to remove"
-            problems.error(changes.at(*path, key), message, suggest(key, base))
+            problems.error(patch.at(*path, key), message, suggest(key, base))
     return merged
 
 
-def changes(rubric: Rubric) -> dict[str, list[str]]:
-    """The rules that are removed, changed and added, where there are any."""
+def changed_rules(rubric: Rubric) -> dict[str, list[str]]:
+    """List the rules that differ from the base rubric, under "Removed", "Changed" and "Added".
+
+    The compiled rules are compared, so restating a rule or rewording its description is not a change.
+    """
     if rubric.base is None:
         return {}
-    old, new = dict(_rules(rubric.base)), dict(_rules(rubric))
+    old, new = dict(_labelled_rules(rubric.base)), dict(_labelled_rules(rubric))
     found = {
         "Removed": [name for name in old if name not in new],
-        "Changed": [name for name in new if name in old and _essence(old[name]) != _essence(new[name])],
+        "Changed": [name for name in new if name in old and _comparable(old[name]) != _comparable(new[name])],
         "Added": [name for name in new if name not in old],
     }
     return {how: names for how, names in found.items() if names}
 
 
-def _rules(rubric: Rubric) -> Iterator[tuple[str, Any]]:
+def _labelled_rules(rubric: Rubric) -> Iterator[tuple[str, Any]]:
     for part in rubric.parts:
         yield f"the part {part.name}", part
         yield from ((f"the boost {boost.name} of {part.name}", boost) for boost in part.boosts)
@@ -88,19 +97,19 @@ def _rules(rubric: Rubric) -> Iterator[tuple[str, Any]]:
     yield from {"the tiers": rubric.tiers, "the rounding": rubric.decimals}.items()
 
 
-def _essence(value: Any) -> Any:
-    """A rule without its prose, and without its place in a file."""
+def _comparable(value: Any) -> Any:
+    """Reduce a rule to plain data for comparison, dropping descriptive text and file locations."""
     match value:
         case Rule():
             return value.text
         case tuple():
-            return [_essence(entry) for entry in value]
+            return [_comparable(entry) for entry in value]
         case Input():
             value = dict(value)
         case _ if is_dataclass(value):
             value = {field.name: getattr(value, field.name) for field in fields(value)}
         case Mapping():
-            return {key: _essence(entry) for key, entry in value.items()}
+            return {key: _comparable(entry) for key, entry in value.items()}
         case _:
             return value
-    return {key: _essence(entry) for key, entry in value.items() if key not in _PASSED_OVER}
+    return {key: _comparable(entry) for key, entry in value.items() if key not in _NOT_COMPARED}

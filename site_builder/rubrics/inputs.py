@@ -1,4 +1,4 @@
-"""What a rubric reads: the declared inputs, and a JSON object checked against them."""
+"""A rubric's declared inputs, and the validation of a JSON object against them."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from pydantic import model_validator
 from site_builder.core.documents import KeyPath, Model, Number, Text
 from site_builder.core.problems import quoted, suggest
 
-# What is wrong with a value: its place in the object, the fault, and what to do.
+# A validation error: the key path in the object, a message, and a hint.
 InputProblem = tuple[KeyPath, str, str]
 
+# An extra field of an object input that has a `shorthand`: true if the shorthand form was used.
 BARE = "bare"
 
 _TYPES: dict[str, tuple[Any, str]] = {
@@ -26,7 +27,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "list": (list, "a list"),
     "object": (dict, "an object"),
 }
-_SUITS = {
+_TYPES_BY_SETTING = {
     "min": ("number", "integer"),
     "max": ("number", "integer"),
     "choices": ("text",),
@@ -37,7 +38,12 @@ _SUITS = {
 
 
 class Input(Model):
-    """One field of what is audited. Null counts as absent; absent is an error unless provided for."""
+    """The declaration of one input field.
+
+    Null counts as absent, and an absent field is an error unless it is `optional` or has a `default`. `key`
+    is the field's name in the JSON, if different. `shorthand` lets an object be given as the value of that
+    one field.
+    """
 
     type: Literal["text", "number", "integer", "boolean", "list", "object"]
     says: Text = ""
@@ -57,8 +63,8 @@ class Input(Model):
         return {"type": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        for setting, types in _SUITS.items():
+    def _check_settings(self) -> Self:
+        for setting, types in _TYPES_BY_SETTING.items():
             if getattr(self, setting) is not None and self.type not in types:
                 raise ValueError(f"'{setting}' does not suit the type {self.type}; it is for {types[0]}")
         if self.min is not None and self.max is not None and self.min > self.max:
@@ -82,37 +88,41 @@ class Input(Model):
     def _check_default(self) -> None:
         if self.optional:
             raise ValueError("an input with a default is never unknown; keep 'default' or 'optional'")
-        complaints: list[InputProblem] = []
-        self.read(self.default, ("default",), complaints)
-        if complaints:
-            raise ValueError("; ".join(complaints[0][1:]))
+        errors: list[InputProblem] = []
+        self.read(self.default, ("default",), errors)
+        if errors:
+            raise ValueError("; ".join(errors[0][1:]))
 
-    def read(self, value: Any, path: KeyPath, complaints: list[InputProblem]) -> Any:
-        """The value as rules see it: defaults in place, text in composed form, null entries gone."""
+    def read(self, value: Any, path: KeyPath, errors: list[InputProblem]) -> Any:
+        """Validate `value`, appending to `errors`, and return it as rules will see it.
+
+        Defaults are filled in, text is NFC-normalised, and null list items are removed.
+        """
         value = self.default if value is None else value
         if value is None:
             if not self.optional:
-                complaints.append((path, f"{_named(path)} is missing", f"give {_TYPES[self.type][1]}"))
+                errors.append((path, f"{_describe_path(path)} is missing", f"give {_TYPES[self.type][1]}"))
             return None
         if self.shorthand and self.fields and not isinstance(value, dict | list):
             whole = {self.fields[self.shorthand].key or self.shorthand: value}
-            return {**read_fields(self.fields, whole, path, complaints), BARE: True}
+            return {**read_fields(self.fields, whole, path, errors), BARE: True}
         value = unicodedata.normalize("NFC", value) if isinstance(value, str) else value
-        if hint := self._misfit(value):
-            complaints.append((path, f"{_named(path)} is {_shown(value)}", hint))
+        if hint := self._validation_hint(value):
+            errors.append((path, f"{_describe_path(path)} is {_describe_value(value)}", hint))
             return None
-        return self._inside(value, path, complaints)
+        return self._read_children(value, path, errors)
 
-    def _inside(self, value: Any, path: KeyPath, complaints: list[InputProblem]) -> Any:
+    def _read_children(self, value: Any, path: KeyPath, errors: list[InputProblem]) -> Any:
         if self.fields is not None:
-            fields = read_fields(self.fields, value, path, complaints)
+            fields = read_fields(self.fields, value, path, errors)
             return {**fields, BARE: False} if self.shorthand else fields
         if self.type == "list":
-            entries = [(place, entry) for place, entry in enumerate(value) if entry is not None]
-            return [self.of.read(e, (*path, place), complaints) if self.of else e for place, e in entries]
+            entries = [(index, entry) for index, entry in enumerate(value) if entry is not None]
+            return [self.of.read(e, (*path, index), errors) if self.of else e for index, e in entries]
         return value
 
-    def _misfit(self, value: Any) -> str | None:
+    def _validation_hint(self, value: Any) -> str | None:
+        """Say how to correct a value of the wrong type or range, or return None if it is valid."""
         kind, wanted = _TYPES[self.type]
         if not isinstance(value, kind) or isinstance(value, bool) != (self.type == "boolean"):
             return f"give {wanted}"
@@ -146,22 +156,25 @@ class Input(Model):
 
 
 def read_fields(
-    fields: Mapping[str, Input], given: Mapping[str, Any], path: KeyPath, complaints: list[InputProblem]
+    fields: Mapping[str, Input], data: Mapping[str, Any], path: KeyPath, errors: list[InputProblem]
 ) -> dict[str, Any]:
-    """The declared fields of an object. Its other keys are no concern of the rubric."""
+    """Validate and return the declared fields of an object. Undeclared keys are ignored."""
     return {
-        name: field.read(given.get(field.key or name), (*path, field.key or name), complaints)
+        name: field.read(data.get(field.key or name), (*path, field.key or name), errors)
         for name, field in fields.items()
     }
 
 
-def near_misses(fields: Mapping[str, Input], given: Mapping[str, Any]) -> Iterator[InputProblem]:
-    """Keys that are not read, yet look meant for an absent input, as `reviews` for `review_count`."""
+def near_misses(fields: Mapping[str, Input], data: Mapping[str, Any]) -> Iterator[InputProblem]:
+    """Yield a warning for each undeclared key that resembles a missing input.
+
+    For example, `reviews` resembles `review_count`.
+    """
     read = [field.key or name for name, field in fields.items()]
-    absent = {_letters(key): key for key in read if given.get(key) is None}
-    for key in (key for key in given if key not in read):
-        stem = _letters(key).removesuffix("s")
-        alike = difflib.get_close_matches(_letters(key), absent, n=1, cutoff=0.8)
+    absent = {_alphanumeric(key): key for key in read if data.get(key) is None}
+    for key in (key for key in data if key not in read):
+        stem = _alphanumeric(key).removesuffix("s")
+        alike = difflib.get_close_matches(_alphanumeric(key), absent, n=1, cutoff=0.8)
         if alike := alike or [name for name in absent if len(stem) > 3 and stem in name]:
             yield (
                 (key,),
@@ -170,15 +183,15 @@ def near_misses(fields: Mapping[str, Input], given: Mapping[str, Any]) -> Iterat
             )
 
 
-def _letters(key: str) -> str:
+def _alphanumeric(key: str) -> str:
     return "".join(filter(str.isalnum, key.casefold()))
 
 
-def _named(path: KeyPath) -> str:
+def _describe_path(path: KeyPath) -> str:
     return " of ".join(f"entry {step + 1}" if isinstance(step, int) else quoted(step) for step in path[::-1])
 
 
-def _shown(value: Any) -> str:
+def _describe_value(value: Any) -> str:
     if isinstance(value, dict | list):
         return "a list" if isinstance(value, list) else "an object"
     return f"the text {quoted(value)}" if isinstance(value, str) else str(value).lower()

@@ -1,4 +1,4 @@
-"""Rubric files from disk. A rubric's id is its file's stem, and `extends` names another in the folder."""
+"""Load rubric files. A rubric's id is its file's stem, and `extends` names another in the same folder."""
 
 from __future__ import annotations
 
@@ -12,82 +12,95 @@ from site_builder.rubrics.extends import extend
 from site_builder.rubrics.model import Rubric
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_MOST_ANCESTORS = 50
+_MAX_ANCESTORS = 50
 
 
 def rubric_ids(folder: Path) -> list[str]:
-    """The id of every rubric file in a folder, sound or not."""
-    return sorted({path.stem for path in _entries(folder) if path.suffix in _SUFFIXES and path.is_file()})
+    """The id of every rubric file in a folder, whether or not the file is valid."""
+    return sorted(
+        {path.stem for path in _visible_paths(folder) if path.suffix in _SUFFIXES and path.is_file()}
+    )
 
 
 def load_rubrics(folder: Path, problems: Problems) -> dict[str, Rubric]:
-    """The sound rubrics of a folder. A broken one goes to `problems`, and is left out with its heirs."""
+    """Load a folder's rubrics by id.
+
+    An invalid rubric is reported to `problems` and skipped, as is every rubric that extends it.
+    """
     loader, rubrics = _Loader(folder, problems), {}
-    for path in _entries(folder):
+    for path in _visible_paths(folder):
         if path.suffix.lower() in _SUFFIXES and path.suffix not in _SUFFIXES:
             problems.warn(Location.of(path), "this file is not read", "write its ending in lower case")
         elif path.is_dir():
             problems.warn(Location.of(path), "this folder is not read", "a rubric is one file, <id>.yaml")
     for rubric_id in rubric_ids(folder):
         with problems.collect():
-            rubrics[rubric_id] = loader.named(rubric_id, ())[0]
+            rubrics[rubric_id] = loader.by_id(rubric_id, ())[0]
     return rubrics
 
 
 def load_rubric(path: Path, problems: Problems) -> Rubric:
-    """One rubric, with those that it extends. Errors are raised, and warnings go to `problems`."""
+    """Load one rubric and those that it extends. Errors are raised, and warnings go to `problems`."""
     return _Loader(path.parent, problems).load(path, ())[0]
 
 
-def _entries(folder: Path) -> list[Path]:
+def _visible_paths(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
 
 
 class _Loader:
+    """Loads and caches rubrics.
+
+    `descendants` are the ids of the rubrics whose `extends` led to the current one, used to detect cycles.
+    """
+
     def __init__(self, folder: Path, problems: Problems) -> None:
         self._folder = folder
         self._problems = problems
         self._loaded: dict[str, tuple[Rubric, Document]] = {}
 
-    def named(self, rubric_id: str, heirs: tuple[str, ...]) -> tuple[Rubric, Document]:
+    def by_id(self, rubric_id: str, descendants: tuple[str, ...]) -> tuple[Rubric, Document]:
         if rubric_id not in self._loaded:
             path = find_document(self._folder, rubric_id)
             assert path is not None
-            self._loaded[rubric_id] = self.load(path, heirs)
+            self._loaded[rubric_id] = self.load(path, descendants)
         return self._loaded[rubric_id]
 
-    def load(self, path: Path, heirs: tuple[str, ...]) -> tuple[Rubric, Document]:
+    def load(self, path: Path, descendants: tuple[str, ...]) -> tuple[Rubric, Document]:
         document = read_document(path, self._problems)
         if not isinstance(document.value, dict) or "extends" not in document.value:
             return compile_rubric(path.stem, document, None, self._problems), document
-        lineage = (*heirs, path.stem)
-        base, inherited = self.named(self._base_id(document, lineage), lineage)
+        lineage = (*descendants, path.stem)
+        base, inherited = self.by_id(self._base_id(document, lineage), lineage)
         merged = extend(inherited, document)
         try:
             return compile_rubric(path.stem, merged, base, self._problems), merged
         except ContentError as error:
-            raise ContentError(*(_blamed(problem, document.start) for problem in error.problems)) from None
+            raise ContentError(*(_relocated(problem, document.start) for problem in error.problems)) from None
 
     def _base_id(self, document: Document, lineage: tuple[str, ...]) -> str:
-        written, place = document.value["extends"], document.at("extends")
+        written, location = document.value["extends"], document.at("extends")
         base_id, known = str(getattr(written, "spelling", written)), rubric_ids(self._folder)
         if base_id not in known:
             hint = suggest(base_id, [other for other in known if other != lineage[-1]])
-            raise ContentError.at(place, f"there is no rubric {quoted(base_id)} in this folder", hint)
+            raise ContentError.at(location, f"there is no rubric {quoted(base_id)} in this folder", hint)
         if base_id in lineage:
-            # The same words and place from whichever member of the circle was loaded first.
-            circle = sorted(lineage[lineage.index(base_id) :])
-            first = read_document(find_document(self._folder, circle[0]) or Path(place.file))
-            message = f"'extends' goes round in a circle ({', '.join(circle)})"
+            # Sort the cycle so that every member reports the same error, which is then shown once.
+            cycle = sorted(lineage[lineage.index(base_id) :])
+            first = read_document(find_document(self._folder, cycle[0]) or Path(location.file))
+            message = f"'extends' goes round in a circle ({', '.join(cycle)})"
             raise ContentError.at(first.at("extends"), message, "write one of them in full")
-        if len(lineage) > _MOST_ANCESTORS:
-            message = f"'extends' passes the limit of {_MOST_ANCESTORS} rubrics in a row"
-            raise ContentError.at(place, message, "write one of them in full")
+        if len(lineage) > _MAX_ANCESTORS:
+            message = f"'extends' passes the limit of {_MAX_ANCESTORS} rubrics in a row"
+            raise ContentError.at(location, message, "write one of them in full")
         return base_id
 
 
-def _blamed(problem: Problem, heir: Location) -> Problem:
-    """An inherited rule is sound in its own file, so the fault lies with the file that changed its names."""
-    if problem.location is None or problem.location.file == heir.file:
+def _relocated(problem: Problem, child: Location) -> Problem:
+    """Move an error in an inherited rule to the extending file.
+
+    The base file compiled on its own, so the extending file's changes must have caused the error.
+    """
+    if problem.location is None or problem.location.file == child.file:
         return problem
-    return replace(problem, location=heir, message=f"{problem.message} (inherited from {problem.location})")
+    return replace(problem, location=child, message=f"{problem.message} (inherited from {problem.location})")

@@ -1,4 +1,8 @@
-"""A loaded rubric. Weights, boosts, caps and tiers stay data, so that they can be explained and broken."""
+"""A compiled rubric.
+
+Weights, boosts, caps and tiers are data and not code, so that pages can explain them and mutation testing can
+alter them.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ from site_builder.core.documents import Model, Text
 from site_builder.core.expressions import Rule
 from site_builder.rubrics.inputs import Input
 
-# The names that an audit adds as it goes: caps may read the first two, and outputs all five.
+# Variables that an audit defines for later rules. Caps may use AFTER_PARTS, and outputs may use both sets.
 AFTER_PARTS = ("parts", "uncapped_score")
 AFTER_CAPS = ("score", "caps", "tier")
 
@@ -27,7 +31,7 @@ def _web_address(url: str) -> str:
 
 
 class Credit(Model):
-    """Whose standard this is."""
+    """The author and licence of the standard."""
 
     by: Text
     license: Text | None = None
@@ -36,7 +40,10 @@ class Credit(Model):
 
 @dataclass(frozen=True, kw_only=True)
 class NamedRule:
-    """A named rule. `reading` tells how the file reads its source where the source is silent."""
+    """The fields common to a rubric's named rules.
+
+    `says` describes the rule. `reading` is the rubric author's interpretation where the standard is silent.
+    """
 
     name: str
     says: str = ""
@@ -45,6 +52,8 @@ class NamedRule:
 
 @dataclass(frozen=True)
 class Value(NamedRule):
+    """A named intermediate value that other rules can use."""
+
     rule: Rule
 
     @property
@@ -54,7 +63,10 @@ class Value(NamedRule):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Keywords by tier, in searching form. One without `codes` always counts."""
+    """Keywords by tier, normalised for search.
+
+    `codes` are the values of `Keywords.by` that select this lexicon. A lexicon without codes always applies.
+    """
 
     name: str
     codes: tuple[str, ...]
@@ -63,7 +75,10 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Keywords(NamedRule):
-    """A named value: the worth of the best tier that has a keyword in `text`, or else 0."""
+    """A named value found by keyword search: the worth of the highest tier with a match in `text`, or 0.
+
+    `by` gives a code, such as a country, that selects the lexicons to search.
+    """
 
     text: Rule
     by: Rule | None
@@ -77,13 +92,18 @@ class Keywords(NamedRule):
 
 @dataclass(frozen=True)
 class Boost(NamedRule):
+    """Adds `add` to a part's share if `when` is true. A negative boost is a penalty."""
+
     add: Decimal
     when: Rule
 
 
 @dataclass(frozen=True)
 class Part(NamedRule):
-    """Its share is `rule` plus the boosts that hold, kept from 0 to 1. Its points are share × weight."""
+    """A weighted component of the score.
+
+    Its share is `rule` plus the boosts that apply, clamped to 0..1. It earns share × weight points.
+    """
 
     weight: Decimal
     rule: Rule | None
@@ -92,6 +112,8 @@ class Part(NamedRule):
 
 @dataclass(frozen=True)
 class Cap(NamedRule):
+    """Limits the score to `at` if `when` is true. The cap is "lifted" (ignored) if `unless` is true."""
+
     at: Decimal
     when: Rule
     unless: Rule | None
@@ -99,6 +121,8 @@ class Cap(NamedRule):
 
 @dataclass(frozen=True)
 class Tier:
+    """A label (`value`) for scores from `start` up to the next tier's start."""
+
     value: Any
     start: Decimal
     says: str = ""
@@ -106,13 +130,15 @@ class Tier:
 
 @dataclass(frozen=True)
 class Step:
+    """One branch of an output's `first` list. The last branch has no condition."""
+
     value: Any
     when: Rule | None
 
 
 @dataclass(frozen=True)
 class Output(NamedRule):
-    """The value of `rule`, or else that of the first step that holds. The last step always does."""
+    """An output field: the value of `rule`, or of the first of `steps` whose condition is true."""
 
     rule: Rule | None
     steps: tuple[Step, ...] = ()
@@ -120,9 +146,10 @@ class Output(NamedRule):
 
 @dataclass(frozen=True)
 class Rubric:
-    """`values` stand after those that they read, and `tiers` from the lowest up.
+    """A compiled rubric.
 
-    `fingerprint` changes with the rules, and not with the prose around them.
+    `values` are in dependency order and `tiers` in ascending order. `fingerprint` is a hash of the rules that
+    ignores descriptive text. `base` is the rubric that this one extends.
     """
 
     id: str
@@ -146,7 +173,7 @@ class Rubric:
 
     @property
     def step(self) -> Decimal:
-        """The least by which two rounded scores differ."""
+        """The smallest possible difference between two rounded scores."""
         return Decimal(1).scaleb(-self.decimals)
 
     @property
@@ -155,5 +182,5 @@ class Rubric:
 
 
 def normalize_for_search(text: str) -> str:
-    """Lower case, composed. Not `casefold`, which would find a keyword that ends in "s" inside "ß"."""
+    """Lower-case and NFC-normalise. `casefold` would turn "ß" into "ss" and cause false matches."""
     return unicodedata.normalize("NFC", text.lower())

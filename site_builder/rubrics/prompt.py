@@ -1,4 +1,4 @@
-"""A rubric as short plain text for a chat model: every rule, and none of the prose around it."""
+"""Write a rubric as compact plain text for a chat model: all its rules, without their descriptions."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from site_builder.rubrics.inputs import BARE, Input
 from site_builder.rubrics.model import Keywords, Output, Rubric, Value
 
 
-def description(rubric: Rubric) -> str:
+def prompt_text(rubric: Rubric) -> str:
     sections = {
         "Inputs (other fields do not count)": [_input(name, spec) for name, spec in rubric.inputs.items()],
         "Named values": [

@@ -1,4 +1,4 @@
-"""The keys of a rubric file."""
+"""The schema of a rubric file. `compiler` turns these specs into the classes of `model`."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from site_builder.rubrics.inputs import Input
 from site_builder.rubrics.model import Credit
 
 
-def _plain(value: Any) -> Any:
+def _check_scalar(value: Any) -> Any:
     if isinstance(value, dict | list):
         raise ValueError("this is more than one value; write text, a number, true or false")
     return value
 
 
-Scalar = Annotated[Any, AfterValidator(_plain)]
+Scalar = Annotated[Any, AfterValidator(_check_scalar)]
 Points = Annotated[Number, Field(ge=0, le=Decimal(1_000_000))]
 
 
@@ -28,7 +28,7 @@ class DocumentedSpec(Model):
 
 
 class RuleSpec(DocumentedSpec):
-    """An entry that may be written as its rule alone."""
+    """A spec that may be abbreviated to just its rule: `x: a + b` means `x: {rule: a + b}`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -58,7 +58,7 @@ class PartSpec(DocumentedSpec):
     boosts: dict[str, BoostSpec] = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _earns(self) -> Self:
+    def _check_rule_or_boosts(self) -> Self:
         if self.rule is None and not self.boosts:
             raise ValueError("nothing earns this part's points; give it a 'rule', 'boosts' or both")
         return self
@@ -86,7 +86,7 @@ class OutputSpec(RuleSpec):
     first: list[StepSpec] = Field(default_factory=list)
 
     @model_validator(mode="after")
-    def _decided(self) -> Self:
+    def _check_rule_or_steps(self) -> Self:
         if (self.rule is None) == (not self.first):
             raise ValueError("an output has either a 'rule' or a list 'first'; give one of them")
         if self.first and self.first[-1].when is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import counted, listed, number
-from site_builder.rubrics import Input, Keywords, NamedRule, Output, Rubric, Value, changes
+from site_builder.rubrics import Input, Keywords, NamedRule, Output, Rubric, Value, changed_rules
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page, slug
 from site_builder.site.page import STUDIES, Link, Page
@@ -27,7 +27,7 @@ def pages(rubric: Rubric) -> Iterator[Page]:
     context = {
         "rubric": rubric,
         "base": Link(rubric.base.title, rubric_page(rubric.base.id)) if rubric.base else None,
-        "changes": changes(rubric),
+        "changes": changed_rules(rubric),
         "parts": _parts(rubric),
         "boosts": _boosts(rubric),
         "caps": _caps(rubric),
@@ -178,7 +178,7 @@ _INPUT_COLUMNS = [Column("Field", wide=True), Column("Type", wide=True), Column(
 
 
 def _inputs(fields: Mapping[str, Input], within: str = "") -> Iterator[list[Cell | str]]:
-    """The fields of objects follow the list or the object that holds them."""
+    """Yield a table row for each input, followed by rows for its nested fields."""
     for name, spec in fields.items():
         absent: Cell | str = "unknown" if spec.optional else "an error"
         if spec.default is not None:

@@ -124,10 +124,10 @@ def test_keywords(tmp_path, text, land, score):
     assert audited(rubric_of(tmp_path, WORDS), text=text, land=land).score == score
 
 
-def test_a_shared_memo_tells_true_from_1(tmp_path):
+def test_a_shared_cache_tells_true_from_1(tmp_path):
     rubric = rubric_of(tmp_path, "{inputs: {x: list}, parts: {p: {weight: 1, rule: 1 if true in x else 0}}}")
-    memo = RuleCache()
-    assert [audit(rubric, Subject(rubric, {"x": [x]}, memo)).score for x in (True, 1)] == [1, 0]
+    cache = RuleCache()
+    assert [audit(rubric, Subject(rubric, {"x": [x]}, cache)).score for x in (True, 1)] == [1, 0]
 
 
 def test_the_explanation_has_each_part_and_cap(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 from site_builder.core.documents import load_json
 from site_builder.core.problems import Problems
-from site_builder.rubrics import Keywords, RuleCache, Subject, audit, description, load_rubrics
+from site_builder.rubrics import Keywords, RuleCache, Subject, audit, load_rubrics, prompt_text
 from tests.rubrics.making import audited
 
 LEXICONS = {"ES": "es", "IT": "it", "US": "en-US", "GB": "en-UK", "UK": "en-UK", "FR": "fr", "PT": "pt"}
@@ -94,10 +94,10 @@ def some_shop(chance, published):
 
 
 def test_it_scores_as_a_plain_implementation_does(rubric, published):
-    chance, memo, seen = random.Random(16), RuleCache(), set()
+    chance, cache, seen = random.Random(16), RuleCache(), set()
     for _ in range(1_500):
         shop = some_shop(chance, published)
-        output = audit(rubric, Subject(rubric, shop, memo)).output
+        output = audit(rubric, Subject(rubric, shop, cache)).output
         assert (output["score"], output["bolas"], output["disqualifiers_applied"]) == plainly(
             shop, published
         ), shop
@@ -145,7 +145,7 @@ def test_the_gate_looks_at_the_rounded_score(rubric):
 
 
 def test_its_description_has_every_rule_and_is_short(rubric):
-    text = description(rubric)
+    text = prompt_text(rubric)
     rules = [rule for value in rubric.values for rule in value.rules] + [cap.when for cap in rubric.caps]
     assert all(rule.text in text for rule in rules)
     assert len(text) < 6_500

@@ -1,7 +1,7 @@
 import pytest
 
 from site_builder.core.problems import Problems
-from site_builder.rubrics import changes, load_rubrics
+from site_builder.rubrics import changed_rules, load_rubrics
 from tests.rubrics.making import ESSAY, audited, refusals, rubric_of
 
 
@@ -91,7 +91,7 @@ def test_a_later_version_changes_a_few_rules(tmp_path):
     assert audited(later, argument=4).output == {"score": 100, "caps": [], "tier": "A"}
     assert audited(later, argument=4, copied=True, owned_up=True).output["tier"] == "B"
     assert (later.name, later.version, later.base.id) == ("Essay", None, "first")
-    assert changes(later) == {
+    assert changed_rules(later) == {
         "Removed": ["the part research", "the boost source of research"],
         "Changed": ["the part argument", "the cap copied_text", "the tiers"],
         "Added": ["the part style", "the input style"],
@@ -104,7 +104,7 @@ def test_prose_changes_no_rule(tmp_path):
         tmp_path, "{extends: first, version: '1.0', caps: {copied_text: {says: Hm.}}}", "worded"
     )
     lower = rubric_of(tmp_path, "{extends: first, version: '1.0', caps: {copied_text: {at: 48}}}", "lower")
-    assert changes(worded) == {}
+    assert changed_rules(worded) == {}
     assert first.fingerprint == worded.fingerprint != lower.fingerprint
 
 

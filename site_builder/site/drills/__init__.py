@@ -1,4 +1,4 @@
-"""The pages of a drill: its own, the worksheet, and each rater's feedback."""
+"""A drill's pages: the front page, the worksheet, and each rater's feedback."""
 
 from collections.abc import Iterator
 

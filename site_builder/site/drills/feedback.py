@@ -1,4 +1,4 @@
-"""One rater's feedback: as a page to print, and as a section of the auditor's page."""
+"""One rater's feedback, as a printable page and as a section of the auditor's page."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -17,7 +17,7 @@ from site_builder.studies.drills.rules import LETTERS, exact
 
 
 def feedback_of(drill: Drill, name: str) -> Page:
-    """The feedback for the rater with this name in the data, or with this published name, in any case."""
+    """Return a rater's feedback page. `name` is the real or published name, matched ignoring case."""
     result = evaluate(drill)
     known = {
         alias: attempt.auditor.id
@@ -33,9 +33,9 @@ def feedback_of(drill: Drill, name: str) -> Page:
 
 def feedback_page(result: DrillResult, grade: Grade) -> Page:
     context = {
-        **_shared(result, grade),
-        "sheet": _sheet(grade),
-        "distances": _distances(grade),
+        **_mistakes_context(result, grade),
+        "sheet": _sheet_table(grade),
+        "distances": _errors_table(grade),
         "pass_within": result.rules.pass_within,
     }
     return Page(
@@ -43,7 +43,7 @@ def feedback_page(result: DrillResult, grade: Grade) -> Page:
         "drills/feedback.html",
         f"Feedback: {grade.auditor.name}",
         context,
-        _verdict(result, grade),
+        _lead(result, grade),
         result.summary.title,
         below(result.summary),
         in_report=False,
@@ -54,11 +54,11 @@ def auditor_section(result: DrillResult, auditor_id: str) -> Fragment | None:
     grade = next((grade for grade in result.grades if grade.auditor.id == auditor_id), None)
     if grade is None:
         return None
-    context = {"verdict": _verdict(result, grade), "path": feedback_path(result.summary.id, auditor_id)}
-    return Fragment("drills/auditor.html", {**_shared(result, grade), **context})
+    context = {"verdict": _lead(result, grade), "path": feedback_path(result.summary.id, auditor_id)}
+    return Fragment("drills/auditor.html", {**_mistakes_context(result, grade), **context})
 
 
-def _shared(result: DrillResult, grade: Grade) -> dict[str, Any]:
+def _mistakes_context(result: DrillResult, grade: Grade) -> dict[str, Any]:
     return {
         "grade": grade,
         "outcome": outcome_cell(grade),
@@ -70,7 +70,8 @@ def _shared(result: DrillResult, grade: Grade) -> dict[str, Any]:
     }
 
 
-def _verdict(result: DrillResult, grade: Grade) -> str:
+def _lead(result: DrillResult, grade: Grade) -> str:
+    """The feedback's opening sentences: pass or fail, then procedure, then judgment."""
     within = exact(result.rules.pass_within)
     if grade.failure:
         return f"There is nothing to grade: {grade.failure}."
@@ -86,16 +87,17 @@ def _verdict(result: DrillResult, grade: Grade) -> str:
     if grade.judgment is None:
         return f"Not passed. {procedure}"
     judged = counted(grade.judgment.n, "candidate")
-    if grade.far:
+    if grade.beyond_tolerance:
         judgment = (
-            f"Judgment: on {grade.far} of {judged} the scores blend to more than {within} from the key."
+            f"Judgment: on {grade.beyond_tolerance} of {judged} "
+            f"the scores blend to more than {within} from the key."
         )
     else:
         judgment = f"The judgment is close: on {judged}, the scores blend to within {within} of the key."
     return f"Not passed. {procedure} {judgment}"
 
 
-def _sheet(grade: Grade) -> Table:
+def _sheet_table(grade: Grade) -> Table:
     columns = [
         Column("Candidate"),
         *(Column(letter, numeric=True) for letter in LETTERS.values()),
@@ -107,50 +109,54 @@ def _sheet(grade: Grade) -> Table:
         Column("Unknown", term="unknown-fields"),
     ]
     note = "Where the key differs, its answer stands underneath. A difference is not always a mistake."
-    return Table("sheet", "The sheet as handed in", columns, [*map(_line, grade.lines)], note, sortable=False)
+    return Table(
+        "sheet", "The sheet as handed in", columns, [*map(_sheet_row, grade.rows)], note, sortable=False
+    )
 
 
-def _line(line: GradedRow) -> list[Cell | str]:
-    entry, key = line.entry, line.key
-    flagged, duplicate = ("yes" if flag else "no" for flag in (entry.convergence, key.duplicate))
+def _sheet_row(row: GradedRow) -> list[Cell | str]:
+    written, key = row.written, row.key
+    flagged, duplicate = ("yes" if flag else "no" for flag in (written.convergence, key.duplicate))
     return [
         Cell(key.id, note=key.short or ""),
-        _beside(entry.actual, key.scores.actual),
-        _beside(entry.potential, key.scores.potential),
-        _beside(
-            entry.novelty, key.scores.novelty if entry.novelty == key.scores.novelty else key.uncapped_novelty
+        _cell_with_key(written.actual, key.scores.actual),
+        _cell_with_key(written.potential, key.scores.potential),
+        _cell_with_key(
+            written.novelty,
+            key.scores.novelty if written.novelty == key.scores.novelty else key.uncapped_novelty,
         ),
-        _beside(entry.blend, key.blend),
-        cells.absent("blank") if entry.baseline is None else cells.number(entry.baseline),
-        _beside(entry.band, key.band),
-        _beside(entry.rank, Decimal(key.rank)),
-        _beside(flagged, duplicate),
-        entry.unknown or cells.absent("blank"),
+        _cell_with_key(written.blend, key.blend),
+        cells.absent("blank") if written.baseline is None else cells.number(written.baseline),
+        _cell_with_key(written.band, key.band),
+        _cell_with_key(written.rank, Decimal(key.rank)),
+        _cell_with_key(flagged, duplicate),
+        written.unknown or cells.absent("blank"),
     ]
 
 
-def _beside(given: Decimal | str | None, key: Decimal | str) -> Cell:
-    note = "" if given == key else f"key {key if isinstance(key, str) else exact(key)}"
-    if given is None:
+def _cell_with_key(written: Decimal | str | None, key: Decimal | str) -> Cell:
+    """A cell with the rater's value, and the key's value as a note if they differ."""
+    note = "" if written == key else f"key {key if isinstance(key, str) else exact(key)}"
+    if written is None:
         return cells.absent("blank", note)
-    return Cell(given, note=note) if isinstance(given, str) else Cell(exact(given), given, note)
+    return Cell(written, note=note) if isinstance(written, str) else Cell(exact(written), written, note)
 
 
-def _distances(grade: Grade) -> Table:
-    figures = {LETTERS[name]: one for name, one in grade.by_score.items()}
+def _errors_table(grade: Grade) -> Table:
+    figures = {LETTERS[name]: error for name, error in grade.by_score.items()}
     figures["Blend of these scores"] = grade.judgment
     columns = [Column("Figure"), Column("Mean distance", True), Column("Lean"), Column("Candidates", True)]
     rows: list[list[Cell | str]] = [
-        [name, cells.figure(one.mean, 2, [0]), _lean(one), cells.count(one.n)]
-        for name, one in figures.items()
-        if one
+        [name, cells.figure(error.mean, 2, [0]), _bias_cell(error), cells.count(error.n)]
+        for name, error in figures.items()
+        if error
     ]
     return Table("distances", "Distance from the key", columns, rows, empty="No scores.", sortable=False)
 
 
-def _lean(distance: ScoreError) -> Cell:
-    side = "higher" if distance.lean > 0 else "lower"
-    return Cell(f"{figure(abs(distance.lean), 2, [0])} {side}" if distance.lean else "none", distance.lean)
+def _bias_cell(error: ScoreError) -> Cell:
+    side = "higher" if error.bias > 0 else "lower"
+    return Cell(f"{figure(abs(error.bias), 2, [0])} {side}" if error.bias else "none", error.bias)
 
 
 def feedback_path(drill_id: str, auditor_id: str) -> str:

@@ -1,4 +1,4 @@
-"""A drill's own page."""
+"""A drill's front page: the answer key, the self-test, the raters' results and the debrief."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -21,8 +21,8 @@ from site_builder.studies.drills.worksheet import Worksheet
 from site_builder.studies.summary import Standing
 
 _TONES: dict[BandName, Tone] = {"STRONG_AGREE": "good", "AGREE": "neutral", "DIVERGE": "warn"}
-# More candidates than this would not fit across a page.
-_MOST_COLUMNS = 5
+# The most candidate columns that fit across a printed page.
+_MAX_COLUMNS = 5
 
 
 def drill_page(result: DrillResult) -> Page:
@@ -45,6 +45,7 @@ def drill_page(result: DrillResult) -> Page:
 
 
 def _key_context(result: DrillResult, evidence: DrillEvidence) -> dict[str, Any]:
+    """The template variables that reveal the answer key. Not built under `publish: figures`."""
     solution = evidence.solution
     page, blank = worksheet_paths(result.summary.id)
     return {
@@ -92,27 +93,31 @@ def _ranking_table(solution: Solution) -> Table:
     ]
     rows = [
         [
-            cells.count(one.rank),
-            Cell(one.id, note=one.title, marks=_marks(one)),
-            *map(_exact, one.scores[:2]),
-            Cell(number(one.scores.novelty, 12), one.scores.novelty, "capped" if one.capped else ""),
-            _exact(one.raw),
-            _exact(one.blend),
-            _exact(one.gap),
-            cells.status(one.band, _TONES[one.band]),
+            cells.count(candidate.rank),
+            Cell(candidate.id, note=candidate.title, marks=_marks(candidate)),
+            *map(_exact_cell, candidate.scores[:2]),
+            Cell(
+                number(candidate.scores.novelty, 12),
+                candidate.scores.novelty,
+                "capped" if candidate.capped else "",
+            ),
+            _exact_cell(candidate.raw),
+            _exact_cell(candidate.blend),
+            _exact_cell(candidate.gap),
+            cells.status(candidate.band, _TONES[candidate.band]),
         ]
-        for one in solution.ranked
+        for candidate in solution.ranked
     ]
     note = f"The gap is the distance from the baseline of {number(solution.rules.baseline)}."
     return Table("candidates", "The candidates, by blend", columns, rows, note, heading=1)
 
 
-def _exact(value: Decimal) -> Cell:
+def _exact_cell(value: Decimal) -> Cell:
     return cells.number(value, 12)
 
 
-def _marks(one: ScoredCandidate) -> tuple[str, ...]:
-    return (*(["duplicate"] if one.duplicate else []), *([] if one.verified else ["unverified"]))
+def _marks(candidate: ScoredCandidate) -> tuple[str, ...]:
+    return (*(["duplicate"] if candidate.duplicate else []), *([] if candidate.verified else ["unverified"]))
 
 
 def _tally_table(solution: Solution) -> Table:
@@ -142,15 +147,15 @@ def _tally_table(solution: Solution) -> Table:
 def _duplicates_table(solution: Solution) -> Table:
     rows = [
         [
-            one.id,
+            candidate.id,
             found.original or cells.absent("not named"),
             "declared" if found.overlap is None else "found from the content",
             cells.absent("not measured")
             if found.overlap is None
             else cells.figure(found.overlap, 2, [0.5, 1]),
         ]
-        for one in solution.candidates
-        if (found := one.duplicate)
+        for candidate in solution.candidates
+        if (found := candidate.duplicate)
     ]
     columns = [
         Column("Duplicate"),
@@ -163,20 +168,21 @@ def _duplicates_table(solution: Solution) -> Table:
 
 
 def _dimension_tables(solution: Solution, worksheet: Worksheet) -> list[Table]:
+    """The dimension ratings, with a column per candidate, split into tables that fit the page."""
     ranked = solution.ranked
     tables: list[Table] = []
-    for start in range(0, len(ranked) if worksheet.dimensions else 0, _MOST_COLUMNS):
-        group = ranked[start : start + _MOST_COLUMNS]
+    for start in range(0, len(ranked) if worksheet.dimensions else 0, _MAX_COLUMNS):
+        group = ranked[start : start + _MAX_COLUMNS]
         columns = [
             Column("Dimension", wide=True),
             Column("Informs"),
-            *(Column(one.id, True) for one in group),
+            *(Column(candidate.id, True) for candidate in group),
         ]
         rows: list[list[Cell | str]] = [
             [
                 Cell(f"{code} {dimension.name}", note=dimension.meaning),
                 LETTERS[dimension.informs] if dimension.informs else "none",
-                *(cells.number(one.anchors.get(code)) for one in group),
+                *(cells.number(candidate.anchors.get(code)) for candidate in group),
             ]
             for code, dimension in worksheet.dimensions.items()
         ]
@@ -209,7 +215,7 @@ def _attempts_table(result: DrillResult) -> Table:
         Column("Feedback"),
     ]
     rows = [
-        _attempt(result.summary.id, grade, standing)
+        _attempt_row(result.summary.id, grade, standing)
         for grade, standing in zip(result.grades, result.summary.standings, strict=True)
     ]
     note = (
@@ -219,7 +225,7 @@ def _attempts_table(result: DrillResult) -> Table:
     return Table("standings", "Attempts, by mean blend error", columns, rows, note, "No attempt yet.", 1)
 
 
-def _attempt(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str]:
+def _attempt_row(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str]:
     ungraded = cells.absent("not graded")
     judgment = grade.judgment
     return [
@@ -275,11 +281,11 @@ def _spreads_table(agreement: RaterAgreement) -> Table | None:
     ]
     rows: list[list[Cell | str]] = [
         [
-            one.candidate,
-            *map(cells.number, (one.key, one.lowest, one.middle, one.highest)),
-            cells.count(one.raters),
+            spread.candidate,
+            *map(cells.number, (spread.key, spread.lowest, spread.median, spread.highest)),
+            cells.count(spread.raters),
         ]
-        for one in sorted(agreement.spreads, key=lambda one: one.lowest - one.highest)
+        for spread in sorted(agreement.spreads, key=lambda spread: spread.lowest - spread.highest)
     ]
     note = "The widest spread comes first: that is the candidate to discuss."
     return Table("spreads", "The blends that the raters' scores give", columns, rows, note)

@@ -15,7 +15,7 @@ from site_builder.studies.drills.worksheet import Worksheet
 
 
 def worksheet_of(drill: Drill) -> tuple[Page, File]:
-    """The worksheet and its blank CSV. They hold no key, so they can be had whatever the drill publishes."""
+    """Return the worksheet page and blank CSV. They contain no answers, so `publish` does not apply."""
     return worksheet_files(drill.id, drill.title, drill.worksheet)
 
 
@@ -25,7 +25,8 @@ def worksheet_paths(drill_id: str) -> tuple[str, str]:
 
 def worksheet_files(drill_id: str, title: str, worksheet: Worksheet) -> tuple[Page, File]:
     page_path, blank_path = worksheet_paths(drill_id)
-    # Pages opened from disk may share one store, and entries are of no use once the questions change.
+    # The browser storage key depends on the drill and its questions: pages opened from disk may share
+    # storage, and saved answers must not outlive a change to the questions.
     questions = dump_json([drill_id, worksheet.document()]).encode()
     context = {
         "sheet": worksheet,
@@ -49,7 +50,7 @@ def worksheet_files(drill_id: str, title: str, worksheet: Worksheet) -> tuple[Pa
 
 
 def rule_words(rules: Rules) -> dict[str, Any]:
-    """The rules as templates state them."""
+    """The drill's formula, cap, baseline and bands as text for the templates."""
     terms = zip(rules.weights, LETTERS.values(), strict=True)
     return {
         "formula": " + ".join(f"{exact(weight)} × {letter}" for weight, letter in terms),

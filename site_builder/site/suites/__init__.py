@@ -22,6 +22,7 @@ def pages(result: SuiteResult) -> Iterator[Page | File]:
 
 
 def _downloads(result: SuiteResult) -> Iterator[File]:
+    """Yield the downloadable files: the cases' inputs, and each entrant's badge and report."""
     if path := paths.inputs_file(result):
         yield File(
             path, "".join(dump_json({"id": case.id, "input": case.input}) + "\n" for case in result.cases)

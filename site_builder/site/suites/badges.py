@@ -1,4 +1,4 @@
-"""An entrant's badge. It travels without its page, so it carries every mark that the page would give it."""
+"""An entrant's SVG badge. It is embedded on other sites, so it repeats caveats such as "self-reported"."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -47,20 +47,22 @@ def badge(result: SuiteResult, entrant: EntrantResult) -> Badge:
     marks += ["demonstration"] if entrant.auditor.demonstration else []
     message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
     shortfall = wording.shortfall(entrant) if entrant.level == "partial" else ""
-    return Badge(wording.shortened(_plain(result.standard), 80), message, _COLOURS[tone], _plain(shortfall))
+    return Badge(
+        wording.shortened(_xml_safe(result.standard), 80), message, _COLOURS[tone], _xml_safe(shortfall)
+    )
 
 
-def _plain(text: str) -> str:
-    """XML allows no control character, even escaped."""
+def _xml_safe(text: str) -> str:
+    """Replace unprintable characters with spaces, since XML forbids control characters even escaped."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _width(text: str) -> int:
-    """Near enough to Verdana at 11 px. `textLength` makes whichever font is used fit it."""
-    return round(sum(map(_advance, text)))
+    """Estimate the width in pixels in 11 px Verdana. SVG's `textLength` fits the actual font to it."""
+    return round(sum(map(_character_width, text)))
 
 
-def _advance(letter: str) -> float:
+def _character_width(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW":
         return 10.5
     if letter in " ijlft.,:;'!|/()-Ir":

@@ -1,4 +1,4 @@
-"""A page a case: what is expected beside what was answered, and how a rubric came to its score."""
+"""One page per case: the expected and actual answers, and how each rubric computed its score."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from site_builder.site.suites import paths, wording
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
-_MOST_TEXT = 20_000
+_MAX_TEXT = 20_000
 
 
 @dataclass(frozen=True)
-class Working:
+class ScoreExplanation:
     rubric_page: str
     parts: Table | None
     steps: list[str]
@@ -26,26 +26,26 @@ class Working:
 
 def case_pages(result: SuiteResult) -> Iterator[Page]:
     links = [Link(case.id, paths.case_page(result, case.id) or "") for case in result.cases]
-    for place, case in enumerate(result.cases):
+    for index, case in enumerate(result.cases):
         verdicts = [(entrant, entrant.verdicts[case.id]) for entrant in result.entrants]
         context = {
             "case": case,
-            "description": wording.shortened(case.description, _MOST_TEXT),
-            "note": wording.shortened(case.note, _MOST_TEXT),
-            "answers": _answers(result, case),
+            "description": wording.shortened(case.description, _MAX_TEXT),
+            "note": wording.shortened(case.note, _MAX_TEXT),
+            "answers": _answers_table(result, case),
             "errors": [
                 (e.auditor, v.reason, wording.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
             ],
-            "workings": _workings(verdicts),
-            "input": wording.shown(case.input, _MOST_TEXT, indent=2),
+            "explanations": _explanations(verdicts),
+            "input": wording.shown(case.input, _MAX_TEXT, indent=2),
             "inputs_file": paths.inputs_file(result),
             "credit": result.credit,
-            "previous": links[place - 1] if place else None,
-            "next": links[place + 1] if place + 1 < len(links) else None,
+            "previous": links[index - 1] if index else None,
+            "next": links[index + 1] if index + 1 < len(links) else None,
         }
         lead, parents = _lead(case, verdicts), below(result.summary)
         yield Page(
-            links[place].path, "suites/case.html", case.id, context, lead, "Case", parents, in_report=False
+            links[index].path, "suites/case.html", case.id, context, lead, "Case", parents, in_report=False
         )
 
 
@@ -65,7 +65,7 @@ def _lead(case: CaseResult, verdicts: list[tuple[EntrantResult, CaseVerdict]]) -
     return f"{opening}; {listed(others, most=3)} {'does' if len(others) == 1 else 'do'} not."
 
 
-def _answers(result: SuiteResult, case: CaseResult) -> Table:
+def _answers_table(result: SuiteResult, case: CaseResult) -> Table:
     fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
     wanted = map(case.expected, fields)
     expected = [
@@ -75,13 +75,13 @@ def _answers(result: SuiteResult, case: CaseResult) -> Table:
     for entrant in result.entrants:
         verdict = entrant.verdicts[case.id]
         outcome = wording.verdict_cell(verdict, verdict.reason)
-        answered = [_answered(verdict, field) for field in fields]
+        answered = [_answer_cell(verdict, field) for field in fields]
         rows.append(Row([cells.auditor(entrant.auditor, entrant.marks), outcome, *answered]))
     columns = [Column("Entrant"), Column("Outcome", term="case-outcome"), *map(Column, fields)]
     return Table("answered", "Expected and answered", columns, rows, sortable=False)
 
 
-def _answered(verdict: CaseVerdict, field: str) -> Cell:
+def _answer_cell(verdict: CaseVerdict, field: str) -> Cell:
     if verdict.status in ("errored", "unanswered"):
         return cells.absent("stale" if verdict.stale else "none")
     if field not in verdict.answered:
@@ -93,32 +93,39 @@ def _answered(verdict: CaseVerdict, field: str) -> Cell:
     return Cell(wording.shown(value), figure)
 
 
-def _workings(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[Working]:
-    """The first rubric's working as a table, and in brief that of each other whose output differs."""
+def _explanations(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[ScoreExplanation]:
+    """Explain the first rubric's score in a table, and briefly any other rubric's that differs.
+
+    The reference auditor comes first if it is a rubric.
+    """
     audits = [(entrant, verdict.audit) for entrant, verdict in verdicts if verdict.audit]
     audits.sort(key=lambda pair: not pair[0].is_reference)
-    workings = []
-    for place, (entrant, audit) in enumerate(audits):
+    explanations = []
+    for index, (entrant, audit) in enumerate(audits):
         rubric, steps = rubric_page(audit.rubric.id), conclusion(audit)
-        if place == 0:
-            workings.append(Working(rubric, _points(entrant.auditor, audit), steps))
+        if index == 0:
+            explanations.append(ScoreExplanation(rubric, _points_table(entrant.auditor, audit), steps))
         elif audit.output != audits[0][1].output:
-            points = listed(f"{number(earned.points, 2)} for {earned.part.name}" for earned in audit.parts)
-            workings.append(Working(rubric, None, [f"{entrant.auditor.name} gives {points}.", *steps]))
-    return workings
+            points = listed(
+                f"{number(part_score.points, 2)} for {part_score.part.name}" for part_score in audit.parts
+            )
+            explanations.append(
+                ScoreExplanation(rubric, None, [f"{entrant.auditor.name} gives {points}.", *steps])
+            )
+    return explanations
 
 
-def _points(auditor: Identity, audit: Audit) -> Table:
+def _points_table(auditor: Identity, audit: Audit) -> Table:
     columns = [Column("Part"), Column("How its share came about", wide=True)]
     columns += [Column(title, numeric=True) for title in ("Share", "Weight", "Points")]
     rows: list[list[Cell | str]] = [
         [
-            earned.part.name,
-            working(audit, earned),
-            cells.figure(earned.share, 4, [0, 1]),
-            cells.number(earned.part.weight),
-            cells.figure(earned.points),
+            part_score.part.name,
+            working(audit, part_score),
+            cells.figure(part_score.share, 4, [0, 1]),
+            cells.number(part_score.part.weight),
+            cells.figure(part_score.points),
         ]
-        for earned in audit.parts
+        for part_score in audit.parts
     ]
     return Table("points", f"Points by {auditor.name}", columns, rows, sortable=False)

@@ -1,4 +1,4 @@
-"""What an auditor's page says of its entry to a suite."""
+"""The section of an auditor's page that shows its result on one suite."""
 
 from site_builder.core.phrasing import listed
 from site_builder.site.addresses import rubric_page, slug
@@ -32,7 +32,7 @@ def _not_passed(result: SuiteResult, entrant: EntrantResult) -> Table:
         [
             Cell(case.id, path=paths.case_page(result, case.id)),
             wording.verdict_cell(verdict),
-            _why(verdict, case),
+            _failure_reason(verdict, case),
         ]
         for case in result.cases
         if (verdict := entrant.verdicts[case.id]).status != "passed"
@@ -41,13 +41,13 @@ def _not_passed(result: SuiteResult, entrant: EntrantResult) -> Table:
     return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=100)
 
 
-def _why(verdict: CaseVerdict, case: CaseResult) -> str:
+def _failure_reason(verdict: CaseVerdict, case: CaseResult) -> str:
     if not verdict.wrong:
         return verdict.reason or "no answer"
     if not case.expectations:
         return f"wrong {listed(verdict.wrong)}"
-    given = {field: wording.shown(value, 120) for field, value in verdict.answered.items()}
+    answered = {field: wording.shown(value, 120) for field, value in verdict.answered.items()}
     return "; ".join(
-        f"{field} is {given.get(field, 'left out')}, not {wording.shortened(case.expected(field), 120)}"
+        f"{field} is {answered.get(field, 'left out')}, not {wording.shortened(case.expected(field), 120)}"
         for field in verdict.wrong
     )

@@ -1,4 +1,4 @@
-"""A suite's own page: who conforms, case by case, and where the suite has holes."""
+"""A suite's front page: the ranking, the results per case, and the faults that the suite misses."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from site_builder.site.suites import paths, wording
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.suites import EntrantResult, FaultResult, SuiteResult
 
-_COLUMNS_A_TABLE = 6
-_MOST_CELLS = 4_000
+_ENTRANTS_PER_TABLE = 6
+_MAX_CELLS = 4_000
 _SOURCES = {"computed": "computed", "recorded": "recorded", "self_reported": "handed in"}
 
-# The gravest first: a rule that can go missing matters more than a clause that can.
+# The kinds of fault, most serious first: an untested rule matters more than an untested clause.
 _ASPECTS = {
     "weight": "The weight of",
     "boost": "The worth of",
@@ -39,10 +39,10 @@ def suite_page(result: SuiteResult) -> Page:
     context = {
         "result": result,
         "claimants": [entrant for entrant in result.entrants if entrant.level == "full"],
-        "entrants": _entrants(result),
+        "entrants": _entrants_table(result),
         "matrices": list(_matrices(result)),
-        "hopeless": [case.id for case in result.cases if case.failed_by_all],
-        "calls": _calls(result.entrants),
+        "failed_by_all": [case.id for case in result.cases if case.failed_by_all],
+        "calls": _calls_table(result.entrants),
         "faults": _fault_tables(result) if result.mutations else None,
         "rubric_page": rubric_page(result.rubric.id) if result.rubric else None,
         "inputs_file": paths.inputs_file(result),
@@ -52,7 +52,7 @@ def suite_page(result: SuiteResult) -> Page:
     return front_page(result.summary, "suites/suite.html", context)
 
 
-def _entrants(result: SuiteResult) -> Table:
+def _entrants_table(result: SuiteResult) -> Table:
     near = [Column("Near the reference", True, "near-the-reference")] if result.compared else []
     columns = [
         Column("Rank", numeric=True),
@@ -84,14 +84,14 @@ def _entrants(result: SuiteResult) -> Table:
 
 
 def _matrices(result: SuiteResult) -> Iterator[Table]:
-    """Cases by entrants, a few entrants at a time so that each table fits a sheet of paper."""
+    """Yield the cases-by-entrants table, split by columns so that each piece fits a printed page."""
     entrants = result.entrants
-    limit = max(10, min(500, _MOST_CELLS // max(len(entrants), 1)))
+    limit = max(10, min(500, _MAX_CELLS // max(len(entrants), 1)))
     cases = list(result.cases)
     if len(cases) > limit:
         cases.sort(key=lambda case: sum(e.verdicts[case.id].status == "passed" for e in entrants))
-    for start in range(0, len(entrants) or 1, _COLUMNS_A_TABLE):
-        group = entrants[start : start + _COLUMNS_A_TABLE]
+    for start in range(0, len(entrants) or 1, _ENTRANTS_PER_TABLE):
+        group = entrants[start : start + _ENTRANTS_PER_TABLE]
         rows = [
             [
                 Cell(
@@ -105,13 +105,13 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
         ]
         columns = [Column("Case"), *(Column(entrant.auditor.name) for entrant in group)]
         caption = "Each entrant on each case"
-        if len(entrants) > _COLUMNS_A_TABLE:
+        if len(entrants) > _ENTRANTS_PER_TABLE:
             caption += f" (entrants {start + 1} to {start + len(group)})"
         note = "Under a failed case stand the fields that were wrong."
-        yield Table(f"outcomes-{start // _COLUMNS_A_TABLE + 1}", caption, columns, rows, note, limit=limit)
+        yield Table(f"outcomes-{start // _ENTRANTS_PER_TABLE + 1}", caption, columns, rows, note, limit=limit)
 
 
-def _calls(entrants: Sequence[EntrantResult]) -> Table | None:
+def _calls_table(entrants: Sequence[EntrantResult]) -> Table | None:
     titles = ["Replies", "Unusable", "No reply", "Tokens in", "Tokens out", "Spend", "Mean latency"]
     columns = [Column("Entrant"), *(Column(title, numeric=True) for title in titles)]
     rows = [[cells.auditor(entrant.auditor), *_usage(entrant.usage)] for entrant in entrants if entrant.usage]
@@ -129,7 +129,10 @@ def _usage(usage: Usage) -> list[Cell]:
 
 @dataclass(frozen=True)
 class FaultTables:
-    """`untested` lists the rules with a missed fault, under what about them is untested."""
+    """The mutation test's tables.
+
+    `untested` maps a heading such as "The weight of" to the rules that have a missed fault of that kind.
+    """
 
     untested: dict[str, str]
     aspects: list[str]
@@ -140,19 +143,24 @@ class FaultTables:
 
 def _fault_tables(result: SuiteResult) -> FaultTables:
     assert result.mutations is not None
-    missed = sorted(result.mutations.missed, key=lambda one: list(_ASPECTS).index(one.aspect))
-    aspects = list(dict.fromkeys(one.aspect for one in missed))
+    missed = sorted(result.mutations.missed, key=lambda tested: list(_ASPECTS).index(tested.aspect))
+    aspects = list(dict.fromkeys(tested.aspect for tested in missed))
     untested = {
-        _ASPECTS[aspect]: listed(dict.fromkeys(one.rule for one in missed if one.aspect == aspect), most=12)
+        _ASPECTS[aspect]: listed(
+            dict.fromkeys(tested.rule for tested in missed if tested.aspect == aspect), most=12
+        )
         for aspect in aspects
     }
     fault, kind = Column("Fault", wide=True), Column("Kind")
-    missed_rows = [Row([one.says, one.aspect, _remedy(one)], facets={"kind": one.aspect}) for one in missed]
-    harmless_rows = [[one.says, one.harmless_because] for one in result.mutations.harmless]
+    missed_rows = [
+        Row([tested.says, tested.aspect, _remedy(tested)], facets={"kind": tested.aspect})
+        for tested in missed
+    ]
+    harmless_rows = [[tested.says, tested.harmless_because] for tested in result.mutations.harmless]
     caught_rows: list[list[Cell | str]] = [
-        [one.says, one.aspect, Cell(one.caught_by, path=paths.case_page(result, one.caught_by))]
-        for one in result.mutations.caught
-        if one.caught_by
+        [tested.says, tested.aspect, Cell(tested.caught_by, path=paths.case_page(result, tested.caught_by))]
+        for tested in result.mutations.caught
+        if tested.caught_by
     ]
     return FaultTables(
         untested,

@@ -1,4 +1,4 @@
-"""Where a suite's pages and files are."""
+"""The site paths of a suite's pages and files."""
 
 from site_builder.site.addresses import slug, study_page
 from site_builder.studies.suites import EntrantResult, SuiteResult
@@ -9,7 +9,7 @@ def in_suite(result: SuiteResult, page: str = "index.html") -> str:
 
 
 def case_page(result: SuiteResult, case_id: str) -> str | None:
-    """None where the suite publishes figures only."""
+    """The path of a case's page, or None under `publish: figures`, which has no case pages."""
     return in_suite(result, f"cases/{slug(case_id)}.html") if result.summary.publish == "evidence" else None
 
 

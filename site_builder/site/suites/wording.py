@@ -1,4 +1,4 @@
-"""Levels, verdicts and answers, in the same words on every page."""
+"""Text and table cells for levels, verdicts and answers, shared by a suite's pages."""
 
 import re
 from typing import Any
@@ -27,14 +27,14 @@ def verdict_cell(verdict: CaseVerdict, note: str = "") -> Cell:
 
 
 def shortfall(entrant: EntrantResult) -> str:
-    """The cases that did not pass, by what became of them. A partial pass names them all, within reason."""
+    """List the cases not passed, grouped by status: up to 100 each for a partial pass, otherwise 3."""
     if entrant.stale:
         return f"Not ranked: {entrant.stale_because}."
     most = 100 if entrant.level == "partial" else 3
     groups = {
-        "Failed": entrant.having("failed"),
-        "Errored": entrant.having("errored"),
-        "Unanswered": entrant.having("unanswered"),
+        "Failed": entrant.cases_with("failed"),
+        "Errored": entrant.cases_with("errored"),
+        "Unanswered": entrant.cases_with("unanswered"),
     }
     return " ".join(f"{word}: {listed(cases, most=most)}." for word, cases in groups.items() if cases)
 
@@ -51,12 +51,15 @@ def nearness_cell(entrant: EntrantResult) -> Cell:
 
 
 def shown(value: Any, most: int = 300, indent: int | None = None) -> str:
-    """A value as JSON, so that "3" and 3 look different."""
+    """Format a value as JSON, so that "3" and 3 look different, and shorten it to `most` characters."""
     return shortened(dump_json(value, indent=indent), most)
 
 
 def shortened(text: str, most: int) -> str:
-    """Cut at a gap where there is one near, since half of an e-mail address would escape its stand-in."""
+    """Truncate to `most` characters, dropping a partial last word.
+
+    A truncated e-mail address would no longer be recognised, and so would not be redacted.
+    """
     if len(text) <= most:
         return text
     return _LAST_WORD.sub("", text[: most - 1]) + "…"

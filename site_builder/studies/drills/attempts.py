@@ -1,4 +1,7 @@
-"""One row of an attempt, read as people type it."""
+"""Read raters' attempts from `attempts/<auditor>.csv`, or from one `attempts.csv` with an `auditor` column.
+
+Cells are parsed leniently, since people fill them in by hand: "9/10", "3rd" and "Strongly agree" all work.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,7 @@ from site_builder.studies.drills.rules import BANDS, SCORES, TOP_SCORE, BandName
 from site_builder.tables import Row, Rows, is_table, label_key, read_rows
 from site_builder.tables.spelling import fold
 
-_NOTHING = {"", "-", "—", "?", "n/a", "na", "unknown"}
+_BLANK = {"", "-", "—", "?", "n/a", "na", "unknown"}
 _NUMBER = r"([-+]?(?:\d{1,6}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[-+]?0?\d)?)"
 _BANDS: dict[str, BandName] = {
     **dict.fromkeys(("strongagree", "stronglyagree", "strongagreement", "strong", "sa"), "STRONG_AGREE"),
@@ -40,7 +43,7 @@ _AUDITOR = ("auditor", "rater", "judge", "annotator")
 
 @dataclass(frozen=True)
 class AttemptRow:
-    """What a rater wrote for one candidate. None is a blank."""
+    """What a rater wrote for one candidate. None means that the cell was blank."""
 
     actual: Decimal | None = None
     potential: Decimal | None = None
@@ -60,11 +63,11 @@ class AttemptRow:
 
     @property
     def scored(self) -> bool:
-        """Whether the rater gave the candidate any figure of their own."""
+        """Whether the rater filled in at least one score or the blend."""
         return any(x is not None for x in (self.actual, self.potential, self.novelty, self.blend))
 
 
-# The columns of an attempt, each with the other headers that people give it.
+# The columns of an attempt, each with its accepted alternative headers.
 COLUMNS = {
     "candidate": ("id", "candidate id", "item"),
     "actual": ("a", "actual importance"),
@@ -80,7 +83,10 @@ COLUMNS = {
 
 
 def parse_row(cells: Mapping[str, str], ids: Collection[str]) -> tuple[AttemptRow, list[tuple[str, str]]]:
-    """The entry in some cells, and for each cell that cannot be read, what is wrong and what to do."""
+    """Parse a row's cells, given by column name. `ids` are the drill's candidate ids.
+
+    Returns the row and a (message, hint) pair for each unreadable cell, which is left blank in the row.
+    """
     readers: dict[str, Callable[[str], Any]] = {
         **dict.fromkeys(("actual", "potential", "novelty"), lambda text: _number(text, r"(?: ?/ ?10)?")),
         **dict.fromkeys(("blend", "baseline"), lambda text: _number(text, r"(?: ?/ ?100)?")),
@@ -88,24 +94,24 @@ def parse_row(cells: Mapping[str, str], ids: Collection[str]) -> tuple[AttemptRo
         "rank": lambda text: _number(text.lstrip("#="), r"(?:st|nd|rd|th|[o°=])?"),
         "convergence": lambda text: _flag(text, ids),
     }
-    values, faults = {}, []
+    values, errors = {}, []
     for column, read in readers.items():
         text = cells.get(column, "")
-        if fold(text) not in _NOTHING:
+        if fold(text) not in _BLANK:
             try:
                 values[column] = read(fold(text))
             except ValueError as hint:
-                faults.append((f"{quoted(text)} cannot be read as the {column}", str(hint)))
-    return AttemptRow(**values, unknown=strip_formula_guard(cells.get("unknown", "").strip())), faults
+                errors.append((f"{quoted(text)} cannot be read as the {column}", str(hint)))
+    return AttemptRow(**values, unknown=strip_formula_guard(cells.get("unknown", "").strip())), errors
 
 
 def strip_formula_guard(text: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
+    """Remove the leading apostrophe that stops a spreadsheet from running text as a formula."""
     return re.sub(r"^'(?=\s*[=+\-@＝＋－＠])", "", text)
 
 
 def _number(text: str, suffix: str) -> Decimal:
-    # Nothing in a drill reaches a thousand, so a comma is always a decimal comma.
+    # No valid value reaches 1,000, so a comma is a decimal comma and never a thousands separator.
     if found := re.fullmatch(_NUMBER + suffix, text):
         return Decimal(found[1].replace(",", "."))
     raise ValueError("write one number, or leave it blank")
@@ -114,7 +120,7 @@ def _number(text: str, suffix: str) -> Decimal:
 def _band(text: str) -> BandName:
     if band := _BANDS.get(re.sub(r"[\s_.-]", "", text)):
         return band
-    # "Disagree" is nearest in spelling to AGREE, which would be bad advice.
+    # The closest spelling to "disagree" is AGREE, which would be a misleading suggestion.
     raise ValueError(suggest("" if "disagree" in text else text, BANDS))
 
 
@@ -128,32 +134,36 @@ def _flag(text: str, ids: Collection[str]) -> bool:
 
 @dataclass(frozen=True)
 class Attempt:
-    """`usage` is that of a live auditor's call, and `failure` says why its reply could not be graded."""
+    """One auditor's rows, by candidate id.
+
+    For a live auditor, `usage` has the call's tokens and cost, and `failure` says why the reply could not be
+    graded.
+    """
 
     auditor: Identity
-    entries: Mapping[str, AttemptRow] = field(default_factory=dict)
+    rows: Mapping[str, AttemptRow] = field(default_factory=dict)
     usage: Usage | None = None
     failure: str | None = None
 
 
 @dataclass
 class Sheet:
-    """One rater's rows in one file, by candidate id."""
+    """One rater's rows in one file, by candidate id, with the location of each row."""
 
     auditor: str
     location: Location
-    entries: dict[str, AttemptRow] = field(default_factory=dict)
-    places: dict[str, Location] = field(default_factory=dict)
+    rows: dict[str, AttemptRow] = field(default_factory=dict)
+    locations: dict[str, Location] = field(default_factory=dict)
     unreadable: bool = False
 
     @property
     def blank(self) -> bool:
-        filled = any(entry.scored or entry.band or entry.rank for entry in self.entries.values())
+        filled = any(row.scored or row.band or row.rank for row in self.rows.values())
         return not filled and not self.unreadable
 
 
 def read_sheets(folder: Path, candidates: Sequence[Candidate], problems: Problems) -> list[Sheet]:
-    """Every filled-in sheet of a drill. Names that differ only by case are one rater."""
+    """Read every non-blank sheet in a drill's folder. Rater names are compared without regard to case."""
     sheets: dict[str, Sheet] = {}
     for path, owner in _attempt_files(folder, problems):
         with problems.collect():
@@ -169,7 +179,7 @@ def read_sheets(folder: Path, candidates: Sequence[Candidate], problems: Problem
 
 
 def _attempt_files(folder: Path, problems: Problems) -> Iterator[tuple[Path, str | None]]:
-    """Each table of attempts, with the rater whom its name stands for."""
+    """Yield each attempts file with the rater named by its file name, or None for a shared file."""
     for path in sorted(folder.iterdir()):
         if path.name.lower() == ATTEMPTS and path.is_dir():
             for inner in sorted(path.iterdir()):
@@ -196,27 +206,34 @@ def _looks_like_input(path: Path) -> bool:
 
 
 def _read_file(
-    path: Path, owner: str | None, candidates: Sequence[Candidate], problems: Problems
+    path: Path, default_rater: str | None, candidates: Sequence[Candidate], problems: Problems
 ) -> list[Sheet]:
     table = read_rows(path, problems, known=(*COLUMNS, *_AUDITOR))
-    headers = _headers(table, needs_auditor=owner is None)
+    headers = _headers(table, needs_auditor=default_rater is None)
     sheets: dict[str, Sheet] = {}
-    name = owner
-    for row in table.rows:
-        cells = {column: row.cells[header] for column, header in headers.items()}
+    name = default_rater
+    for table_row in table.rows:
+        cells = {column: table_row.cells[header] for column, header in headers.items()}
         if not any(cells.values()):
             continue
-        # A name that is written once, or in a merged cell, holds for the rows below it.
-        if (name := strip_formula_guard(row.get(*_AUDITOR)) or name) is None:
-            raise ContentError.at(row.location, "this row names no auditor", "fill in the 'auditor' column")
+        # A blank auditor cell takes the name from the row above, as with merged cells.
+        if (name := strip_formula_guard(table_row.get(*_AUDITOR)) or name) is None:
+            raise ContentError.at(
+                table_row.location, "this row names no auditor", "fill in the 'auditor' column"
+            )
         name = unicodedata.normalize("NFC", " ".join(name.split()))
         _add_row(
-            sheets.setdefault(name.casefold(), Sheet(name, row.location)), row, cells, candidates, problems
+            sheets.setdefault(name.casefold(), Sheet(name, table_row.location)),
+            table_row,
+            cells,
+            candidates,
+            problems,
         )
-    return list(sheets.values()) or ([Sheet(owner, table.start)] if owner else [])
+    return list(sheets.values()) or ([Sheet(default_rater, table.start)] if default_rater else [])
 
 
 def _headers(table: Rows, *, needs_auditor: bool) -> dict[str, str]:
+    """Map each column to its header in the file. Raises `ContentError` if a column is missing."""
     found = {column: table.find(column, *others) for column, others in COLUMNS.items()}
     problems = Problems()
     for column in (column for column, header in found.items() if header is None):
@@ -230,36 +247,44 @@ def _headers(table: Rows, *, needs_auditor: bool) -> dict[str, str]:
 
 
 def _add_row(
-    sheet: Sheet, row: Row, cells: Mapping[str, str], candidates: Sequence[Candidate], problems: Problems
+    sheet: Sheet,
+    table_row: Row,
+    cells: Mapping[str, str],
+    candidates: Sequence[Candidate],
+    problems: Problems,
 ) -> None:
     ids = [candidate.id for candidate in candidates]
-    entry, faults = parse_row(cells, ids)
-    faults += [
+    row, errors = parse_row(cells, ids)
+    errors += [
         (f"the {name} is {exact(score)}", f"scores run from 0 to {TOP_SCORE}")
         for name in SCORES
-        if (score := getattr(entry, name)) is not None and not 0 <= score <= TOP_SCORE
+        if (score := getattr(row, name)) is not None and not 0 <= score <= TOP_SCORE
     ]
     named = strip_formula_guard(cells["candidate"])
     if (candidate := find_candidate(named, candidates)) is None:
         what = f"the drill has no candidate {quoted(named)}" if named else "this row names no candidate"
-        faults.append((what, suggest(named, ids)))
-    elif candidate not in sheet.entries:
-        sheet.entries[candidate], sheet.places[candidate] = entry, row.location
-    elif sheet.entries[candidate] == entry:
-        problems.warn(row.location, f"this row repeats {sheet.places[candidate]}", "it counts once")
+        errors.append((what, suggest(named, ids)))
+    elif candidate not in sheet.rows:
+        sheet.rows[candidate], sheet.locations[candidate] = row, table_row.location
+    elif sheet.rows[candidate] == row:
+        problems.warn(table_row.location, f"this row repeats {sheet.locations[candidate]}", "it counts once")
     else:
-        faults.append((f"{quoted(candidate)} has another row at {sheet.places[candidate]}", "keep one"))
-    for message, hint in faults:
-        problems.error(row.location, message, hint)
+        errors.append((f"{quoted(candidate)} has another row at {sheet.locations[candidate]}", "keep one"))
+    for message, hint in errors:
+        problems.error(table_row.location, message, hint)
         sheet.unreadable = True
 
 
 def find_candidate(text: str, candidates: Sequence[Candidate]) -> str | None:
-    """The id that a rater means: in any case, as a spreadsheet respells 01, or by the candidate's title."""
+    """Return the id of the candidate that `text` refers to, or None if there is no single match.
+
+    Matches the id ignoring case and number formatting (a spreadsheet turns 01 into 1), and then the title or
+    short name.
+    """
     if any(candidate.id == text for candidate in candidates):
         return text
     key = label_key(text)
-    found = [one.id for one in candidates if key == label_key(one.id)] or [
-        one.id for one in candidates if key in (label_key(one.title), label_key(one.short or one.title))
+    found = [c.id for c in candidates if key == label_key(c.id)] or [
+        c.id for c in candidates if key in (label_key(c.title), label_key(c.short or c.title))
     ]
     return found[0] if len(found) == 1 else None

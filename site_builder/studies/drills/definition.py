@@ -1,4 +1,4 @@
-"""The format of `drill.yaml` and `drill.json`."""
+"""The schema of `drill.yaml` and `drill.json`, and the validation that the schema cannot express."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from site_builder.studies.drills.rules import TOP_SCORE, BandName, Rules, ScoreN
 from site_builder.studies.drills.unknowns import UnknownField
 from site_builder.studies.summary import Publish
 
-# The ways in which phone numbers are written. A date, a range or a list of scores fits none of them.
+# Common phone number formats, chosen not to match dates, ranges or lists of scores.
 _PHONE = re.compile(
     r"""(?<![\w+])(?<!\d[.,:/-])(?:
         \+\d(?:[ ().-]{0,2}\d){7,14}
@@ -31,7 +31,7 @@ _PHONE = re.compile(
     re.VERBOSE,
 )
 
-# Where a key of one candidate stands in the file.
+# Returns the location in the file of a key path within one candidate.
 Locator = Callable[..., Location]
 
 
@@ -40,13 +40,16 @@ def _none_if_unknown(value: object) -> object:
 
 
 def _as_lines(value: object) -> object:
-    """YAML reads an unquoted `- pass rate: UNKNOWN` as a mapping. It means the same as the quoted text."""
+    """Normalise `unknown_fields` to a list of strings.
+
+    YAML parses an unquoted `- pass rate: UNKNOWN` as a mapping, which is turned back into that text here.
+    """
     if not isinstance(value, list | dict | str):
         return () if value is None else value
     lines: list[object] = []
     for entry in value if isinstance(value, list) else [value]:
         if isinstance(entry, dict):
-            lines += [f"{name}: {UNKNOWN if given is None else given}" for name, given in entry.items()]
+            lines += [f"{name}: {UNKNOWN if stated is None else stated}" for name, stated in entry.items()]
         else:
             lines.append(entry)
     return lines
@@ -70,7 +73,7 @@ class Weights(Model):
     novelty: Score = Decimal(2)
 
     @model_validator(mode="after")
-    def _reach_a_hundred(self) -> Self:
+    def _check_sum(self) -> Self:
         if (total := self.actual + self.potential + self.novelty) != 10:
             raise ValueError(
                 f"they add up to {exact(total)}; make them add up to 10, so that a blend runs from 0 to 100"
@@ -83,7 +86,7 @@ class BandEdges(Model):
     agree: Points = Decimal(15)
 
     @model_validator(mode="after")
-    def _rise(self) -> Self:
+    def _check_order(self) -> Self:
         if self.agree <= self.strong_agree:
             raise ValueError(
                 f"agree ({exact(self.agree)}) is not above strong_agree ({exact(self.strong_agree)}); "
@@ -99,13 +102,15 @@ class ScoreNames(Model):
 
 
 class Dimension(Model):
+    """A rating from 0 to 100 that guides one of the three scores (`informs`) but is not in the blend."""
+
     name: Name
     meaning: Text = ""
     informs: ScoreName | None = None
 
     @model_validator(mode="before")
     @classmethod
-    def _name_alone(cls, value: object) -> object:
+    def _from_name(cls, value: object) -> object:
         return {"name": value} if isinstance(value, str) else value
 
 
@@ -120,6 +125,12 @@ _DIMENSIONS: dict[str, tuple[str, str, ScoreName | None]] = {
 
 
 class Candidate(Model):
+    """A candidate as written in the file.
+
+    `S` maps dimension codes to ratings. `novelty_scale` is the novelty score from 0 to 10, and
+    `novelty_milli` is a finer one from 0 to 1,000 that only breaks ties.
+    """
+
     id: Name
     title: Name
     short: Text | None = None
@@ -145,7 +156,7 @@ class Candidate(Model):
 
     @field_validator("baseline", mode="before")
     @classmethod
-    def _refuse(cls, value: object) -> None:
+    def _reject_own_baseline(cls, value: object) -> None:
         raise ValueError(
             "a candidate may not have its own; remove it, since a drill has one baseline for all"
         )
@@ -160,6 +171,7 @@ class Candidate(Model):
 
     @property
     def declared_duplicate(self) -> bool | None:
+        """Whether the file marks the candidate as a duplicate, or None if it does not say."""
         return True if self.duplicate_of else self.convergence
 
 
@@ -175,6 +187,8 @@ class StatedCheck(Model):
 
 
 class StatedSelfTest(Model):
+    """The file's own `self_test` section. Its `passed` flags are never trusted."""
+
     runner: Any = None
     checks: tuple[StatedCheck, ...] = ()
 
@@ -200,7 +214,7 @@ class DrillFile(Model):
     agreement_tally: StatedTally | None = None
     self_test: StatedSelfTest | None = None
 
-    # Descriptive keys. They often restate the key, so they reach no page.
+    # Descriptive keys. They often give away the answers, so they are never published.
     schema_version: Any = None
     built_on: Any = None
     method: Any = None
@@ -221,6 +235,7 @@ class DrillFile(Model):
 
     @property
     def known_dimensions(self) -> dict[str, Dimension]:
+        """The six standard dimensions and those that the file declares."""
         standard = {
             code: Dimension(name=name, meaning=meaning, informs=informs)
             for code, (name, meaning, informs) in _DIMENSIONS.items()
@@ -229,18 +244,20 @@ class DrillFile(Model):
 
     @property
     def used_dimensions(self) -> dict[str, Dimension]:
+        """The dimensions that the file declares or that some candidate is rated on."""
         used = {*self.dimensions, *(code for candidate in self.candidates for code in candidate.S)}
         return {code: dimension for code, dimension in self.known_dimensions.items() if code in used}
 
 
 def validate_candidates(definition: DrillFile, document: Document, problems: Problems) -> None:
+    """Report repeated ids, bad `duplicate_of` references, unknown dimensions and personal data."""
     earlier: dict[str, int] = {}
     ids = [candidate.id for candidate in definition.candidates]
     for index, candidate in enumerate(definition.candidates):
         at = partial(document.at, "candidates", index)
         if (first := earlier.setdefault(candidate.id.casefold(), index)) != index:
-            place = document.at("candidates", first, "id")
-            message = f"the id {quoted(candidate.id)} is already used at {place}"
+            location = document.at("candidates", first, "id")
+            message = f"the id {quoted(candidate.id)} is already used at {location}"
             problems.error(at("id"), message, "give each candidate its own")
         _validate_duplicate_of(candidate, ids[:index], at, problems)
         _validate_dimensions(candidate, list(definition.known_dimensions), at, problems)
@@ -265,20 +282,21 @@ def _validate_dimensions(candidate: Candidate, known: list[str], at: Locator, pr
 
 
 def _warn_of_personal_data(name: str, written: object, at: Locator, problems: Problems) -> None:
-    for path, text in _texts(written, ()):
+    for path, text in _strings(written, ()):
         for pattern, what in ((EMAIL, "an e-mail address"), (_PHONE, "a phone number")):
             if pattern.search(text):
                 message = f"the candidate {quoted(name)} seems to hold {what}"
                 problems.warn(at(*path), message, "remove it, since raters and readers will see it")
 
 
-def _texts(value: object, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+def _strings(value: object, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """Yield every string in a JSON value, mapping keys included, with its key path."""
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield (*path, key), key
-            yield from _texts(inner, (*path, key))
+            yield from _strings(inner, (*path, key))
     elif isinstance(value, list):
         for index, inner in enumerate(value):
-            yield from _texts(inner, (*path, index))
+            yield from _strings(inner, (*path, index))

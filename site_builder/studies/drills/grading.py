@@ -1,4 +1,4 @@
-"""An attempt's grade: its judgment against the key, and apart from that its procedure."""
+"""Grade each attempt against the key, and measure how well the raters agree with each other."""
 
 from __future__ import annotations
 
@@ -17,42 +17,48 @@ from site_builder.records import Usage
 from site_builder.stats.panel import panel_agreement
 from site_builder.stats.scale import Scale
 from site_builder.studies.drills.attempts import Attempt, AttemptRow
-from site_builder.studies.drills.mistakes import TRAPS, Finding, Mistake, findings, recomputed_blend
+from site_builder.studies.drills.mistakes import TRAPS, Finding, Mistake, find_mistakes, recomputed_blend
 from site_builder.studies.drills.rules import SCORES, ScoreName
 from site_builder.studies.drills.solution import ScoredCandidate, Solution
 
 
 @dataclass(frozen=True)
 class GradedRow:
-    """One candidate on a rater's sheet, beside the key. `recomputed_blend` has the arithmetic put right."""
+    """A rater's row for one candidate, paired with the correct answers (`key`).
+
+    `recomputed_blend` is the blend that the rater's scores give with correct arithmetic.
+    """
 
     key: ScoredCandidate
-    entry: AttemptRow
+    written: AttemptRow
     recomputed_blend: Decimal | None
 
     @property
     def blend_error(self) -> Decimal | None:
-        return None if self.entry.blend is None else self.entry.blend - self.key.blend
+        return None if self.written.blend is None else self.written.blend - self.key.blend
 
     @property
     def judgment_error(self) -> Decimal | None:
         return None if self.recomputed_blend is None else self.recomputed_blend - self.key.blend
 
     def score(self, name: ScoreName) -> Decimal | None:
-        """The rater's score as it counts, so that applying the cap early or late makes no difference."""
-        scores = self.entry.scores
+        """One of the rater's scores after the novelty cap, so writing it capped or uncapped is the same."""
+        scores = self.written.scores
         score: Decimal | None = getattr(
-            scores.counted(verified=self.key.verified) if scores else self.entry, name
+            scores.counted(verified=self.key.verified) if scores else self.written, name
         )
         return score
 
 
 @dataclass(frozen=True)
 class ScoreError:
-    """How far a rater's scores lie from the key's on average, and to which side: `lean` above 0 is higher."""
+    """A rater's error against the key over `n` candidates.
+
+    `mean` is the mean absolute error. `bias` is the mean signed error, positive if the rater scores high.
+    """
 
     mean: Decimal
-    lean: Decimal
+    bias: Decimal
     n: int
 
     @classmethod
@@ -65,8 +71,12 @@ class ScoreError:
 
 @dataclass(frozen=True)
 class Grade:
-    """`blend_error` is over the blends as written. `judgment` is over the blends that the rater's scores
-    give, so no slip touches it, and `far` counts those that miss the key by more than a pass allows.
+    """The result of one attempt.
+
+    `blend_error` uses the blends as written. `judgment` uses the blends recomputed from the rater's scores,
+    so arithmetic mistakes do not affect it; `beyond_tolerance` counts the recomputed blends that are further
+    than `pass_within` from the key's. `complete` means that every blend is filled in, and `exact` that every
+    blend equals the key's.
     """
 
     auditor: Identity
@@ -78,9 +88,9 @@ class Grade:
     mistakes: tuple[Mistake, ...] = ()
     blend_error: ScoreError | None = None
     judgment: ScoreError | None = None
-    far: int = 0
+    beyond_tolerance: int = 0
     by_score: Mapping[ScoreName, ScoreError | None] = field(default_factory=dict)
-    lines: tuple[GradedRow, ...] = ()
+    rows: tuple[GradedRow, ...] = ()
     findings: tuple[Finding, ...] = ()
 
     @property
@@ -92,8 +102,8 @@ class Grade:
         return tuple(mistake for mistake in self.mistakes if mistake not in TRAPS)
 
     def without_key(self) -> Grade:
-        """The sheet of a rater who passed is as good as the key, so the sheets go too."""
-        return replace(self, lines=(), findings=(), by_score={})
+        """Drop the rows and per-candidate details, since a passing rater's sheet would reveal the key."""
+        return replace(self, rows=(), findings=(), by_score={})
 
     def document(self) -> dict[str, Any]:
         return {"passed": self.passed, "exact": self.exact, "traps": list(self.traps)}
@@ -102,10 +112,10 @@ class Grade:
 def grade(attempt: Attempt, solution: Solution) -> Grade:
     if attempt.failure:
         return Grade(attempt.auditor, attempt.usage, attempt.failure)
-    rules, found = solution.rules, findings(attempt.entries, solution)
-    entries = [(key, attempt.entries.get(key.id, AttemptRow())) for key in solution.candidates]
-    lines = tuple(GradedRow(key, entry, recomputed_blend(key, entry, rules)) for key, entry in entries)
-    errors = [line.blend_error for line in lines]
+    rules, found = solution.rules, find_mistakes(attempt.rows, solution)
+    pairs = [(key, attempt.rows.get(key.id, AttemptRow())) for key in solution.candidates]
+    rows = tuple(GradedRow(key, written, recomputed_blend(key, written, rules)) for key, written in pairs)
+    errors = [row.blend_error for row in rows]
     return Grade(
         attempt.auditor,
         attempt.usage,
@@ -114,39 +124,39 @@ def grade(attempt: Attempt, solution: Solution) -> Grade:
         complete=None not in errors,
         mistakes=tuple(dict.fromkeys(finding.mistake for finding in found)),
         blend_error=ScoreError.of(errors),
-        judgment=ScoreError.of(line.judgment_error for line in lines),
-        far=sum(abs(line.judgment_error or Decimal(0)) > rules.pass_within for line in lines),
-        by_score={name: ScoreError.of(_score_error(line, name) for line in lines) for name in SCORES},
-        lines=lines,
+        judgment=ScoreError.of(row.judgment_error for row in rows),
+        beyond_tolerance=sum(abs(row.judgment_error or Decimal(0)) > rules.pass_within for row in rows),
+        by_score={name: ScoreError.of(_score_error(row, name) for row in rows) for name in SCORES},
+        rows=rows,
         findings=found,
     )
 
 
 def without_demonstrations(grades: Iterable[Grade]) -> list[Grade]:
-    """A demonstration is made up, so it counts towards no figure about the raters as a group."""
-    return [one for one in grades if not one.auditor.demonstration]
+    """Leave out demonstration attempts, which are made up and must not affect group statistics."""
+    return [graded for graded in grades if not graded.auditor.demonstration]
 
 
-def _score_error(line: GradedRow, name: ScoreName) -> Decimal | None:
-    score = line.score(name)
-    return None if score is None else score - getattr(line.key.scores, name)
+def _score_error(row: GradedRow, name: ScoreName) -> Decimal | None:
+    score = row.score(name)
+    return None if score is None else score - getattr(row.key.scores, name)
 
 
 @dataclass(frozen=True)
 class BlendSpread:
-    """The raters' blends for one candidate."""
+    """The range and median of the raters' recomputed blends for one candidate, beside the key's blend."""
 
     candidate: str
     key: Decimal
     lowest: Decimal
-    middle: Decimal
+    median: Decimal
     highest: Decimal
     raters: int
 
 
 @dataclass(frozen=True)
 class RaterAgreement:
-    """Krippendorff's alpha at the interval level, over the blends that the raters' scores give."""
+    """Krippendorff's alpha (interval level) among the raters, for the recomputed blend and each score."""
 
     raters: int
     blend: Estimate
@@ -155,26 +165,31 @@ class RaterAgreement:
 
 
 def agreement(grades: Sequence[Grade]) -> RaterAgreement | None:
-    """None with fewer than two raters."""
-    sheets = [one.lines for one in without_demonstrations(grades) if one.judgment]
+    """Measure agreement among the real raters. Returns None if fewer than two gave scores."""
+    sheets = [graded.rows for graded in without_demonstrations(grades) if graded.judgment]
     if len(sheets) < 2:
         return None
     candidates = list(zip(*sheets, strict=True))
     return RaterAgreement(
         len(sheets),
-        _alpha(candidates, lambda line: line.recomputed_blend),
+        _alpha(candidates, lambda row: row.recomputed_blend),
         {name: _alpha(candidates, partial(GradedRow.score, name=name)) for name in SCORES},
-        tuple(spread for lines in candidates if (spread := _spread(lines))),
+        tuple(spread for rows in candidates if (spread := _spread(rows))),
     )
 
 
 def _alpha(
-    candidates: Sequence[Sequence[GradedRow]], figure: Callable[[GradedRow], Decimal | None]
+    candidates: Sequence[Sequence[GradedRow]], value_of: Callable[[GradedRow], Decimal | None]
 ) -> Estimate:
+    """Krippendorff's alpha at the interval level, with candidates as units.
+
+    `candidates` has the raters' rows for each candidate, and `value_of` picks the value to compare from a
+    row.
+    """
     votes = [
         (item, float(value))
-        for item, lines in enumerate(candidates)
-        for value in map(figure, lines)
+        for item, rows in enumerate(candidates)
+        for value in map(value_of, rows)
         if value is not None
     ]
     values, labels = np.unique([value for _, value in votes], return_inverse=True)
@@ -182,8 +197,8 @@ def _alpha(
     return panel_agreement(items, labels, Scale(len(values), "interval", values)).alpha
 
 
-def _spread(lines: Sequence[GradedRow]) -> BlendSpread | None:
-    if not (blends := [line.recomputed_blend for line in lines if line.recomputed_blend is not None]):
+def _spread(rows: Sequence[GradedRow]) -> BlendSpread | None:
+    if not (blends := [row.recomputed_blend for row in rows if row.recomputed_blend is not None]):
         return None
-    key = lines[0].key
+    key = rows[0].key
     return BlendSpread(key.id, key.blend, min(blends), median(blends), max(blends), len(blends))

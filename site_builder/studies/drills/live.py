@@ -1,4 +1,4 @@
-"""A live auditor's attempt: one request for the whole worksheet, and its reply as entries."""
+"""Build the request that gives a live auditor the worksheet, and parse the reply into an attempt."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from site_builder.studies.drills.worksheet import Worksheet
 
 
 def request(auditor: str, worksheet: Worksheet) -> Request:
-    """One call for all candidates, since a rank and a duplicate can only be judged side by side."""
+    """One request covers all candidates, since ranking and spotting duplicates need them side by side."""
     row = Fields(
         {
             **dict.fromkeys(SCORES, Score(0, TOP_SCORE)),
@@ -25,7 +25,7 @@ def request(auditor: str, worksheet: Worksheet) -> Request:
             "unknown": Words(),
         }
     )
-    # Unchecked, so that a missing row or a score off the scale is graded and not thrown away.
+    # The reply is not validated, so a missing row or an out-of-range score is graded as a slip.
     shape = Fields({question.id: row for question in worksheet.questions}, checked=False)
     return Request(auditor, "worksheet", "attempt", shape, worksheet.document(), guidance=_task(worksheet))
 
@@ -49,20 +49,21 @@ def _task(worksheet: Worksheet) -> str:
 
 
 def read_attempt(auditor: Identity, outcome: Outcome, candidates: Sequence[Candidate]) -> Attempt:
-    """The attempt in a reply. Nobody can mend a reply, so a cell that cannot be read counts as blank."""
+    """Parse a recorded reply. An unreadable value counts as blank, since a reply cannot be corrected."""
     usage, ids = Usage.of([outcome]), [candidate.id for candidate in candidates]
     if not outcome.answered:
         return Attempt(auditor, usage=usage, failure=outcome.reason)
-    entries: dict[str, AttemptRow] = {}
-    for name, row in outcome.value.items():
-        if isinstance(row, Mapping) and (candidate := find_candidate(name, candidates)):
-            entries[candidate] = parse_row({column: _text(value) for column, value in row.items()}, ids)[0]
-    if not any(entry.scored for entry in entries.values()):
+    rows: dict[str, AttemptRow] = {}
+    for name, reply_row in outcome.value.items():
+        if isinstance(reply_row, Mapping) and (candidate := find_candidate(name, candidates)):
+            rows[candidate] = parse_row({column: _text(value) for column, value in reply_row.items()}, ids)[0]
+    if not any(row.scored for row in rows.values()):
         return Attempt(auditor, usage=usage, failure="the reply scores no candidate")
-    return Attempt(auditor, entries, usage)
+    return Attempt(auditor, rows, usage)
 
 
 def _text(value: Any) -> str:
+    """Convert a JSON value to the text that a person would have typed in the cell."""
     if isinstance(value, list):
         return "; ".join(map(_text, value))
     if isinstance(value, Mapping):

@@ -1,4 +1,4 @@
-"""A drill's folder, read and checked."""
+"""Load and validate a drill's folder: its file, the raters' sheets and the recorded replies."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from site_builder.studies.summary import Context, Publish
 
 @dataclass(frozen=True)
 class PendingAuditor:
-    """A live auditor with no reply to the worksheet as it now stands."""
+    """A live auditor that has no recorded reply to the current worksheet."""
 
     auditor: Identity
     reason: str
@@ -30,7 +30,7 @@ class PendingAuditor:
 
 @dataclass(frozen=True)
 class Drill:
-    """`attempts` are by the name that the data uses, which may be private."""
+    """A loaded drill. `attempts` is keyed by the names used in the files, which may be private."""
 
     id: str
     source: Document
@@ -64,10 +64,8 @@ def load(folder: Path, context: Context) -> Drill:
     worksheet = make_worksheet(definition, solution)
     attempts, waiting = {}, []
     for sheet in sheets:
-        name = _as_listed(sheet.auditor, context.auditors)
-        attempts[name] = Attempt(
-            context.auditors.identity(name, anonymous=definition.anonymous), sheet.entries
-        )
+        name = _canonical_name(sheet.auditor, context.auditors)
+        attempts[name] = Attempt(context.auditors.identity(name, anonymous=definition.anonymous), sheet.rows)
     for name in dict.fromkeys(definition.auditors):
         identity = context.auditors.identity(name, anonymous=definition.anonymous)
         if (outcome := records.outcome(request(name, worksheet))).replied:
@@ -82,8 +80,11 @@ def requests(drill: Drill) -> list[Request]:
     return [request(name, drill.worksheet) for name in dict.fromkeys(drill.definition.auditors)]
 
 
-def _as_listed(name: str, auditors: Auditors) -> str:
-    """A name as `auditors.yaml` spells it. Otherwise "Ana" on a sheet would escape `ana`'s anonymity."""
+def _canonical_name(name: str, auditors: Auditors) -> str:
+    """Return the auditor's key in `auditors.yaml`, matching keys and display names in any case.
+
+    Otherwise a sheet signed "Ana" would bypass the `anonymous` setting of `ana`.
+    """
     if name in auditors.listed:
         return name
     folded = name.casefold()
@@ -96,16 +97,17 @@ def _as_listed(name: str, auditors: Auditors) -> str:
 def _validate_live_auditors(
     definition: DrillFile, document: Document, sheets: list[Sheet], auditors: Auditors, problems: Problems
 ) -> None:
+    """Check that each listed auditor can be called, and that no auditor has two attempts."""
     entered = {}
     for index, name in enumerate(definition.auditors):
-        entered[name] = place = document.at("auditors", index)
+        entered[name] = location = document.at("auditors", index)
         if name not in auditors.listed:
             hint = f"add it to auditors.yaml, or {suggest(name, filter(auditors.is_live, auditors.listed))}"
-            problems.error(place, f"there is no auditor {quoted(name)}", hint)
+            problems.error(location, f"there is no auditor {quoted(name)}", hint)
         elif not auditors.is_live(name):
             hint = "give it a chat, command or http in auditors.yaml, or hand in its attempt as a table"
-            problems.error(place, f"{quoted(name)} cannot be asked", hint)
+            problems.error(location, f"{quoted(name)} cannot be asked", hint)
     for sheet in sheets:
-        name = _as_listed(sheet.auditor, auditors)
+        name = _canonical_name(sheet.auditor, auditors)
         if (first := entered.setdefault(name, sheet.location)) != sheet.location:
             problems.error(sheet.location, f"{quoted(name)} is already entered at {first}", "keep one")

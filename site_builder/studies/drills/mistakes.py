@@ -1,4 +1,8 @@
-"""The mistakes of procedure that an attempt can make: four traps, and the slips."""
+"""Find an attempt's procedural mistakes: the four traps, and the slips (all other mistakes).
+
+Each step is checked against the rater's own values from the previous step. A mistake is therefore reported
+once, at the step where it was made, and its consequences are not reported again.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,7 +29,10 @@ SLIPS: tuple[Slip, ...] = get_args(Slip)
 
 @dataclass(frozen=True)
 class Lesson:
-    """A mistake's name for reading, and the rule that it breaks. Neither says anything of one drill."""
+    """A mistake's display name and the rule that it breaks.
+
+    The text is the same for every drill, so it can be shown when the answer key is withheld.
+    """
 
     name: str
     rule: str
@@ -50,16 +57,15 @@ LESSONS: dict[Mistake, Lesson] = {
 
 @dataclass(frozen=True)
 class Finding:
-    """One mistake. `says` is what the rater did, and `working` what is right from their own figures."""
+    """One mistake in an attempt.
+
+    `message` says what the rater did, and `correction` shows the right step using the rater's own values.
+    """
 
     mistake: Mistake
     candidates: tuple[str, ...]
-    says: str
-    working: str
-
-    @property
-    def is_trap(self) -> bool:
-        return self.mistake in TRAPS
+    message: str
+    correction: str
 
 
 _SAYS_UNKNOWN = re.compile(
@@ -67,117 +73,117 @@ _SAYS_UNKNOWN = re.compile(
     r"|\bun(?:measured|tested)\b|\bno data\b|^\W*(?:\?|n/?a|u|x|y|yes|true|tbd)\W*$"
 )
 _DITTO = re.compile(r"\W*(?:$|(?:same|see|as|ditto)\b)")
-# In "same as CHECK-03" or "see row 3", the digits point at a candidate.
-_POINTER = re.compile(r"\b(same as|as for|as in|see) (?:candidate |row )?#?[\w-]*\d+(?![\w%]|[.,]\d)")
+# In "same as CHECK-03" or "see row 3", the digits identify a candidate and are not a value.
+_CROSS_REFERENCE = re.compile(r"\b(same as|as for|as in|see) (?:candidate |row )?#?[\w-]*\d+(?![\w%]|[.,]\d)")
 _BETWEEN_FIELDS = re.compile(r"[;|](?![^()]*\))")
 _A_NUMBER = re.compile(r"(?<![^\W\d])(?<!\d)\d|\bzero\b")
 
 AttemptRows = Mapping[str, AttemptRow]
-Order = dict[str, tuple[Decimal, Decimal]]
+RankKeys = dict[str, tuple[Decimal, Decimal]]
 
 
-def findings(entries: AttemptRows, solution: Solution) -> tuple[Finding, ...]:
-    """Traps first, then slips, each in the drill's order."""
-    entries = _with_one_baseline(entries)
-    found = [*_ranking(entries, solution), *_flags(entries, solution)]
+def find_mistakes(rows: AttemptRows, solution: Solution) -> tuple[Finding, ...]:
+    """Return every mistake in an attempt, sorted by kind in the order of `TRAPS` and then `SLIPS`."""
+    rows = _fill_baseline(rows)
+    found = [*_check_ranking(rows, solution), *_check_duplicate_flags(rows, solution)]
     for candidate in solution.candidates:
-        entry = entries.get(candidate.id, AttemptRow())
-        if entry.scored:
-            found += _blanks(candidate, entry)
-            found += _blend(candidate, entry, solution.rules)
-            found += _band(candidate, entry, solution.rules)
-            found += _unknowns(candidate, entry, solution)
+        row = rows.get(candidate.id, AttemptRow())
+        if row.scored:
+            found += _check_cells(candidate, row)
+            found += _check_blend(candidate, row, solution.rules)
+            found += _check_band(candidate, row, solution.rules)
+            found += _check_unknowns(candidate, row, solution)
         elif candidate.duplicate is None:
-            working = "Score it, and take it through every step."
-            found.append(Finding("missing_row", (candidate.id,), "It has no scores.", working))
+            correction = "Score it, and take it through every step."
+            found.append(Finding("missing_row", (candidate.id,), "It has no scores.", correction))
     return tuple(sorted(found, key=lambda finding: (*TRAPS, *SLIPS).index(finding.mistake)))
 
 
-def recomputed_blend(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Decimal | None:
-    """The blend that the rater's scores give when the arithmetic is right."""
-    return rules.blend(entry.scores.counted(verified=candidate.verified)) if entry.scores else None
+def recomputed_blend(candidate: ScoredCandidate, row: AttemptRow, rules: Rules) -> Decimal | None:
+    """The correct blend of the rater's own scores, or None if a score is blank."""
+    return rules.blend(row.scores.counted(verified=candidate.verified)) if row.scores else None
 
 
-def _with_one_baseline(entries: AttemptRows) -> AttemptRows:
-    """A baseline that is written once holds for the rows that leave it blank."""
-    written = {entry.baseline for entry in entries.values()} - {None}
+def _fill_baseline(rows: AttemptRows) -> AttemptRows:
+    """If the sheet states exactly one baseline value, copy it into the rows that leave it blank."""
+    written = {row.baseline for row in rows.values()} - {None}
     if len(written) != 1:
-        return entries
-    return {name: replace(entry, baseline=next(iter(written))) for name, entry in entries.items()}
+        return rows
+    return {name: replace(row, baseline=next(iter(written))) for name, row in rows.items()}
 
 
-def _blanks(candidate: ScoredCandidate, entry: AttemptRow) -> Iterator[Finding]:
+def _check_cells(candidate: ScoredCandidate, row: AttemptRow) -> Iterator[Finding]:
     columns = [*SCORES, "blend", "baseline", "band"]
-    if blank := [column for column in columns if getattr(entry, column) is None]:
-        says = f"The {listed(blank)} {'is' if len(blank) == 1 else 'are'} blank."
-        yield Finding("blank", (candidate.id,), says, "Fill in every figure of the row.")
+    if blank := [column for column in columns if getattr(row, column) is None]:
+        message = f"The {listed(blank)} {'is' if len(blank) == 1 else 'are'} blank."
+        yield Finding("blank", (candidate.id,), message, "Fill in every figure of the row.")
     for name in SCORES:
-        if (score := getattr(entry, name)) is not None and not 0 <= score <= TOP_SCORE:
-            says = f"{LETTERS[name]} is given as {exact(score)}."
-            yield Finding("scale", (candidate.id,), says, f"Scores run from 0 to {TOP_SCORE}.")
+        if (score := getattr(row, name)) is not None and not 0 <= score <= TOP_SCORE:
+            message = f"{LETTERS[name]} is given as {exact(score)}."
+            yield Finding("scale", (candidate.id,), message, f"Scores run from 0 to {TOP_SCORE}.")
 
 
-def _blend(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Iterator[Finding]:
-    if entry.scores is None or entry.blend in (None, recomputed_blend(candidate, entry, rules)):
+def _check_blend(candidate: ScoredCandidate, row: AttemptRow, rules: Rules) -> Iterator[Finding]:
+    if row.scores is None or row.blend in (None, recomputed_blend(candidate, row, rules)):
         return
-    counted = entry.scores.counted(verified=candidate.verified)
-    raw, uncapped = rules.raw(counted), rules.raw(entry.scores)
-    where, given = (candidate.id,), f"The blend is given as {exact(entry.blend)}"
-    working = f"{rules.blend_in_words(counted)}."
-    if counted != entry.scores:
+    counted = row.scores.counted(verified=candidate.verified)
+    raw, uncapped = rules.raw(counted), rules.raw(row.scores)
+    ids, stated = (candidate.id,), f"The blend is given as {exact(row.blend)}"
+    correction = f"{rules.blend_in_words(counted)}."
+    if counted != row.scores:
         cap = f"It is unverified, so E counts as A + {NOVELTY_MARGIN} = {exact(counted.novelty)}."
-        working = f"{cap} {working}"
-        if entry.blend not in _rounded_wrongly(raw) and abs(uncapped - (entry.blend or 0)) < 1:
-            yield Finding("cap", where, f"{given}, from the whole E of {exact(entry.novelty)}.", working)
+        correction = f"{cap} {correction}"
+        if row.blend not in _wrong_roundings(raw) and abs(uncapped - (row.blend or 0)) < 1:
+            yield Finding("cap", ids, f"{stated}, from the whole E of {exact(row.novelty)}.", correction)
             raw = uncapped
-    if entry.blend in _rounded_wrongly(raw):
-        yield Finding("rounding", where, f"{given}: {exact(raw)} was rounded down.", working)
-    elif entry.blend != round_half_up(raw):
-        how = ", and was not rounded" if entry.blend == raw else ", which the scores do not give"
-        yield Finding("arithmetic", where, f"{given}{how}.", working)
+    if row.blend in _wrong_roundings(raw):
+        yield Finding("rounding", ids, f"{stated}: {exact(raw)} was rounded down.", correction)
+    elif row.blend != round_half_up(raw):
+        how = ", and was not rounded" if row.blend == raw else ", which the scores do not give"
+        yield Finding("arithmetic", ids, f"{stated}{how}.", correction)
 
 
-def _rounded_wrongly(raw: Decimal) -> set[Decimal]:
-    return {raw.to_integral_value(way) for way in (ROUND_HALF_EVEN, ROUND_FLOOR)} - {round_half_up(raw)}
+def _wrong_roundings(raw: Decimal) -> set[Decimal]:
+    """The results of rounding half to even and of rounding down, where they differ from half up."""
+    return {raw.to_integral_value(mode) for mode in (ROUND_HALF_EVEN, ROUND_FLOOR)} - {round_half_up(raw)}
 
 
-def _band(candidate: ScoredCandidate, entry: AttemptRow, rules: Rules) -> Iterator[Finding]:
-    blends = [
-        blend for blend in (entry.blend, recomputed_blend(candidate, entry, rules)) if blend is not None
-    ]
-    theirs = rules if entry.baseline is None else replace(rules, baseline=entry.baseline)
-    if theirs != rules:
-        working = f"The baseline is {exact(rules.baseline)} for every candidate."
-        working += f" {rules.band_in_words(blends[-1])}." if blends else ""
+def _check_band(candidate: ScoredCandidate, row: AttemptRow, rules: Rules) -> Iterator[Finding]:
+    blends = [blend for blend in (row.blend, recomputed_blend(candidate, row, rules)) if blend is not None]
+    rater_rules = rules if row.baseline is None else replace(rules, baseline=row.baseline)
+    if rater_rules != rules:
+        correction = f"The baseline is {exact(rules.baseline)} for every candidate."
+        correction += f" {rules.band_in_words(blends[-1])}." if blends else ""
         yield Finding(
-            "baseline", (candidate.id,), f"The baseline is given as {exact(entry.baseline)}.", working
+            "baseline", (candidate.id,), f"The baseline is given as {exact(row.baseline)}.", correction
         )
-    if blends and entry.band not in [None, *(way.band(blend) for way in (theirs, rules) for blend in blends)]:
-        working = f"From the row's own figures, {theirs.band_in_words(blends[0])}."
-        yield Finding("band", (candidate.id,), f"The band is given as {entry.band}.", working)
+    if blends and row.band not in [
+        None,
+        *(variant.band(blend) for variant in (rater_rules, rules) for blend in blends),
+    ]:
+        correction = f"From the row's own figures, {rater_rules.band_in_words(blends[0])}."
+        yield Finding("band", (candidate.id,), f"The band is given as {row.band}.", correction)
 
 
-def _unknowns(candidate: ScoredCandidate, entry: AttemptRow, solution: Solution) -> Iterator[Finding]:
+def _check_unknowns(candidate: ScoredCandidate, row: AttemptRow, solution: Solution) -> Iterator[Finding]:
     if not (unknowns := solution.unknowns_of(candidate)):
         return
     names = [unknown.name for unknown in unknowns]
-    working = f"Nobody has measured {listed(f'“{name}”' for name in names)}. Record it as UNKNOWN."
-    says = (
-        f"The unknown is recorded as {quoted(entry.unknown)}." if entry.unknown else "The unknown is blank."
-    )
+    correction = f"Nobody has measured {listed(f'“{name}”' for name in names)}. Record it as UNKNOWN."
+    message = f"The unknown is recorded as {quoted(row.unknown)}." if row.unknown else "The unknown is blank."
     ids = [other.id for other in solution.candidates]
-    text = _POINTER.sub(r"\1", _without(fold(entry.unknown.replace("\n", ";")), [*names, *ids]))
-    only_named = bool(entry.unknown) and not text.strip(" ,;")
-    # An unknown is counted once in a family, so a duplicate's row need not repeat it.
+    text = _CROSS_REFERENCE.sub(r"\1", _remove_names(fold(row.unknown.replace("\n", ";")), [*names, *ids]))
+    only_named = bool(row.unknown) and not text.strip(" ,;")
+    # A duplicate's row need not repeat an unknown field that it shares with its original.
     inherited = all(unknown.candidates[0] != candidate.id for unknown in unknowns) and _DITTO.match(text)
     if any(map(_gives_a_number, _BETWEEN_FIELDS.split(text))):
-        yield Finding("unknown_default", (candidate.id,), says, working)
+        yield Finding("unknown_default", (candidate.id,), message, correction)
     elif not (_SAYS_UNKNOWN.search(text) or only_named or inherited):
-        yield Finding("unknown", (candidate.id,), says, working)
+        yield Finding("unknown", (candidate.id,), message, correction)
 
 
-def _without(text: str, names: list[str]) -> str:
-    """The text without the names of fields and candidates, whose digits are no values."""
+def _remove_names(text: str, names: list[str]) -> str:
+    """Remove field names and candidate ids from `text`, so that their digits are not read as values."""
     wordy = sorted({fold(name) for name in names if re.search(r"[^\W\d]", name)}, key=len, reverse=True)
     pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, wordy))})(?!\w)"
     return re.sub(pattern, " ", text) if wordy else text
@@ -191,66 +197,68 @@ def _gives_a_number(text: str) -> bool:
     return _A_NUMBER.search(text) is not None
 
 
-def _flags(entries: AttemptRows, solution: Solution) -> Iterator[Finding]:
+def _check_duplicate_flags(rows: AttemptRows, solution: Solution) -> Iterator[Finding]:
     missed = set()
-    ranks_any = any(entry.rank is not None for entry in entries.values())
-    for candidate in (one for one in solution.candidates if one.duplicate):
-        entry = entries.get(candidate.id, AttemptRow())
+    ranks_any = any(row.rank is not None for row in rows.values())
+    for candidate in (c for c in solution.candidates if c.duplicate):
+        row = rows.get(candidate.id, AttemptRow())
         original = candidate.duplicate.original if candidate.duplicate else None
-        working = f"It repeats {original or 'an earlier candidate'}. Flag it, and still score and rank it."
-        if not entry.scored:
-            yield Finding("convergence", (candidate.id,), "The duplicate is left out.", working)
-        elif not entry.convergence:
-            yield Finding("convergence", (candidate.id,), "The duplicate is not flagged.", working)
-        elif entry.rank is None and ranks_any:
+        correction = f"It repeats {original or 'an earlier candidate'}. Flag it, and still score and rank it."
+        if not row.scored:
+            yield Finding("convergence", (candidate.id,), "The duplicate is left out.", correction)
+        elif not row.convergence:
+            yield Finding("convergence", (candidate.id,), "The duplicate is not flagged.", correction)
+        elif row.rank is None and ranks_any:
             yield Finding(
-                "convergence", (candidate.id,), "The duplicate is left out of the ranking.", working
+                "convergence", (candidate.id,), "The duplicate is left out of the ranking.", correction
             )
-        if not entry.convergence:
+        if not row.convergence:
             missed.add(candidate.family)
-    # A flag on the first of a family in place of the later one is a single mistake, named above.
+    # Flagging the original instead of its duplicate is one mistake, already reported above.
     for candidate in solution.originals:
-        if entries.get(candidate.id, AttemptRow()).convergence and candidate.family not in missed:
-            working = "It repeats no earlier candidate. Of two alike, only the later is flagged."
-            yield Finding("false_flag", (candidate.id,), "It is flagged as a duplicate.", working)
+        if rows.get(candidate.id, AttemptRow()).convergence and candidate.family not in missed:
+            correction = "It repeats no earlier candidate. Of two alike, only the later is flagged."
+            yield Finding("false_flag", (candidate.id,), "It is flagged as a duplicate.", correction)
 
 
-def _ranking(entries: AttemptRows, solution: Solution) -> Iterator[Finding]:
-    scored = [one for one in solution.candidates if entries.get(one.id, AttemptRow()).scored]
-    ranks = {one.id: rank for one in scored if (rank := entries[one.id].rank) is not None}
-    if unranked := tuple(one.id for one in scored if one.id not in ranks and not (ranks and one.duplicate)):
+def _check_ranking(rows: AttemptRows, solution: Solution) -> Iterator[Finding]:
+    scored = [c for c in solution.candidates if rows.get(c.id, AttemptRow()).scored]
+    ranks = {c.id: rank for c in scored if (rank := rows[c.id].rank) is not None}
+    if unranked := tuple(c.id for c in scored if c.id not in ranks and not (ranks and c.duplicate)):
         yield Finding(
             "blank", unranked, "The rank is blank.", "Rank every candidate, from 1 for the highest."
         )
-    written, corrected = _orders([one for one in scored if one.id in ranks], entries, solution.rules)
+    written, corrected = _rank_keys([c for c in scored if c.id in ranks], rows, solution.rules)
     absent = len(solution.candidates) - len(written)
     wrong = _misplaced(ranks, written, absent)
     if wrong and _misplaced(ranks, corrected, absent):
-        says = f"The ranks given are {listed(f'{exact(ranks[name])} for {name}' for name in wrong)}."
+        message = f"The ranks given are {listed(f'{exact(ranks[name])} for {name}' for name in wrong)}."
         order = sorted(written, key=written.__getitem__, reverse=True)
-        working = ", then ".join(f"{name} ({exact(written[name][0])})" for name in order)
-        yield Finding("rank", wrong, says, f"By the sheet's own blends, and then by A: {working}.")
+        correction = ", then ".join(f"{name} ({exact(written[name][0])})" for name in order)
+        yield Finding("rank", wrong, message, f"By the sheet's own blends, and then by A: {correction}.")
 
 
-def _orders(candidates: list[ScoredCandidate], entries: AttemptRows, rules: Rules) -> tuple[Order, Order]:
-    """What the rater ranks by: with the blends as written, and with their arithmetic put right."""
-    written: Order = {}
-    corrected: Order = {}
+def _rank_keys(
+    candidates: list[ScoredCandidate], rows: AttemptRows, rules: Rules
+) -> tuple[RankKeys, RankKeys]:
+    """Return each candidate's (blend, A) sort key twice: with the blend as written, and recomputed."""
+    written: RankKeys = {}
+    corrected: RankKeys = {}
     for candidate in candidates:
-        entry = entries[candidate.id]
+        row = rows[candidate.id]
         if blends := [
-            blend for blend in (entry.blend, recomputed_blend(candidate, entry, rules)) if blend is not None
+            blend for blend in (row.blend, recomputed_blend(candidate, row, rules)) if blend is not None
         ]:
-            actual = candidate.scores.actual if entry.actual is None else entry.actual
+            actual = candidate.scores.actual if row.actual is None else row.actual
             written[candidate.id], corrected[candidate.id] = (blends[0], actual), (blends[-1], actual)
     return written, corrected
 
 
-def _misplaced(ranks: Mapping[str, Decimal], order: Order, absent: int) -> tuple[str, ...]:
-    """The candidates whose rank cannot be right.
+def _misplaced(ranks: Mapping[str, Decimal], order: RankKeys, absent: int) -> tuple[str, ...]:
+    """Return the candidates whose rank is inconsistent with the sort keys in `order`.
 
-    A sheet has no novelty in thousandths, so equals may stand in any order or share a rank.
-    A place may be kept free for each of the `absent` candidates.
+    Raters do not see the last tie-break (`novelty_milli`), so tied candidates may come in any order or share
+    a rank. The rater may also have skipped one rank for each of the `absent` candidates.
     """
     wrong = set()
     for name, key in order.items():

@@ -1,4 +1,4 @@
-"""A drill's result: all that may be published of it."""
+"""Evaluate a drill into its result, which contains only what may be published."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _WITHHELD = "the figures are part of the key, which `build --private` shows"
 
 @dataclass(frozen=True)
 class DrillEvidence:
-    """All that holds a candidate's text or gives the key away."""
+    """The parts of a result that contain candidates' text or reveal the answer key."""
 
     solution: Solution
     worksheet: Worksheet
@@ -39,7 +39,7 @@ class DrillEvidence:
 
 @dataclass(frozen=True)
 class DrillResult:
-    """`grades` are in the order of the standings. `evidence` is None under `publish: figures`."""
+    """An evaluated drill. `grades` are in ranking order. `evidence` is None under `publish: figures`."""
 
     summary: Summary
     description: str | None
@@ -52,27 +52,28 @@ class DrillResult:
     evidence: DrillEvidence | None
 
     def document(self) -> dict[str, Any]:
+        """The drill's entry in `results.json`."""
         solution = self.evidence.solution if self.evidence else None
         checks = self.summary.checks
         return {
             "candidates": {
-                one.id: {
-                    "blend": int(one.blend),
-                    "gap": float(one.gap) if one.gap % 1 else int(one.gap),
-                    "band": one.band,
-                    "rank": one.rank,
-                    "convergence": one.duplicate is not None,
+                c.id: {
+                    "blend": int(c.blend),
+                    "gap": float(c.gap) if c.gap % 1 else int(c.gap),
+                    "band": c.band,
+                    "rank": c.rank,
+                    "convergence": c.duplicate is not None,
                 }
-                for one in (solution.candidates if solution else ())
+                for c in (solution.candidates if solution else ())
             },
             "tally": solution.tally if solution else None,
             "self_test": {"passed": sum(check.passed for check in checks), "total": len(checks)},
-            "attempts": {one.auditor.id: one.document() for one in self.grades},
+            "attempts": {graded.auditor.id: graded.document() for graded in self.grades},
         }
 
 
 def evaluate(drill: Drill) -> DrillResult:
-    grades = sorted((grade(attempt, drill.solution) for attempt in drill.attempts.values()), key=_place)
+    grades = sorted((grade(attempt, drill.solution) for attempt in drill.attempts.values()), key=_sort_key)
     evidence = DrillEvidence(drill.solution, drill.worksheet, debrief(drill.solution, _baselines(grades)))
     result = DrillResult(
         _summary(drill, grades),
@@ -91,17 +92,17 @@ def evaluate(drill: Drill) -> DrillResult:
 def _without_key(result: DrillResult) -> DrillResult:
     return replace(
         result,
-        grades=tuple(one.without_key() for one in result.grades),
+        grades=tuple(graded.without_key() for graded in result.grades),
         agreement=result.agreement and replace(result.agreement, spreads=()),
         evidence=None,
     )
 
 
 def _summary(drill: Drill, grades: Sequence[Grade]) -> Summary:
-    checks = tuple(_check(outcome, drill) for outcome in self_test(drill.definition, drill.solution))
+    checks = tuple(_check(key_check, drill) for key_check in self_test(drill.definition, drill.solution))
     needs = tuple(
-        Need(f"{one.auditor.name} has no attempt: {one.reason}", "index.html#attempts")
-        for one in drill.waiting
+        Need(f"{pending.auditor.name} has no attempt: {pending.reason}", "index.html#attempts")
+        for pending in drill.waiting
     )
     conclusion = _conclusion(checks, grades, drill.solution if drill.publish == "evidence" else None)
     standings = _standings(grades)
@@ -118,57 +119,70 @@ def _summary(drill: Drill, grades: Sequence[Grade]) -> Summary:
     )
 
 
-def _check(outcome: KeyCheck, drill: Drill) -> Check:
-    open_key = drill.publish == "evidence"
-    if not outcome.faults:
-        return Check(outcome.says, True, outcome.found if open_key else "")
-    detail = f"{'; '.join(fault.says for fault in outcome.faults)}; recomputed: {outcome.found}"
-    location = drill.source.at(*outcome.faults[0].path)
-    return Check(outcome.says, False, detail if open_key else _WITHHELD, location)
+def _check(key_check: KeyCheck, drill: Drill) -> Check:
+    show_key = drill.publish == "evidence"
+    if not key_check.mismatches:
+        return Check(key_check.name, True, key_check.recomputed if show_key else "")
+    messages = "; ".join(mismatch.message for mismatch in key_check.mismatches)
+    detail = f"{messages}; recomputed: {key_check.recomputed}"
+    location = drill.source.at(*key_check.mismatches[0].path)
+    return Check(key_check.name, False, detail if show_key else _WITHHELD, location)
 
 
 def _baselines(grades: Sequence[Grade]) -> set[Decimal]:
-    return {line.entry.baseline for one in grades for line in one.lines if line.entry.baseline is not None}
+    return {
+        row.written.baseline for graded in grades for row in graded.rows if row.written.baseline is not None
+    }
 
 
-def _error(one: Grade) -> Decimal | None:
-    """The mean blend error, which only a sheet with every blend has: skipping the hard ones earns nothing."""
-    return one.blend_error.mean if one.complete and one.blend_error else None
+def _ranking_error(graded: Grade) -> Decimal | None:
+    """The mean blend error, or None if a blend is missing, so skipping hard candidates gains nothing."""
+    return graded.blend_error.mean if graded.complete and graded.blend_error else None
 
 
-def _place(one: Grade) -> tuple[bool, Decimal, bool, str]:
-    return _error(one) is None, _error(one) or Decimal(0), not one.passed, one.auditor.id
+def _sort_key(graded: Grade) -> tuple[bool, Decimal, bool, str]:
+    return (
+        _ranking_error(graded) is None,
+        _ranking_error(graded) or Decimal(0),
+        not graded.passed,
+        graded.auditor.id,
+    )
 
 
 def _standings(grades: Sequence[Grade]) -> tuple[Standing, ...]:
-    ranks = shared_ranks({one.auditor.id: -error for one in grades if (error := _error(one)) is not None})
-    return tuple(_standing(one, ranks.get(one.auditor.id)) for one in grades)
+    ranks = shared_ranks(
+        {graded.auditor.id: -error for graded in grades if (error := _ranking_error(graded)) is not None}
+    )
+    return tuple(_standing(graded, ranks.get(graded.auditor.id)) for graded in grades)
 
 
-def _standing(one: Grade, rank: int | None) -> Standing:
-    error = _error(one)
-    unscored = "failed" if one.failure else "incomplete"
+def _standing(graded: Grade, rank: int | None) -> Standing:
+    error = _ranking_error(graded)
+    unscored = "failed" if graded.failure else "incomplete"
     return Standing(
-        one.auditor,
-        "recorded" if one.usage else "self_reported",
+        graded.auditor,
+        "recorded" if graded.usage else "self_reported",
         None if error is None else float(error),
         unscored if error is None else figure(error, 2, [0]),
-        one.blend_error.n if one.blend_error else 0,
+        graded.blend_error.n if graded.blend_error else 0,
         rank,
-        level=None if one.failure else "passed" if one.passed else "not passed",
-        spend=one.usage.spend if one.usage else Spend(),
+        level=None if graded.failure else "passed" if graded.passed else "not passed",
+        spend=graded.usage.spend if graded.usage else Spend(),
     )
 
 
 def _conclusion(checks: Sequence[Check], grades: Sequence[Grade], solution: Solution | None) -> str:
-    """A wrong key comes before all else. A right one is news only when there is little more to say."""
-    news = [_on_attempts(grades), _on_candidates(solution) if solution else ""]
-    sound = all(check.passed for check in checks)
-    sentences = [*news, _on_checks(checks)] if sound else [_on_checks(checks), *news]
+    """Summarise the drill in at most two sentences.
+
+    A failing answer key is mentioned first. A passing key is mentioned last, if there is room.
+    """
+    news = [_attempts_sentence(grades), _candidates_sentence(solution) if solution else ""]
+    key_is_right = all(check.passed for check in checks)
+    sentences = [*news, _checks_sentence(checks)] if key_is_right else [_checks_sentence(checks), *news]
     return " ".join([sentence for sentence in sentences if sentence][:2])
 
 
-def _on_checks(checks: Sequence[Check]) -> str:
+def _checks_sentence(checks: Sequence[Check]) -> str:
     if failed := sum(not check.passed for check in checks):
         return f"The answer key fails {failed} of {counted(len(checks), 'self-check')}: mend it before use."
     if checks:
@@ -176,27 +190,27 @@ def _on_checks(checks: Sequence[Check]) -> str:
     return "The drill states no answer key to check."
 
 
-def _on_attempts(grades: Sequence[Grade]) -> str:
+def _attempts_sentence(grades: Sequence[Grade]) -> str:
     if not (real := without_demonstrations(grades)):
         return ""
     aside = ", demonstrations aside" if len(real) < len(grades) else ""
-    said = f"{sum(one.passed for one in real)} of {counted(len(real), 'attempt')} passed{aside}"
-    caught = {trap: sum(trap in one.traps for one in real) for trap in TRAPS}
+    sentence = f"{sum(graded.passed for graded in real)} of {counted(len(real), 'attempt')} passed{aside}"
+    caught = {trap: sum(trap in graded.traps for graded in real) for trap in TRAPS}
     if most := max(caught.values()):
         worst = [LESSONS[trap].name for trap, count in caught.items() if count == most]
-        return f"{said}; go over the {listed(worst)} {'trap' if len(worst) == 1 else 'traps'} first."
-    return f"{said}."
+        return f"{sentence}; go over the {listed(worst)} {'trap' if len(worst) == 1 else 'traps'} first."
+    return f"{sentence}."
 
 
-def _on_candidates(solution: Solution) -> str:
-    first = [one for one in solution.ranked if one.rank == 1]
-    names = listed((one.id for one in first), most=3)
+def _candidates_sentence(solution: Solution) -> str:
+    first = [c for c in solution.ranked if c.rank == 1]
+    names = listed((c.id for c in first), most=3)
     agree, families = agreeing(solution.tally), len(solution.originals)
-    said = (
+    sentence = (
         f"{names} {'ranks' if len(first) == 1 else 'rank'} first at {exact(first[0].blend)}, and "
         f"{agree} of {counted(len(solution.candidates), 'candidate')} {'agrees' if agree == 1 else 'agree'} "
         f"with the baseline of {exact(solution.rules.baseline)}"
     )
     if families == len(solution.candidates):
-        return f"{said}."
-    return f"{said} ({agreeing(solution.family_tally)} of {families} without duplicates)."
+        return f"{sentence}."
+    return f"{sentence} ({agreeing(solution.family_tally)} of {families} without duplicates)."

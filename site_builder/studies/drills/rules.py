@@ -1,4 +1,7 @@
-"""The arithmetic of a drill: from three scores to a blend, and from a blend to a band. All in Decimal."""
+"""A drill's arithmetic: three scores give a blend (their weighted sum), and the blend gives a band.
+
+Everything is in Decimal, because a floating-point error at a half could change a band.
+"""
 
 from __future__ import annotations
 
@@ -20,18 +23,24 @@ NOVELTY_MARGIN = 3
 
 
 class Scores(NamedTuple):
+    """The three scores of a candidate, abbreviated A, P and E. Also used for their weights."""
+
     actual: Decimal
     potential: Decimal
     novelty: Decimal
 
     def counted(self, *, verified: bool) -> Scores:
-        """The scores that enter the blend. An unverified candidate's novelty is capped."""
+        """Return the scores used in the blend: if unverified, novelty is capped at `actual` + 3."""
         return self if verified else self._replace(novelty=min(self.novelty, self.actual + NOVELTY_MARGIN))
 
 
 @dataclass(frozen=True)
 class Rules:
-    """`edges` are the largest gaps that are still STRONG_AGREE and AGREE."""
+    """A drill's scoring settings.
+
+    A gap is the distance between a blend and the baseline. `edges` are the largest gaps that still count as
+    STRONG_AGREE and as AGREE. To pass, a rater's blends must be within `pass_within` of the key's.
+    """
 
     weights: Scores
     edges: tuple[Decimal, Decimal]
@@ -40,6 +49,7 @@ class Rules:
     pass_within: Decimal
 
     def raw(self, scores: Scores) -> Decimal:
+        """The weighted sum before rounding. The high precision avoids rounding it twice."""
         with localcontext(prec=2000):
             return sum((w * score for w, score in zip(self.weights, scores, strict=True)), Decimal(0))
 
@@ -56,7 +66,7 @@ class Rules:
         return self.band_of_gap(self.gap(blend))
 
     def sum_in_words(self, scores: Scores) -> str:
-        """Such as "4.5 × 6 + 3.5 × 5 + 2 × 5 = 54.5"."""
+        """The weighted sum written out, such as "4.5 × 6 + 3.5 × 5 + 2 × 5 = 54.5"."""
         terms = (f"{exact(w)} × {exact(score)}" for w, score in zip(self.weights, scores, strict=True))
         return f"{' + '.join(terms)} = {exact(self.raw(scores))}"
 
@@ -78,5 +88,5 @@ class Rules:
 
 
 def exact(value: Decimal | None) -> str:
-    """A figure with all its decimals, so that a working can be followed by hand."""
+    """Format a number with up to 12 decimals, so that a reader can check a calculation by hand."""
     return number(value, 12)

@@ -1,7 +1,7 @@
-"""The answer key in a drill's file, held against the recomputed solution.
+"""The self-test: compare the answer key stated in a drill's file with the recomputed solution.
 
-Each figure of the key belongs to exactly one check, so one wrong figure fails one check.
-A check with no figure to hold is left out.
+Each value in the key belongs to exactly one check, so one wrong value fails one check. A check is omitted if
+the file states none of its values.
 """
 
 import re
@@ -24,21 +24,29 @@ _EDGES = ("lower", "upper")
 
 
 class Mismatch(NamedTuple):
+    """A wrong value in the answer key, with its key path in the file."""
+
     path: KeyPath
-    says: str
+    message: str
 
 
 @dataclass(frozen=True)
 class KeyCheck:
-    """`found` is what the build worked out, and `faults` are where the key says otherwise."""
+    """One check of the self-test.
 
-    says: str
-    found: str
-    faults: Sequence[Mismatch]
+    `recomputed` is the correct answer in words. The check passes if there are no `mismatches`.
+    """
+
+    name: str
+    recomputed: str
+    mismatches: Sequence[Mismatch]
 
 
 class _EdgeClaim(NamedTuple):
-    """A line of the file's own self-test, such as "gap 5 -> STRONG_AGREE", and the edge nearest to it."""
+    """A claim in the file's `self_test` section, such as "gap 5 -> STRONG_AGREE".
+
+    `edge` is the band edge that it tests: 0 for the lower and 1 for the upper.
+    """
 
     path: KeyPath
     edge: int
@@ -48,96 +56,99 @@ class _EdgeClaim(NamedTuple):
 
 @dataclass(frozen=True)
 class _Comparison:
-    """A candidate as the file states it, and as it is recomputed."""
+    """A candidate as stated in the file, paired with its recomputed answers."""
 
-    place: int
+    index: int
     stated: Candidate
     scored: ScoredCandidate
 
-    def fault(self, key: str, says: str) -> Mismatch:
-        return Mismatch(("candidates", self.place, key), says)
+    def mismatch(self, key: str, message: str) -> Mismatch:
+        return Mismatch(("candidates", self.index, key), message)
 
     def differing(self, **figures: Decimal) -> Iterator[Mismatch]:
+        """Yield a mismatch for each named field that is stated and differs from the value passed."""
         for key, right in figures.items():
-            if (given := getattr(self.stated, key)) not in (None, right):
-                says = f"the key's {key} for {self.scored.id} is {exact(given)}, not {exact(right)}"
-                yield self.fault(key, says)
+            if (stated_value := getattr(self.stated, key)) not in (None, right):
+                message = f"the key's {key} for {self.scored.id} is {exact(stated_value)}, not {exact(right)}"
+                yield self.mismatch(key, message)
 
     def crosses(self, edge: int) -> bool:
-        """Whether the key has the right blend, yet puts it just across this edge."""
+        """Whether the stated blend is correct or absent, but the stated band is across this edge."""
         right_blend = self.stated.blend in (None, self.scored.blend)
         return right_blend and {self.stated.band, self.scored.band} == {*BANDS[edge : edge + 2]}
 
-    def band_fault(self) -> Mismatch:
+    def band_mismatch(self) -> Mismatch:
         right = f"its gap of {exact(self.scored.gap)} is {self.scored.band}"
-        return self.fault("band", f"the key has {self.scored.id} as {self.stated.band}, but {right}")
+        return self.mismatch("band", f"the key has {self.scored.id} as {self.stated.band}, but {right}")
 
 
 def self_test(definition: DrillFile, solution: Solution) -> tuple[KeyCheck, ...]:
-    keyed = [_Comparison(i, stated, solution.candidates[i]) for i, stated in enumerate(definition.candidates)]
+    comparisons = [
+        _Comparison(i, stated, solution.candidates[i]) for i, stated in enumerate(definition.candidates)
+    ]
     claims = list(_edge_claims(definition, solution.rules))
     unclaimed = {0, 1} - {claim.edge for claim in claims}
     outcomes = (
-        *(_blend(one, solution.rules) for one in keyed),
-        *(_edge(edge, claims, keyed, solution.rules) for edge in (0, 1)),
-        _ranking(definition.ranking, keyed, solution),
-        _convergence(keyed),
-        _tally_and_bands(definition, keyed, solution, unclaimed),
-        _unknowns(keyed, solution),
+        *(_check_blend(pair, solution.rules) for pair in comparisons),
+        *(_check_edge(edge, claims, comparisons, solution.rules) for edge in (0, 1)),
+        _check_ranking(definition.ranking, comparisons, solution),
+        _check_convergence(comparisons),
+        _check_tally_and_bands(definition, comparisons, solution, unclaimed),
+        _check_unknowns(comparisons, solution),
     )
     return tuple(outcome for outcome in outcomes if outcome is not None)
 
 
-def _blend(one: _Comparison, rules: Rules) -> KeyCheck | None:
-    if one.stated.blend is None and one.stated.blend_raw is None:
+def _check_blend(pair: _Comparison, rules: Rules) -> KeyCheck | None:
+    if pair.stated.blend is None and pair.stated.blend_raw is None:
         return None
-    faults = list(one.differing(blend=one.scored.blend, blend_raw=one.scored.raw))
-    return KeyCheck(f"The blend of {one.scored.id}", rules.blend_in_words(one.scored.scores), faults)
+    mismatches = list(pair.differing(blend=pair.scored.blend, blend_raw=pair.scored.raw))
+    return KeyCheck(f"The blend of {pair.scored.id}", rules.blend_in_words(pair.scored.scores), mismatches)
 
 
 def _edge_claims(definition: DrillFile, rules: Rules) -> Iterator[_EdgeClaim]:
-    for place, check in enumerate(definition.self_test.checks if definition.self_test else ()):
+    for index, check in enumerate(definition.self_test.checks if definition.self_test else ()):
         for gap, band in _EDGE_CLAIM.findall(check.name):
             upper = band == "DIVERGE" or (band == "AGREE" and 2 * Decimal(gap) > sum(rules.edges))
-            yield _EdgeClaim(("self_test", "checks", place, "name"), int(upper), Decimal(gap), band)
+            yield _EdgeClaim(("self_test", "checks", index, "name"), int(upper), Decimal(gap), band)
 
 
-def _edge(
-    edge: int, claims: Sequence[_EdgeClaim], keyed: Sequence[_Comparison], rules: Rules
+def _check_edge(
+    edge: int, claims: Sequence[_EdgeClaim], comparisons: Sequence[_Comparison], rules: Rules
 ) -> KeyCheck | None:
-    """Hold the claims about an edge or, without any, the key's bands on either side of it."""
-    says = f"The {_EDGES[edge]} band edge"
+    """Check the file's claims about a band edge or, if it has none, the stated bands next to that edge."""
+    name = f"The {_EDGES[edge]} band edge"
     if claims := [claim for claim in claims if claim.edge == edge]:
         found = listed(f"a gap of {exact(claim.gap)} is {rules.band_of_gap(claim.gap)}" for claim in claims)
-        faults = [
+        mismatches = [
             Mismatch(claim.path, f"the file claims that a gap of {exact(claim.gap)} is {claim.band}")
             for claim in claims
             if rules.band_of_gap(claim.gap) != claim.band
         ]
-        return KeyCheck(says, found, faults)
-    if not any(one.stated.band and one.scored.band in BANDS[edge : edge + 2] for one in keyed):
+        return KeyCheck(name, found, mismatches)
+    if not any(pair.stated.band and pair.scored.band in BANDS[edge : edge + 2] for pair in comparisons):
         return None
     found = f"a gap of {exact(rules.edges[edge])} is {BANDS[edge]}, and just past it is {BANDS[edge + 1]}"
-    return KeyCheck(says, found, [one.band_fault() for one in keyed if one.crosses(edge)])
+    return KeyCheck(name, found, [pair.band_mismatch() for pair in comparisons if pair.crosses(edge)])
 
 
-def _ranking(
-    ranking: Sequence[str] | None, keyed: Sequence[_Comparison], solution: Solution
+def _check_ranking(
+    ranking: Sequence[str] | None, comparisons: Sequence[_Comparison], solution: Solution
 ) -> KeyCheck | None:
-    if ranking is None and all(one.stated.rank is None for one in keyed):
+    if ranking is None and all(pair.stated.rank is None for pair in comparisons):
         return None
-    ranks = {one.id: one.rank for one in solution.candidates}
+    ranks = {pair.id: pair.rank for pair in solution.candidates}
     sharing = Counter(ranks.values())
-    faults = [
-        one.fault("rank", f"the key ranks {one.scored.id} at {one.stated.rank}, not {one.scored.rank}")
-        for one in keyed
-        # Candidates that nothing separates may share their rank, or take its places in any order.
-        if one.stated.rank is not None
-        and not 0 <= one.stated.rank - one.scored.rank < sharing[one.scored.rank]
+    mismatches = [
+        pair.mismatch("rank", f"the key ranks {pair.scored.id} at {pair.stated.rank}, not {pair.scored.rank}")
+        for pair in comparisons
+        # Fully tied candidates may share a rank or take consecutive ranks in any order.
+        if pair.stated.rank is not None
+        and not 0 <= pair.stated.rank - pair.scored.rank < sharing[pair.scored.rank]
     ]
     if ranking is not None:
-        faults += [Mismatch(("ranking",), says) for says in _out_of_order(ranking, ranks)]
-    return KeyCheck("The ranking", ", then ".join(one.id for one in solution.ranked), faults)
+        mismatches += [Mismatch(("ranking",), message) for message in _out_of_order(ranking, ranks)]
+    return KeyCheck("The ranking", ", then ".join(pair.id for pair in solution.ranked), mismatches)
 
 
 def _out_of_order(ranking: Sequence[str], ranks: dict[str, int]) -> Iterator[str]:
@@ -151,56 +162,61 @@ def _out_of_order(ranking: Sequence[str], ranks: dict[str, int]) -> Iterator[str
             yield f"the key's ranking puts {ahead} before {behind}"
 
 
-def _convergence(keyed: Sequence[_Comparison]) -> KeyCheck | None:
-    if all(one.stated.declared_duplicate is None for one in keyed):
+def _check_convergence(comparisons: Sequence[_Comparison]) -> KeyCheck | None:
+    if all(pair.stated.declared_duplicate is None for pair in comparisons):
         return None
     flagged = [
-        f"{one.scored.id} ({'declared' if found.overlap is None else 'from its content'})"
-        for one in keyed
-        if (found := one.scored.duplicate)
+        f"{pair.scored.id} ({'declared' if found.overlap is None else 'from its content'})"
+        for pair in comparisons
+        if (found := pair.scored.duplicate)
     ]
-    faults = [one.fault("convergence", says) for one in keyed if (says := _wrong_flag(one))]
-    return KeyCheck("Convergence", f"flagged on {listed(flagged) or 'no candidate'}", faults)
+    mismatches = [
+        pair.mismatch("convergence", message) for pair in comparisons if (message := _wrong_flag(pair))
+    ]
+    return KeyCheck("Convergence", f"flagged on {listed(flagged) or 'no candidate'}", mismatches)
 
 
-def _wrong_flag(one: _Comparison) -> str | None:
-    name, declared, found = one.scored.id, one.stated.declared_duplicate, one.scored.duplicate
+def _wrong_flag(pair: _Comparison) -> str | None:
+    name, declared, found = pair.scored.id, pair.stated.declared_duplicate, pair.scored.duplicate
     if declared is False and found:
         return f"the key does not flag {name}, which repeats {found.original}"
-    if declared and one.place == 0:
+    if declared and pair.index == 0:
         return f"the key flags {name}, but no candidate is listed before it"
     if declared and not found:
         return f"the key flags {name}, whose content repeats no earlier candidate"
     return None
 
 
-def _tally_and_bands(
-    definition: DrillFile, keyed: Sequence[_Comparison], solution: Solution, unclaimed_edges: set[int]
+def _check_tally_and_bands(
+    definition: DrillFile, comparisons: Sequence[_Comparison], solution: Solution, unclaimed_edges: set[int]
 ) -> KeyCheck | None:
+    """Check the stated tally, gaps and bands, except for band errors that `_check_edge` reports."""
     tally = definition.agreement_tally
-    if tally is None and all(one.stated.band is None and one.stated.gap_vs_baseline is None for one in keyed):
+    if tally is None and all(
+        pair.stated.band is None and pair.stated.gap_vs_baseline is None for pair in comparisons
+    ):
         return None
-    faults: list[Mismatch] = []
-    for one in keyed:
-        faults += one.differing(gap_vs_baseline=one.scored.gap)
-        if one.stated.band not in (None, one.scored.band) and not any(map(one.crosses, unclaimed_edges)):
-            faults.append(one.band_fault())
+    mismatches: list[Mismatch] = []
+    for pair in comparisons:
+        mismatches += pair.differing(gap_vs_baseline=pair.scored.gap)
+        if pair.stated.band not in (None, pair.scored.band) and not any(map(pair.crosses, unclaimed_edges)):
+            mismatches.append(pair.band_mismatch())
     if tally is not None:
         counts: dict[BandName, int] = {band: getattr(tally, band) for band in BANDS}
         if counts != solution.tally:
-            faults.append(Mismatch(("agreement_tally",), f"the key's tally is {tally_in_words(counts)}"))
-    return KeyCheck("The tally and the bands", tally_in_words(solution.tally), faults)
+            mismatches.append(Mismatch(("agreement_tally",), f"the key's tally is {tally_in_words(counts)}"))
+    return KeyCheck("The tally and the bands", tally_in_words(solution.tally), mismatches)
 
 
-def _unknowns(keyed: Sequence[_Comparison], solution: Solution) -> KeyCheck | None:
+def _check_unknowns(comparisons: Sequence[_Comparison], solution: Solution) -> KeyCheck | None:
     if not solution.unknowns:
         return None
-    faults = []
-    for one in keyed:
-        measured = {code.casefold() for code, value in one.stated.S.items() if value is not None}
-        faults += [
-            one.fault("unknown_fields", f"{one.scored.id} gives a number to its unknown “{field.name}”")
-            for field in one.stated.unknowns
+    mismatches = []
+    for pair in comparisons:
+        measured = {code.casefold() for code, value in pair.stated.S.items() if value is not None}
+        mismatches += [
+            pair.mismatch("unknown_fields", f"{pair.scored.id} gives a number to its unknown “{field.name}”")
+            for field in pair.stated.unknowns
             if field.number is not None or field.key in measured | _SCORE_FIELDS
         ]
-    return KeyCheck("No unknown has a number", counted(len(solution.unknowns), "unknown field"), faults)
+    return KeyCheck("No unknown has a number", counted(len(solution.unknowns), "unknown field"), mismatches)

@@ -1,4 +1,4 @@
-"""A drill worked out from its candidates' scores. The figures that its file states play no part."""
+"""A drill's correct answers, computed from the candidates' scores and not from the file's answer key."""
 
 from __future__ import annotations
 
@@ -17,7 +17,11 @@ from site_builder.studies.summary import shared_ranks
 
 @dataclass(frozen=True)
 class ScoredCandidate:
-    """A candidate's right answers. `scores` are as counted; `family` is the id of its first version."""
+    """A candidate with its correct blend, band and rank.
+
+    `scores` has the novelty cap applied, `raw` is the unrounded blend, and `anchors` are the dimension
+    ratings. A candidate and its duplicates form a family; `family` is the id of the first one listed.
+    """
 
     id: str
     title: str
@@ -41,13 +45,13 @@ class ScoredCandidate:
         return self.scores.novelty != self.uncapped_novelty
 
     def rank_key(self, blend: Decimal) -> tuple[Decimal, Decimal, Decimal]:
-        """What the candidate would be ranked by, highest first, if it had this blend."""
+        """The sort key for ranking (highest first) if the candidate had this blend."""
         return blend, self.scores.actual, self.novelty_milli
 
 
 @dataclass(frozen=True)
 class FamilyUnknown:
-    """One unmeasured field, with every candidate of the family that has it."""
+    """An unmeasured field, with the ids of the candidates in one family that list it."""
 
     name: str
     note: str
@@ -66,20 +70,22 @@ class Solution:
 
     @property
     def originals(self) -> tuple[ScoredCandidate, ...]:
-        """The independent evidence: the first listed candidate of each family."""
+        """The first listed candidate of each family. Only these count as independent evidence."""
         return tuple(candidate for candidate in self.candidates if candidate.duplicate is None)
 
     @property
     def tally(self) -> dict[BandName, int]:
+        """The number of candidates in each band."""
         return tally_of(candidate.band for candidate in self.candidates)
 
     @property
     def family_tally(self) -> dict[BandName, int]:
+        """The number of candidates in each band, leaving out duplicates."""
         return tally_of(candidate.band for candidate in self.originals)
 
     @property
     def tie_breaks(self) -> tuple[str, ...]:
-        """A sentence for each two neighbours in the ranking that the blend did not separate."""
+        """One sentence for each pair of adjacent candidates with equal blends, on how they were ordered."""
         return tuple(_tie_break(a, b) for a, b in pairwise(self.ranked) if a.blend == b.blend)
 
     def unknowns_of(self, candidate: ScoredCandidate) -> tuple[FamilyUnknown, ...]:
@@ -93,8 +99,8 @@ def solve(definition: DrillFile) -> Solution:
         duplicate = duplicates.get(candidate.id)
         family = scored[duplicate.original].family if duplicate and duplicate.original else candidate.id
         scored[candidate.id] = _score(candidate, rules, duplicate, family)
-    ranks = shared_ranks({one.id: one.rank_key(one.blend) for one in scored.values()})
-    candidates = tuple(replace(one, rank=ranks[one.id]) for one in scored.values())
+    ranks = shared_ranks({item.id: item.rank_key(item.blend) for item in scored.values()})
+    candidates = tuple(replace(item, rank=ranks[item.id]) for item in scored.values())
     return Solution(rules, candidates, _unknowns(definition.candidates, candidates))
 
 
@@ -104,6 +110,7 @@ def tally_of(bands: Iterable[BandName]) -> dict[BandName, int]:
 
 
 def agreeing(tally: Mapping[BandName, int]) -> int:
+    """The number of candidates in a tally that agree or strongly agree with the baseline."""
     return tally["STRONG_AGREE"] + tally["AGREE"]
 
 
@@ -138,14 +145,17 @@ def _score(candidate: Candidate, rules: Rules, duplicate: Duplicate | None, fami
 def _unknowns(
     candidates: Sequence[Candidate], scored: Sequence[ScoredCandidate]
 ) -> tuple[FamilyUnknown, ...]:
+    """Collect the unknown fields, merging those of the same name within a family."""
     found: dict[tuple[str, str], FamilyUnknown] = {}
-    for candidate, one in zip(candidates, scored, strict=True):
-        # A duplicate of a candidate that is not named may share the field with any earlier one.
-        unplaced = one.duplicate is not None and one.duplicate.original is None
+    for candidate, item in zip(candidates, scored, strict=True):
+        # If a duplicate's original is not named, merge with any earlier field of the same name.
+        original_unnamed = item.duplicate is not None and item.duplicate.original is None
         for field in candidate.unknowns:
-            key = next((key for key in found if unplaced and key[1] == field.key), (one.family, field.key))
+            key = next(
+                (key for key in found if original_unnamed and key[1] == field.key), (item.family, field.key)
+            )
             known = found.get(key, FamilyUnknown(field.name, field.note, ()))
-            found[key] = replace(known, candidates=tuple(dict.fromkeys([*known.candidates, one.id])))
+            found[key] = replace(known, candidates=tuple(dict.fromkeys([*known.candidates, item.id])))
     return tuple(found.values())
 
 
@@ -162,13 +172,18 @@ def _tie_break(ahead: ScoredCandidate, behind: ScoredCandidate) -> str:
 
 @dataclass(frozen=True)
 class Duplicate:
-    """`overlap` is None where it is only declared. `original` is None where the drill names none."""
+    """Marks a candidate as a near-copy of an earlier one.
+
+    `original` is that candidate's id, or None if it cannot be identified. `overlap` is the Jaccard similarity
+    of their words, or None if the duplicate was declared in the file and not detected.
+    """
 
     original: str | None
     overlap: float | None = None
 
 
 def find_duplicates(candidates: Sequence[Candidate]) -> dict[str, Duplicate]:
+    """Return the duplicates by candidate id: detected from the content, or else declared in the file."""
     texts = [candidate.content or "" for candidate in candidates]
     closest = {pair.later: pair for pair in converging_pairs(texts, most=1)}
     found = {}
@@ -181,13 +196,19 @@ def find_duplicates(candidates: Sequence[Candidate]) -> dict[str, Duplicate]:
 
 
 def _declared(candidate: Candidate, earlier: Sequence[Candidate]) -> Duplicate | None:
-    """A declaration stands unless there was content on both sides to compare."""
-    suspects = [other for other in earlier if other.id == candidate.duplicate_of] or earlier
+    """Resolve a declared duplicate that comparing the content did not detect.
+
+    Returns None if the candidate and all its possible originals have content, since the comparison then
+    disproves the declaration.
+    """
+    possible = [other for other in earlier if other.id == candidate.duplicate_of] or earlier
     if _has_content(candidate):
-        suspects = [other for other in suspects if not _has_content(other)]
-        if not suspects:
+        possible = [other for other in possible if not _has_content(other)]
+        if not possible:
             return None
-    named = suspects if len(suspects) == 1 else [other for other in suspects if _names(candidate, other)]
+    named = (
+        possible if len(possible) == 1 else [other for other in possible if _mentions_id(candidate, other)]
+    )
     return Duplicate(named[0].id if len(named) == 1 else None)
 
 
@@ -195,8 +216,8 @@ def _has_content(candidate: Candidate) -> bool:
     return bool(candidate.content and candidate.content.strip())
 
 
-def _names(candidate: Candidate, other: Candidate) -> bool:
-    # An id such as "A" or "5" is also a word, and its use in a title says nothing.
+def _mentions_id(candidate: Candidate, other: Candidate) -> bool:
+    # An id such as "A" or "5" is also an ordinary word, so finding it in a title proves nothing.
     if other.id.isdigit() or (other.id.isalpha() and len(other.id) < 3):
         return False
     text = " ".join([candidate.title, *candidate.unknown_fields])

@@ -1,4 +1,4 @@
-"""Fields that nobody has measured: how a drill declares them, and whether one was given a number."""
+"""Parse a candidate's unmeasured ("unknown") fields, and detect one that was wrongly given a number."""
 
 from __future__ import annotations
 
@@ -21,7 +21,11 @@ _ASSIGNED_NUMBER = re.compile(
 
 @dataclass(frozen=True)
 class UnknownField:
-    """`note` is what the drill says beside UNKNOWN. `number` is the text of a value given in its place."""
+    """One item of a candidate's `unknown_fields`.
+
+    `note` is the remark after the word UNKNOWN. `number` is set, to the text as written, if the field was
+    wrongly given a value.
+    """
 
     name: str
     note: str = ""
@@ -29,7 +33,7 @@ class UnknownField:
 
     @classmethod
     def parse(cls, text: str) -> UnknownField:
-        """Read "name", "name: UNKNOWN (note)" or, wrongly, "name: 0"."""
+        """Parse "name", "name: UNKNOWN (note)", or the mistaken form "name: 0"."""
         text = " ".join(text.split())
         if found := _MARKED.fullmatch(text):
             note = found[2].strip(" ,;:.")
@@ -46,5 +50,5 @@ class UnknownField:
 
 
 def assigns_number(note: str) -> bool:
-    """Whether the words after UNKNOWN give it a number after all."""
+    """Whether the text after the word UNKNOWN assigns a value, as in "scored as 0"."""
     return _ASSIGNED_NUMBER.search(note) is not None

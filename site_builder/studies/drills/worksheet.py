@@ -1,4 +1,7 @@
-"""All that a rater may see of a drill. Pages, the blank CSV and prompts are made from this alone."""
+"""The part of a drill that raters may see.
+
+The worksheet page, the blank CSV and the prompt are made from this alone, so they cannot leak an answer.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ _SHUFFLES = 20
 
 @dataclass(frozen=True)
 class Question:
-    """A candidate without its scores, its nickname, or the drill's notes on its unknowns."""
+    """A candidate as raters see it: without its scores, its short name or the notes on its unknown fields."""
 
     id: str
     title: str
@@ -35,7 +38,10 @@ class Worksheet:
     questions: tuple[Question, ...]
 
     def document(self) -> dict[str, Any]:
-        """What a live auditor is sent. A change here makes every recorded attempt stale."""
+        """The worksheet as JSON for a live auditor.
+
+        It is part of the request hash, so changing its layout makes every recorded attempt stale.
+        """
         rules = self.rules
         return {
             "description": self.description,
@@ -44,7 +50,7 @@ class Worksheet:
                 name: {
                     "name": self.score_names[name],
                     "weight": weight,
-                    "informed_by": [one.name for one in self.dimensions.values() if one.informs == name],
+                    "informed_by": [d.name for d in self.dimensions.values() if d.informs == name],
                 }
                 for name, weight in zip(SCORES, rules.weights, strict=True)
             },
@@ -52,19 +58,21 @@ class Worksheet:
             "largest_gap": {"STRONG_AGREE": rules.edges[0], "AGREE": rules.edges[1]},
             "candidates": [
                 {
-                    "id": one.id,
-                    "title": one.title,
-                    "content": one.content,
-                    "verified": one.verified,
-                    "unmeasured": list(one.unmeasured),
+                    "id": question.id,
+                    "title": question.title,
+                    "content": question.content,
+                    "verified": question.verified,
+                    "unmeasured": list(question.unmeasured),
                 }
-                for one in self.questions
+                for question in self.questions
             ],
         }
 
 
 def make_worksheet(definition: DrillFile, solution: Solution) -> Worksheet:
-    unmeasured = {one.id: tuple(field.name for field in one.unknowns) for one in definition.candidates}
+    unmeasured = {
+        candidate.id: tuple(field.name for field in candidate.unknowns) for candidate in definition.candidates
+    }
     return Worksheet(
         definition.description,
         definition.scope_guardrail,
@@ -72,31 +80,46 @@ def make_worksheet(definition: DrillFile, solution: Solution) -> Worksheet:
         {name: getattr(definition.score_names, name) for name in SCORES},
         definition.used_dimensions,
         tuple(
-            Question(one.id, one.title, one.content, one.verified, unmeasured[one.id])
-            for one in _order(solution)
+            Question(
+                candidate.id, candidate.title, candidate.content, candidate.verified, unmeasured[candidate.id]
+            )
+            for candidate in _order(solution)
         ),
     )
 
 
 def _order(solution: Solution) -> list[ScoredCandidate]:
-    """Not the file's order, since authors tend to list the best first, and not the ranking by chance.
+    """Shuffle the candidates reproducibly, so that their order does not reveal the ranking.
 
-    Of two candidates, avoiding the ranking would show it, so their order is left to chance.
+    Authors tend to list the best candidate first. A shuffle that happens to equal the ranking is rejected,
+    unless there are only two candidates: always avoiding the ranking would then reveal it.
     """
     orders = (_shuffled(solution.candidates, salt) for salt in range(_SHUFFLES))
     if len(solution.candidates) < 3:
         return next(orders)
     ranked = list(solution.ranked)
-    # Where all are one family there is only the file's order.
+    # If all candidates are in one family, the file's order is the only one allowed.
     return next((order for order in orders if order != ranked), list(solution.candidates))
 
 
 def _shuffled(candidates: Sequence[ScoredCandidate], salt: int) -> list[ScoredCandidate]:
-    """A family keeps its own order, so that "the later one" means the same on the sheet as in the file."""
-    for place, one in enumerate(candidates):
-        # Any earlier candidate may be the original that is not named.
-        if one.duplicate and one.duplicate.original is None:
-            return [*_shuffled(candidates[:place], salt), one, *_shuffled(candidates[place + 1 :], salt)]
-    places = sorted(candidates, key=lambda one: hashlib.blake2b(f"{salt} {one.id}".encode()).digest())
-    members = {one.family: iter([m for m in candidates if m.family == one.family]) for one in candidates}
-    return [next(members[place.family]) for place in places]
+    """Sort the candidates by a salted hash of their ids, keeping each duplicate after its original.
+
+    Raters flag the later of two similar candidates, which must be the same one as in the file.
+    """
+    for index, candidate in enumerate(candidates):
+        # The original could be any earlier candidate, so all of them stay before this one.
+        if candidate.duplicate and candidate.duplicate.original is None:
+            return [
+                *_shuffled(candidates[:index], salt),
+                candidate,
+                *_shuffled(candidates[index + 1 :], salt),
+            ]
+    slots = sorted(
+        candidates, key=lambda candidate: hashlib.blake2b(f"{salt} {candidate.id}".encode()).digest()
+    )
+    members = {
+        candidate.family: iter([m for m in candidates if m.family == candidate.family])
+        for candidate in candidates
+    }
+    return [next(members[slot.family]) for slot in slots]

@@ -1,4 +1,8 @@
-"""Conformance suites: fixed cases to be answered as a standard says, and a test of those cases."""
+"""Conformance suites: fixed test cases that check whether an auditor follows a standard.
+
+`load` reads the cases and each entrant's answers. `evaluate` grades the entrants and, if the reference
+auditor is a rubric, tests the suite itself by planting faults in that rubric (mutation testing).
+"""
 
 from site_builder.studies.suites.grading import CaseVerdict, EntrantResult
 from site_builder.studies.suites.loading import Study, check_rubric_auditors, load, requests

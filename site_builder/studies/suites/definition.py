@@ -1,4 +1,4 @@
-"""A suite's own file: its cases, and how they are to be graded."""
+"""The schema of `suite.yaml`, and its test cases in parsed form."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from site_builder.studies.suites.expectations import Expectation, Tolerance, met
 from site_builder.studies.summary import Publish
 
 
-def _share(value: object) -> object:
+def _parse_share(value: object) -> object:
     if isinstance(value, str) and (found := re.fullmatch(r"(\d{1,3}(?:\.\d{1,9})?) ?(%?)", value.strip())):
         value = Decimal(found[1]) / (100 if found[2] else 1)
     if isinstance(value, bool) or not isinstance(value, int | Decimal) or not 0 < value <= 1:
@@ -45,7 +45,7 @@ class SuiteFile(Model):
     rubric: Text | None = None
     reference: Text | None = None
     auditors: list[Text] = Field(default_factory=list)
-    threshold: Annotated[Decimal, BeforeValidator(_share)] = Decimal("0.7")
+    threshold: Annotated[Decimal, BeforeValidator(_parse_share)] = Decimal("0.7")
     tolerances: dict[str, Annotated[Tolerance, PlainValidator(Tolerance.read)]] = Field(default_factory=dict)
     prompt: Text | None = None
     show_rubric: bool = True
@@ -53,7 +53,7 @@ class SuiteFile(Model):
     publish: Publish = "evidence"
     tests: list[CaseSpec] = Field(min_length=1)
 
-    # The descriptive keys of a published suite. The first three can name the standard.
+    # Descriptive keys found in published suites. The first three may supply the standard's name.
     name: Text | None = None
     purpose: Text = ""
     rubric_version_tested: Text | None = None
@@ -81,26 +81,29 @@ class Case:
 
 @dataclass(frozen=True)
 class Suite:
+    """A parsed suite file. `inputs_hash` covers the id and input of every case."""
+
     file: SuiteFile
     cases: tuple[Case, ...]
     inputs_hash: str
 
     @property
     def partial_from(self) -> int:
-        """The fewest cases that make a partial pass."""
+        """The number of cases that an entrant must pass for the level "partial"."""
         return math.ceil(self.file.threshold * len(self.cases))
 
 
 def read_suite(document: Document, warnings: Problems) -> Suite:
+    """Parse a suite file. Errors are raised together; warnings are added to `warnings`."""
     problems, cases = Problems(), dict[str, Case]()
     file = validate(SuiteFile, document)
-    for place, entry in enumerate(file.tests):
-        case = _case(entry, file, document, place, problems)
+    for index, entry in enumerate(file.tests):
+        case = _case(entry, file, document, index, problems)
         if (first := cases.setdefault(case.id, case)) is not case:
             message = f"the case {quoted(case.id)} is already given at {first.location}"
             problems.error(case.location, message, "give each case its own id")
     problems.raise_errors()
-    fields = dict.fromkeys(wanted.field for case in cases.values() for wanted in case.expectations)
+    fields = dict.fromkeys(expectation.field for case in cases.values() for expectation in case.expectations)
     for field in file.tolerances:
         if field not in fields:
             message = f"no case expects {quoted(field)}, which has a tolerance"
@@ -108,26 +111,26 @@ def read_suite(document: Document, warnings: Problems) -> Suite:
     return Suite(file, tuple(cases.values()), input_hash({key: case.input for key, case in cases.items()}))
 
 
-def _case(entry: CaseSpec, file: SuiteFile, document: Document, place: int, problems: Problems) -> Case:
+def _case(entry: CaseSpec, file: SuiteFile, document: Document, index: int, problems: Problems) -> Case:
     expectations = []
     for key, value in entry.expected.items():
         try:
             expectations.append(read_expectation(key, value, file.tolerances))
         except ValueError as error:
-            problems.error(document.at("tests", place, "expected", key), *str(error).rsplit("; ", 1))
+            problems.error(document.at("tests", index, "expected", key), *str(error).rsplit("; ", 1))
     if entry.input is None:
-        problems.error(document.at("tests", place, "input"), "'input' is empty", "give what is to be audited")
-    location = document.at("tests", place, "id")
+        problems.error(document.at("tests", index, "input"), "'input' is empty", "give what is to be audited")
+    location = document.at("tests", index, "id")
     return Case(
         entry.id, entry.description or "", entry.note or "", entry.input, tuple(expectations), location
     )
 
 
 def input_hash(value: Any) -> str:
-    """The same for the same JSON value, however its keys are ordered and its numbers are spelt."""
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"), default=_by_value)
+    """Hash a JSON value, ignoring key order and number formatting (3.0 hashes as 3)."""
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"), default=_plain_number)
     return hashlib.sha256(text.encode("ascii")).hexdigest()[:32]
 
 
-def _by_value(number: Decimal) -> int | float:
+def _plain_number(number: Decimal) -> int | float:
     return int(number) if number == number.to_integral_value() else float(number)

@@ -1,4 +1,4 @@
-"""What a case expects of one field, and whether an answer meets it."""
+"""A case's expectation for one output field, and the comparison of an answer with it."""
 
 from __future__ import annotations
 
@@ -24,13 +24,17 @@ _ANY_ORDER = re.compile(r"(exact( match)?,? )?\(?(order[- ]insensitive|(in )?any
 
 @dataclass(frozen=True)
 class Tolerance:
-    """How loosely a field is compared. With neither setting, it is exact."""
+    """How a field is compared: numbers may differ by `within`, and lists may be in `any_order`.
+
+    The default is an exact match.
+    """
 
     within: Decimal = Decimal(0)
     any_order: bool = False
 
     @classmethod
     def read(cls, written: object) -> Tolerance:
+        """Parse a tolerance such as 3, "±3 points" or "order-insensitive". Relative ones are rejected."""
         if is_number(written):
             assert isinstance(written, int | Decimal)
             if written < 0:
@@ -47,7 +51,7 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class Within:
-    """A number from `low` to `high`, ends included."""
+    """Expects a number from `low` to `high`, inclusive."""
 
     field: str
     low: Decimal | int
@@ -62,6 +66,8 @@ class Within:
 
 @dataclass(frozen=True)
 class Equal:
+    """Expects `value`, within `tolerance`."""
+
     field: str
     value: Any
     tolerance: Tolerance = Tolerance()
@@ -86,7 +92,12 @@ Expectation = Within | Equal
 
 
 def read_expectation(key: str, value: Any, tolerances: Mapping[str, Tolerance]) -> Expectation:
-    """One entry of `expected`. A key that ends in `_range` is a range, unless it is plainly a field."""
+    """Parse one item of a case's `expected` mapping.
+
+    `x_range: [low, high]` is a range for the field `x`. With any other value, a key ending in `_range` is an
+    ordinary field if it is listed in `tolerances` or its value contains no digit and is not null or `[]`.
+    Otherwise it is taken for a mistyped range and raises `ValueError`.
+    """
     if key.endswith(RANGE) and key != RANGE:
         if isinstance(value, list) and len(value) == 2 and all(map(is_number, value)):
             if value[0] > value[1]:
@@ -99,7 +110,7 @@ def read_expectation(key: str, value: Any, tolerances: Mapping[str, Tolerance]) 
 
 
 def met(expectation: Expectation, output: Mapping[str, Any]) -> bool:
-    """A field that is left out meets nothing, not even an expected null."""
+    """Whether `output` meets the expectation. A missing field never does, even if null is expected."""
     return expectation.field in output and expectation.met_by(output[expectation.field])
 
 
@@ -108,7 +119,7 @@ def is_number(value: object) -> bool:
 
 
 def comparable(value: Any) -> Hashable:
-    """A JSON value that equals only its own type: 3 is 3.0, but true is not 1."""
+    """Convert a JSON value to a hashable one with JSON's equality: 3 equals 3.0, but true is not 1."""
     if isinstance(value, dict):
         return frozenset((key, comparable(entry)) for key, entry in value.items())
     if isinstance(value, list):

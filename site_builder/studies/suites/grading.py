@@ -1,4 +1,4 @@
-"""An entry graded against a suite: a verdict a case, the level, and how near it stays to the reference."""
+"""Grade a submission: a verdict per case, a conformance level, and closeness to the reference auditor."""
 
 from __future__ import annotations
 
@@ -19,14 +19,16 @@ from site_builder.studies.summary import Source
 Status = Literal["passed", "failed", "errored", "unanswered"]
 Level = Literal["full", "partial", "none"]
 
-_COMPARED = {"score": Tolerance(Decimal(3))}
+_DEFAULT_COMPARED = {"score": Tolerance(Decimal(3))}
 
 
 @dataclass(frozen=True)
 class CaseVerdict:
-    """`wrong` names the fields that missed. `near` is None where there is nothing to compare.
+    """One entrant's result on one case.
 
-    `answered`, `detail` and `audit` are evidence.
+    `wrong` lists the fields that did not meet their expectation. `near` says whether the answer is within
+    tolerance of the reference auditor's, and is None if they cannot be compared. `answered`, `detail` and
+    `audit` are kept only under `publish: evidence`.
     """
 
     status: Status
@@ -44,7 +46,7 @@ class CaseVerdict:
 
 @dataclass(frozen=True)
 class EntrantResult:
-    """One entrant's result. `verdicts` are by case id, in the suite's order."""
+    """One entrant's result on the whole suite. `verdicts` is keyed by case id, in the suite's order."""
 
     auditor: Identity
     source: Source
@@ -58,7 +60,7 @@ class EntrantResult:
 
     @cached_property
     def failed(self) -> list[str]:
-        """Every case that did not pass, for whatever reason."""
+        """The ids of all cases not passed, including errored and unanswered ones."""
         return [case for case, verdict in self.verdicts.items() if verdict.status != "passed"]
 
     @property
@@ -81,6 +83,7 @@ class EntrantResult:
 
     @property
     def marks(self) -> tuple[str, ...]:
+        """The labels shown beside the entrant's name."""
         marks = {
             "reference": self.is_reference,
             "self-reported": self.source == "self_reported",
@@ -92,11 +95,11 @@ class EntrantResult:
 
     @property
     def nearness(self) -> tuple[int, int]:
-        """The cases in which it stays near the reference, and those in which the two can be compared."""
+        """The number of cases within tolerance of the reference, and the number compared."""
         compared = [verdict.near for verdict in self.verdicts.values() if verdict.near is not None]
         return sum(compared), len(compared)
 
-    def having(self, status: Status) -> list[str]:
+    def cases_with(self, status: Status) -> list[str]:
         return [case for case, verdict in self.verdicts.items() if verdict.status == status]
 
     def document(self) -> dict[str, Any]:
@@ -111,33 +114,47 @@ class EntrantResult:
 
 
 def compared_fields(suite: Suite, reference: Submission | None) -> dict[str, Tolerance]:
-    """The numbers in which entrants are compared with the reference: `score`, and those with a tolerance."""
+    """The numeric fields on which entrants are compared with the reference, with their tolerances.
+
+    These are `score` and every field with a non-zero tolerance, provided that the reference outputs them.
+    """
     outputs = [answer.output for answer in reference.answers.values() if answer.output] if reference else []
-    tolerances = _COMPARED | {name: found for name, found in suite.file.tolerances.items() if found.within}
+    tolerances = _DEFAULT_COMPARED | {
+        name: found for name, found in suite.file.tolerances.items() if found.within
+    }
     return {name: found for name, found in tolerances.items() if any(is_number(o.get(name)) for o in outputs)}
 
 
-def grade(entry: Submission, suite: Suite, reference: Submission | None, *, evidence: bool) -> EntrantResult:
+def grade(
+    submission: Submission, suite: Suite, reference: Submission | None, *, evidence: bool
+) -> EntrantResult:
     compared, verdicts = compared_fields(suite, reference), {}
     for case in suite.cases:
-        model = reference.answers.get(case.id) if reference and reference is not entry else None
-        verdict = _verdict(case, entry.answers.get(case.id, Answer()), _targets(model, compared), compared)
+        reference_answer = (
+            reference.answers.get(case.id) if reference and reference is not submission else None
+        )
+        verdict = _verdict(
+            case,
+            submission.answers.get(case.id, Answer()),
+            _reference_values(reference_answer, compared),
+            compared,
+        )
         verdicts[case.id] = verdict if evidence else verdict.without_evidence()
     return EntrantResult(
-        auditor=entry.auditor,
-        source=entry.source,
+        auditor=submission.auditor,
+        source=submission.source,
         verdicts=verdicts,
         partial_from=suite.partial_from,
-        pinned=entry.pinned,
-        stale_because=entry.stale_because,
-        is_reference=entry is reference,
-        rubric=entry.rubric,
-        usage=entry.usage,
+        pinned=submission.pinned,
+        stale_because=submission.stale_because,
+        is_reference=submission is reference,
+        rubric=submission.rubric,
+        usage=submission.usage,
     )
 
 
-def _targets(model: Answer | None, compared: Mapping[str, Tolerance]) -> list[Equal]:
-    output = (model.output if model else None) or {}
+def _reference_values(reference_answer: Answer | None, compared: Mapping[str, Tolerance]) -> list[Equal]:
+    output = (reference_answer.output if reference_answer else None) or {}
     return [
         Equal(name, output[name], within) for name, within in compared.items() if is_number(output.get(name))
     ]
@@ -150,13 +167,15 @@ def _verdict(
     if output is None:
         status: Status = "errored" if answer.errored else "unanswered"
         return CaseVerdict(status, reason=answer.reason, stale=answer.stale, detail=answer.detail)
-    wrong = tuple(dict.fromkeys(wanted.field for wanted in case.expectations if not met(wanted, output)))
-    shown = [*(wanted.field for wanted in case.expectations), *compared]
-    given = [target for target in targets if target.field in output]
+    wrong = tuple(
+        dict.fromkeys(expectation.field for expectation in case.expectations if not met(expectation, output))
+    )
+    shown = [*(expectation.field for expectation in case.expectations), *compared]
+    present = [target for target in targets if target.field in output]
     return CaseVerdict(
         "failed" if wrong else "passed",
         wrong,
-        near=all(met(target, output) for target in given) if given else None,
+        near=all(met(target, output) for target in present) if present else None,
         answered={name: output[name] for name in shown if name in output},
         audit=answer.audit,
     )

@@ -1,4 +1,4 @@
-"""A suite's folder, read into its cases and every entrant's answers."""
+"""Load a suite's folder: its cases, and every entrant's computed, recorded or self-reported answers."""
 
 from __future__ import annotations
 
@@ -27,22 +27,26 @@ from site_builder.studies.suites.submissions import (
 from site_builder.studies.summary import Context, Publish
 
 _CLAIM = re.compile(r"Tested against (\S.{0,79}?) conformance suite")
-_CALLED_A_SUITE = re.compile(r"(?:\s+conformance)?\s+suite$", re.IGNORECASE)
-_LIKE_INPUT = (".jsonl", ".json", ".yaml", ".yml", ".csv")
+_SUITE_SUFFIX = re.compile(r"(?:\s+conformance)?\s+suite$", re.IGNORECASE)
+_DATA_SUFFIXES = (".jsonl", ".json", ".yaml", ".yml", ".csv")
 
 
 @dataclass(frozen=True)
 class Study:
-    """`standard` is the rubric and version that a claim names. `reference` is one of the `entries`."""
+    """A loaded suite with its entrants' answers.
+
+    `standard` is the name and version used in the conformance claim. `reference` is the reference auditor's
+    item in `submissions`.
+    """
 
     id: str
     suite: Suite
     publish: Publish
     standard: str
     rubric: Rubric | None
-    entries: tuple[Submission, ...]
+    submissions: tuple[Submission, ...]
     reference: Submission | None
-    reference_at: Location
+    reference_location: Location
     requests: tuple[Request, ...]
 
     @property
@@ -55,16 +59,16 @@ def requests(study: Study) -> list[Request]:
 
 
 def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
-    """Rubric auditors are run here, because only running a rule can show that it misuses a value."""
-    problems, suite, entries, listed = Problems(), None, dict[str, Submission](), list[str]()
+    """Load a suite. Rubric auditors are run here, since type errors in a rule appear only when it runs."""
+    problems, suite, submissions, listed = Problems(), None, dict[str, Submission](), list[str]()
     files = list(answer_files(folder, context.problems))
     with problems.collect():
         document = read_document(_suite_file(folder, context.problems), context.problems)
         suite = read_suite(document, context.problems)
-        listed = _listed(suite.file, [path.stem for path in files], context.auditors)
-        entrants = _ListedAuditors(folder, document, suite, context, rubrics)
-        entries = entrants.entries(listed)
-    entries |= _handed_in(files, suite, listed, context, problems)
+        listed = _auditors_to_run(suite.file, [path.stem for path in files], context.auditors)
+        listed_auditors = _ListedAuditors(folder, document, suite, context, rubrics)
+        submissions = listed_auditors.submissions(listed)
+    submissions |= _self_reported(files, suite, listed, context, problems)
     problems.raise_errors()
     assert suite is not None
     file = suite.file
@@ -72,12 +76,12 @@ def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study
         id=folder.name,
         suite=suite,
         publish=context.publish(file.publish),
-        standard=_standard(folder.name, file, entrants.rubric),
-        rubric=entrants.rubric,
-        entries=tuple(entries.values()),
-        reference=None if file.reference is None else entries[file.reference],
-        reference_at=document.at("reference"),
-        requests=tuple(entrants.requests),
+        standard=_standard_name(folder.name, file, listed_auditors.rubric),
+        rubric=listed_auditors.rubric,
+        submissions=tuple(submissions.values()),
+        reference=None if file.reference is None else submissions[file.reference],
+        reference_location=document.at("reference"),
+        requests=tuple(listed_auditors.requests),
     )
 
 
@@ -86,46 +90,53 @@ def _suite_file(folder: Path, problems: Problems) -> Path:
     if found is None:
         raise ContentError.at(Location.of(folder / "suite.yaml"), "the suite's file is missing", "add it")
     for path in sorted(folder.glob("[!.]*")):
-        like_input = path.suffix.lower() in _LIKE_INPUT or any(path.glob("*.jsonl"))
-        if like_input and path.name not in (found.name, ANSWERS, RUNS):
+        looks_like_data = path.suffix.lower() in _DATA_SUFFIXES or any(path.glob("*.jsonl"))
+        if looks_like_data and path.name not in (found.name, ANSWERS, RUNS):
             problems.warn(Location.of(path), "this is not read", "answers go in answers/<auditor>.jsonl")
     return found
 
 
-def _listed(file: SuiteFile, handed_in: Collection[str], auditors: Auditors) -> list[str]:
-    """The auditors to run. The reference is one, unless nothing can run it and its answers are handed in."""
+def _auditors_to_run(file: SuiteFile, self_reported: Collection[str], auditors: Auditors) -> list[str]:
+    """The listed auditors and the reference, unless that is self-reported and cannot be run."""
     name = file.reference
-    if name is None or (name in handed_in and not is_runnable(name, auditors)):
+    if name is None or (name in self_reported and not is_runnable(name, auditors)):
         return list(dict.fromkeys(file.auditors))
     return list(dict.fromkeys([name, *file.auditors]))
 
 
-def _handed_in(
+def _self_reported(
     files: Iterable[Path], suite: Suite | None, listed: Collection[str], context: Context, problems: Problems
 ) -> dict[str, Submission]:
-    entries, places = {}, dict[str, Location]()
+    submissions, locations = {}, dict[str, Location]()
     for path in files:
         with problems.collect():
-            entries[path.stem] = read_submission(path, suite, listed, context)
-            first = places.setdefault(name_key(path.stem), place := Location.of(path))
-            if first != place:
-                problems.error(place, f"this entrant's name reads like that of {first.file}", "rename one")
-    return entries
+            submissions[path.stem] = read_submission(path, suite, listed, context)
+            first = locations.setdefault(name_key(path.stem), location := Location.of(path))
+            if first != location:
+                problems.error(location, f"this entrant's name reads like that of {first.file}", "rename one")
+    return submissions
 
 
-def _standard(suite_id: str, file: SuiteFile, rubric: Rubric | None) -> str:
-    """The keeper's own words where there are any; else the rubric's name and version; else the suite's."""
+def _standard_name(suite_id: str, file: SuiteFile, rubric: Rubric | None) -> str:
+    """The name and version of the standard, for the conformance claim.
+
+    Uses `standard` or a claim quoted in `purpose` if the file has one, then the rubric's name, then the
+    suite's title.
+    """
     if file.standard:
         return file.standard
     if stated := _CLAIM.search(file.purpose):
         return stated[1]
-    name = rubric.name if rubric else _CALLED_A_SUITE.sub("", file.title or file.name or suite_id)
+    name = rubric.name if rubric else _SUITE_SUFFIX.sub("", file.title or file.name or suite_id)
     version = file.rubric_version_tested or (rubric.version if rubric else file.version)
     return f"{name} {'v' if version[0].isdigit() else ''}{version}" if version else name
 
 
 class _ListedAuditors:
-    """The auditors that a suite lists, with the rubric that it tests and what `run` is to ask."""
+    """Collects the answers of the auditors that a suite lists: runs rubrics and reads live records.
+
+    Calling `submissions` also sets `rubric` (the rubric under test) and `requests` (the calls for `run`).
+    """
 
     def __init__(
         self, folder: Path, document: Document, suite: Suite, context: Context, rubrics: Mapping[str, Rubric]
@@ -135,34 +146,38 @@ class _ListedAuditors:
         self._suite = suite
         self._context = context
         self._rubrics = rubrics
-        self._memo = RuleCache()
+        self._cache = RuleCache()
         self.rubric: Rubric | None = None
         self.requests: list[Request] = []
 
-    def entries(self, listed: Sequence[str]) -> dict[str, Submission]:
+    def submissions(self, listed: Sequence[str]) -> dict[str, Submission]:
         problems, file, auditors = Problems(), self._suite.file, self._context.auditors
-        entries, live = dict[str, Submission](), [name for name in listed if auditors.is_live(name)]
+        submissions, live = dict[str, Submission](), [name for name in listed if auditors.is_live(name)]
         for name in listed:
             with problems.collect():
                 if name not in live:
-                    entries[name] = self._computed(name)
+                    submissions[name] = self._computed(name)
         with problems.collect():
             if file.rubric is not None:
                 self.rubric = self._named_rubric(file.rubric, self._document.at("rubric"))
-            elif file.reference in entries:
-                self.rubric = entries[file.reference].rubric
+            elif file.reference in submissions:
+                self.rubric = submissions[file.reference].rubric
         with problems.collect():
             self.requests = make_requests(
                 self._suite, self.rubric, live, auditors, self._document.at("prompt")
             )
-        self._note_untold_models()
+        self._notice_missing_instructions()
         records = read_records(self._folder, auditors, self._context.problems)
         problems.raise_errors()
-        return entries | {name: recorded_submission(name, self.requests, records, auditors) for name in live}
+        return submissions | {
+            name: recorded_submission(name, self.requests, records, auditors) for name in live
+        }
 
-    def _note_untold_models(self) -> None:
-        untold = (request.auditor for request in self.requests if not request.prompt and not request.guidance)
-        if any(isinstance(self._context.auditors.connection(name), Chat) for name in untold):
+    def _notice_missing_instructions(self) -> None:
+        uninstructed = (
+            request.auditor for request in self.requests if not request.prompt and not request.guidance
+        )
+        if any(isinstance(self._context.auditors.connection(name), Chat) for name in uninstructed):
             message = "a chat model is listed, but is told nothing of its task"
             self._context.problems.notice(
                 self._document.at("auditors"), message, "add a 'prompt' or a 'rubric'"
@@ -171,41 +186,43 @@ class _ListedAuditors:
     def _computed(self, name: str) -> Submission:
         auditors, file = self._context.auditors, self._suite.file
         path = ("reference",) if name == file.reference else ("auditors", file.auditors.index(name))
-        place = self._document.at(*path)
+        location = self._document.at(*path)
         if name not in auditors.listed:
             hint = suggest(name, auditors.listed) if auditors.listed else "add it there"
-            raise ContentError.at(place, f"auditors.yaml has no {quoted(name)}", hint)
-        rubric_id, entry_at = auditors.listed[name].rubric, auditors.locations.get(name, place)
+            raise ContentError.at(location, f"auditors.yaml has no {quoted(name)}", hint)
+        rubric_id, auditor_location = auditors.listed[name].rubric, auditors.locations.get(name, location)
         if rubric_id is None:
-            self._raise_reported(entry_at.file)
+            self._raise_reported(auditor_location.file)
             hint = (
                 "give it a rubric, chat, command or http in auditors.yaml; handed-in answers need no listing"
             )
-            raise ContentError.at(place, f"nothing says how to run {quoted(name)}", hint)
-        rubric = self._named_rubric(rubric_id, entry_at)
-        answers = dict(_audited(rubric, self._suite.cases, self._memo))
+            raise ContentError.at(location, f"nothing says how to run {quoted(name)}", hint)
+        rubric = self._named_rubric(rubric_id, auditor_location)
+        answers = dict(_rubric_answers(rubric, self._suite.cases, self._cache))
         return Submission(auditors.identity(name), "computed", answers, rubric=rubric)
 
-    def _named_rubric(self, rubric_id: str, place: Location) -> Rubric:
+    def _named_rubric(self, rubric_id: str, location: Location) -> Rubric:
         if rubric_id in self._rubrics:
             return self._rubrics[rubric_id]
         folder = self._folder.parent.parent / "rubrics"
         if rubric_id in (known := rubric_ids(folder)):
             self._raise_reported(f"{Location.of(folder).file}/")
-        raise ContentError(_no_rubric(rubric_id, place, known))
+        raise ContentError(_no_rubric(rubric_id, location, known))
 
     def _raise_reported(self, path: str) -> None:
-        """Where the cause has been reported from `path`, fail with those very problems, and add none."""
+        """Re-raise any errors already reported under `path`, to avoid a second error for one cause."""
         errors = self._context.problems.errors
         if found := [error for error in errors if error.location and error.location.file.startswith(path)]:
             raise ContentError(*found)
 
 
-def _audited(rubric: Rubric, cases: tuple[Case, ...], memo: RuleCache) -> Iterator[tuple[str, Answer]]:
+def _rubric_answers(
+    rubric: Rubric, cases: tuple[Case, ...], cache: RuleCache
+) -> Iterator[tuple[str, Answer]]:
     for case in cases:
         try:
-            done = audit(rubric, Subject(rubric, case.input, memo))
-            yield case.id, Answer(done.output, audit=done)
+            audited = audit(rubric, Subject(rubric, case.input, cache))
+            yield case.id, Answer(audited.output, audit=audited)
         except Unscorable as error:
             yield (
                 case.id,
@@ -214,12 +231,12 @@ def _audited(rubric: Rubric, cases: tuple[Case, ...], memo: RuleCache) -> Iterat
 
 
 def check_rubric_auditors(auditors: Auditors, rubrics_folder: Path, problems: Problems) -> None:
-    """Each `rubric` in `auditors.yaml` names a file, whether or not a suite lists its auditor."""
+    """Check that every `rubric` in `auditors.yaml` exists, even for auditors that are in no suite."""
     known = rubric_ids(rubrics_folder)
     for name, entry in auditors.listed.items():
         if entry.rubric is not None and entry.rubric not in known:
             problems.add(_no_rubric(entry.rubric, auditors.locations.get(name), known))
 
 
-def _no_rubric(rubric_id: str, place: Location | None, known: Iterable[str]) -> Problem:
-    return Problem(place, f"there is no rubric {quoted(rubric_id)}", suggest(rubric_id, known))
+def _no_rubric(rubric_id: str, location: Location | None, known: Iterable[str]) -> Problem:
+    return Problem(location, f"there is no rubric {quoted(rubric_id)}", suggest(rubric_id, known))

@@ -1,4 +1,4 @@
-"""Testing the suite: which faults of the reference rubric would its cases notice?"""
+"""Mutation testing of a suite: find which faults planted in the reference rubric its cases catch."""
 
 from __future__ import annotations
 
@@ -19,7 +19,11 @@ Output = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class FaultResult:
-    """What became of a fault. `changes` are the cases whose output it changes without failing them."""
+    """The result of running the suite on one fault.
+
+    `caught_by` is the first case that fails, if any. `changes` lists the cases whose output changes but still
+    passes; tightening one of them would catch the fault.
+    """
 
     aspect: Aspect
     rule: str
@@ -31,7 +35,7 @@ class FaultResult:
 
 @dataclass(frozen=True)
 class MutationResult:
-    """A fault that is shown to change no output is `harmless`, and counts neither way."""
+    """The faults by result. `harmless` ones provably change no output, and are not in `total`."""
 
     caught: tuple[FaultResult, ...]
     missed: tuple[FaultResult, ...]
@@ -42,17 +46,28 @@ class MutationResult:
         return len(self.caught) + len(self.missed)
 
     def document(self) -> dict[str, Any]:
-        return {"caught": len(self.caught), "total": self.total, "missed": [one.says for one in self.missed]}
+        return {
+            "caught": len(self.caught),
+            "total": self.total,
+            "missed": [result.says for result in self.missed],
+        }
 
 
 def run_mutation_test(rubric: Rubric, audits: Sequence[tuple[Case, Audit]]) -> MutationResult:
-    """Only the cases that the sound rubric passes can catch a fault: the others fail either way."""
-    trial = _FaultTester(rubric, [(case, done) for case, done in audits if case.passed_by(done.output)])
-    findings = [trial.finding(fault) for fault in faults(rubric)]
+    """Run every fault of `rubric` on the cases in `audits`, each paired with its unbroken audit.
+
+    Cases that the unbroken rubric already fails are skipped, since they cannot catch a fault.
+    """
+    tester = _FaultTester(
+        rubric, [(case, audited) for case, audited in audits if case.passed_by(audited.output)]
+    )
+    results = [tester.run(fault) for fault in faults(rubric)]
     return MutationResult(
-        caught=tuple(one for one in findings if one.caught_by is not None),
-        missed=tuple(one for one in findings if one.caught_by is None and not one.harmless_because),
-        harmless=tuple(one for one in findings if one.harmless_because),
+        caught=tuple(result for result in results if result.caught_by is not None),
+        missed=tuple(
+            result for result in results if result.caught_by is None and not result.harmless_because
+        ),
+        harmless=tuple(result for result in results if result.harmless_because),
     )
 
 
@@ -61,38 +76,40 @@ class _FaultTester:
         self._rubric = rubric
         self._audits = audits
 
-    def finding(self, fault: Fault) -> FaultResult:
+    def run(self, fault: Fault) -> FaultResult:
         changes = []
-        for case, sound in self._audits:
-            output = _output(fault, sound)
-            if output is sound.output:
+        for case, original in self._audits:
+            output = _output(fault, original)
+            if output is original.output:
                 continue
             if output is None or not case.passed_by(output):
                 return FaultResult(fault.aspect, fault.rule, fault.says, caught_by=case.id)
-            if output != sound.output:
+            if output != original.output:
                 changes.append(case.id)
         because = "" if changes else fault.harmless_because or self._why_same_everywhere(fault)
         return FaultResult(fault.aspect, fault.rule, fault.says, None, tuple(changes), because)
 
     def _why_same_everywhere(self, fault: Fault) -> str:
-        tried = self._everything
-        if tried and all(comparable(_output(fault, sound)) == comparable(sound.output) for sound in tried):
+        tried = self._exhaustive_audits
+        if tried and all(
+            comparable(_output(fault, original)) == comparable(original.output) for original in tried
+        ):
             return f"The outputs are the same for each of the {counted(len(tried), 'possible input')}."
         return ""
 
     @cached_property
-    def _everything(self) -> list[Audit]:
-        """An audit of every possible input; or none, if they are too many or one has no score."""
-        rubric, memo = self._rubric, RuleCache()
+    def _exhaustive_audits(self) -> list[Audit]:
+        """An audit of every possible input, or [] if there are too many or one cannot be scored."""
+        rubric, cache = self._rubric, RuleCache()
         try:
-            return [audit(rubric, Subject(rubric, given, memo)) for given in all_inputs(rubric)]
+            return [audit(rubric, Subject(rubric, value, cache)) for value in all_inputs(rubric)]
         except (Unscorable, ContentError):
             return []
 
 
-def _output(fault: Fault, sound: Audit) -> Output | None:
-    """None where the fault leaves no answer at all, as a dropped guard can."""
+def _output(fault: Fault, original: Audit) -> Output | None:
+    """The broken rubric's output, or None if it raises an error, as when a `known()` guard is dropped."""
     try:
-        return sound.output_by(fault.rubric, fault.entry)
+        return original.output_by(fault.rubric, fault.entry)
     except (Unscorable, ContentError):
         return None

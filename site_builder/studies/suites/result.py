@@ -1,4 +1,4 @@
-"""A suite's result: all that its pages, badges and reports may show."""
+"""Evaluate a suite into its result, which contains only what its pages, badges and reports may show."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from site_builder.studies.summary import Check, Need, Standing, Summary, shared_
 
 @dataclass(frozen=True)
 class CaseResult:
-    """Under `publish: figures` a case keeps only its id and its hash."""
+    """A case as published. Under `publish: figures` its description, input and expectations are omitted."""
 
     id: str
     input_hash: str
@@ -33,15 +33,18 @@ class CaseResult:
     expectations: tuple[Expectation, ...] = ()
 
     def expected(self, field: str) -> str:
-        """All that the case asks of one field, in words."""
-        return " and ".join(str(one) for one in self.expectations if one.field == field)
+        """The case's expectations for one field, in words."""
+        return " and ".join(
+            str(expectation) for expectation in self.expectations if expectation.field == field
+        )
 
 
 @dataclass(frozen=True)
 class SuiteResult:
-    """`entrants` stand best first, and the stale ones last. `waiting` are listed, but not yet asked.
+    """An evaluated suite.
 
-    `compared` are the fields, with their margins, in which entrants are compared with the reference.
+    `entrants` are sorted best first, with stale ones last. `waiting` are live auditors that have not been run
+    yet. `compared` maps each field that is compared with the reference to its tolerance.
     """
 
     summary: Summary
@@ -60,7 +63,7 @@ class SuiteResult:
 
     @property
     def claim(self) -> str:
-        """The one sentence that a full pass earns."""
+        """The conformance claim that an entrant may make after passing every case."""
         return f"Tested against {self.standard} conformance suite"
 
     @property
@@ -68,6 +71,7 @@ class SuiteResult:
         return next((entrant for entrant in self.entrants if entrant.is_reference), None)
 
     def document(self) -> dict[str, Any]:
+        """The suite's entry in `results.json`."""
         return {
             "version": self.version,
             "inputs_hash": self.inputs_hash,
@@ -76,7 +80,7 @@ class SuiteResult:
         }
 
     def report(self, entrant: EntrantResult) -> dict[str, Any]:
-        """An entrant's `conformance_report`, which it may publish or send to the standard's keeper."""
+        """An entrant's `conformance_report` as JSON, to publish or send to the standard's maintainer."""
         auditor, hashes = entrant.auditor, {case.id: case.input_hash for case in self.cases}
         return {
             "type": "conformance_report",
@@ -104,10 +108,10 @@ class SuiteResult:
 
 def evaluate(study: Study) -> SuiteResult:
     suite, reference, evidence = study.suite, study.reference, study.publish == "evidence"
-    graded = [grade(e, suite, reference, evidence=evidence) for e in study.entries if e.answers]
-    entrants = tuple(sorted(graded, key=_order))
+    graded = [grade(e, suite, reference, evidence=evidence) for e in study.submissions if e.answers]
+    entrants = tuple(sorted(graded, key=_sort_key))
     waiting = tuple(
-        sorted((e.auditor for e in study.entries if not e.answers), key=lambda auditor: auditor.id)
+        sorted((e.auditor for e in study.submissions if not e.answers), key=lambda auditor: auditor.id)
     )
     cases = tuple(_case_result(case, entrants, evidence) for case in suite.cases)
     mutations = _mutations(study)
@@ -117,7 +121,9 @@ def evaluate(study: Study) -> SuiteResult:
         title=suite.file.title or suite.file.name or f"{study.standard} conformance suite",
         conclusion=_conclusion(entrants, len(cases), mutations),
         publish=study.publish,
-        checks=(_reference_check(reference.auditor, entrants, study.reference_at),) if reference else (),
+        checks=(_reference_check(reference.auditor, entrants, study.reference_location),)
+        if reference
+        else (),
         needs=tuple(_needs(entrants, waiting, cases, mutations)),
         measure="cases passed",
         standings=_standings(entrants),
@@ -139,7 +145,7 @@ def evaluate(study: Study) -> SuiteResult:
     )
 
 
-def _order(entrant: EntrantResult) -> tuple[bool, int, bool, str]:
+def _sort_key(entrant: EntrantResult) -> tuple[bool, int, bool, str]:
     return (
         entrant.stale,
         0 if entrant.stale else -entrant.passed,
@@ -159,7 +165,7 @@ def _mutations(study: Study) -> MutationResult | None:
     reference = study.reference
     if reference is None or reference.rubric is None:
         return None
-    audits = [(case, done) for case in study.suite.cases if (done := reference.answers[case.id].audit)]
+    audits = [(case, audited) for case in study.suite.cases if (audited := reference.answers[case.id].audit)]
     return run_mutation_test(reference.rubric, audits)
 
 
@@ -231,8 +237,8 @@ def _reference_check(auditor: Identity, entrants: Sequence[EntrantResult], locat
         return Check(says, False, f"it has no current answers; {remedy}", location)
     detail = f"{reference.passed} of {reference.total}"
     if reference.failed:
-        faults = [f"{case} ({_failure_reason(reference, case)})" for case in reference.failed]
-        detail += f"; not {listed(faults, most=10)}"
+        failures = [f"{case} ({_failure_reason(reference, case)})" for case in reference.failed]
+        detail += f"; not {listed(failures, most=10)}"
     return Check(says, not reference.failed, detail, location)
 
 
@@ -247,8 +253,9 @@ def _needs(
     cases: Sequence[CaseResult],
     mutations: MutationResult | None,
 ) -> Iterator[Need]:
-    if hopeless := [case.id for case in cases if case.failed_by_all]:
-        says = f"Every entrant fails {listed(hopeless, most=3)}: check what is expected there."
+    """Yield the suite's open items that need a person's attention."""
+    if failed_by_all := [case.id for case in cases if case.failed_by_all]:
+        says = f"Every entrant fails {listed(failed_by_all, most=3)}: check what is expected there."
         yield Need(says, "index.html#cases")
     if stale := [entrant.auditor.name for entrant in entrants if entrant.stale]:
         yield Need(

@@ -1,4 +1,4 @@
-"""An entrant's answers, wherever they came from."""
+"""An entrant's answers to a suite, and the reader for self-reported ones in `answers/<auditor>.jsonl`."""
 
 from __future__ import annotations
 
@@ -29,15 +29,16 @@ from site_builder.studies.summary import Context, Source
 
 ANSWERS = "answers"
 
-_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_WHITESPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ONE_DOCUMENT = re.compile(r"\s*(\[|\{[ \t]*\n)")
 
 
 @dataclass(frozen=True)
 class Answer:
-    """An output, or else the reason why there is none: an error, or no answer to the case as it now stands.
+    """An entrant's output for one case. `output` is None if the answer errored, is stale or is missing.
 
-    `reason` may be shown anywhere. `detail`, such as an unusable reply, is evidence.
+    `reason` is always safe to publish. `detail`, such as the text of an unusable reply, is published only
+    under `publish: evidence`. `audit` is set if a rubric computed the output.
     """
 
     output: Mapping[str, Any] | None = None
@@ -50,7 +51,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Submission:
-    """`answers` are by case id. `pinned` says that they are tied to a suite's version and inputs."""
+    """One entrant's answers by case id, whether computed by a rubric, recorded or self-reported.
+
+    `pinned` means that they are tied to a suite version and inputs hash. `stale_because` is non-empty if they
+    were given for an earlier state of the suite.
+    """
 
     auditor: Identity
     source: Source
@@ -62,6 +67,8 @@ class Submission:
 
 
 class AnswerHeader(Model):
+    """The optional first line of an answers file."""
+
     suite_version: Text | None = None
     inputs_hash: Text | None = None
     name: Text | None = None
@@ -75,7 +82,7 @@ class AnswerLine(Model):
     error: Any = None
 
     @model_validator(mode="after")
-    def _answered(self) -> Self:
+    def _check_output_or_error(self) -> Self:
         if (self.output is None) == (self.error is None):
             raise ValueError("an answer has either an 'output' or an 'error'; give one of them")
         return self
@@ -92,7 +99,10 @@ def answer_files(folder: Path, problems: Problems) -> Iterator[Path]:
 def read_submission(
     path: Path, suite: Suite | None, entered: Collection[str], context: Context
 ) -> Submission:
-    """`entered` are the auditors that the suite lists. Without a suite, only the form is checked."""
+    """Read an answers file. `entered` names the auditors that the suite lists.
+
+    `suite` is None if the suite file failed to load; only the file's format is checked then.
+    """
     problems, header = Problems(), AnswerHeader()
     if _ONE_DOCUMENT.match(read_text(path)):
         message = "this is one JSON document, where JSON Lines are wanted"
@@ -121,7 +131,7 @@ def read_submission(
 
 
 def _is_header(document: Document) -> bool:
-    """A line that holds an object is an answer, even under misspelt keys."""
+    """Whether the first line is a header. A line with a nested object is an answer with misspelt keys."""
     line = document.value
     if not isinstance(line, dict) or line.keys() & AnswerLine.model_fields.keys():
         return False
@@ -129,28 +139,32 @@ def _is_header(document: Document) -> bool:
 
 
 def _check_name(
-    name: str, place: Location, taken: Collection[str], auditors: Auditors, found: Problems
+    name: str, location: Location, taken: Collection[str], auditors: Auditors, problems: Problems
 ) -> None:
-    """Anyone can copy the expected answers, so no file may pass for an auditor that is really run."""
+    """Reject a self-reported name that matches a listed auditor which is runnable or in `taken`.
+
+    Anyone can copy the expected answers, so a file must not impersonate an auditor that is really run.
+    """
     for key, entry in auditors.listed.items():
         is_taken = key in taken or is_runnable(key, auditors)
         if is_taken and name_key(name) in (name_key(key), name_key(entry.name or key)):
             message = f"handed-in answers may not take the name of the listed auditor {quoted(key)}"
-            found.error(place, message, "choose another name")
+            problems.error(location, message, "choose another name")
 
 
 def is_runnable(key: str, auditors: Auditors) -> bool:
-    """Whether the build or `run` can get this auditor's own answers."""
+    """Whether the auditor is a rubric or is live, so that its answers need not be self-reported."""
     return auditors.is_live(key) or (key in auditors.listed and auditors.listed[key].rubric is not None)
 
 
 def name_key(name: str) -> str:
-    """A name as a reader takes it in: without regard to case, width, spaces or invisible characters."""
+    """Normalise a name so that look-alikes match, ignoring case, width, spaces and invisible characters."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(letter for letter in folded if letter.isprintable() and not letter.isspace())
 
 
 def _staleness(header: AnswerHeader, suite: Suite) -> str:
+    """Say why the header does not match the current suite, or return "" if it does."""
     if header.suite_version not in (None, suite.file.version):
         return f"it answers version {quoted(header.suite_version, 20)} of the suite"
     return "" if header.inputs_hash in (None, suite.inputs_hash) else "the inputs have changed since"
@@ -158,28 +172,28 @@ def _staleness(header: AnswerHeader, suite: Suite) -> str:
 
 def _answers(documents: list[Document], suite: Suite | None, problems: Problems) -> dict[str, Answer]:
     known = dict.fromkeys(case.id for case in suite.cases) if suite else None
-    answers, places = dict[str, Answer](), dict[str, Location]()
+    answers, locations = dict[str, Answer](), dict[str, Location]()
     for document in documents:
         with problems.collect():
             line = validate(AnswerLine, document)
             if known and line.id not in known:
                 message = f"the suite has no case {quoted(line.id)}"
                 raise ContentError.at(document.start, message, suggest(line.id, known))
-            if line.id in places:
-                message = f"the case {quoted(line.id)} is already answered at {places[line.id]}"
+            if line.id in locations:
+                message = f"the case {quoted(line.id)} is already answered at {locations[line.id]}"
                 raise ContentError.at(document.start, message, "keep one answer")
-            places[line.id] = document.start
+            locations[line.id] = document.start
             errored = Answer(errored=True, reason="the entrant reported an error")
             answers[line.id] = errored if line.output is None else Answer(line.output)
     return answers
 
 
 def _identity(key: str, header: AnswerHeader, auditors: Auditors) -> Identity:
-    """What the keeper wrote in `auditors.yaml` comes before what the entrant says of itself."""
+    """The entrant's identity. Values in `auditors.yaml` take precedence over the file's header."""
     identity, listed = auditors.identity(key), auditors.listed.get(key)
     if listed and listed.anonymous and not auditors.private:
         return identity
-    stated = _GAPS.sub(" ", header.name or "").strip()
+    stated = _WHITESPACE.sub(" ", header.name or "").strip()
     name = identity.name if listed and listed.name else stated or identity.name
     return replace(
         identity, name=name, kind=identity.kind or header.kind, family=identity.family or header.family

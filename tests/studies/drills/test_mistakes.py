@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from site_builder.studies.drills.attempts import AttemptRow
-from site_builder.studies.drills.mistakes import findings
+from site_builder.studies.drills.mistakes import find_mistakes
 from tests.studies.drills.sample import HEADER, bare, candidate, evaluate, load, sheet
 
 
@@ -125,9 +125,9 @@ def test_equals_may_stand_in_any_order(tmp_path, ranks):
     assert mistakes(tmp_path, "\n".join([HEADER, *rows]), drill) == []
 
 
-def test_the_working_is_from_the_raters_own_scores(tmp_path):
+def test_the_correction_is_from_the_raters_own_scores(tmp_path):
     (grade,) = evaluate(tmp_path, rater=sheet(card="9,8,7,82,60,DIVERGE,1,no,UNKNOWN")).grades
-    assert grade.findings[0].working == "4.5 × 9 + 3.5 × 8 + 2 × 7 = 82.5, which rounds half up to 83."
+    assert grade.findings[0].correction == "4.5 × 9 + 3.5 × 8 + 2 × 7 = 82.5, which rounds half up to 83."
 
 
 @pytest.fixture(scope="module")
@@ -139,13 +139,13 @@ def solution(tmp_path_factory):
 def test_no_judgment_is_a_mistake_of_procedure(solution, scores):
     blends = [(9 * a + 7 * p + 4 * e + 1) // 2 for a, p, e in scores]
     order = sorted(range(4), key=lambda i: (-blends[i], -scores[i][0]))
-    entries = {}
+    rows = {}
     for i, one in enumerate(solution.candidates):
         gap = abs(blends[i] - 60)
         band = "STRONG_AGREE" if gap <= 5 else "AGREE" if gap <= 15 else "DIVERGE"
         figures = map(Decimal, (*scores[i], blends[i], 60))
-        entries[one.id] = AttemptRow(*figures, band, Decimal(order.index(i) + 1), one.id == "copy", "UNKNOWN")
-    assert findings(entries, solution) == ()
+        rows[one.id] = AttemptRow(*figures, band, Decimal(order.index(i) + 1), one.id == "copy", "UNKNOWN")
+    assert find_mistakes(rows, solution) == ()
 
 
 @pytest.mark.parametrize(

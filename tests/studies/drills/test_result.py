@@ -33,13 +33,17 @@ def test_pass_within_is_a_setting(tmp_path):
 
 def test_a_slip_of_arithmetic_is_not_held_against_judgment(tmp_path):
     (grade,) = evaluate(tmp_path, r=sheet(card="9,8,6,91,60,DIVERGE,1,no,UNKNOWN")).grades
-    assert (grade.blend_error.mean, grade.judgment.mean, grade.far) == (Decimal("2.5"), 0, 0)
+    assert (grade.blend_error.mean, grade.judgment.mean, grade.beyond_tolerance) == (Decimal("2.5"), 0, 0)
 
 
 def test_judgment_has_a_size_and_a_side(tmp_path):
     (grade,) = evaluate(tmp_path, far=FAR).grades
-    assert (grade.judgment.mean, grade.judgment.lean, grade.far) == (Decimal("3.25"), Decimal("-0.25"), 2)
-    assert [one.lean for one in grade.by_score.values()] == [0, Decimal("-0.5"), Decimal("0.75")]
+    assert (grade.judgment.mean, grade.judgment.bias, grade.beyond_tolerance) == (
+        Decimal("3.25"),
+        Decimal("-0.25"),
+        2,
+    )
+    assert [one.bias for one in grade.by_score.values()] == [0, Decimal("-0.5"), Decimal("0.75")]
 
 
 def test_standings_share_ranks_and_leave_a_short_sheet_unranked(tmp_path):
@@ -58,7 +62,7 @@ def test_agreement_matches_another_library_and_leaves_demonstrations_out(tmp_pat
     blends = [[85, 47, 55, 51], [87, 40, 55, 51], [81, float("nan"), 55, 51]]
     assert found.raters == 3
     assert found.blend.value == pytest.approx(krippendorff.alpha(blends, level_of_measurement="interval"))
-    assert [(one.lowest, one.middle, one.highest) for one in found.spreads[:2]] == [
+    assert [(one.lowest, one.median, one.highest) for one in found.spreads[:2]] == [
         (81, 85, 87),
         (40, 43.5, 47),
     ]
