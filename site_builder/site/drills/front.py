@@ -254,13 +254,16 @@ def _mistakes_table(grades: Sequence[Grade]) -> Table:
         if count
     ]
     columns = [Column("Mistake"), Column("Kind"), Column("Attempts", True), Column("The rule", wide=True)]
-    note = "Demonstrations are not counted." if any(one.auditor.demonstration for one in grades) else ""
+    note = "Demonstrations are not counted." if any(grade.auditor.demonstration for grade in grades) else ""
     empty = f"No rater has a trap or a slip. {note}"
     return Table("mistakes", "What to go over with the group", columns, rows, note, empty, sortable=False)
 
 
 def _alphas_table(agreement: RaterAgreement) -> Table:
-    figures = {"Blend": agreement.blend, **{LETTERS[name]: one for name, one in agreement.by_score.items()}}
+    figures = {
+        "Blend": agreement.blend,
+        **{LETTERS[name]: alpha for name, alpha in agreement.by_score.items()},
+    }
     columns = [Column("Figure"), Column("Alpha", True, "agreement-among-raters"), Column("Candidates", True)]
     rows: list[list[Cell | str]] = [
         [name, cells.coefficient(alpha, 2), cells.count(alpha.n)] for name, alpha in figures.items()
