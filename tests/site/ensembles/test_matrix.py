@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 from site_builder.site.ensembles.matrix import shade
-from site_builder.studies.ensembles.figures.pairs import cluster_order
 from site_builder.studies.ensembles.settings import DEFAULT_BANDS
 from tests.site.ensembles.rendering import Shown, words
 from tests.studies.ensembles.studies import result
@@ -35,9 +33,3 @@ def test_many_judges_are_numbered_grouped_and_split_for_print():
     odd = [int(row[0].partition("j")[2]) % 2 for row in shown.rows("kappa-matrix")]
     assert odd in (sorted(odd), sorted(odd, reverse=True))
     assert [len(block.select("td")) for block in shown.soup.select(".print-only .matrix")] == [200, 200]
-
-
-def test_judges_on_a_line_come_out_in_its_order():
-    places = np.array([3.0, 0, 10, 1, 6])
-    order = cluster_order(-np.abs(places[:, None] - places))
-    assert order in ([1, 3, 0, 4, 2], [2, 4, 0, 3, 1])

@@ -1,10 +1,17 @@
 import pytest
 
+from site_builder.studies.ensembles.advice.next_step import Step
+from site_builder.studies.ensembles.review import Backlog
+
 
 def table(header, *patterns):
     """A wide table from (count, cells) pairs."""
     rows = [cells for count, cells in patterns for _ in range(count)]
     return f"item,{header}\n" + "".join(f"q{place},{cells}\n" for place, cells in enumerate(rows))
+
+
+def actions(found):
+    return [step.action for step in found.advice.next_steps]
 
 
 def remedies(found):
@@ -25,7 +32,7 @@ GOOD_PANEL = table("truth,a,b,c", (150, "x,x,x,x"), (150, "y,y,y,y"), (30, "x,x,
 
 def test_the_baseline_names_both_savings_and_says_that_it_cannot_settle_them(result, shared):
     found = result(shared / "data/waggle/baseline-10.csv")
-    trust, pick, saving, step = found.advice.opening
+    trust, pick, saving, _ = found.advice.opening
     assert "9 of 10 items" in trust
     assert "gpt-5.4 alone, which matches the panel for 21% of the spend" in pick
     assert "10 items cannot settle the choice" in pick
@@ -33,7 +40,7 @@ def test_the_baseline_names_both_savings_and_says_that_it_cannot_settle_them(res
         "gemini-3.1-pro only when the other two disagree always gives the same verdicts, for 35% less"
         in saving
     )
-    assert "recheck 1 suspect label" in step
+    assert found.advice.next_steps[0] == Step("review", backlog=Backlog(suspects=1))
     assert found.document()["recommendation"]["status"] == "provisional"
 
 
@@ -52,15 +59,16 @@ def test_on_pandalm_no_model_may_replace_a_person(result, shared):
     assert judges["PandaLM-7B"]["alt_test"] == pytest.approx({"winning_rate": 0, "advantage": 0.714715})
     assert judges["human1"]["alt_test"] is None
     assert "leaves 32% undecided" in found.advice.opening[0]
-    assert "with people deciding what matters" in found.advice.opening[-1]
+    assert "adopt_as_first_pass" in actions(found)
 
 
 def test_a_pass_against_people_who_disagree_is_not_sold_as_one(result):
     votes = table("p,q,model", (15, "x,x,x"), (15, "y,y,y"), (15, "x,y,x"), (15, "y,x,x"))
-    *_, passed, step = result(votes, "humans: [p, q]").advice.opening
+    found = result(votes, "humans: [p, q]")
+    passed = found.advice.opening[-2]
     assert "model passes" in passed
     assert "says little" in passed
-    assert "sharpen the rubric" in step
+    assert actions(found) == ["sharpen_rubric"]
 
 
 def test_a_policy_once_adopted_is_kept_and_still_compared_with_the_whole_panel(result):
@@ -84,7 +92,7 @@ def test_a_cheaper_policy_that_is_not_yet_shown_is_named_beside_the_advice(resul
 
 
 def test_a_choice_that_no_sensible_sample_would_settle_questions_the_margin(result):
-    assert "whether a wider margin would do" in result(GOOD_PANEL, "margin: 0.001").advice.opening[-1]
+    assert actions(result(GOOD_PANEL, "margin: 0.001"))[-1] == "widen_margin"
 
 
 def test_the_margin_is_the_studys_own(result):
@@ -93,9 +101,9 @@ def test_the_margin_is_the_studys_own(result):
 
 def test_judges_who_are_all_poor_are_sent_back_to_their_instructions(result):
     votes = table("truth,a,b,c", (40, "x,x,x,x"), (40, "x,y,y,y"), (20, "y,y,y,y"))
-    trust, *_, step = result(votes).advice.opening
-    assert "cannot be trusted" in trust
-    assert "mend the instructions" in step
+    found = result(votes)
+    assert "cannot be trusted" in found.advice.opening[0]
+    assert actions(found) == ["fix_instructions"]
 
 
 def test_without_a_truth_agreement_is_not_called_accuracy(result):
@@ -212,9 +220,9 @@ def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
         for place, (truth, votes) in enumerate(rows)
         for judge, label, cost in zip("abc", votes, (9, 1, 2), strict=True)
     )
-    *_, alternative, step = result(votes).advice.opening
-    assert "a alone matches 100" in alternative
-    assert "try a dearer policy" in step
+    found = result(votes)
+    assert "a alone matches 100" in found.advice.opening[-2]
+    assert "try_costlier_policy" in actions(found)
 
 
 @pytest.mark.parametrize(
@@ -236,13 +244,13 @@ def test_the_pass_rate_is_not_taken_from_a_judge_whose_interval_is_narrow_by_acc
 def test_a_margin_of_nothing_promises_no_number_of_items(result):
     found = result(table("truth,a,b", (5, "x,x,x"), (5, "y,y,y"), (1, "x,x,y")), "margin: 0")
     assert found.document()["recommendation"]["more_items"] is None
-    assert "no number of such items" in found.advice.opening[-1]
+    assert found.advice.next_steps[-1] == Step("widen_margin", items=None)
 
 
-def test_a_judge_clearly_below_the_yardstick_is_not_given_the_benefit_of_few_items(result):
-    trust, step = result(table("truth,a", (15, "x,y"), (15, "y,x"))).advice.opening
-    assert "cannot be trusted" in trust
-    assert "mend the instructions" in step
+def test_a_judge_clearly_below_the_baseline_is_not_given_the_benefit_of_few_items(result):
+    found = result(table("truth,a", (15, "x,y"), (15, "y,x")))
+    assert "cannot be trusted" in found.advice.opening[0]
+    assert actions(found) == ["fix_instructions"]
 
 
 def test_the_share_left_undecided_is_of_the_items_that_the_match_is_of(result):
@@ -252,7 +260,8 @@ def test_the_share_left_undecided_is_of_the_items_that_the_match_is_of(result):
 
 def test_scores_that_agree_with_each_other_but_not_with_the_truth_are_not_praised(result):
     rows = (f"q{i},truth,{i}.5\nq{i},a,{30 - i}.25\nq{i},b,{30 - i}.75\n" for i in range(30))
-    trust, step = result("item,judge,label\n" + "".join(rows)).advice.opening
+    found = result("item,judge,label\n" + "".join(rows))
+    trust, _ = found.advice.opening
     assert trust.startswith("Against the truth")
     assert "an alpha of −0.9" in trust
-    assert "mend the instructions" in step
+    assert actions(found) == ["fix_scoring_instructions"]
