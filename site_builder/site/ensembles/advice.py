@@ -1,4 +1,4 @@
-"""The sections that follow from the figures, for an ensemble's page to include."""
+"""The sections of advice on an ensemble's page: policies, pass rates, the alt-test, rulings and tie rules."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from site_builder.studies.ensembles.review import REVIEW_PAGE
 
 
 def sections(result: EnsembleResult) -> Fragment:
+    """The advice that follows the page's numbered sections."""
     findings, summary = result.advice.findings, result.summary
     choice = findings.choice if findings.panel_size > 1 else None
     rates = result.pass_rates if result.pass_rates and result.pass_rates.most_precise else None
@@ -40,6 +41,7 @@ def sections(result: EnsembleResult) -> Fragment:
 
 
 def tie_rules(result: EnsembleResult) -> Fragment:
+    """The table that compares the tie rules. The fragment is empty if no item tied."""
     rules = result.tie_rules
     return Fragment("ensembles/tie_rules.html", {"rules": _tie_rules(rules) if rules else None})
 

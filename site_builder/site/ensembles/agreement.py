@@ -82,7 +82,7 @@ def _band(kappa: Estimate, bands: Bands) -> Cell:
 
 
 def band_ranges(bands: Bands) -> list[str]:
-    """The kappas that each band takes, in words, from the highest band down."""
+    """Each band's range of kappa in words, from the highest band down."""
     edges = [figure(edge, 2, [edge]) for edge in bands.edges]
     if not edges:
         return ["any"]
@@ -103,11 +103,12 @@ def bands_table(result: EnsembleResult) -> Table:
 
 
 def pair_anchor(first: int, second: int) -> str:
+    """The HTML id of the confusion table of two judges, from their codes."""
     return f"pair-{min(first, second) + 1}-{max(first, second) + 1}"
 
 
 def pair_fields(result: EnsembleResult, shown: list[Pair]) -> list[Field[Pair]]:
-    """The figures of a pair, for this page and for an auditor's."""
+    """The columns of a table of pairs, shared by the study's page and an auditor's page."""
     scale, bands = result.votes.scale, result.about.bands
     axis = Axis.holding((primary_kappa(found, scale) for _, found in shown), bands.edges)
     return [
@@ -137,6 +138,7 @@ def _kappa(pair: PairAgreement, bands: Bands) -> Cell:
 
 
 def pairs_table(result: EnsembleResult) -> Table:
+    """A table of every pair or, if there are many, of those that agree most. The CSV has them all."""
     judges, every = result.votes.judges, len(result.pairs) <= _ALL_PAIRS_UP_TO
     shown = (
         sorted(result.pairs.items())

@@ -1,4 +1,4 @@
-"""An ensemble's part of an auditor's page: whom it agrees with, and its misses."""
+"""An ensemble's section on an auditor's page: the judges that it agrees with, and its misses."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ _MAX_PARTNERS = 8
 
 
 def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
+    """The section for one auditor, or None if it is not a judge in this result."""
     judge = next((judge for judge in result.judges if judge.identity.id == auditor_id), None)
     if judge is None:
         return None

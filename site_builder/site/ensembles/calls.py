@@ -1,4 +1,4 @@
-"""The tables of repeated and live calls."""
+"""The tables of consistency across repeated calls, and of a live study's recorded calls."""
 
 from __future__ import annotations
 

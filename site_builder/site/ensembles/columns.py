@@ -1,4 +1,4 @@
-"""Tables written column by column, so that a column can be left out where the data has nothing for it."""
+"""Helpers to define a table column by column, so that a column without data can be left out."""
 
 from __future__ import annotations
 
@@ -19,12 +19,16 @@ _MAX_CHARACTERS = 420
 
 @dataclass(frozen=True)
 class Field(Generic[Subject]):
+    """A column, the function that makes its cell for a row's subject, and whether the column is shown."""
+
     column: Column
     cell: Callable[[Subject], Cell | str]
     shown: bool = True
 
 
 class Fields(Generic[Subject]):
+    """The shown fields of a table, from which its columns and rows are made."""
+
     def __init__(self, *fields: Field[Subject]) -> None:
         self._shown = [field for field in fields if field.shown]
 
@@ -44,13 +48,16 @@ def numeric(title: str, term: str | None = None) -> Column:
 
 
 def brief(estimate: Estimate, places: int = 2, edges: cells.Edges = ()) -> Cell:
-    """A coefficient in a crowded table, where the reason for an undefined one would swamp the figures."""
+    """A coefficient's cell without the reason for an undefined value, which would crowd a dense table."""
     cell = cells.coefficient(estimate, places, edges)
     return replace(cell, note="") if cell.absent else cell
 
 
 def shortened(text: str, most: int = _MAX_CHARACTERS) -> str:
-    """Text cut short, but never inside an e-mail address, whose first half no filter would know."""
+    """`text` cut to about `most` characters.
+
+    It is never cut inside an e-mail address, since the privacy filter would not recognise the remaining part.
+    """
     if len(text) <= most:
         return text
     cut = next((found.start() for found in EMAIL.finditer(text[: most + 700]) if found.end() > most), most)

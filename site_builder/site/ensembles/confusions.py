@@ -18,7 +18,7 @@ from site_builder.studies.ensembles.votes import NONE
 _MAX_LABELS_IN_A_GRID = 10
 _MAX_LISTED = 15
 _LONGEST_LABEL = 32
-# The bytes that all the tables of a group may take of their page, and what a cell or a row takes of it.
+# The page size, in bytes, allowed for each group of tables, and the markup size of a table's parts.
 _BYTES_FOR_PAIRS = 800_000
 _BYTES_FOR_JUDGES = 150_000
 _CELL, _LABEL, _TABLE = 12, 28, 320
@@ -26,7 +26,7 @@ _CELL, _LABEL, _TABLE = 12, 28, 320
 
 @dataclass(frozen=True)
 class Crosstab:
-    """`rows` holds each row's label and its cells. The cell at a row's `diagonal` is the one that agrees."""
+    """A confusion table ready to draw. Each row is (label, cells, index of the cell that shows agreement)."""
 
     anchor: str
     title: str
@@ -38,6 +38,8 @@ class Crosstab:
 
 @dataclass(frozen=True)
 class Crosstabs:
+    """A group of confusion tables, with one CSV download for all of them."""
+
     tables: Sequence[Crosstab]
     download: Table
 
@@ -88,6 +90,7 @@ def pair_crosstabs(result: EnsembleResult, judges: Sequence[int]) -> Crosstabs |
 def _layout(
     confusion: Confusion, budget: int, recall: str | None
 ) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+    """The header and rows of a table: a grid if it has few labels and fits `budget` bytes, or else a list."""
     used = confusion.used
     if len(used) > _MAX_LABELS_IN_A_GRID:
         return _listed(confusion, budget, recall or "Same")
@@ -112,7 +115,7 @@ def _grid(confusion: Confusion, recall: str | None) -> tuple[list[str], list[tup
 def _listed(
     confusion: Confusion, budget: int, same: str
 ) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
-    """The labels that are most often given otherwise, each with what mostly takes its place."""
+    """A row for each of the most often confused labels, with the label most often given instead."""
     counts, totals = confusion.counts, confusion.row_totals()
     instead = {
         row: (column, n) for (row, column), n in sorted(counts.items(), key=lambda c: c[1]) if row != column

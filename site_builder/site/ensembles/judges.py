@@ -1,4 +1,4 @@
-"""The tables with a row a judge: match, spend and latency, and kappa with the truth and with people."""
+"""The tables with a row per judge: match, spend, latency, and kappa with the truth and with people."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _FEW = 12
 
 
 def in_order(result: EnsembleResult) -> list[JudgeFigures]:
-    """As on the leaderboard where they are ranked, and else as they are listed."""
+    """The judges in leaderboard order, or in the study's order if there is no truth."""
     if not result.votes.has_truth:
         return list(result.judges)
     ranks = {standing.auditor.id: standing.rank for standing in result.summary.standings}
@@ -76,7 +76,7 @@ def judges_table(result: EnsembleResult) -> Table:
 
 
 def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cell]]:
-    """The rows that are no judge, each with its cells by the title of their column."""
+    """The rows for the panel and the baseline, each as cells keyed by column title."""
     panel, rows = result.panel, []
 
     def scored(name: Cell, match: Estimate) -> dict[str, Cell]:
@@ -128,7 +128,7 @@ def _mean_kappa(result: EnsembleResult, mean: MeanKappa | None) -> Cell:
 
 
 def truth_table(result: EnsembleResult) -> Table | None:
-    """The figures against the truth that discount luck."""
+    """The table of each judge's chance-corrected agreement with the truth. None without a truth."""
     if not result.votes.has_truth:
         return None
     judges, scale, edges = in_order(result), result.votes.scale, result.about.bands.edges
@@ -172,7 +172,7 @@ def truth_table(result: EnsembleResult) -> Table | None:
 
 
 def people_table(result: EnsembleResult) -> Table | None:
-    """Each judge's kappa with the people, beside theirs with each other."""
+    """The table of each judge's mean kappa with the human judges. None unless there are both kinds."""
     humans = result.votes.humans
     if len(humans) < 2 or len(humans) == len(result.judges):
         return None

@@ -1,4 +1,4 @@
-"""The logs of items on which the panel is split: disputes and ties."""
+"""The tables that list items: misses, suspect labels, disputed items and ties."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _MAX_JUDGES_QUOTED = 8
 
 
 def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "misses") -> Table:
-    """A few misses of each of `judges`, and all of them for download."""
+    """A table of a few misses of each of `judges`. Its CSV has all their misses."""
     votes, misses, evidence = result.votes, result.misses, result.evidence
     each = max(1, min(_MAX_MISSES_PER_JUDGE, _MAX_MISSES // len(judges)))
     shown = [vote for judge in judges[:_MAX_MISSES] for vote in misses.most_informative(judge, each).tolist()]
@@ -66,7 +66,10 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
 
 
 def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[], Codes]) -> Whole:
-    """Some votes for download, each with its item's truth and text. A failed vote has a blank label."""
+    """The CSV of `count` votes, each with its item's truth and text. A failed vote has a blank label.
+
+    `find_indexes` returns the votes' indexes, and is called only when the CSV is written.
+    """
     votes, evidence = result.votes, result.evidence
 
     def rows() -> Iterator[tuple[Value, ...]]:
@@ -147,21 +150,21 @@ def _families(known: int, some_unknown: bool) -> str:
 
 @dataclass(frozen=True)
 class ItemLog:
-    """The first items of a log, and for download every vote on all of them."""
+    """A table of the first few items, and a download of every vote on all the items."""
 
     shown: Table
     votes: Table
 
 
 def disputed_log(result: EnsembleResult) -> ItemLog:
-    """For a study with no truth: the items on which the panel is most split."""
+    """The items on which the panel is most split, for a study with no truth."""
     caption = "The items on which the panel differs most"
     items = most_disputed(result.panel.decision)
     return _log(result, "disputed", caption, items, "The usable votes agree on every item.")
 
 
 def ties_log(result: EnsembleResult) -> ItemLog | None:
-    """The items that tied or lacked usable votes, the open ones first."""
+    """The items that tied or had too few usable votes, unresolved ones first."""
     decision = result.panel.decision
     items = np.r_[np.flatnonzero(decision.unresolved), np.flatnonzero(decision.tie & ~decision.unresolved)]
     if not len(items) or result.votes.scale.continuous:
@@ -170,7 +173,7 @@ def ties_log(result: EnsembleResult) -> ItemLog | None:
 
 
 def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: str) -> ItemLog:
-    """A row for each vote where there are rationales to read, and else a row for each item."""
+    """A log of `items`, with a row per vote if there are rationales to show, and otherwise a row per item."""
     votes, decision = result.votes, result.panel.decision
     counted_judges = {votes.judges[j].id for j in (*votes.panel, votes.extra) if j is not None}
     codes = items[:_MAX_ITEMS].tolist()
@@ -214,7 +217,7 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
 
 
 def _votes_on(result: EnsembleResult, items: Codes) -> Codes:
-    """The places of the votes on some items, item by item in the order given."""
+    """The indexes of the votes on `items`, grouped by item in the order given."""
     position = np.full(len(result.votes.items), NONE)
     position[items] = np.arange(len(items))
     indexes = np.flatnonzero(position[result.votes.item] != NONE)
@@ -234,7 +237,7 @@ def _outcome(decision: Decision, item: int) -> Cell:
 
 
 def _tally(item: ItemVotes) -> str:
-    """Each label with who gave it, the commonest first."""
+    """An item's votes in words: each label and the judges who gave it, most common label first."""
     by_label = defaultdict(list)
     for vote in item.votes:
         by_label["nothing usable" if vote.label is None else f"“{shortened(vote.label, 40)}”"].append(

@@ -1,4 +1,4 @@
-"""The kappa matrix: its cells, its shades, and the order that puts similar judges together."""
+"""The kappa matrix as it is drawn: its cells, shades, legend and blocks for print."""
 
 from __future__ import annotations
 
@@ -23,9 +23,14 @@ _SHADES = 4
 
 @dataclass(frozen=True)
 class Matrix:
-    """`rows` holds each cell as its text, its class and the anchor that it leads to. `codes` are the judges'.
+    """The kappa matrix, ready for its template.
 
-    `blocks` are the runs of columns that are printed together. `legend` pairs each class with its meaning.
+    Attributes:
+        codes: The judge code of each row and column.
+        numbered: Whether columns are headed by numbers, because names would not fit.
+        rows: Each cell as (text, CSS class, anchor of the pair's confusion table).
+        blocks: The ranges of columns that are printed together.
+        legend: Each CSS class with its meaning.
     """
 
     title: str
@@ -43,7 +48,7 @@ class Matrix:
 
 
 def kappa_matrix(result: EnsembleResult) -> Matrix:
-    """Of very many judges, those with most votes."""
+    """Lay out the matrix for the judges in `result.matrix_order`."""
     codes = result.matrix_order
     numbered = len(codes) > MAX_UNCLUSTERED_JUDGES
     title = "Weighted kappa" if result.votes.scale.ordered else "Cohen's kappa"
@@ -71,7 +76,7 @@ def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tu
     anchor = pair_anchor(first, second) if pair and pair.n and not result.votes.scale.continuous else ""
     if kappa is None:
         return "n/a" if numbered else "undefined", "none", anchor
-    # An edge belongs to the band above it, so rounding down onto one tells no lie, and keeps a column narrow.
+    # Rounding down onto a band's edge keeps the value in its band, so it needs no extra digits.
     limits = (Decimal(0), Decimal(1), *result.about.bands.edges)
     edges = [edge for edge in limits if edge > settled(kappa) or edge * 100 % 1]
     text = figure(kappa, 2, edges)
@@ -79,7 +84,7 @@ def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tu
 
 
 def shade(kappa: float, bands: Bands) -> str:
-    """The class of a cell: `k0` below zero, and `k1` to `k4` from the lowest band to the highest."""
+    """A cell's CSS class: `k0` below zero, and `k1` to `k4` from the lowest band to the highest."""
     return "k0" if settled(kappa) < 0 else _band_shade(bands.bands.index(bands.of(kappa)), len(bands.bands))
 
 

@@ -1,4 +1,4 @@
-"""An ensemble's page: six sections of figures, and then the decisions that follow from them."""
+"""An ensemble's main page: six sections of figures, followed by the advice."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
 
 
 def pages(result: EnsembleResult) -> Iterator[Page | File]:
+    """The main page, and the review page if there is anything to review."""
     summary, votes = result.summary, result.votes
     context = {
         "result": result,
@@ -35,6 +36,7 @@ def pages(result: EnsembleResult) -> Iterator[Page | File]:
 
 
 def _figures(result: EnsembleResult) -> dict[str, Any]:
+    """The template's tables and fragments, for a study that has votes."""
     votes, ranked = result.votes, [judge.code for judge in judges.in_order(result)]
     matrix = kappa_matrix(result) if len(result.judges) > 1 else None
     return {
@@ -61,7 +63,7 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
 
 
 def _without_modes(result: EnsembleResult) -> list[str]:
-    """Who is compared on verdicts alone, in a study that has failure modes."""
+    """The names of the judges (and the truth) that give no failure mode, in a study that has some."""
     votes = result.votes
     if not votes.scale.has_modes:
         return []

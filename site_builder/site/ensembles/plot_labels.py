@@ -1,4 +1,4 @@
-"""Placing a plot's labels so that nothing runs through them."""
+"""Placing a plot's labels so that they overlap no point, line or other label."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ Box = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Mark:
-    """A point to label. `brief` stands in for a `text` that fits nowhere. `whisker` is its top and bottom."""
+    """A point to label.
+
+    `brief` is used if `text` does not fit. `whisker` is its error bar's top and bottom.
+    """
 
     x: float
     y: float
@@ -29,7 +32,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Label:
-    """Text with its baseline at `y`. `leader` is the path back to a point that it could not stand beside."""
+    """A placed label, with its baseline at `y`. `leader` is the SVG path to its point, or "" if adjacent."""
 
     x: float
     y: float
@@ -41,7 +44,10 @@ class Label:
 
 
 def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], area: Box) -> list[Label]:
-    """Each label in turn takes the nearest free place, and avoids the `crowd`. One with none is left out."""
+    """Put each label, in order, at the nearest free position in `area`, or drop it if there is none.
+
+    `crowd` holds the unlabelled points, which a label covers only as a last resort.
+    """
     taken: list[Box] = [(mark.x - 7, mark.y - 7, mark.x + 7, mark.y + 7) for mark in marks]
     taken += [(mark.x - 2, mark.whisker[0], mark.x + 2, mark.whisker[1]) for mark in marks if mark.whisker]
 
@@ -61,7 +67,7 @@ def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], ar
 
 
 def line_around(labels: Sequence[Label], y: float, left: float, right: float) -> str:
-    """The path of a level line, with a gap at each label. A PDF has no halo that could hide it there."""
+    """The SVG path of a horizontal line, with a gap at each label, since PDF text has no halo to hide it."""
     pieces, start = [], left
     for box in sorted(label.box for label in labels if label.box[1] < y < label.box[3]):
         pieces.append((start, round(box[0] - 2, 1)))
@@ -70,6 +76,7 @@ def line_around(labels: Sequence[Label], y: float, left: float, right: float) ->
 
 
 def _candidates(mark: Mark) -> Iterator[tuple[float, Label]]:
+    """The possible labels for a mark, each with a penalty for its distance from the point."""
     width = _width(mark)
     for lines in range(-2 * _MAX_LINES_AWAY, 2 * _MAX_LINES_AWAY + 1):
         y = round(mark.y + lines * _HEIGHT / 2, 1)
@@ -83,7 +90,7 @@ def _candidates(mark: Mark) -> Iterator[tuple[float, Label]]:
 
 
 def _width(mark: Mark) -> float:
-    """On the generous side, since the reader's font is not known."""
+    """An estimate of the text's width in pixels. It errs high, since the reader's font is not known."""
 
     def ems(letter: str) -> float:
         if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW…@%":

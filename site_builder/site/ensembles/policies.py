@@ -52,7 +52,10 @@ def policies(choice: Choice, in_use: Policy, flips: Flips | None) -> Fragment:
 
 
 def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
-    """The policies that the advice names, the single judges, and those that nothing cheaper beats."""
+    """The policies for the table, cheapest first.
+
+    If there are many, only the single judges, those named in the advice and the best of the Pareto frontier.
+    """
     tested = [each for each in choice.tested if each.replayed.policy != choice.panel.policy]
     tested.sort(key=lambda each: (each.replayed.price, -(each.replayed.score.value or 0)))
     if len(tested) <= _ALL_UP_TO:
@@ -170,7 +173,7 @@ def _flips_table(flips: Flips, has_truth: bool) -> Table:
 
 
 def _setting(choice: Choice) -> str:
-    """The line for `ensemble.yaml`. JSON's strings are YAML's too."""
+    """The line of `ensemble.yaml` that adopts the pick. Names are quoted as JSON, which is valid YAML."""
     policy = choice.pick.policy
     judges = json.dumps([judge.id for judge in policy.judges], ensure_ascii=False)
     then = f", then: {json.dumps(policy.then.id, ensure_ascii=False)}" if policy.then else ""

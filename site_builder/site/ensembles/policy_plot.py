@@ -1,4 +1,4 @@
-"""The geometry of the plot of match against spend. The template only draws it."""
+"""The geometry of the plot of each policy's match against its cost. The template only draws it."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class Dot:
-    """`whisker` is the path of the interval, on the policies that the page talks about."""
+    """A labelled point. `whisker` is the SVG path of its interval, given only for the panel and the pick."""
 
     path: str
     title: str
@@ -46,7 +46,11 @@ class Dot:
 
 @dataclass(frozen=True)
 class Plot:
-    """Three paths: the `grid`, the `floor` at the whole panel less the margin, and the unnamed `crowd`."""
+    """The plot, ready for its template.
+
+    `grid`, `floor` and `crowd` are SVG paths: the grid lines, the line at the panel's score minus the margin,
+    and the unlabelled points.
+    """
 
     frame: Frame
     x_title: str
@@ -62,7 +66,10 @@ class Plot:
 
 
 def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
-    """`named` are the policies to label, most important first. None where there is nothing to compare."""
+    """Lay out the plot, or return None if there is no policy to compare with the panel.
+
+    `named` lists the policies to label, most important first.
+    """
     others = [each.replayed for each in choice.tested if each.finding != "thin"]
     others = [each for each in others if each.score.n and each.policy != choice.panel.policy]
     if not others:
@@ -122,7 +129,7 @@ def _spaced_apart(
     at: Callable[[ReplayedPolicy], tuple[float, float]],
     kept: Sequence[ReplayedPolicy],
 ) -> list[ReplayedPolicy]:
-    """In a heap of points nobody could tell which label is whose, so only the first of them is named."""
+    """The `wanted` policies, without any too close to an earlier one to label. Those in `kept` stay."""
     named: list[ReplayedPolicy] = []
     for each in wanted:
         if each in kept or all(math.dist(at(each), at(other)) >= _MIN_DISTANCE for other in named):
@@ -131,7 +138,7 @@ def _spaced_apart(
 
 
 class _SpendAxis:
-    """Linear from zero, or logarithmic where the cheapest policy would hug the axis."""
+    """The x axis: linear from zero, or logarithmic if the cheapest policy costs very little."""
 
     def __init__(self, frame: Frame, shares: Sequence[float]) -> None:
         self._left, self._width, self._most = frame.left + 14, frame.right - frame.left - 40, max(shares)
@@ -155,7 +162,7 @@ class _SpendAxis:
 
 
 class _ScoreAxis:
-    """From a round share below the lowest score to one above the highest."""
+    """The y axis: from a round percentage below the lowest score to one above the highest."""
 
     def __init__(self, frame: Frame, scores: Sequence[float]) -> None:
         low, high = 100 * min(scores), 100 * max(scores)
@@ -174,7 +181,7 @@ class _ScoreAxis:
 
 
 def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str, float, str]]:
-    """The shape, the text's place and the text of each kind of policy drawn."""
+    """The marker's path, the text's x position and the text, for each kind of policy drawn."""
     words = {"single": "one judge", "cascade": "cascade", "majority": "majority"}
     rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
     starts = [frame.right - 88 * (len(rules) - index) for index in range(len(rules))]
@@ -198,5 +205,5 @@ def _short_name(policy: Policy) -> str:
 
 
 def _clipped(name: str, most: int) -> str:
-    """Names of models tend to differ at both ends, so the middle goes."""
+    """A long name with its middle cut out, since model names tend to differ at both ends."""
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-(most - most // 2 - 1) :]}"

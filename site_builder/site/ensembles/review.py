@@ -22,7 +22,7 @@ _KEYS = 9
 
 @dataclass(frozen=True)
 class Line:
-    """A judge's vote and its rationale, or with no `label` a field of the item."""
+    """A line of a card: a judge's vote and rationale or, if `label` is empty, a text field of the item."""
 
     name: str
     label: str
@@ -31,7 +31,11 @@ class Line:
 
 @dataclass(frozen=True)
 class Card:
-    """`choices` are the labels that have a key, each with a remark. With `more`, a menu holds the rest."""
+    """One case as it is shown.
+
+    `choices` are the labels that have a keyboard shortcut, each with a remark. If `more`, a menu has the
+    others.
+    """
 
     id: str
     case: ReviewCase
@@ -80,6 +84,7 @@ def _lead(backlog: Backlog) -> str:
 
 
 def _cards_within(review: Review, budget: int) -> Iterator[Card]:
+    """The cards that fit in `budget` bytes, and always at least one."""
     for index, case in enumerate(review.cases):
         card = _card(case, review.options)
         budget -= _size(card)
@@ -109,9 +114,10 @@ def _why(case: ReviewCase) -> str:
 
 
 def _choices(case: ReviewCase, options: Sequence[LabelOption]) -> list[tuple[LabelOption, str]]:
-    """On a short scale a key always means the same label. On a long one, keys go to the labels in play.
+    """The labels that get a number key, each with a remark on its votes.
 
-    A tie does not show its truth: a ruling that copied it would flatter the panel.
+    On a short scale a key always means the same label. On a long scale, keys go to the labels given to this
+    item. A tie's truth is hidden, since a ruling that copied it would inflate the panel's match.
     """
     votes = [vote.label for vote in case.item.votes]
     truth = case.item.truth if case.kind == "correction" else None
@@ -129,7 +135,7 @@ def _choices(case: ReviewCase, options: Sequence[LabelOption]) -> list[tuple[Lab
 
 
 def _length_limit(texts: Sequence[str]) -> int:
-    """The length to which texts are cut so that together they fit a card. Short ones give up their room."""
+    """The longest length to which `texts` can each be cut so that together they fit on a card."""
     budget, lengths = _MAX_TEXT_PER_CARD, sorted(map(len, texts))
     for done, length in enumerate(lengths):
         if length * (len(lengths) - done) > budget:
@@ -143,6 +149,8 @@ def _cut(text: str, most: int) -> str:
 
 
 def _size(card: Card) -> int:
+    """An upper estimate of a card's HTML size in bytes."""
+
     def size(text: str) -> int:
         return len(escape(text).encode(errors="replace"))
 

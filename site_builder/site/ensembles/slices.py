@@ -101,7 +101,10 @@ def _by_slice(
     named: Sequence[tuple[Cell, list[Cell]]],
     slices: Sequence[SliceFigures],
 ) -> Iterator[Table]:
-    """A figure for each subject and slice, the fewer of the two across, in as many tables as it takes."""
+    """Tables of one figure for each subject and slice.
+
+    Whichever of subjects and slices is fewer forms the columns, split over several tables if they do not fit.
+    """
     down = [(cell, figures) for cell, figures in named]
     across = [_name(part) for part in slices]
     if len(named) < len(slices):

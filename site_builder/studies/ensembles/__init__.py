@@ -1,7 +1,9 @@
-"""Ensemble baselines: how far a panel of judges agrees, how often it is right, and what it costs.
+"""Ensembles: how far a panel of judges agrees, how often it is right, and what it costs.
 
-A study's votes make one trip: `loading` and `study` read them, `criteria` turns them into `Ballots`,
-`deciding` gives each item a label, and `evaluation` gathers the figures into a result for each criterion.
+`study` reads the files, `criteria` splits the vote table into one `votes.Votes` per criterion, and `voting`
+gives each item a label. `figures` measures the judges and the panel, and `advice` says what to do. `rulings`
+holds people's decisions on items, and `review` lists the items that still need one. `evaluation` calls all of
+these and returns a `result.EnsembleResult` per criterion, which `site.ensembles` renders.
 """
 
 from site_builder.studies.ensembles.evaluation import evaluate

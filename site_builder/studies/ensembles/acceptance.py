@@ -1,4 +1,4 @@
-"""Acceptance criteria: rules over a study's figures, which `check` holds it to."""
+"""Acceptance criteria: the rules in `ensemble.yaml` that a study's figures must meet for `check` to pass."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.settings import Acceptance
 from site_builder.studies.summary import Check
 
-# Each of these is also known by the ends of its interval, as `fleiss_low` and `fleiss_high`.
+# A rule can also use the ends of each estimate's interval, such as `fleiss_low` and `fleiss_high`.
 ESTIMATES = ("fleiss", "alpha", "ac1", "agreement", "match", "verdict_match")
 NAMES = (
     *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
@@ -26,11 +26,13 @@ NAMES = (
 
 @dataclass(frozen=True)
 class Requirement:
+    """One acceptance criterion: its description and its parsed rule."""
+
     says: str
     rule: Rule
 
     def check(self, figures: Mapping[str, float | None]) -> Check:
-        """A criterion on an undefined figure is not met."""
+        """Evaluate the rule on `figures`. A rule that uses an undefined figure fails."""
         edges = _numbers_in(self.rule.text)
         used = [f"{name} is {number(figures[name], 4, edges)}" for name in NAMES if name in self.rule.names]
         try:
@@ -40,12 +42,13 @@ class Requirement:
 
 
 def read_requirements(entries: Sequence[Acceptance], document: Document) -> tuple[Requirement, ...]:
+    """Parse the `acceptance` entries, raising the errors of all of them together."""
     problems, requirements = Problems(), []
     for index, entry in enumerate(entries):
         with problems.collect():
             rule = parse_rule(entry.that, document.at("acceptance", index, "that"), NAMES)
             requirements.append(Requirement(entry.says, rule))
-            # A trial on stand-in figures finds a rule that gives no yes or no.
+            # Evaluate on dummy figures, so that a rule whose value is not true or false fails at load time.
             with suppress(Undefined):
                 rule.holds(dict.fromkeys(NAMES, 1))
     problems.raise_errors()
@@ -53,12 +56,12 @@ def read_requirements(entries: Sequence[Acceptance], document: Document) -> tupl
 
 
 def _numbers_in(text: str) -> list[float]:
-    """A rule's thresholds, across which no figure beside it may be rounded."""
+    """The numbers in a rule's text, so that no figure is rounded across a threshold when it is shown."""
     return [float(found) for found in re.findall(r"(?<![\w.])\d{0,15}\.?\d{1,15}", text)]
 
 
 def rule_variables(criterion: Criterion, panel: PanelFigures, suspects: int) -> dict[str, float | None]:
-    """The names of `acceptance.NAMES`. A spend that is only "at least" proves no limit, and is unknown."""
+    """The value of each name in `NAMES`. An incomplete spend is None, since the true total may be higher."""
     votes, agreement = criterion.votes, panel.agreement
     estimates = {
         "fleiss": agreement.fleiss,

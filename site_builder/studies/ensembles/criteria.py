@@ -1,4 +1,7 @@
-"""A vote table taken apart into its criteria, each with the one vote that counts for a judge and item."""
+"""Splitting a vote table into its criteria, and choosing the vote that counts for each judge and item.
+
+That vote is the judge's lowest run in its first order. Its other calls on the item are repeats.
+"""
 
 from __future__ import annotations
 
@@ -16,16 +19,19 @@ from site_builder.studies.summary import Context, Publish
 from site_builder.tables import FAILED, Column, VoteTable
 from site_builder.tables.column import pick
 
-# Past this many different numbers, two judges give the very same one mostly by luck.
+# With more distinct numbers than this, two judges give exactly the same one mostly by luck.
 _MAX_NUMBERS = 25
 
 
 @dataclass(frozen=True, eq=False)
 class Repeats:
-    """The calls beyond each judge's vote: later runs, and other orders. `vote` is the place of that vote.
+    """The calls that do not count as votes: later runs and other orders. Arrays have an entry per call.
 
-    `order` indexes `orders`, and `vote_order` holds the order of the vote itself.
-    `leads` marks the lowest run in its order.
+    Attributes:
+        vote: The index of the vote that the call repeats.
+        order: The call's presentation order, as an index into `orders`.
+        vote_order: The presentation order of the vote that it repeats.
+        leads: Marks the lowest run in each order other than the vote's.
     """
 
     orders: tuple[str, ...]
@@ -38,13 +44,21 @@ class Repeats:
     latency: Floats
 
     def of(self, votes: slice) -> slice:
-        """The repeats of a run of votes, such as one judge's."""
+        """The slice of the repeats that belong to a slice of the votes, such as one judge's."""
         return slice(*np.searchsorted(self.vote, [votes.start, votes.stop]))
 
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    """`names` are the judges' names in the data, by their code. `slices` has an entry an item."""
+    """The data of one criterion. Its `name` is empty if the table has no criteria.
+
+    Attributes:
+        names: Each judge's name as the data spell it, indexed by judge code.
+        slices: Each item's slice.
+        scale_says: A sentence that describes how the scale was read.
+        deciders: The codes of the judges whom the study's policy uses.
+        then: The code of the third judge, if that policy is a cascade.
+    """
 
     name: str
     names: tuple[str, ...]
@@ -57,12 +71,12 @@ class Criterion:
     then: int | None
 
     def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
-        """Every item, decided in the study's own way."""
+        """Decide every item under the study's policy, breaking ties by `rule`."""
         return decide(self.votes, self.deciders, rule, then=self.then, on_verdicts=on_verdicts)
 
 
 def split(table: VoteTable, roles: Roles, context: Context, publish: Publish) -> tuple[Criterion, ...]:
-    """A criterion for each one that has votes. A live study that has none yet keeps one, which is empty."""
+    """A `Criterion` for each criterion that has votes. A live study with no votes yet gets an empty one."""
     used = np.flatnonzero(np.bincount(table.criterion)).tolist() if len(table.criteria) > 1 else []
     return tuple(
         _criterion(table.where(table.criterion == code) if used else table, code, roles, context, publish)
@@ -72,7 +86,7 @@ def split(table: VoteTable, roles: Roles, context: Context, publish: Publish) ->
 
 def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publish: Publish) -> Criterion:
     voted = dict(zip(table.judges, np.bincount(table.judge, minlength=len(table.judges)) > 0, strict=True))
-    # With one criterion, a judge who is still to be asked keeps a seat.
+    # With one criterion, a judge with no votes is kept, since it may not have been asked yet.
     names = [n for n in roles.everyone if voted.get(n) or n == roles.extra or len(table.criteria) < 2]
     items = np.flatnonzero(np.bincount(table.item, minlength=len(table.items)))
     judge_codes = np.array(
@@ -86,7 +100,7 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
         items=table.items if len(items) == len(table.items) else [table.items[i] for i in items.tolist()],
         judges=tuple(_identity(name, table, roles, context) for name in names),
         scale=scale,
-        # On a criterion that none of the panel judged, those who did take its place.
+        # If no panel judge voted on this criterion, the people who did serve as its panel.
         panel=_codes(roles.panel, names) or _codes(roles.humans, names) or (0,),
         judge=judge[indexes],
         item=item[indexes],
@@ -126,7 +140,7 @@ def _codes(chosen: Sequence[str], names: list[str]) -> tuple[int, ...]:
 
 
 def _recode(kept: Codes, size: int) -> Codes:
-    """The new code of each old one, or NONE, where only the codes in `kept` stay."""
+    """An array that maps each of `size` old codes to its index in `kept`, or to NONE."""
     new_codes = np.full(size, NONE, dtype=np.int32)
     new_codes[kept] = np.arange(len(kept))
     return new_codes
@@ -137,7 +151,7 @@ def _if_known(figures: Floats) -> Floats | None:
 
 
 def _sorted_calls(table: VoteTable, judge: Codes, item: Codes) -> tuple[Codes, Codes]:
-    """The rows by judge, item, order and run, and the place among them of each judge's vote on an item."""
+    """The table's rows sorted by judge, item, order and run, and the index among them of each vote."""
     keys = judge.astype(np.int64) * len(table.items) + item
     if len(table.runs) > 1 or len(table.orders) > 1:
         rows = np.lexsort((table.run, table.order, keys))
@@ -168,7 +182,7 @@ def _repeats(table: VoteTable, rows: Codes, first: Codes, label: Codes) -> Repea
 
 
 def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Codes]:
-    """The criterion's scale, the joint code of each row of the table, and that of each item's truth."""
+    """The criterion's scale, the joint code of each row of the table, and the joint code of each truth."""
     true_label = np.full(len(table.items), NONE, dtype=np.int32)
     true_mode = np.zeros(len(table.items), dtype=np.int32)
     if (truth := table.truth) is not None:
@@ -187,7 +201,7 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
 
 
 def _joint_codes(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:
-    """The joint labels that occur, with each unused verdict, and the joint code of each entry."""
+    """The (verdict, mode) pairs that occur, plus one per unused verdict, and each entry's index in them."""
     usable, span = verdict != FAILED, int(mode.max(initial=0)) + 1
     keys = verdict.astype(np.int64) * span + mode
     unused = np.flatnonzero(np.bincount(verdict[usable], minlength=verdicts) == 0)
@@ -197,6 +211,7 @@ def _joint_codes(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple
 
 
 def _is_continuous(labels: Codes) -> bool:
+    """Whether numeric labels have too many distinct values to be treated as categories."""
     usable = labels[labels != FAILED]
     distinct = np.count_nonzero(np.bincount(usable))
     return bool(distinct > _MAX_NUMBERS or (distinct > 7 and 2 * distinct > len(usable)))

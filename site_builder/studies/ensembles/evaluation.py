@@ -1,4 +1,4 @@
-"""From a study to its results, one for each criterion."""
+"""Evaluating an ensemble: the one place that computes the figures, the review and the advice."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from site_builder.studies.summary import Need, Summary
 
 
 def evaluate(study: Ensemble) -> tuple[EnsembleResult, ...]:
+    """The study's results, one per criterion."""
     about = _about(study)
     return tuple(_result(study, criterion, about) for criterion in study.criteria)
 
@@ -132,6 +133,7 @@ def _review_needs(backlog: Backlog, review: Review | None) -> list[Need]:
 
 
 def _run_needs(judges: Sequence[JudgeFigures]) -> Iterator[Need]:
+    """The tasks for `judgeboard run`: stale records to replace, and calls not yet made."""
     usages = [judge.usage for judge in judges if judge.usage]
     stale, missing = sum(usage.stale for usage in usages), sum(usage.missing for usage in usages)
     if stale:

@@ -1,4 +1,4 @@
-"""An ensemble that is judged live: the calls that it needs, and the votes that its records hold."""
+"""Live judging: which calls an ensemble needs, and the votes in its recorded replies."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ from site_builder.tables import Given, Vote, VoteTable
 # Besides the truth, these fields of an item are never shown to a judge.
 ALSO_WITHHELD = "failure_mode", "slice"
 
-# One step for every judge, so that a judge who moves between panel and tie-break keeps its records.
+# The step is part of a request's hash. Using one for all judges lets a judge move between the panel
+# and the tie-break without losing its records.
 _STEP = "vote"
 _GUIDANCE = "You are judging one item. Give your reason briefly, and then the label."
 _ON_MODES = " Give the failure mode that fits best, or null where nothing failed."
@@ -28,6 +29,8 @@ _MAX_FAULTY_ITEMS = 20
 
 @dataclass(frozen=True)
 class LiveCall:
+    """A request to a judge, with its recorded outcome."""
+
     request: Request
     outcome: Outcome
 
@@ -35,7 +38,7 @@ class LiveCall:
 def check_live(
     settings: Settings, items: Sequence[ListedItem], auditors: Auditors, at: Locate, problems: Problems
 ) -> None:
-    """Report what a study lacks to be judged live."""
+    """Report the settings and files that are missing for a study to be judged live."""
     for key, value in (("judges", settings.judges), ("labels", settings.labels)):
         if not value:
             problems.error(at("prompt"), f"a study that is judged live has no {quoted(key)}", "list them")
@@ -61,7 +64,7 @@ def possible_calls(
     auditors: Auditors,
     prompt_at: Location,
 ) -> list[LiveCall]:
-    """Every call that the study could come to need, item by item, with what is recorded of it."""
+    """Every call that the study might need, tie-breaks included, in item order."""
     shape, guidance = _shape(settings), _GUIDANCE + (_ON_MODES if settings.failure_modes else "")
     judges = [name for name in (*roles.panel, roles.extra) if name and auditors.is_live(name)]
     requests = (
@@ -74,6 +77,7 @@ def possible_calls(
 
 
 def _shape(settings: Settings) -> Fields:
+    """The fields that a judge's reply must have."""
     fields: dict[str, Shape] = {"rationale": Words(), "label": Choice(settings.labels)}
     if settings.failure_modes:
         fields["failure_mode"] = Choice(settings.failure_modes, optional=True)
@@ -83,6 +87,7 @@ def _shape(settings: Settings) -> Fields:
 def _render_prompts(
     settings: Settings, items: Sequence[ListedItem], at: Location
 ) -> list[tuple[ListedItem, str]]:
+    """Each item with its prompt. Stops collecting errors after `_MAX_FAULTY_ITEMS` items."""
     if not settings.prompt:
         return [(item, "") for item in items]
     prompt, problems, prompted = (
@@ -100,7 +105,7 @@ def _render_prompts(
 
 
 def recorded_votes(calls: Sequence[LiveCall]) -> Given:
-    """A vote for each reply. An unusable one is a failed vote; a call that got no reply is none."""
+    """A vote for each reply. An unusable reply is a failed vote; a call with no reply gives no vote."""
     return Given(list(_votes(calls)), recorded=True)
 
 
@@ -129,7 +134,10 @@ def due_calls(
     table: VoteTable,
     criteria: Sequence[Criterion],
 ) -> tuple[LiveCall, ...]:
-    """The calls that are made or to be made now. A later round waits for all earlier calls on its item."""
+    """The calls that have a reply, and those that should be made now.
+
+    A cascade's third judge or an extra judge is due only once the earlier calls on that item have replies.
+    """
     existing = _existing_votes(table, {call.request.auditor for call in calls})
     open_calls = [c for c in calls if not c.outcome.replied and _slot(c.request) not in existing]
     due = {_slot(c.request) for c in open_calls if c.request.auditor in set(roles.deciders) - {roles.then}}
@@ -143,18 +151,19 @@ def due_calls(
 
 
 def _slot(request: Request) -> tuple[str, str, str]:
+    """The (judge, item, run) that a request would fill in the vote table."""
     return request.auditor, request.subject, str(request.run)
 
 
 def _existing_votes(table: VoteTable, judges: set[str]) -> set[tuple[str, str, str]]:
-    """The votes of `judges` that there are already. One that stands in a table is not paid for again."""
+    """The (judge, item, run) of each vote by `judges` in the table, so that none is paid for twice."""
     own = np.isin(table.judge, [code for code, name in enumerate(table.judges) if name in judges])
     slots = zip(table.judge[own].tolist(), table.item[own].tolist(), table.run[own].tolist(), strict=True)
     return {(table.judges[judge], table.items[item], table.runs[run]) for judge, item, run in slots}
 
 
 def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple[str, list[str]]]:
-    """Each judge of a later round, in the order of the rounds, with the items that need its vote."""
+    """Each judge of a later round, in round order, with the ids of the items that need its vote."""
     for criterion in criteria:
         if not criterion.name:
             for judge, items in criterion.decide(settings.tie_rule).wanted:

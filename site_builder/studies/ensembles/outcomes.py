@@ -1,4 +1,4 @@
-"""What a study's way of deciding makes of each item, for replaying a proposed change."""
+"""The outcome of each item under a study's settings, which a proposal's trial compares before and after."""
 
 from __future__ import annotations
 
@@ -15,10 +15,15 @@ from site_builder.studies.ensembles.voting import Decision
 
 @dataclass(frozen=True)
 class ItemOutcome:
-    """`verdict` is decided on verdicts alone. `right` is None without a truth, and False if unresolved.
+    """How one item was decided.
 
-    `tied` is before any rule. An `escalated` item goes to a person. A `pending` one needs a vote
-    that is not recorded. `calls` and `spend` count only the votes that the decision used.
+    Attributes:
+        verdict: The decision when failure modes are ignored.
+        right: Whether it matches the truth. None without a truth, and False if the item is unresolved.
+        tied: Whether the votes tied, before any tie rule.
+        escalated: Whether the item goes to a person.
+        pending: Whether it needs a vote that is not recorded.
+        calls, spend: The number and the cost of the votes that the decision used.
     """
 
     item: str
@@ -34,9 +39,9 @@ class ItemOutcome:
 
 
 def outcomes(study: Ensemble) -> list[ItemOutcome]:
-    """Each item that the panel was asked about, without people's rulings.
+    """The outcome of each item that the panel was asked about, ignoring people's rulings.
 
-    Under a named criterion, an item is called `<item>/<criterion>`.
+    Under a named criterion, an item's id is `<item>/<criterion>`.
     """
     return [outcome for criterion in study.criteria for outcome in _outcomes(study, criterion)]
 

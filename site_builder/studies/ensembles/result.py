@@ -1,4 +1,4 @@
-"""All that is found about one criterion of an ensemble, and its entry in `results.json`."""
+"""The result for one criterion of an ensemble, and its entry in `results.json`."""
 
 from __future__ import annotations
 
@@ -25,7 +25,14 @@ from site_builder.studies.summary import Summary
 
 @dataclass(frozen=True)
 class StudyInfo:
-    """What a study says of itself. `criteria` pairs each criterion's name with the id of its result."""
+    """The study's metadata and settings that its pages show.
+
+    Attributes:
+        criteria: The name and the result id of each criterion.
+        account: Sentences that describe how the vote tables were read.
+        repeats_rerun_system: Whether later runs also re-ran the system under test, and not only the judge.
+        stale: For each judge, the number of recorded replies that no longer match a request.
+    """
 
     study: str
     criteria: tuple[tuple[str, str], ...]
@@ -42,7 +49,11 @@ class StudyInfo:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleResult:
-    """`judges` are by their code in `ballots`, which also keys `pairs`."""
+    """The figures, review and advice for one criterion.
+
+    `judges` is indexed by judge code, and `pairs` and `matrix_order` use the same codes. A new section of
+    results is a field here, which `evaluation` fills and `document` writes.
+    """
 
     summary: Summary
     about: StudyInfo
@@ -74,6 +85,7 @@ class EnsembleResult:
         return len(self.judges) > MAX_JUDGES_WITH_INTERVALS
 
     def document(self) -> dict[str, Any]:
+        """The criterion's entry in `results.json`. Each part writes its own keys."""
         items, choice = self.votes.items, self.advice.findings.choice
         return {
             "study": self.about.study,

@@ -1,4 +1,4 @@
-"""What waits for a person: escalated items to rule on, and suspect labels to check."""
+"""The work that waits for a person: unresolved items to rule on, and suspect true labels to recheck."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from site_builder.studies.ensembles.voting import Decision
 
 REVIEW_PAGE = "review.html"
 
-# More than one sitting's work. The next build brings the next ones.
+# More cases than a person reviews in one sitting. The next build shows the next ones.
 _MAX_CASES = 500
 
 
 @dataclass(frozen=True)
 class Backlog:
-    """What nobody has decided yet. `unanswered` items are unresolved for want of usable votes."""
+    """Counts of the items that wait for a person. `unanswered` items have too few usable votes."""
 
     ties: int = 0
     unanswered: int = 0
@@ -37,20 +37,21 @@ class Backlog:
 
     @property
     def escalated_words(self) -> str:
-        """As in "2 ties and 1 item with too few votes"."""
+        """The unresolved items in words, such as "2 ties and 1 item with too few votes"."""
         ties = [counted(self.ties, "tie")] * bool(self.ties)
         unanswered = [f"{counted(self.unanswered, 'item')} with too few votes"] * bool(self.unanswered)
         return listed([*ties, *unanswered])
 
     @property
     def tasks(self) -> list[str]:
+        """A phrase for each kind of waiting work, such as "2 ties to rule on"."""
         rulings = [f"{self.escalated_words} to rule on"] * bool(self.escalated)
         return rulings + [f"{counted(self.suspects, 'suspect label')} to recheck"] * bool(self.suspects)
 
 
 @dataclass(frozen=True)
 class LabelOption:
-    """A label that a person may give."""
+    """A label that a reviewer may choose. `name` is its display text."""
 
     name: str
     label: str
@@ -59,7 +60,10 @@ class LabelOption:
 
 @dataclass(frozen=True)
 class ReviewCase:
-    """`kind` is that of the row which a decision on it makes. `ruling` is the row that the project has."""
+    """One item on the review page.
+
+    `kind` is the kind of row that deciding it adds to `rulings.csv`. `ruling` is its existing row, if any.
+    """
 
     kind: RulingKind
     tie: bool
@@ -69,7 +73,7 @@ class ReviewCase:
 
 @dataclass(frozen=True)
 class Review:
-    """The open cases, and then those already decided. `file` is all of the project's rulings."""
+    """The review page's data. Open `cases` precede decided ones. `file` holds every row of `rulings.csv`."""
 
     criterion: str
     cases: tuple[ReviewCase, ...]
@@ -78,6 +82,7 @@ class Review:
 
 
 def count_backlog(settled: Decision, rulings: Rulings, suspects: Sequence[int]) -> Backlog:
+    """Count the items still unresolved in `settled`, and the `suspects` that nobody has rechecked."""
     ties = int(np.count_nonzero(settled.unresolved & settled.tie))
     unchecked = sum(("correction", item) not in rulings.rows for item in suspects)
     return Backlog(ties, int(settled.unresolved.sum()) - ties, unchecked)
@@ -86,7 +91,7 @@ def count_backlog(settled: Decision, rulings: Rulings, suspects: Sequence[int]) 
 def review_queue(
     criterion: Criterion, settled: Decision, rulings: Rulings, suspects: Sequence[int]
 ) -> Review | None:
-    """None where there is nothing to decide, and nothing has been."""
+    """The cases for the review page, or None if there is no open case and no earlier ruling."""
     escalated = np.flatnonzero(settled.unresolved)[:_MAX_CASES].tolist()
     queue: list[tuple[RulingKind, int]] = [("ruling", item) for item in escalated]
     queue += [("correction", item) for item in suspects if ("correction", item) not in rulings.rows]

@@ -1,4 +1,4 @@
-"""Which part each judge of a table plays: on the panel, a person beside it, or asked only on a dispute."""
+"""Each judge's role in a study: on the panel, a human to compare with, or a tie-breaker."""
 
 from __future__ import annotations
 
@@ -11,15 +11,19 @@ from site_builder.studies.ensembles.settings import PolicySetting, Settings
 from site_builder.tables import label_key
 from site_builder.tables.spelling import fold, natural_order
 
-# Where a key of the settings stands. Options from the command line stand nowhere.
+# Gives the file and line of a key of the settings, or None for an option from the command line.
 Locate = Callable[..., Location | None]
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Judges by their names in the data. `deciders` are those of the panel whom the policy uses.
+    """The judges in each role, by their names in the data.
 
-    The panel is in the order that breaks ties. `then`, a decider, is the last step of a cascade.
+    Attributes:
+        panel: The panel, in the order that `first-in-list` follows.
+        deciders: The panel judges whom the study's policy uses.
+        then: The decider who is the third step of a cascade.
+        extra: The judge outside the panel who is asked about ties.
     """
 
     panel: tuple[str, ...]
@@ -34,14 +38,14 @@ class Roles:
 
 
 def assign_roles(names: Sequence[str], settings: Settings, auditors: Auditors, at: Locate) -> Roles:
-    """Seat the judges called `names`, which are in their order of first appearance."""
+    """Assign roles from the settings. `names` lists the judges in order of first appearance in the data."""
     spelled = {label_key(name): name for name in names}
 
     def as_in_data(name: str) -> str:
         return name if name in names else spelled.get(label_key(name), name)
 
     def without_truth(listed: Sequence[str]) -> list[str]:
-        """The truth is no judge, even where it is one of the people or the judges listed."""
+        """The `listed` names as the data spell them, without the one that serves as the truth."""
         return [as_in_data(name) for name in listed if fold(name) != fold(settings.truth or "")]
 
     humans = tuple(without_truth(settings.humans))
@@ -62,6 +66,7 @@ def assign_roles(names: Sequence[str], settings: Settings, auditors: Auditors, a
 def _policy(
     policy: PolicySetting | None, panel: list[str], as_in_data: Callable[[str], str], at: Locate
 ) -> tuple[tuple[str, ...], str | None]:
+    """Check the policy against the panel, and return its deciders and any third judge of a cascade."""
     if policy is None:
         return tuple(panel), None
     then = as_in_data(policy.then) if policy.then else None

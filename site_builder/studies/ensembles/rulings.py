@@ -1,4 +1,4 @@
-"""`rulings.csv`: people's decisions on escalated items, and their corrections of the truth."""
+"""`rulings.csv`: people's decisions on unresolved items, and corrections of the truth."""
 
 from __future__ import annotations
 
@@ -24,14 +24,15 @@ RulingKind = Literal["ruling", "correction"]
 
 COLUMNS = ("item", "label", "failure_mode", "kind", "note", "criterion")
 _KINDS: dict[str, RulingKind] = {"ruling": "ruling", "correction": "correction"}
-# The apostrophe that the review page puts before text that a spreadsheet would run. `review.js` has its twin.
+# The apostrophe that the review page puts before text that a spreadsheet would run as a formula.
+# `review.js` has the matching pattern.
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
 _MAX_ITEMS_TO_SUGGEST_FROM = 5000
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """One row, in the study's own spelling. `criterion` is empty for votes that have none."""
+    """One row of the file, spelled as in the votes. `criterion` is empty if the votes have none."""
 
     item: str
     label: str
@@ -43,23 +44,27 @@ class Ruling:
 
 @dataclass(frozen=True, eq=False)
 class Rulings:
-    """One criterion's rows, each under its kind and its item's code, and the rows of the whole `file`."""
+    """One criterion's `rows`, keyed by (kind, item code). `file` holds the rows of all criteria."""
 
     rows: Mapping[tuple[RulingKind, int], Ruling]
     file: tuple[Ruling, ...]
 
     def apply(self, decision: Decision) -> Decision:
-        """The decision once people have ruled. Name its labels by its own `ballots.scale`."""
+        """`decision` with the rulings applied to its unresolved items.
+
+        A ruling can add a joint label to the scale, so decode the result's labels with its own `votes.scale`.
+        """
         if not (rows := self._of_kind("ruling")):
             return decision
         votes, codes = _coded(rows, decision.votes, with_modes=decision.votes.scale.has_modes)
         return replace(decision, votes=votes).with_rulings(codes)
 
     def apply_corrections(self, votes: Votes) -> Votes:
-        """The ballots with the corrected truth.
+        """`votes` with the corrected truth.
 
-        A truth without failure modes gains none, or every other item would suddenly be judged on them.
-        A row that repeats only the verdict confirms the failure mode too.
+        If the truth has no failure modes, those of corrections are dropped: otherwise every other item would
+        be scored on failure modes too. A row that repeats the true verdict without a mode confirms the true
+        mode.
         """
         verdicts = votes.scale.verdicts
         changes = {
@@ -75,7 +80,7 @@ class Rulings:
 
 
 def _coded(rows: Mapping[int, Ruling], votes: Votes, *, with_modes: bool) -> tuple[Votes, Codes]:
-    """A joint code an item. The scale grows where a person pairs a verdict and a mode as no judge did."""
+    """The joint code of each item's ruling (or NONE), and `votes` with any new joint labels on its scale."""
     codes, scale = np.full(len(votes.items), NONE, dtype=votes.truth.dtype), votes.scale
     for item, row in rows.items():
         mode = row.failure_mode if with_modes else ""
@@ -89,7 +94,7 @@ def _coded(rows: Mapping[int, Ruling], votes: Votes, *, with_modes: bool) -> tup
 def read_rulings(
     path: Path | None, criteria: Sequence[Criterion], rule: TieRule, context: Context
 ) -> dict[str, Rulings]:
-    """The rulings of each criterion, by its name."""
+    """Read and validate the file, and return the rulings by criterion name. No `path` gives no rulings."""
     problems = Problems()
     readers = {each.name: _Reader(each, rule, context.auditors.salt, problems) for each in criteria}
     if path is not None:
@@ -132,11 +137,12 @@ def _reader_for(row: Row, readers: Mapping[str, _Reader]) -> _Reader:
 
 
 def _text(row: Row, column: str) -> str:
+    """A cell's text, without the apostrophe that guards against spreadsheet formulas."""
     return _GUARD.sub("", row.get(column))
 
 
 class _Reader:
-    """Checks one criterion's rows against its votes."""
+    """Validates one criterion's rows against its votes, and collects them in `rows`."""
 
     def __init__(self, criterion: Criterion, rule: TieRule, salt: str, problems: Problems) -> None:
         self.criterion, self.rule, self.salt = criterion, rule, salt
@@ -212,13 +218,17 @@ class _Reader:
 
     @cached_property
     def _escalated(self) -> Mask:
-        """Verdicts can tie where joint labels do not, and a ruling there counts in the match on verdicts."""
+        """Marks the items that are unresolved on joint labels or on verdicts alone.
+
+        Verdicts can tie where joint labels do not, and a ruling on such an item counts in the match on
+        verdicts.
+        """
         decide = self.criterion.decide
         return decide(self.rule).unresolved | decide(self.rule, on_verdicts=True).unresolved
 
     @cached_property
     def _items(self) -> dict[str, int]:
-        """Each item by its id, and also by the stand-in under which a page shows an e-mail address."""
+        """Item codes by id. An id with an e-mail address is also found by the pseudonym that pages show."""
         names: Sequence[str] = self.votes.items
         shown = {without_emails(name, self.salt): code for code, name in enumerate(names) if "@" in name}
         return shown | {name: code for code, name in enumerate(names)}

@@ -1,4 +1,4 @@
-"""`ensemble.yaml`. Most of its keys are also the options of `report`."""
+"""The schema of `ensemble.yaml`. Most of its keys are also options of `report`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _TIE_RULES = {
 
 
 class TieBreak(Model):
-    """Written as a mapping, as the rule's name alone, or as `extra-judge:NAME`."""
+    """The `tie_break` key: a mapping, a rule's name alone, or `extra-judge:NAME`."""
 
     rule: TieRule
     judge: Text | None = None
@@ -67,7 +67,7 @@ class TieBreak(Model):
 
 
 class PolicySetting(Model):
-    """Which of the panel decide an item. Without `judges`, all of it does, but for `then`."""
+    """The `policy` key: which panel judges decide an item. `judges` defaults to all except `then`."""
 
     rule: Literal["single", "majority", "cascade"]
     judges: Names = ()
@@ -140,7 +140,7 @@ class Settings(TableOptions):
 
     @property
     def tie_rule(self) -> TieRule:
-        """Without a stated order nobody is first, so ties go to a person."""
+        """The stated rule. The default is `first-in-list` if `judges` gives an order, or else `escalate`."""
         if self.tie_break:
             return self.tie_break.rule
         return "first-in-list" if self.judges else "escalate"

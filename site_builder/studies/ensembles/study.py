@@ -1,4 +1,4 @@
-"""Finding and reading the files of an ensemble's folder."""
+"""Loading an ensemble: from a project's folder with `load`, or from bare tables with `study_of`."""
 
 from __future__ import annotations
 
@@ -31,13 +31,13 @@ from site_builder.studies.items import ITEMS, ListedItem, read_items
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes
 
-# Also as browsers, editors and file managers rename it, or it would be read as one more judge's votes.
+# Matches renamed copies such as "rulings (1)" too, which would otherwise be read as a judge's votes.
 _RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Sources:
-    """What a study's folder holds. Only a study that is judged live has `records`."""
+    """The contents of a study's folder. `records` is None unless the study is judged live."""
 
     document: Document
     tables: tuple[Path, ...] = ()
@@ -49,7 +49,15 @@ class Sources:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """`calls` are the live calls that are made or due. `stale` counts each judge's outdated replies."""
+    """A loaded and validated study.
+
+    Attributes:
+        rulings: People's rulings, by criterion name.
+        account: Sentences that describe how the vote tables were read.
+        sources: The folder's contents, or None for a study made from bare tables.
+        calls: The live calls that have a reply or are due.
+        stale: For each judge, the number of recorded replies that no longer match a request.
+    """
 
     id: str
     settings: Settings
@@ -77,17 +85,18 @@ class Ensemble:
 
 
 def _no_location(*_: object) -> None:
-    """Options from a command line have no place in a file."""
+    """The `Locate` for options from the command line, which have no file or line."""
 
 
 def read_table(sources: Sequence[Source], settings: Settings, problems: Problems) -> VoteTable:
-    """The votes that `settings` ask for, where there is no project."""
+    """Read vote tables that are not in a project, as `report` and `add` do."""
     return read_votes(sources, settings, problems, keep=_extra(settings))
 
 
 def study_of(
     study_id: str, table: VoteTable, settings: Settings, context: Context, at: Locate = _no_location
 ) -> Ensemble:
+    """Make a study from a vote table. `at` locates a key of the settings, for error messages."""
     roles = assign_roles(table.judges, settings, context.auditors, at)
     _check_extra_judge(roles, table, context.problems, at)
     criteria = split(table, roles, context, context.publish(settings.publish))
@@ -99,7 +108,7 @@ def study_of(
 
 
 def assemble(study_id: str, settings: Settings, sources: Sources, context: Context) -> Ensemble:
-    """The study of a project's folder, with its recorded calls among the votes."""
+    """Make a study from a folder's contents, with its recorded replies among the votes."""
     problems = Problems()
     with problems.collect():
         requirements = read_requirements(settings.acceptance, sources.document)
@@ -161,7 +170,7 @@ def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Loc
 
 
 def with_settings(study: Ensemble, change: Document) -> Ensemble:
-    """The same votes, without rulings, where each key of `change` replaces the study's own."""
+    """The study reloaded without rulings, with each key of `change` replacing that of its settings."""
     if study.sources is None or not isinstance(change.value, dict):
         raise ContentError.at(change.at(), "this is no change of settings", "give keys of ensemble.yaml")
     document = replace(change, value={**study.sources.document.value, **change.value})
@@ -176,10 +185,12 @@ def with_settings(study: Ensemble, change: Document) -> Ensemble:
 
 
 def requests(study: Ensemble) -> list[Request]:
+    """The study's live requests: those that have a reply, and those that are due now."""
     return [call.request for call in study.calls]
 
 
 def load(folder: Path, context: Context) -> Ensemble:
+    """Read and validate the study in `folder`, raising the errors of all its files together."""
     path = settings_file(folder, "ensemble")
     document, problems = read_document(path, context.problems), Problems()
     settings = _settings(document, problems)
@@ -192,9 +203,9 @@ def load(folder: Path, context: Context) -> Ensemble:
 
 
 def _settings(document: Document, problems: Problems) -> Settings:
-    """The settings, less any faulty keys, so that the faults of the other files are found in the same go.
+    """Validate the settings. Invalid keys are reported and dropped, so the other files can be checked too.
 
-    A fault in how to read the votes stops here, since all that follows from it would mislead.
+    An error in a key that says how to read the votes is raised at once, since later errors would mislead.
     """
     with problems.collect():
         return validate(Settings, document)
@@ -208,7 +219,7 @@ def _settings(document: Document, problems: Problems) -> Settings:
 
 
 def _faulty_keys(document: Document) -> set[str]:
-    """The empty key stands for a fault of the whole."""
+    """The top-level keys that fail validation. "" stands for an error in the document as a whole."""
     try:
         Settings.model_validate(document.value)
     except ValidationError as error:

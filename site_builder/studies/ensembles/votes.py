@@ -1,4 +1,8 @@
-"""The words behind the figures: each item's text, and each judge's label and rationale."""
+"""One criterion's votes as arrays of integer codes, with the scale and the text that go with them.
+
+A *verdict* is a label such as "pass". A *joint label* is a verdict together with its failure mode, if any.
+Arrays have one entry per vote, and are never judges by items, so memory grows only with the number of votes.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,8 @@ from site_builder.stats import scale as stats
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.tables import Column, Level, label_key
 
-# A judge that was asked fewer of the compared items may have been asked only the easy ones, or the hard.
+# The least share of the items that a judge must cover for its figures to be compared with others'.
+# With fewer, it may have been asked only the easy items, or only the hard ones.
 MIN_COVERAGE = 0.8
 
 Mask = NDArray[np.bool_]
@@ -25,10 +30,10 @@ NONE = -1
 
 @dataclass(frozen=True)
 class Scale:
-    """A verdict's code is its place in `verdicts`, and a joint label's is its place in `joints`.
+    """The labels of one criterion. A verdict code indexes `verdicts`, and a joint code indexes `joints`.
 
-    Without failure modes the two codes are the same. `values` holds the verdicts as numbers, if they are.
-    `continuous` marks numbers that barely repeat, which are no categories to tabulate.
+    Without failure modes the two codes are equal. `values` holds the verdicts as numbers, if they are
+    numeric. A `continuous` scale has too many distinct numbers to treat as categories.
     """
 
     verdicts: tuple[str, ...]
@@ -43,7 +48,7 @@ class Scale:
 
     @cached_property
     def numbers(self) -> Floats | None:
-        """The number of each verdict, on an ordered scale of numbers."""
+        """The numeric value of each verdict, or None unless the scale is ordered and numeric."""
         return np.array(self.values) if self.ordered and self.values else None
 
     @cached_property
@@ -52,7 +57,7 @@ class Scale:
 
     @cached_property
     def verdict_of(self) -> Codes:
-        """The verdict of each joint code. It ends in NONE, so that NONE as an index gives NONE."""
+        """Maps joint codes to verdict codes. The last entry is NONE, so that NONE (-1) maps to NONE."""
         return np.array([*(verdict for verdict, _ in self.joints), NONE], dtype=np.int32)
 
     @cached_property
@@ -68,17 +73,17 @@ class Scale:
         return self.verdicts if by_verdict else tuple(map(self.name, range(len(self.joints))))
 
     def categories(self, *, by_verdict: bool) -> stats.Scale:
-        """The whole scale, for the statistics. Only verdicts have an order."""
+        """The scale in the form that `stats` takes. Only verdicts can be ordered, never joint labels."""
         if by_verdict or not self.has_modes:
             return self._verdict_categories
         return stats.Scale(len(self.joints))
 
     def find_verdict(self, label: str) -> int | None:
-        """The code of a verdict as someone typed it: case, spacing and `1.0` for `1` do not matter."""
+        """The code of a typed verdict, or None. Case, spacing and `1.0` for `1` do not matter."""
         return self._verdict_codes.get(label_key(label))
 
     def find(self, label: str, mode: str | None = None) -> int | None:
-        """The code of a joint label as someone typed it."""
+        """The joint code of a typed verdict and failure mode, or None."""
         return self._joint_codes.get((self.find_verdict(label), label_key(mode or "")))
 
     @cached_property
@@ -96,11 +101,17 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Votes:
-    """Votes sorted by judge and then by item. Judges and items are coded by their place in the tuples.
+    """One vote per judge and item, sorted by judge and then by item.
 
-    `panel` is in the order that breaks ties. `extra` is the judge outside it who is asked about ties.
-    `label` and `truth` (an entry an item) hold joint codes, with NONE for a failed vote or no truth.
-    `cost` and `latency` hold NaN where unknown, and are None where nothing is known.
+    A judge's code is its index in `judges`, and an item's code is its index in `items`.
+
+    Attributes:
+        panel: The panel's judge codes, in the order that `first-in-list` follows.
+        judge, item: The judge code and the item code of each vote.
+        label: The joint code of each vote, or NONE for a failed vote.
+        truth: The joint code of each item's true label, or NONE.
+        cost, latency: A value per vote, with NaN where unknown. None if no vote has one.
+        extra: The code of the judge outside the panel who is asked about ties.
     """
 
     items: Sequence[str]
@@ -133,37 +144,39 @@ class Votes:
         return bool(self.scale.gives_mode[self.truth].any())
 
     def slice_of(self, judge: int) -> slice:
-        """Where a judge's votes stand in the arrays."""
+        """The slice of the arrays that holds a judge's votes."""
         return slice(self._starts[judge], self._starts[judge + 1])
 
     def indexes_of(self, judges: Iterable[int]) -> Codes:
-        """The places of some judges' votes, judge by judge in the order given."""
+        """The indexes of the votes of `judges`, grouped by judge in the order given."""
         kind = np.int32  # Half the memory, and a table never has 2**31 votes.
         runs = [np.arange(self._starts[judge], self._starts[judge + 1], dtype=kind) for judge in judges]
         return np.concatenate(runs) if runs else np.empty(0, dtype=kind)
 
     def codes(self, *, by_verdict: bool) -> Codes:
+        """The verdict code or the joint code of each vote."""
         return self.verdict if by_verdict else self.label
 
     def true_codes(self, *, by_verdict: bool) -> Codes:
+        """The verdict code or the joint code of each item's truth."""
         return self.true_verdict if by_verdict else self.truth
 
     def has_modes(self, judge: int) -> bool:
         return self._with_modes[judge]
 
     def by_verdict(self, judges: Iterable[int]) -> bool:
-        """Whether a group must be compared on verdicts, because one of them never gives failure modes.
+        """Whether `judges` must be compared on verdicts, because one of them omits failure modes.
 
-        A judge who only ever gave verdicts that take no failure mode has shown nothing of the kind.
+        A judge does not count as omitting them if it only gave verdicts that never have one, such as "pass".
         """
         return any(self._omits_modes[judge] for judge in judges)
 
     def scored_by_verdict(self, judge: int) -> bool:
-        """Whether a judge meets the truth on verdicts, because one of the two has no failure modes."""
+        """Whether a judge is scored on verdicts alone, because it or the truth has no failure modes."""
         return not (self.truth_has_modes and self.has_modes(judge))
 
     def right(self, judge: int, *, on_verdicts: bool = False) -> Mask:
-        """For each vote of a judge, whether it gives the truth. A failed vote, or no truth, is not right."""
+        """For each of a judge's votes, whether it matches the truth. False if it failed or has no truth."""
         by_verdict, votes = on_verdicts or self.scored_by_verdict(judge), self.slice_of(judge)
         predicted = self.codes(by_verdict=by_verdict)[votes]
         truth = self.true_codes(by_verdict=by_verdict)[self.item[votes]]
@@ -192,7 +205,7 @@ class Votes:
         ]
 
     def _ever_gave(self, labels: Mask) -> list[bool]:
-        """For each judge, whether it ever gave one of the marked joint labels."""
+        """For each judge, whether it ever gave one of the joint labels marked in `labels`."""
         if not labels.any():
             return [False] * len(self.judges)
         return [bool(labels[self.label[self.slice_of(judge)]].any()) for judge in range(len(self.judges))]
@@ -200,7 +213,7 @@ class Votes:
 
 @dataclass(frozen=True)
 class ItemVote:
-    """One judge's vote. A failed vote has no label."""
+    """One judge's vote on an item, as text. `label` is None for a failed vote."""
 
     judge: Identity
     label: str | None
@@ -209,6 +222,8 @@ class ItemVote:
 
 @dataclass(frozen=True)
 class ItemVotes:
+    """An item with its text, its true label and every vote on it, ready to show."""
+
     id: str
     text: Mapping[str, str]
     truth: str | None
@@ -217,9 +232,9 @@ class ItemVotes:
 
 @dataclass(frozen=True, eq=False)
 class VoteEvidence:
-    """`rationales` has an entry a vote of `ballots`, and each of `texts` an entry an item.
+    """The text behind the votes: a rationale per vote, and columns of `texts` with an entry per item.
 
-    A study that publishes only its figures has neither.
+    Both are absent if the study publishes only its figures.
     """
 
     votes: Votes
@@ -236,7 +251,7 @@ class VoteEvidence:
         return None if joint == NONE else self.votes.scale.name(joint)
 
     def items(self, items: Sequence[int]) -> list[ItemVotes]:
-        """Several items, in one pass over the votes."""
+        """The text and votes of the items with these codes, gathered in one pass over the votes."""
         votes = self.votes
         wanted = np.zeros(len(votes.items), dtype=bool)
         wanted[list(items)] = True

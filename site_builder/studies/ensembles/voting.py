@@ -1,4 +1,4 @@
-"""Deciding every item by the votes of some judges, under a rule for ties."""
+"""Deciding each item by the plurality of some judges' votes, with a rule for ties."""
 
 from __future__ import annotations
 
@@ -22,13 +22,17 @@ NO_TRUTH = "no item has a true label"
 
 @dataclass(frozen=True, eq=False)
 class Decision:
-    """What became of each item. Arrays have an entry an item, unless they hold places of votes.
+    """The result of voting on every item. Masks, `label` and `support` have an entry per item.
 
-    `label` is the joint code of a vote on the winning side, or NONE. `tie` marks ties before any rule,
-    and `support` counts the votes for the leading label.
-    `tied_votes` holds the places of the votes for the leaders of each tie, in the order of the judges.
-    `stages` holds the places of the votes that were paid for, in the rounds in which they are asked.
-    `wanted` names each judge of a later round, with the items that need its vote and have none.
+    Attributes:
+        by_verdict: Whether failure modes were ignored.
+        asked: Whether any of the deciding judges was asked.
+        label: The joint code of a winning vote, or NONE if the item is unresolved.
+        tie: Whether the votes tied, before any tie rule.
+        support: The number of votes for the leading label.
+        tied_votes: The indexes of the votes for the leading labels of tied items, in the judges' order.
+        stages: The indexes of the votes that were used, with an array per round of calls.
+        wanted: Each judge of a later round, with a mask of the items that need its vote and lack it.
     """
 
     votes: Votes
@@ -51,11 +55,12 @@ class Decision:
 
     @cached_property
     def pending(self) -> Mask:
-        """The items that wait for a vote of a later round."""
+        """Marks the items that need a later round's vote which is not recorded."""
         return reduce(or_, (items for _, items in self.wanted), np.zeros_like(self.asked))
 
     @cached_property
     def scored(self) -> Mask:
+        """Marks the items that were asked and have a true label."""
         return self.asked & (self.votes.truth >= 0)
 
     @property
@@ -65,7 +70,7 @@ class Decision:
 
     @property
     def scored_by_verdict(self) -> bool:
-        """Whether it meets the truth on verdicts, because one of the two has no failure modes."""
+        """Whether it is scored on verdicts alone, because it or the truth has no failure modes."""
         return self.by_verdict or not self.votes.truth_has_modes
 
     @cached_property
@@ -77,11 +82,12 @@ class Decision:
 
     @property
     def match(self) -> Estimate:
-        """The share decided rightly. An unresolved item counts as wrong."""
+        """The share of the labelled items decided correctly. An unresolved item counts as wrong."""
         return wilson(int(self.right.sum()), int(self.scored.sum()), NO_TRUTH)
 
     @property
     def calls(self) -> Codes:
+        """The number of votes used for each item."""
         return np.bincount(self.votes.item[np.concatenate(self.stages)], minlength=len(self.asked))
 
     @property
@@ -91,7 +97,7 @@ class Decision:
 
     @property
     def latency(self) -> Floats:
-        """The wait for each item, or NaN where it is unknown. The calls of a round run side by side."""
+        """Each item's latency: the slowest call of each round, summed over rounds. NaN if unknown."""
         total = np.where(self.asked, 0.0, np.nan)
         if self.votes.latency is None:
             return total + np.nan
@@ -103,19 +109,19 @@ class Decision:
         return total
 
     def name(self, item: int) -> str | None:
-        """The label that an item got, without a failure mode where those played no part."""
+        """An item's decided label as text, or None. It has no failure mode if those were ignored."""
         if self.label[item] == NONE:
             return None
         scale = self.votes.scale
         return scale.verdicts[self.verdict[item]] if self.by_verdict else scale.name(self.label[item])
 
     def with_rulings(self, rulings: Codes) -> Decision:
-        """The decision once people have ruled. A ruling counts only on an item that is unresolved."""
+        """The decision with each unresolved item set to its joint code in `rulings`."""
         return replace(self, label=np.where(self.unresolved, rulings, self.label))
 
 
 def spend_on(costs: Floats) -> Spend:
-    """The spend on some calls, of which those with NaN have no known price."""
+    """The total of `costs`. A NaN is a call with no known price, and makes the total incomplete."""
     priced = np.sort(costs[~np.isnan(costs)])  # Sorted, so that the order of rows cannot move the sum.
     return Spend(float(priced.sum()), len(priced) == len(costs)) if len(priced) else Spend()
 
@@ -128,9 +134,10 @@ def decide(
     then: int | None = None,
     on_verdicts: bool = False,
 ) -> Decision:
-    """The label with most votes among `judges`, whose order is the one that `first-in-list` follows.
+    """Give each item the label with most votes among `judges`, whose order `first-in-list` follows.
 
-    `then`, one of the judges, is asked only where the others do not all give the same usable vote.
+    An item needs usable votes from more than half of the judges asked. `then`, one of `judges`, makes it a
+    cascade: that judge is used only where the others do not all give the same usable vote.
     """
     by_verdict = on_verdicts or votes.by_verdict(judges)
     if then is not None:
@@ -151,7 +158,7 @@ def _cascade(votes: Votes, judges: Sequence[int], rule: TieRule, then: int, by_v
 
 
 def _votes_on(votes: Votes, judge: int, items: Mask) -> tuple[Codes, Mask]:
-    """A judge's votes on the marked items, and those of the items on which it has none."""
+    """The indexes of a judge's votes on the marked `items`, and a mask of those that it has no vote on."""
     indexes = votes.indexes_of([judge])
     lacking = items.copy()
     lacking[votes.item[indexes]] = False
@@ -159,7 +166,11 @@ def _votes_on(votes: Votes, judge: int, items: Mask) -> tuple[Codes, Mask]:
 
 
 class _Tally:
-    """Some votes, counted item by item."""
+    """The votes at `indexes`, counted per item.
+
+    `most` is the highest count of each item, and `leaders` holds the indexes of the votes for a label with
+    that count.
+    """
 
     def __init__(self, votes: Votes, indexes: Codes, by_verdict: bool) -> None:
         self.votes, self.by_verdict = votes, by_verdict
@@ -185,7 +196,7 @@ class _Tally:
         return self._with_extra_vote(decision, self.votes.extra)
 
     def _with_extra_vote(self, decision: Decision, extra: int) -> Decision:
-        """One more vote settles a tie exactly when it goes to one of the leaders."""
+        """Settle each tie in which the extra judge votes for one of the leading labels."""
         votes = self.votes
         indexes, lacking = _votes_on(votes, extra, self.tie)
         usable = indexes[votes.label[indexes] != NONE]
@@ -195,12 +206,13 @@ class _Tally:
         return replace(decision, label=label, stages=(*decision.stages, indexes), wanted=((extra, lacking),))
 
     def _first_leader(self) -> Codes:
+        """For each item, the label of the first listed judge among its leaders, or NONE."""
         first = np.full(len(self.asked), len(self.leaders), dtype=np.int32)
         np.minimum.at(first, self.votes.item[self.leaders], np.arange(len(self.leaders), dtype=np.int32))
         return np.append(self.votes.label[self.leaders], np.int32(NONE))[first]
 
     def _keys(self, indexes: Codes) -> Codes:
-        """A number for each usable vote, the same for the same label on the same item."""
+        """An integer for each usable vote, equal for votes that give the same label to the same item."""
         keys = self.votes.item[indexes].astype(np.int64)
         keys *= len(self.votes.scale.joints)
         keys += self.votes.codes(by_verdict=self.by_verdict)[indexes]
@@ -208,13 +220,14 @@ class _Tally:
 
 
 def _occurrences(keys: Codes) -> Codes:
-    """How often each key occurs, key by key. Counting beats sorting while the counts fit in little room."""
+    """For each entry of `keys`, how many entries equal it. Sparse keys are renumbered to save memory."""
     if len(keys) and keys.max() > 4 * len(keys):
         keys = np.unique(keys, return_inverse=True)[1]
     return np.bincount(keys).astype(np.int32)[keys]
 
 
 def mean_latency(decision: Decision) -> float | None:
+    """The mean latency per item in milliseconds, over the items whose latency is known."""
     if decision.votes.latency is None:
         return None
     waits = decision.latency
@@ -223,5 +236,6 @@ def mean_latency(decision: Decision) -> float | None:
 
 
 def match_when_decided(decision: Decision) -> Estimate:
+    """The match on the labelled items that were decided, leaving out unresolved ones."""
     decided = decision.scored & (decision.label != NONE)
     return wilson(int(decision.right.sum()), int(decided.sum()), "it decides no item that has a truth")

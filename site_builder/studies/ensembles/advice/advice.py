@@ -28,6 +28,7 @@ class Advice:
 
 
 def advise(findings: Findings, votes: Votes, settings: Settings) -> Advice:
+    """Decide the next steps, and word the advice."""
     steps = next_steps(findings)
     sentences = opening(findings, steps, settings.kappa_bands)
     return Advice(findings, steps, sentences, tuple(omitted_sections(findings, votes, settings)))

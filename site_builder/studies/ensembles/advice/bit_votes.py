@@ -1,7 +1,7 @@
-"""The votes of up to eight judges as one byte an item, so that hundreds of policies replay quickly.
+"""Fast voting among subsets of up to eight judges, so that hundreds of policies replay quickly.
 
-Bit `j` of a mask stands for the judge at place `j`. This decides items exactly as `deciding.decide`
-does, and a property test holds the two together.
+A set of judges is stored as one byte per item, in which bit `j` stands for the judge in row `j`. The results
+equal those of `voting.decide`, and a property test checks that they do.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ _BLOCK_SIZE = 1 << 17
 
 @dataclass(frozen=True)
 class GroupOutcome:
-    """What a group of judges made of each item of a block. `flipped` is against the whole panel."""
+    """How a subset of judges decided each item of a block. `flipped` marks a result unlike the panel's."""
 
     asked: Mask
     tie: Mask
@@ -36,7 +36,7 @@ class GroupOutcome:
 
 
 class Block:
-    """Some items, with a row for each judge and then one for the extra judge, if there is one."""
+    """The votes on some items as dense grids: a row per judge, and a last row for any extra judge."""
 
     def __init__(self, panel: Decision, judges: Sequence[int], items: Codes) -> None:
         self.panel, self.judges, self.items = panel, judges, items
@@ -53,6 +53,7 @@ class Block:
         self._masks = _AgreementMasks(self)
 
     def decide(self, group: Sequence[int], rule: TieRule) -> GroupOutcome:
+        """Decide the block's items by the majority of the judges in the rows `group`."""
         masks = self._masks
         support = [_count(masks.agree[member], group) for member in group]
         most = reduce(np.maximum, support)
@@ -74,15 +75,16 @@ class Block:
         return GroupOutcome(seen, tie, decided, (winners & masks.right) != 0, flipped)
 
     def disputed(self, first: int, second: int) -> Mask:
-        """Where two judges do not give the same usable vote."""
+        """Marks the items on which the judges in two rows do not give the same usable vote."""
         agreed: Mask = self._masks.agree[first][second]
         return ~agreed
 
     def all_asked(self, group: Sequence[int]) -> Mask:
+        """Marks the items on which every judge of `group` was asked."""
         return np.asarray(_count(self.called, group) == len(group))
 
     def _votes_here(self, judge: int) -> tuple[Codes, Codes]:
-        """A judge's votes on these items: their places in the ballots, and their columns here."""
+        """The indexes of a judge's votes on this block's items, and the grid column of each."""
         own = self.panel.votes.slice_of(judge)
         items = self.panel.votes.item[own]
         start, stop = np.searchsorted(items, np.array([self.items[0], self.items[-1] + 1], items.dtype))
@@ -98,9 +100,10 @@ class Block:
 
 
 class _AgreementMasks:
-    """Who agrees with whom. A vote that is not usable agrees with none.
+    """For each item, which judges agree with each other, with the panel and with the truth.
 
-    Every policy goes by the labels that the whole panel does, so that none has an easier test than another.
+    A failed vote agrees with nothing. Every policy is compared at the whole panel's level of detail (verdicts
+    or joint labels), so that no policy has an easier test than another.
     """
 
     def __init__(self, block: Block) -> None:
@@ -124,11 +127,12 @@ class _AgreementMasks:
 
 
 def rows_of(votes: Votes, judges: Sequence[int]) -> list[int]:
+    """The code of the judge in each row of a block."""
     return [*judges] if votes.extra is None else [*judges, votes.extra]
 
 
 def blocks(panel: Decision, judges: Sequence[int]) -> Iterator[Block]:
-    """The items that any of the judges was asked, a block at a time, so that memory stays small."""
+    """The items on which any of `judges` was asked, in blocks small enough to limit memory."""
     votes = panel.votes
     seen = np.zeros(len(votes.items), dtype=bool)
     for judge in judges:
@@ -139,7 +143,7 @@ def blocks(panel: Decision, judges: Sequence[int]) -> Iterator[Block]:
 
 
 def _count(rows: Mask, group: Sequence[int]) -> Bits:
-    """How many of a group's rows are marked, item by item. Adding bytes beats counting bits."""
+    """For each item, how many of the rows in `group` are true. Adding bytes is faster than counting bits."""
     return np.asarray(reduce(np.add, (rows[member].view(np.uint8) for member in group)))
 
 
@@ -148,4 +152,5 @@ def _where(marked: Mask, bits: Bits) -> Bits:
 
 
 def _bits(rows: Mask) -> Bits:
+    """Pack boolean rows into one byte per item, with row `j` as bit `j`."""
     return np.asarray(reduce(np.add, (row.view(np.uint8) * np.uint8(1 << j) for j, row in enumerate(rows))))

@@ -1,4 +1,4 @@
-"""Which policy to recommend, and how sure that is."""
+"""Testing each policy against the whole panel, and choosing the policy to recommend."""
 
 from __future__ import annotations
 
@@ -14,14 +14,19 @@ from site_builder.studies.ensembles.advice.prices import Prices
 from site_builder.studies.ensembles.advice.replay import ReplayedPolicy, replay, whole_panel
 from site_builder.studies.ensembles.voting import Decision, TieRule
 
-# "same" decides as the panel does on any votes whatever, and so needs no test.
+# How a policy compares with the whole panel:
+# - same: it decides as the panel does on any votes, so it needs no test.
+# - shown: the test shows that it is within the margin.
+# - open: it is within the margin on these items, but the test is inconclusive.
+# - short: it is worse by the margin or more on these items.
+# - thin: one of its judges was asked too few of the items to test it.
 MarginFinding = Literal["same", "shown", "open", "short", "thin"]
 Status = Literal["shown", "provisional", "whole_panel"]
 
 
 @dataclass(frozen=True)
 class TestedPolicy:
-    """A replayed policy and what the test found. `p` is adjusted for all the policies tried."""
+    """A replayed policy with the result of its non-inferiority test. `p` is adjusted by Holm's method."""
 
     replayed: ReplayedPolicy
     finding: MarginFinding
@@ -30,11 +35,17 @@ class TestedPolicy:
 
 @dataclass(frozen=True)
 class Choice:
-    """`safe` is the cheapest policy known to do as well as the panel, which may be the panel itself.
+    """The recommended policy, with all the policies that were compared.
 
-    `contender` is the best of the cheaper ones that are neither shown nor seen to fall short, and
-    `more_items` would settle it. `pick` is the recommendation: `safe`, or provisionally the contender.
-    Policies are compared `on_verdicts` where a judge of the panel omits failure modes.
+    Attributes:
+        panel: The whole panel, which is the reference.
+        shortlisted: The number of judges from which the policies were formed.
+        in_dollars: Whether prices are in dollars. Otherwise they count calls.
+        on_verdicts: Whether failure modes are ignored, because a judge of the panel omits them.
+        safe: The cheapest policy known to be within the margin. It may be the panel itself.
+        contender: The best policy cheaper than `safe` whose test is inconclusive.
+        more_items: The forecast of further items needed to show the contender within the margin.
+        pick: The recommendation: `safe` or, provisionally, the contender.
     """
 
     panel: ReplayedPolicy
@@ -60,7 +71,7 @@ class Choice:
 
     @property
     def clearly_better(self) -> ReplayedPolicy | None:
-        """The policy that matches best, where its whole interval lies above the recommended one's match."""
+        """The best policy within the margin, if its whole interval lies above the pick's match."""
         policies = [each.replayed for each in self.tested if each.finding in ("same", "shown")]
         best = min(policies, key=lambda each: (_shortfall(each), each.price), default=None)
         picked = self.pick.match.value
@@ -68,7 +79,7 @@ class Choice:
 
     @property
     def close_rivals(self) -> list[ReplayedPolicy]:
-        """The other policies shown that cost the same, and come within the margin of the recommended one."""
+        """The other shown policies that cost the same as the pick and are within the margin of it."""
         shown = [each.replayed for each in self.tested if each.finding == "shown"]
         rivals = [each for each in shown if each is not self.pick and each.price == self.pick.price]
         return sorted(
@@ -80,7 +91,7 @@ class Choice:
         return next((each.finding for each in self.tested if each.replayed is replayed), "same")
 
     def share(self, replayed: ReplayedPolicy) -> float:
-        """What a policy costs, as a share of what the whole panel does."""
+        """A policy's price as a share of the whole panel's price."""
         return replayed.price / self.panel.price
 
     def document(self) -> dict[str, Any]:
@@ -129,6 +140,7 @@ def choose(panel: Decision, rule: TieRule, margin: float) -> Choice:
 def _tested(
     policies: Sequence[ReplayedPolicy], whole: ReplayedPolicy, shortlisted: int, margin: float
 ) -> list[TestedPolicy]:
+    """Test each policy for non-inferiority to the whole panel, with Holm's correction."""
     untested = [_without_a_test(each, whole) for each in policies]
     family = [each for each, finding in zip(policies, untested, strict=True) if finding is None]
     raw = {paired: non_inferiority_p(paired, margin) for paired in {each.against_panel for each in family}}
@@ -142,6 +154,7 @@ def _tested(
 
 
 def _without_a_test(replayed: ReplayedPolicy, whole: ReplayedPolicy) -> MarginFinding | None:
+    """The finding of a policy that needs no test or has too few votes for one. Otherwise None."""
     if len(replayed.policy.members) == len(whole.policy.members):
         return "same" if replayed.well_recorded or replayed.policy == whole.policy else "thin"
     return None if replayed.well_recorded and replayed.against_panel.n else "thin"
@@ -153,10 +166,14 @@ def _by_test(replayed: ReplayedPolicy, p: float, margin: float) -> TestedPolicy:
 
 
 def _selection_factor(replayed: ReplayedPolicy, whole: ReplayedPolicy, shortlisted: int) -> float:
-    """How many policies of its size each one stands for, since the shortlist came from the same data."""
+    """The factor C(K, m) / C(k, m) on the p-value of a policy of m judges.
+
+    It corrects for having shortlisted k of the panel's K judges on the same data.
+    """
     size = len(replayed.policy.members)
     return math.comb(len(whole.policy.members), size) / math.comb(shortlisted, size)
 
 
 def _shortfall(replayed: ReplayedPolicy) -> float:
+    """How far a policy's match is below the panel's, rounded so that equal shortfalls compare equal."""
     return round(replayed.against_panel.shortfall, 12)

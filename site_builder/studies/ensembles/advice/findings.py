@@ -1,4 +1,4 @@
-"""All that the votes say about what to do. Each part is None, or empty, where the data cannot support it."""
+"""The inputs to the advice: the choice of policy, and the figures that bear on what to do."""
 
 from __future__ import annotations
 
@@ -22,10 +22,18 @@ from site_builder.studies.ensembles.voting import Decision, decide, match_when_d
 
 @dataclass(frozen=True)
 class Findings:
-    """`in_use` is how the study decides now, and `match` how well, with the `ruled` items settled.
+    """The values from which the next steps and the opening sentences are made.
 
-    `verdict_match` decides on verdicts alone. `shared_blind_spot` marks too many suspect labels to be slips.
-    Where scores barely repeat, `nearest` is the judge of the panel with the best alpha against the truth.
+    A field is None where the data cannot support it.
+
+    Attributes:
+        in_use: The policy by which the study decides items now.
+        match: That policy's match with the truth, after people's rulings.
+        verdict_match: The same match when failure modes are ignored.
+        baseline: The match of always giving the most common true label.
+        best_scorer: On a continuous scale, the panel judge with the highest alpha against the truth.
+        flips: The items that the recommended policy decides differently from the whole panel.
+        ruled: The number of unresolved items that people have ruled on.
     """
 
     in_use: Policy
@@ -49,11 +57,12 @@ class Findings:
 
     @property
     def headline(self) -> Estimate:
-        """The match on the labels that the truth has, which is the one to hold against the yardstick."""
+        """The match to compare with the baseline: on joint labels only if the truth has failure modes."""
         return self.match if self.truth_has_modes else self.verdict_match
 
     @property
     def beats_baseline(self) -> bool:
+        """Whether the whole interval of the headline match lies above the baseline."""
         return self.baseline is not None and (self.headline.low or 0) > (self.baseline.share.value or 0)
 
 
@@ -69,7 +78,10 @@ def gather_findings(
     ruled: int,
     list_items: bool,
 ) -> Findings:
-    """Choose a policy, and put it beside the figures. `decision` is the study's own, before rulings."""
+    """Choose a policy, and collect the figures that the advice needs.
+
+    `decision` is the study's own, before rulings. `list_items` says whether flipped items may be published.
+    """
     votes, rule = criterion.votes, settings.tie_rule
     choice, flipped = None, None
     if decision.has_majorities:
@@ -101,6 +113,7 @@ def gather_findings(
 
 
 def _best_scorer(votes: Votes) -> tuple[Identity, Estimate] | None:
+    """The panel judge with the highest alpha against the truth, preferring judges who scored most items."""
     alphas = [(votes.judges[judge], alpha_against_truth(votes, judge)) for judge in votes.panel]
     known = [(judge, alpha) for judge, alpha in alphas if alpha.value is not None]
     enough = MIN_COVERAGE * max((alpha.n for _, alpha in known), default=0)

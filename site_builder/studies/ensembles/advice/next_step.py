@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from site_builder.core.values import Estimate
@@ -46,7 +46,7 @@ class Step:
 
     action: Action
     items: int | None = None
-    backlog: Backlog = Backlog()  # noqa: RUF009 - frozen, so it is safe to share
+    backlog: Backlog = field(default_factory=Backlog)
 
 
 def next_steps(findings: Findings) -> tuple[Step, ...]:

@@ -1,4 +1,4 @@
-"""The sections that the data cannot support, each with what would unlock it."""
+"""The sections of advice that are left out for lack of data, and what the user can do to get each."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from site_builder.studies.ensembles.votes import NONE, Votes
 
 @dataclass(frozen=True)
 class OmittedSection:
-    """`term` is the section's heading in the methods."""
+    """`section` is the title, `term` is its anchor on the methods page, and `remedy` is a sentence."""
 
     section: str
     term: str

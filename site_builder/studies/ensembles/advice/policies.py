@@ -1,4 +1,4 @@
-"""The ways to decide items with only some of the judges."""
+"""Policies: ways to decide items with some or all of the panel's judges."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from site_builder.studies.ensembles.votes import NONE, Votes
 from site_builder.studies.ensembles.voting import Decision
 
 MAX_JUDGES = 8
-# A judge with fewer items than this is not among the best on the strength of a lucky few.
+# A judge with fewer items than this is shortlisted last, since its match may be luck.
 _MIN_ITEMS_TO_RANK = 30
 
 
 @dataclass(frozen=True)
 class Policy:
-    """`judges` are always asked. `then` is asked only where they differ or one of them fails."""
+    """`judges` are always asked. In a cascade, `then` is asked only where they differ or one fails."""
 
     judges: tuple[Identity, ...]
     then: Identity | None = None
@@ -36,7 +36,7 @@ class Policy:
 
     @property
     def name(self) -> str:
-        """As a sentence names it."""
+        """The name for use in a sentence, such as "the majority of a, b and c"."""
         names = listed((judge.name for judge in self.judges), most=MAX_JUDGES)
         if self.then:
             return f"the cascade of {names} (then {self.then.name})"
@@ -48,13 +48,13 @@ class Policy:
 
 
 def groups(count: int) -> Iterator[tuple[int, ...]]:
-    """Each judge alone and each set of three or more, as places among `count` judges."""
+    """The subsets of `range(count)` that can form a policy: each single judge, and any three or more."""
     for size in (1, *range(3, count + 1)):
         yield from combinations(range(count), size)
 
 
 def shortlist(panel: Decision) -> tuple[int, ...]:
-    """The panel, or the eight of it that match best, in the panel's order."""
+    """The judges to form policies from: the whole panel or its best eight, in the panel's order."""
     judges = panel.votes.panel
     if len(judges) <= MAX_JUDGES:
         return judges
@@ -63,7 +63,7 @@ def shortlist(panel: Decision) -> tuple[int, ...]:
 
 
 def _shortlist_key(panel: Decision, judge: int) -> tuple[bool, float, int]:
-    """A judge's match with the truth or, where there is none, with the panel's verdicts."""
+    """Sorts judges by their match with the truth or, without a truth, with the panel's verdicts."""
     votes, indexes = panel.votes, panel.votes.slice_of(judge)
     items = votes.item[indexes]
     if votes.has_truth:
@@ -76,6 +76,6 @@ def _shortlist_key(panel: Decision, judge: int) -> tuple[bool, float, int]:
 
 
 def policy_of(votes: Votes, judges: Sequence[int], then: int | None = None) -> Policy:
-    """The policy of some judges, one of whom may be `then`."""
+    """The policy of the judges with these codes. `then`, if given, is one of `judges`."""
     first = tuple(votes.judges[judge] for judge in judges if judge != then)
     return Policy(first, None if then is None else votes.judges[then])

@@ -1,4 +1,4 @@
-"""What an item costs under a policy, on one footing for all policies."""
+"""The price of a call to each judge, in one unit, so that the costs of policies can be compared."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from site_builder.studies.ensembles.voting import Decision
 
 @dataclass
 class CallTally:
-    """A running count of calls, of those with a price, and of what these cost."""
+    """Running totals of calls: how many, how many have a known price, and the sum of those prices."""
 
     count: int = 0
     priced: int = 0
@@ -39,10 +39,10 @@ def total_spend(parts: Iterable[CallTally]) -> Spend:
 
 
 class Prices:
-    """Prices are in dollars where every judge of the panel has some, and else in calls.
+    """Each judge's price per call: in dollars if every panel judge has a priced call, and otherwise 1.
 
-    A judge's price is the mean of its priced calls. So a judge is not made cheap by the items that it
-    was never asked, nor by calls whose price is missing.
+    A judge's price is the mean of its priced calls, so missing votes and missing prices do not make it look
+    cheap. `recorded` holds the share of the compared items that each judge was asked.
     """
 
     def __init__(self, panel: Decision) -> None:
@@ -59,18 +59,20 @@ class Prices:
         self.in_dollars = costs_something and all(self.calls[judge].priced for judge in asked)
 
     def of(self, judge: int, among: CallTally | None = None) -> float:
-        """The price of a call to a judge: of those `among` some, where any of them has one."""
+        """The mean price of a judge's calls: of the calls in `among` if any has a price, or else of all."""
         if not self.in_dollars:
             return 1.0
         calls = among if among and among.priced else self.calls[judge]
         return calls.usd / calls.priced if calls.priced else 0.0
 
     def always_asking(self, judges: Iterable[int]) -> float:
+        """The price per item of asking all of `judges` about every item."""
         return sum(self.of(judge) for judge in judges)
 
     def as_recorded(self, judges: Iterable[int]) -> float:
-        """Like `always_asking`, but a judge that sees only a part of the items costs only that part."""
+        """Like `always_asking`, but a judge with low coverage is charged only for its share of items."""
         return sum(self.of(j) * (1 if self.well_recorded([j]) else self.recorded[j]) for j in judges)
 
     def well_recorded(self, judges: Iterable[int]) -> bool:
+        """Whether each of `judges` was asked at least `MIN_COVERAGE` of the compared items."""
         return all(self.recorded[judge] >= MIN_COVERAGE for judge in judges)

@@ -1,4 +1,4 @@
-"""The items that a policy decides otherwise than the whole panel."""
+"""Replaying policies on the recorded votes, to measure their match, cost and latency. Rulings are ignored."""
 
 from __future__ import annotations
 
@@ -28,10 +28,12 @@ _EFFECTS: tuple[Effect, ...] = ("lost", "gained", "both wrong", "unknown")
 class ReplayedPolicy:
     """How a policy would have done on the `items` that its judges were asked.
 
-    `against_panel` is what the test of non-inferiority sees. Without a truth it takes the worst case:
-    each flip is lost, also on an item that the panel would have sent to a person.
-    `price` is what an item costs, in the unit of `Prices`. A policy that is not `well_recorded` has a
-    judge who was asked too few of the items for it to be recommended.
+    Attributes:
+        against_panel: The items lost and gained against the whole panel, for the non-inferiority test.
+            Without a truth, every flip counts as lost, even on an item that the panel leaves unresolved.
+        flips: The number of items decided differently from the whole panel.
+        price: The cost per item, in the unit of `Prices`.
+        well_recorded: False if one of its judges was asked too few items for it to be recommended.
     """
 
     policy: Policy
@@ -66,6 +68,7 @@ class ReplayedPolicy:
 
 
 def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
+    """The whole panel as a replayed policy: the reference for all the others."""
     votes, items = panel.votes, int(panel.asked.sum())
     price = prices.as_recorded(votes.panel)
     if votes.extra is not None and len(panel.stages) > 1:
@@ -87,7 +90,7 @@ def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
 
 
 def replay(panel: Decision, judges: Sequence[int], rule: TieRule, prices: Prices) -> list[ReplayedPolicy]:
-    """Every policy of up to eight `judges`, against the whole `panel`'s decision before any ruling."""
+    """Replay every policy of up to eight `judges`. `panel` is the whole panel's decision before rulings."""
     tallies = [_GroupTally(panel, judges, group, rule) for group in groups(len(judges))]
     for block in blocks(panel, judges):
         reference = _PanelOutcome(block)
@@ -98,14 +101,17 @@ def replay(panel: Decision, judges: Sequence[int], rule: TieRule, prices: Prices
 
 
 class _PanelOutcome:
-    """What the policies of a block are held against."""
+    """Which items of a block have a truth, and which of them the whole panel decided correctly."""
 
     def __init__(self, block: Block) -> None:
         self.scored, self.right = block.panel.scored[block.items], block.panel.right[block.items]
 
 
 class _GroupTally:
-    """Running counts for one set of judges. Its cascades decide as its majority does, and only pay less."""
+    """Running counts over the blocks for one set of judges.
+
+    The set's cascades decide every item as its majority does, so they differ only in their `_CostTally`.
+    """
 
     def __init__(self, panel: Decision, judges: Sequence[int], group: tuple[int, ...], rule: TieRule) -> None:
         self.votes, self.group, self.rule = panel.votes, group, rule
@@ -158,7 +164,10 @@ class _GroupTally:
 
 
 class _CostTally:
-    """The later calls and the waiting of one policy. Its first round costs what its judges did."""
+    """Running totals of one policy's latency, and of its calls after the first round.
+
+    First-round calls need no tally: they are all the recorded calls of those judges.
+    """
 
     def __init__(self, group: tuple[int, ...], then: int | None, extra: int | None) -> None:
         self.group, self.then, self.extra = group, then, extra
@@ -169,7 +178,7 @@ class _CostTally:
         self.waited = 0.0
 
     def share(self, row: int) -> float:
-        """How often a later judge is due, among the items whose first round was recorded in full."""
+        """The share of items that need the judge in `row`, among those with a complete first round."""
         return self._due[row] / self._opened if self._opened else 1.0
 
     def add(self, block: Block, outcome: GroupOutcome) -> None:
@@ -193,7 +202,7 @@ class _CostTally:
             self.later[row].add(int(np.count_nonzero(made)), costs)
 
     def _wait(self, latency: Floats, rounds: dict[int, Mask], asked: Mask) -> None:
-        """The calls of a round run side by side, and the rounds one after another."""
+        """Add the block's latencies. Calls within a round are parallel, and rounds are sequential."""
         waits = np.maximum(latency[self.first[0]], latency[self.first[-1]])
         for member in self.first[1:-1]:
             np.maximum(waits, latency[member], out=waits)
@@ -207,7 +216,7 @@ class _CostTally:
 
 
 class Flip(NamedTuple):
-    """A label is None where the item goes to a person, or has no truth."""
+    """An item that a policy decides differently from the panel. A label is None if unresolved or unknown."""
 
     item: str
     panel: str | None
@@ -218,13 +227,14 @@ class Flip(NamedTuple):
 
 @dataclass(frozen=True)
 class Flips:
-    """Those that the policy loses come first."""
+    """All of a policy's flips. Items that only the panel decides correctly come first."""
 
     policy: Policy
     items: tuple[Flip, ...]
 
 
 def flips(panel: Decision, policy: Policy, rule: TieRule) -> Flips:
+    """List the items that `policy` decides differently from the whole `panel`."""
     votes = panel.votes
     judges = [judge for judge in votes.panel if votes.judges[judge] in policy.members]
     by_verdict = panel.by_verdict
@@ -234,7 +244,7 @@ def flips(panel: Decision, policy: Policy, rule: TieRule) -> Flips:
     effects = np.select([panel.right[items], decision.right[items], votes.truth[items] != NONE], [0, 1, 2], 3)
     order = np.argsort(effects, kind="stable")
     items, effects = items[order], effects[order]
-    # NONE, as an index, finds the None at the end.
+    # NONE is -1, so as an index it selects the None at the end.
     names = [*votes.scale.names(by_verdict=by_verdict), None]
     truth = votes.true_codes(by_verdict=by_verdict)
     rows = zip(

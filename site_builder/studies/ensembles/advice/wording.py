@@ -1,4 +1,4 @@
-"""The advice on policies, pass rates and people, each in a plain sentence."""
+"""The advice as sentences. What is advised is decided in `choice` and `next_step`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from site_builder.studies.ensembles.figures.alt_test import LOW_ALPHA, AltTests
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.review import Backlog
 
-# From this share of the items, the match alone would hide that open ones count as wrong.
+# If this share of the items is unresolved, say so, since the match counts those items as wrong.
 _MANY_OPEN = 0.05
 
 # The steps that are always the only step, each as a whole sentence.
@@ -43,7 +43,11 @@ _STEP_PHRASES: dict[Action, str] = {
 
 
 def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[str, ...]:
-    """At most four sentences. The third is whatever else the study was set up to learn."""
+    """The page's first sentences, at most four.
+
+    The first says whether the panel can be trusted, and the last gives the next step. Between them come the
+    first two that apply of: the recommended policy, the pass rate, the alt-test, and an alternative policy.
+    """
     if not findings.items:
         return ("No judge has voted yet.", next_step(steps))
     choice = findings.choice if findings.panel_size > 1 else None
@@ -99,6 +103,7 @@ def _review_phrase(backlog: Backlog) -> str:
 
 
 def _of_match(findings: Findings) -> str | None:
+    """The first sentence where there is a truth: the match beside the baseline. Otherwise None."""
     match, baseline, subject = findings.headline, findings.baseline, _subject(findings)
     if baseline is None:
         return None
@@ -115,6 +120,7 @@ def _of_match(findings: Findings) -> str | None:
 
 
 def _other_match(findings: Findings) -> str:
+    """A clause for the match that is not the headline, where failure modes make the two differ."""
     if findings.verdict_match == findings.match:
         return ""
     if findings.truth_has_modes:
@@ -123,6 +129,7 @@ def _other_match(findings: Findings) -> str:
 
 
 def _left_open(findings: Findings) -> str:
+    """A clause for the share of unresolved items, where it is large."""
     rest = findings.match_when_decided
     undecided = 1 - rest.n / findings.match.n
     if undecided < _MANY_OPEN or rest.value is None:
@@ -131,6 +138,7 @@ def _left_open(findings: Findings) -> str:
 
 
 def _of_agreement(findings: Findings, fleiss: Estimate, bands: Bands) -> str:
+    """The first sentence where there is no truth: the panel's agreement."""
     if fleiss.value is None:
         return f"Without true labels it is unknown how often the {_subject(findings)} is right."
     kappa = f"Fleiss' kappa {figure(fleiss.value, 2, bands.edges)}"
@@ -141,6 +149,7 @@ def _of_agreement(findings: Findings, fleiss: Estimate, bands: Bands) -> str:
 
 
 def _of_scores(findings: Findings, alpha: Estimate) -> str:
+    """The first sentence for a continuous scale: Krippendorff's alpha."""
     if findings.best_scorer:
         judge, with_truth = findings.best_scorer
         best = "" if findings.panel_size == 1 else ", the nearest to it,"
@@ -162,10 +171,12 @@ def _subject(findings: Findings) -> str:
 
 
 def share(estimate: Estimate) -> str:
+    """A rate as a percentage, with one decimal if it is of more than 100 items."""
     return percent(estimate.value, _decimals(estimate))
 
 
 def share_within(estimate: Estimate) -> str:
+    """A rate as a percentage, followed by its interval."""
     return f"{share(estimate)} ({percent_interval(estimate, _decimals(estimate))})"
 
 
@@ -174,11 +185,13 @@ def _decimals(estimate: Estimate) -> int:
 
 
 def points(margin: float) -> str:
+    """A margin in percentage points, such as "5 points"."""
     amount = number(100 * margin)
     return f"{amount} point{'' if amount == '1' else 's'}"
 
 
 def recommendation(choice: Choice, in_use: Policy) -> str:
+    """The sentence that names the recommended policy and says how sure the recommendation is."""
     pick = choice.pick
     if choice.status == "provisional":
         compared = counted(pick.against_panel.n, "labelled item" if 0 < pick.match.n < pick.items else "item")
@@ -199,21 +212,21 @@ def recommendation(choice: Choice, in_use: Policy) -> str:
 
 
 def _keep_panel(panel: Policy, in_use: Policy) -> str:
-    """A cascade of the whole panel decides as the panel does, so asking everyone again would gain nothing."""
+    """The advice to use the whole panel. A cascade of all its judges decides the same, so it is kept."""
     if len(in_use.members) < len(panel.members):
         return "Go back to the whole panel"
     return f"Keep {in_use.name}" if in_use.then else "Keep the whole panel"
 
 
 def cascade_saving(choice: Choice) -> str:
-    """For a cascade of the whole panel, which decides as the panel does whatever the votes."""
+    """The sentence for a cascade of the whole panel, which gives the same verdicts for less."""
     third = choice.safe.policy.members[-1].name
     less = f"{percent(1 - choice.share(choice.safe))} {'less' if choice.in_dollars else 'fewer calls'}"
     return f"Asking {third} only when the other two disagree always gives the same verdicts, for {less}."
 
 
 def alternative(choice: Choice) -> str | None:
-    """The other policy that someone who takes the recommendation should know of."""
+    """A sentence on one other policy worth considering, or None if there is none."""
     if choice.status == "provisional" and choice.safe is not choice.panel:
         return cascade_saving(choice)
     if choice.status == "shown" and (best := choice.clearly_better):
@@ -232,6 +245,7 @@ def alternative(choice: Choice) -> str | None:
 
 
 def _performance(choice: Choice, replayed: ReplayedPolicy) -> str:
+    """A clause that gives a policy's match and price relative to the whole panel."""
     paired, price = replayed.against_panel, _price(choice, replayed)
     if not choice.has_truth:
         return f"decides {share(replayed.score)} of the items as the panel does, for {price}"
@@ -245,6 +259,7 @@ def _price(choice: Choice, replayed: ReplayedPolicy) -> str:
 
 
 def pass_rate(rates: PassRates) -> str | None:
+    """The sentence on the most precise corrected pass rate, or None if no judge has one."""
     if (rate := rates.most_precise) is None:
         return None
     return (
@@ -254,6 +269,7 @@ def pass_rate(rates: PassRates) -> str | None:
 
 
 def replacement(tests: AltTests) -> str:
+    """The sentence on which models pass the alternative annotator test."""
     alpha = f"alpha {figure(tests.alpha.value, 2, [LOW_ALPHA])}"
     if tests.people_disagree:
         agreement = f"hardly agree with each other ({alpha})"

@@ -1,4 +1,7 @@
-"""Agreement among some judges, and with the truth, on the labels that all of them give."""
+"""Agreement of a judge with the truth, and within a group of judges.
+
+These functions select the votes and choose between verdicts and joint labels. The estimators are in `stats`.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +32,7 @@ _ALONE = Estimate.undefined("agreement takes two judges")
 
 
 def against_truth(votes: Votes, judge: int, weights: Weights, indexes: Codes | slice) -> PairAgreement:
-    """A judge's agreement with the truth, over some of its votes."""
+    """A judge's agreement and kappas with the truth, over its votes at `indexes`."""
     if not votes.has_truth:
         return PairAgreement(0, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH)
     by_verdict = votes.scored_by_verdict(judge)
@@ -41,11 +44,13 @@ def against_truth(votes: Votes, judge: int, weights: Weights, indexes: Codes | s
 
 
 def cohens_kappa(predicted: Codes, truth: Codes, scale: Scale, *, by_verdict: bool) -> Estimate:
+    """Cohen's kappa between `predicted` and `truth` codes. Undefined on a continuous scale."""
     pair = pair_agreement(predicted, truth, Categories(len(scale.names(by_verdict=by_verdict))))
     return (without_nominal_figures(pair) if scale.continuous else pair).kappa
 
 
 def alpha_against_truth(votes: Votes, judge: int) -> Estimate:
+    """Krippendorff's alpha between a judge and the truth, at the scale's level of measurement."""
     by_verdict = votes.scale.ordered or votes.scored_by_verdict(judge)
     return (
         pair_alpha(*_paired_with_truth(votes, votes.slice_of(judge), by_verdict))
@@ -62,10 +67,10 @@ def _paired_with_truth(
 
 
 def group_agreement(votes: Votes, judges: Sequence[int], items: Mask | None = None) -> PanelAgreement:
-    """How far some judges agree, on all items or on the marked ones."""
+    """Fleiss' kappa, alpha, AC1 and plain agreement of `judges`, on all items or those in `items`."""
     if len(judges) < 2:
         return PanelAgreement(0, _ALONE, _ALONE, _ALONE, _ALONE)
-    scale, by_verdict, indexes = votes.scale, votes.by_verdict(judges), _votes(votes, judges, items)
+    scale, by_verdict, indexes = votes.scale, votes.by_verdict(judges), _vote_indexes(votes, judges, items)
     item, label = votes.item[indexes], votes.codes(by_verdict=by_verdict)[indexes]
     agreement = panel_agreement(item, label, scale.categories(by_verdict=by_verdict))
     if scale.ordered and scale.has_modes and not by_verdict:
@@ -85,7 +90,7 @@ def fleiss_with_truth(votes: Votes) -> Estimate:
     if votes.scale.continuous:
         return _undefined_if_continuous(0)
     by_verdict = votes.by_verdict(votes.panel) or not votes.truth_has_modes
-    indexes, truth = _votes(votes, votes.panel, None), votes.true_codes(by_verdict=by_verdict)
+    indexes, truth = _vote_indexes(votes, votes.panel, None), votes.true_codes(by_verdict=by_verdict)
     asked = np.bincount(votes.item[indexes], minlength=len(truth)) > 0
     known = np.flatnonzero(asked & (truth != NONE)).astype(np.int32)
     labels = np.r_[votes.codes(by_verdict=by_verdict)[indexes], truth[known]]
@@ -94,7 +99,8 @@ def fleiss_with_truth(votes: Votes) -> Estimate:
     )
 
 
-def _votes(votes: Votes, judges: Sequence[int], items: Mask | None) -> Codes | slice:
+def _vote_indexes(votes: Votes, judges: Sequence[int], items: Mask | None) -> Codes | slice:
+    """The indexes of the votes of `judges`, on all items or those marked in `items`."""
     if items is None and len(judges) == len(votes.judges):
         return slice(None)
     indexes = votes.indexes_of(judges)
@@ -102,6 +108,7 @@ def _votes(votes: Votes, judges: Sequence[int], items: Mask | None) -> Codes | s
 
 
 def without_nominal_figures(pair: PairAgreement) -> PairAgreement:
+    """`pair` with kappa and AC1 undefined, since they mean nothing on a continuous scale."""
     return (
         replace(pair, kappa=_undefined_if_continuous(pair.n), ac1=_undefined_if_continuous(pair.n))
         if pair.n

@@ -1,4 +1,4 @@
-"""May a model replace a person? The alternative annotator test."""
+"""Whether a model may replace a person: the alternative annotator test (Calderon et al., 2025)."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ LOW_ALPHA = 0.4
 
 @dataclass(frozen=True)
 class Candidate:
-    """`test` is None where too few people share enough items with the model."""
+    """A model and its test. `test` is None if too few people share enough items with the model."""
 
     judge: Identity
     test: AltTest | None
@@ -24,7 +24,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class AltTests:
-    """The models from the greatest advantage down, beside how well the `people` agree with each other."""
+    """Every model's test, highest advantage first. `agreement` and `alpha` are among the `people` alone."""
 
     people: tuple[Identity, ...]
     candidates: tuple[Candidate, ...]
@@ -39,7 +39,7 @@ class AltTests:
 
     @property
     def people_disagree(self) -> bool:
-        """People who agree this little are easy to replace, and a pass says little about being right."""
+        """Whether the people agree so little that passing the test says little about a model."""
         return self.alpha.value is not None and self.alpha.value < LOW_ALPHA
 
     @property
@@ -48,7 +48,10 @@ class AltTests:
 
 
 def run_alt_tests(votes: Votes, epsilon: float) -> AltTests | None:
-    """None where no model can be tested."""
+    """Test each model against the people. None if no model can be tested.
+
+    `epsilon` is the share of wins that a model may concede for being cheaper.
+    """
     models = [judge for judge in range(len(votes.judges)) if judge not in votes.humans]
     if len(votes.humans) < 2 or not models:
         return None

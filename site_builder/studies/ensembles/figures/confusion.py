@@ -13,9 +13,9 @@ from site_builder.studies.ensembles.votes import NONE, Votes
 
 @dataclass(frozen=True)
 class Confusion:
-    """`counts` holds the cells that are not empty, by the codes of their row and column.
+    """A sparse confusion table. `counts` maps (row code, column code) to a non-zero count.
 
-    The codes index `labels`. A column of NONE counts failed votes.
+    The codes index `labels`. The column NONE counts failed votes.
     """
 
     labels: tuple[str, ...]
@@ -23,6 +23,7 @@ class Confusion:
 
     @property
     def used(self) -> list[int]:
+        """The codes of the labels that occur in any row or column."""
         return sorted({code for cell in self.counts for code in cell} - {NONE})
 
     def row_totals(self) -> dict[int, int]:
@@ -33,7 +34,7 @@ class Confusion:
 
 
 def with_truth(votes: Votes, judge: int) -> Confusion:
-    """A row for each true label, over the items that the judge was asked."""
+    """The table of true labels (rows) against a judge's votes (columns)."""
     by_verdict, indexes = votes.scored_by_verdict(judge), votes.slice_of(judge)
     truth = votes.true_codes(by_verdict=by_verdict)[votes.item[indexes]]
     predicted = votes.codes(by_verdict=by_verdict)[indexes]
@@ -41,7 +42,7 @@ def with_truth(votes: Votes, judge: int) -> Confusion:
 
 
 def between(votes: Votes, first: int, others: Iterable[int]) -> Iterator[Confusion]:
-    """A judge against each of `others`: a row for each of its labels, over the items that both answered."""
+    """A table of judge `first` (rows) against each of `others`, over the items that both answered."""
     own = votes.slice_of(first)
     labels = np.full(len(votes.items), NONE, dtype=votes.label.dtype)
     labels[votes.item[own]] = votes.label[own]

@@ -1,4 +1,4 @@
-"""Whether a judge repeats itself: in later runs, and when the answers change places."""
+"""Whether a judge gives the same vote in later runs, and when the answers are shown in another order."""
 
 from __future__ import annotations
 
@@ -16,19 +16,25 @@ from site_builder.studies.ensembles.votes import NONE, Mask, Scale
 
 @dataclass(frozen=True)
 class PositionBias:
-    """Which way a judge goes when the order changes its verdict. `share` is of the flips either way."""
+    """The side that a judge favours when the order changes its verdict.
+
+    `towards` describes that side in words. `share` is the flips towards it, out of the flips in either
+    direction.
+    """
 
     towards: str
     share: Estimate
 
     @property
     def significant(self) -> bool:
-        """Whether the flips are too one-sided for chance."""
+        """Whether the interval of `share` lies above one half."""
         return self.share.low is not None and self.share.low > 0.5
 
 
 @dataclass(frozen=True)
 class Consistency:
+    """The shares of items on which a judge repeats its vote in later `runs` and in other `orders`."""
+
     runs: Estimate
     orders: Estimate
     position_bias: PositionBias | None
@@ -50,12 +56,13 @@ def consistency(criterion: Criterion, judge: int) -> Consistency:
 
 
 def _consistent_share(vote: Codes, compared: Mask, differs: Mask, reason: str) -> Estimate:
-    """The share of the compared items on which every repeat gives the vote again."""
+    """The share of the compared items on which every repeat equals the vote."""
     items = len(np.unique(vote[compared]))
     return wilson(items - len(np.unique(vote[compared & differs])), items, reason)
 
 
 def _position_bias(criterion: Criterion, reordered: Codes) -> PositionBias | None:
+    """The bias shown by the repeats at the indexes `reordered`. None if no verdict flips."""
     votes, repeats = criterion.votes, criterion.repeats
     before = votes.verdict[repeats.vote[reordered]]
     after = votes.scale.verdict_of[repeats.label[reordered]]
@@ -80,7 +87,7 @@ def _position_bias(criterion: Criterion, reordered: Codes) -> PositionBias | Non
 
 
 def _verdicts_in_order(order: str, scale: Scale) -> list[int | None]:
-    """The verdicts in the order that a name such as `BA` or `b,a` spells out, or [None] if it does not."""
+    """The verdict codes spelled by an order's name, such as `BA` or `b,a`. Otherwise [None]."""
     words = re.split(r"[\s,;/|>_-]+", order)
     verdicts = [scale.find_verdict(word) for word in (words if len(words) > 1 else order)]
     return verdicts if len(verdicts) > 1 and None not in verdicts else [None]

@@ -1,4 +1,4 @@
-"""The figures both ways: against the original truth, and against the truth as people corrected it."""
+"""Match and kappa against the original truth, and against the truth as people corrected it."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class CorrectedAccuracy:
-    """A judge's figures, or with no `judge` the panel's."""
+    """Accuracy before and after the corrections: of a `judge`, or of the panel if that is None."""
 
     judge: Identity | None
     original: Accuracy
@@ -32,7 +32,7 @@ class CorrectedAccuracy:
 
 @dataclass(frozen=True)
 class Corrections:
-    """A correction that repeats the truth has `confirmed` it."""
+    """The numbers of true labels that people `changed` and `confirmed`, and the effect of the changes."""
 
     changed: int
     confirmed: int
@@ -40,7 +40,7 @@ class Corrections:
 
 
 def corrections(settled: Decision, rulings: Rulings) -> Corrections | None:
-    """`settled` is the panel's decision after rulings. None where nobody has corrected anything."""
+    """The effect of the corrections, or None if there are none. `settled` is the decision after rulings."""
     count = sum(kind == "correction" for kind, _ in rulings.rows)
     if not count:
         return None

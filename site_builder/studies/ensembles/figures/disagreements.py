@@ -1,4 +1,4 @@
-"""True labels that the judges dispute together, and that a person should look at again."""
+"""Disagreements: votes that miss the truth, items that split the panel, and true labels that look wrong."""
 
 from __future__ import annotations
 
@@ -14,11 +14,13 @@ from site_builder.studies.ensembles.voting import Decision
 
 @dataclass(frozen=True, eq=False)
 class Misses:
+    """Which votes match the truth, by vote, by item and by judge."""
+
     votes: Votes
 
     @cached_property
     def right(self) -> Mask:
-        """For each vote, whether it gives the truth."""
+        """For each vote, whether it matches the truth."""
         return np.concatenate([self.votes.right(judge) for judge in range(len(self.votes.judges))])
 
     @cached_property
@@ -28,19 +30,20 @@ class Misses:
 
     @cached_property
     def got_right(self) -> Codes:
-        """For each item, the number of judges who gave the truth."""
+        """For each item, the number of judges whose vote matches the truth."""
         return np.bincount(self.votes.item[self.right], minlength=len(self.votes.items))
 
     def of(self, judge: int) -> Codes:
-        """The places of a judge's misses, in the order of the items."""
+        """The indexes of a judge's votes that miss the truth, in item order."""
         indexes = self.votes.slice_of(judge)
         scored = self.votes.truth[self.votes.item[indexes]] != NONE
         return np.flatnonzero(scored & ~self.right[indexes]) + int(indexes.start)
 
     def most_informative(self, judge: int, count: int) -> Codes:
-        """Wrong verdicts before wrong failure modes and failed votes, and first those that others got right.
+        """The indexes of the `count` misses of a judge that are most worth reading.
 
-        On an ordered scale the farthest misses lead.
+        Wrong verdicts come first (the farthest first, on an ordered scale), then wrong failure modes, then
+        failed votes. Among equals, items that more of the other judges got right come first.
         """
         votes, indexes = self.votes, self.of(judge)
         item, predicted = votes.item[indexes], votes.verdict[indexes]
@@ -57,7 +60,10 @@ class Misses:
 
 
 def most_disputed(decision: Decision) -> Codes:
-    """The items on which the usable votes differ: the most evenly split first, or else the widest apart."""
+    """The items on which usable votes differ, most evenly split first.
+
+    On an ordered scale, the items whose votes have the greatest variance come first.
+    """
     votes, count = decision.votes, len(decision.asked)
     indexes = decision.stages[0] if len(decision.stages) == 1 else np.concatenate(decision.stages)
     indexes = indexes[votes.label[indexes] != NONE]
@@ -79,10 +85,16 @@ def _positions(votes: Votes) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Suspects:
-    """An entry a suspect item, the clearest first. `label` is the rival, as a verdict if `by_verdict`.
+    """The items whose true label the judges dispute, clearest case first. Arrays have an entry per item.
 
-    `against` judges give the rival, and `backing` the truth. Those against come from `families` known
-    families, and `unknown_family` marks where one of them has none listed.
+    Attributes:
+        label: The rival label: a verdict code if `by_verdict`, and otherwise a joint code.
+        against: The number of judges who give the rival label.
+        backing: The number of judges who give the true label.
+        families: The number of known model families among the judges who give the rival label.
+        unknown_family: Whether one of those judges has no stated family.
+        changes_verdict: Whether the rival differs in its verdict, and not only in its failure mode.
+        labelled: The number of items in the study that have a true label.
     """
 
     by_verdict: bool
@@ -100,12 +112,12 @@ class Suspects:
 
     @property
     def widespread(self) -> bool:
-        """Whether so many of the `labelled` items are suspect that the judges are the likelier cause."""
+        """Whether so many labels are suspect that a bias shared by the judges is the likelier cause."""
         return len(self) >= max(10, self.labelled / 5)
 
 
 def find_suspects(votes: Votes) -> Suspects:
-    """The items on which two judges or more share another label, and outnumber those who give the truth."""
+    """The items on which two or more judges share a wrong label and outnumber the correct judges."""
     by_verdict = not votes.truth_has_modes or votes.by_verdict(range(len(votes.judges)))
     predicted, truth = votes.codes(by_verdict=by_verdict), votes.true_codes(by_verdict=by_verdict)
     expected = truth[votes.item]
@@ -137,7 +149,7 @@ def find_suspects(votes: Votes) -> Suspects:
 
 
 def _most_voted(items: Codes, labels: Codes, count: int, size: int) -> tuple[Codes, Codes, Codes]:
-    """Each item that has a vote, with its commonest label and that label's votes."""
+    """Each item that has a vote, its most common label, and the number of votes for that label."""
     keys, votes = tally(items.astype(np.int64) * size + labels, count * size)
     item, label = np.divmod(keys, max(size, 1))
     order = np.lexsort((-votes, item))
@@ -146,7 +158,7 @@ def _most_voted(items: Codes, labels: Codes, count: int, size: int) -> tuple[Cod
 
 
 def _families(votes: Votes, indexes: Codes) -> tuple[Codes, Mask]:
-    """For each item, the number of known families among `votes`, and whether one of them has no family."""
+    """Per item, the number of known families among the votes at `indexes`, and whether any is unknown."""
     names = sorted({judge.family for judge in votes.judges if judge.family})
     codes = np.array([names.index(judge.family) + 1 if judge.family else 0 for judge in votes.judges])
     span, count = len(names) + 1, len(votes.items)

@@ -1,4 +1,4 @@
-"""Each judge's own figures."""
+"""Each judge's figures, and its entry in `results.json`."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _NO_PASS_RATE = Estimate.undefined("the study does not give both 'positive' and 
 
 @dataclass(frozen=True)
 class Latency:
-    """In milliseconds, over the `n` calls that were timed."""
+    """The mean, median and 95th percentile in milliseconds, over the `n` calls that were timed."""
 
     mean: float
     p50: float
@@ -51,11 +51,20 @@ class Latency:
 
 @dataclass(frozen=True)
 class JudgeFigures:
-    """`votes` and `failed` count one vote an item; `calls`, `spend` and `latency` cover every run and order.
+    """Every figure of one judge.
 
-    On a scale of numbers, `mean` is the judge's mean vote and `offset` its mean distance above the truth.
-    A judge asked `only_on_disputes` met the hardest items, and is not ranked. `usage` is a live judge's.
-    One that `omits_modes`, which the truth has, is scored on verdicts: an easier test.
+    `votes` and `failed` count one vote per item. `calls`, `spend` and `latency` cover every run and order.
+    `kappa`, `weighted_kappa` and `alpha` are against the truth.
+
+    Attributes:
+        match: The share of labelled items that it got right. A failed vote counts as wrong.
+        match_answered: The same share among its usable votes.
+        mean: Its mean vote, on a numeric scale.
+        offset: The mean of its vote minus the truth, on a numeric scale.
+        only_on_disputes: It was asked only where others disagreed. Those items are harder, so it has no rank.
+        omits_modes: The truth has failure modes and the judge gives none, so it has an easier test.
+        usage: The counts of its recorded calls, if it is judged live.
+        corrected_rate: Its pass rate, corrected for its errors on the labelled items.
     """
 
     code: int
@@ -87,6 +96,7 @@ class JudgeFigures:
         return self.match.n - (self.match.hits or 0)
 
     def document(self) -> dict[str, Any]:
+        """The judge's entry in `results.json`."""
         test = self.alt_test
         return {
             "match": self.match.document(),
@@ -159,6 +169,7 @@ def judge_figures(
 
 
 def _all_calls(figures: Floats | None, votes: slice, of_repeats: Floats) -> Floats:
+    """The costs or latencies of a judge's votes and repeats together, with NaN where unknown."""
     of_votes = np.full(votes.stop - votes.start, np.nan) if figures is None else figures[votes]
     return np.concatenate([of_votes, of_repeats])
 
@@ -167,11 +178,12 @@ def _only_on_disputes(criterion: Criterion, judge: int) -> bool:
     votes = criterion.votes
     if judge not in (votes.extra, criterion.then):
         return False
-    # Where the table holds its vote on nearly every item, it was asked like anyone else.
+    # A tie-breaker that voted on nearly every item was evidently asked like any other judge.
     return len(votes.item[votes.slice_of(judge)]) < 0.9 * len(votes.items)
 
 
 def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
+    """Rank ranges by match among `judges`, indexed by judge code. None for a judge who is not ranked."""
     votes = misses.votes
     if not votes.has_truth or votes.scale.continuous:
         return [None] * len(votes.judges)
@@ -181,7 +193,7 @@ def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
     ranks = rank_ranges(item, judge, misses.right[indexes], count)
     if not (votes.truth_has_modes and votes.by_verdict(judges)):
         return ranks
-    # Some have the easier test, so a lead counts only if it also shows on verdicts, which all of them give.
+    # Judges who omit failure modes have an easier test, so a lead must also hold on verdicts alone.
     level = rank_ranges(item, judge, votes.verdict[indexes] == votes.true_verdict[item], count)
     return [
         RankRange(own.rank, min(own.low, other.low), max(own.high, other.high)) if own and other else None

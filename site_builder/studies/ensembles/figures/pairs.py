@@ -1,4 +1,4 @@
-"""X."""
+"""Agreement between each two judges, and what follows from it: mean kappas and the kappa matrix's order."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, without_nominal_figures
 from site_builder.studies.ensembles.votes import NONE, Scale, Votes
 
-# Beyond this there are thousands of pairs, most with few shared items, and a page shows only some.
+# More judges make thousands of pairs. Most share few items, and a page shows only some.
 MAX_JUDGES_WITH_INTERVALS = 64
 
 MAX_MATRIX_JUDGES = 50
@@ -40,7 +40,10 @@ class MeanKappa:
 
 
 def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None)) -> Pairs:
-    """Each two judges, the lower code first. Of very many judges only those who met, without intervals."""
+    """The agreement of each pair over the votes at `indexes`, keyed by (lower code, higher code).
+
+    Above `MAX_JUDGES_WITH_INTERVALS` judges, only pairs that share an item are included, without intervals.
+    """
     count, scale = len(votes.judges), votes.scale
     in_full = count <= MAX_JUDGES_WITH_INTERVALS
 
@@ -65,12 +68,15 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
 
 
 def primary_kappa(pair: PairAgreement, scale: Scale) -> Estimate:
-    """The kappa that stands for a pair: on an ordered scale, the one that credits a near miss."""
+    """The kappa to report for a pair: weighted on an ordered scale, and otherwise Cohen's."""
     return (pair.weighted_kappa or NO_ORDER) if scale.ordered else pair.kappa
 
 
 def cluster_order(similarity: Floats) -> list[int]:
-    """An order from average-linkage clustering, in which two groups join at their most similar ends."""
+    """The leaf order of an average-linkage clustering of a square `similarity` matrix.
+
+    When two clusters merge, each is reversed if needed so that their most similar ends meet.
+    """
     groups = {index: [index] for index in range(len(similarity))}
     linkage = similarity.astype(float)
     np.fill_diagonal(linkage, -np.inf)

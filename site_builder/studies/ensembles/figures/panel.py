@@ -1,4 +1,4 @@
-"""The panel's figures: its agreement and band, its verdicts, and the yardsticks that stand beside it."""
+"""The panel's figures (agreement, match, spend and baselines), and its entry in `results.json`."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, spend_on
 
 @dataclass(frozen=True)
 class MostCommonLabel:
-    """The label that occurs most, and its share."""
+    """The most common label among some votes or truths, and its share of them."""
 
     label: str
     share: Estimate
@@ -40,7 +40,10 @@ class MostCommonLabel:
 
 
 def constant_baseline(decision: Decision) -> MostCommonLabel | None:
-    """The match of always giving one label, on the items and the labels by which `decision` is scored."""
+    """The match of always giving the most common true label. Pages call it the yardstick.
+
+    It uses the same items and the same level of detail as `decision.match`.
+    """
     votes, by_verdict = decision.votes, decision.scored_by_verdict
     truth = votes.true_codes(by_verdict=by_verdict)[decision.asked]
     return MostCommonLabel.of(truth, votes.scale.names(by_verdict=by_verdict))
@@ -48,7 +51,11 @@ def constant_baseline(decision: Decision) -> MostCommonLabel | None:
 
 @dataclass(frozen=True)
 class BandReading:
-    """`spanned` are the bands that the interval touches. `more_items` would settle it, if any would."""
+    """The band in which a kappa falls.
+
+    `spanned` holds every band that its interval touches. `more_items` forecasts how many more items would
+    narrow the interval to one band, and is None if no number would.
+    """
 
     band: Band
     spanned: tuple[Band, ...]
@@ -63,14 +70,21 @@ class BandReading:
 
     @property
     def indicative(self) -> bool:
+        """Whether the interval spans several bands, which leaves the band uncertain."""
         return len(self.spanned) > 1
 
 
 @dataclass(frozen=True)
 class PanelFigures:
-    """`decision` and `verdicts` (on verdicts alone) are as they stand after people's rulings.
+    """Every figure of the panel.
 
-    `yardstick` is the match of always giving the commonest true label, and `people` the humans' agreement.
+    Attributes:
+        reading: The band of Fleiss' kappa.
+        decision: The decision on each item, after people's rulings.
+        verdicts: The same decision made on verdicts alone, ignoring failure modes.
+        parse_rate: The share of the panel's votes that are usable.
+        baseline: The match of always giving the most common true label.
+        people: The agreement among the human judges, if there are two or more.
     """
 
     agreement: PanelAgreement
@@ -100,6 +114,7 @@ class PanelFigures:
         return is_skewed(self.agreement.agreement, self.agreement.fleiss)
 
     def document(self) -> dict[str, Any]:
+        """The panel's entry in `results.json`."""
         return {
             "fleiss": self.agreement.fleiss.document(),
             "fleiss_with_truth": self.fleiss_with_truth.document(),
@@ -116,7 +131,7 @@ class PanelFigures:
 
 
 def is_skewed(agreement: Estimate, kappa: Estimate) -> bool:
-    """High agreement, a low kappa, and a chance agreement that only a dominant label explains."""
+    """Whether agreement is high and kappa low because one dominant label makes chance agreement high."""
     if agreement.value is None or kappa.value is None or agreement.value < 0.8 or kappa.value >= 0.6:
         return False
     return (agreement.value - kappa.value) / (1 - kappa.value) >= 0.65
@@ -155,7 +170,7 @@ def _people(votes: Votes, of_panel: PanelAgreement) -> PanelAgreement | None:
 
 
 def _spend(criterion: Criterion, judges: Sequence[JudgeFigures], decision: Decision) -> tuple[Spend, int]:
-    """Every call of those who are always asked, and those of later rounds that the decision used."""
+    """The panel's spend and number of calls: all first-round calls, and the later calls that it used."""
     always = [judges[code] for code in criterion.deciders if code != criterion.then and judges[code].calls]
     later, cost = [indexes for indexes in decision.stages[1:] if len(indexes)], criterion.votes.cost
     parts = [
@@ -166,6 +181,7 @@ def _spend(criterion: Criterion, judges: Sequence[JudgeFigures], decision: Decis
 
 
 def _effective_votes(votes: Votes) -> EffectiveVotes:
+    """How many independent votes the panel is worth, given the correlation of its judges' errors."""
     if not votes.has_truth or votes.scale.continuous:
         reason = "the scores barely repeat, so nearly every vote is an error" if votes.has_truth else NO_TRUTH
         return EffectiveVotes(Estimate.undefined(reason), len(votes.panel))

@@ -1,4 +1,4 @@
-"""Each judge's pass rate, corrected by the mistakes that it makes on the items with a truth."""
+"""Each judge's pass rate, corrected for the errors that it makes on the labelled items."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Sampling = Literal["by-class", "random"]
 
 @dataclass(frozen=True)
 class PassRate:
-    """`raw` is the share that the judge passes of the items without a truth. Failed votes are left out."""
+    """One judge's rates, without its failed votes. `raw` is the share of unlabelled items that it passes."""
 
     judge: Identity
     raw: Estimate
@@ -30,16 +30,18 @@ class PassRate:
 
 @dataclass(frozen=True)
 class PassRates:
+    """The rates of all judges, indexed by judge code. `positive` is the label that counts as a pass."""
+
     positive: str
     sampling: Sampling
     judges: tuple[PassRate, ...]
 
     @property
     def most_precise(self) -> PassRate | None:
-        """The judge whose corrected rate has the narrowest interval, of those that can speak for the study.
+        """The judge's rate with the narrowest corrected interval, or None if none is defined.
 
-        A judge that answered few of the items gives the rate of those few. An interval cut off at 0 or 1
-        is narrow because the correction overshot, and not because it is precise.
+        Two kinds come last: a judge that answered few items, whose rate describes only those; and a rate
+        clipped at 0 or 1, whose interval is narrow only because the correction overshot.
         """
         known = [rate for rate in self.judges if rate.corrected.value is not None]
         enough = MIN_COVERAGE * max((rate.raw.n for rate in known), default=0)
@@ -52,6 +54,10 @@ class PassRates:
 
 
 def corrected_pass_rates(votes: Votes, settings: Settings) -> PassRates | None:
+    """Correct each judge's pass rate. None unless `positive` and `truth_sampling` are set.
+
+    The method is Rogan-Gladen if the labelled items were sampled by class, and PPI++ if at random.
+    """
     positive = None if settings.positive is None else votes.scale.find_verdict(settings.positive)
     sampling = settings.truth_sampling
     if positive is None or sampling is None:
@@ -72,6 +78,7 @@ def corrected_pass_rates(votes: Votes, settings: Settings) -> PassRates | None:
 
 
 def _counts(votes: Votes, judge: int, positive: int) -> PassCounts:
+    """A judge's passes and fails on true passes, on true fails and on unlabelled items."""
     verdicts = votes.verdict[votes.slice_of(judge)]
     truth = votes.true_verdict[votes.item[votes.slice_of(judge)]]
     row = np.where(truth == NONE, 2, truth != positive)

@@ -1,4 +1,4 @@
-"""The figures again, for each slice of the items."""
+"""The main figures, computed separately for each slice of the items."""
 
 from __future__ import annotations
 
@@ -19,13 +19,16 @@ from site_builder.studies.ensembles.voting import NO_TRUTH, Decision
 from site_builder.tables.spelling import natural_order
 
 MAX_SLICES = 40
-# Kappas by slice are for a panel small enough to read them side by side.
+# Kappas by slice are computed only where there are few enough judges to show side by side.
 _MAX_JUDGES_FOR_KAPPAS = 8
 
 
 @dataclass(frozen=True)
 class SliceFigures:
-    """`matches`, and `kappas` against the truth, are by judge. Many judges have no `kappas` or `pairs`."""
+    """One slice's figures. `matches` and `kappas` are against the truth, and indexed by judge code.
+
+    With more than eight judges, `kappas` and `pairs` are empty.
+    """
 
     name: str
     items: int
@@ -40,13 +43,14 @@ class SliceFigures:
 
 @dataclass(frozen=True)
 class Slices:
-    """The largest slices, by name, out of `count`. Items in none form a last slice without a name."""
+    """The `largest` of the study's `count` slices, by name. Items in no slice form a last, unnamed slice."""
 
     largest: tuple[SliceFigures, ...] = ()
     count: int = 0
 
 
 def by_slice(criterion: Criterion, misses: Misses, decision: Decision, weights: Weights) -> Slices:
+    """The figures of each slice. Empty if there are fewer than two slices."""
     column = criterion.slices
     sizes = {name: n for name, n in zip(column.values, column.counts().tolist(), strict=True) if n}
     if len(sizes) < 2:

@@ -11,18 +11,20 @@ from site_builder.studies.summary import Standing, shared_ranks
 
 
 def measure(votes: Votes) -> str:
+    """The name of the figure by which judges are ranked, or "" without a truth."""
     if not votes.has_truth:
         return ""
     return "Alpha with the truth" if votes.scale.continuous else "Match with the truth"
 
 
 def standings(votes: Votes, judges: Sequence[JudgeFigures]) -> tuple[Standing, ...]:
-    """The best first. Without a truth nobody is ranked."""
+    """A leaderboard row per judge, best first. Without a truth no judge is ranked."""
     rows = _by_alpha(judges) if votes.scale.continuous else [_by_match(judge) for judge in judges]
     return tuple(sorted(rows, key=lambda row: (row.rank is None, row.rank or 0, row.auditor.id)))
 
 
 def marks(judge: JudgeFigures) -> tuple[str, ...]:
+    """The short caveats to show beside a judge's name."""
     usage = judge.usage
     found = (
         judge.only_on_disputes and "asked only on disputes",
@@ -52,7 +54,7 @@ def _by_match(judge: JudgeFigures) -> Standing:
 
 
 def _by_alpha(judges: Sequence[JudgeFigures]) -> list[Standing]:
-    """Where numbers barely repeat, an exact match is luck, and alpha measures nearness to the truth."""
+    """Rows ranked by alpha with the truth, for a continuous scale, on which an exact match is luck."""
     ranked = [judge for judge in judges if judge.alpha.value is not None and not judge.only_on_disputes]
     ranks = shared_ranks({judge.identity.id: judge.alpha.value for judge in ranked})
     return [

@@ -1,4 +1,4 @@
-"""The rules for ties, side by side on the recorded votes."""
+"""The panel's ties: how many there are, how they were settled, and how each tie rule would have done."""
 
 from __future__ import annotations
 
@@ -16,10 +16,14 @@ from site_builder.studies.ensembles.voting import Decision, TieRule, match_when_
 
 @dataclass(frozen=True)
 class Ties:
-    """`on_verdict` of the ties are between different verdicts, and the rest only between failure modes.
+    """Counts of the ties, and of how items were resolved.
 
-    `settled` were decided by the rule and `ruled` by people. `without_quorum` items had too few usable
-    votes. `first` counts, for each judge, the ties in which it is the first listed among the leaders.
+    Attributes:
+        on_verdict: Ties between different verdicts. The others are only between failure modes.
+        settled: Ties that the tie rule decided.
+        ruled: Unresolved items that people decided.
+        without_quorum: Items with too few usable votes to decide.
+        first: For each judge, the number of ties that it would win under `first-in-list`.
     """
 
     rule: TieRule
@@ -36,7 +40,7 @@ class Ties:
 
     @property
     def first_families(self) -> list[tuple[str, int]]:
-        """`first` by family, the most first. A judge of no known family stands under its own name."""
+        """`first` summed by model family, largest first. A judge with no family is listed by name."""
         wins: dict[str, int] = {}
         for judge, count in self.first:
             name = f"the {judge.family} family" if judge.family else judge.name
@@ -45,6 +49,7 @@ class Ties:
 
 
 def ties_of(decision: Decision, after_rulings: Decision, rule: TieRule) -> Ties:
+    """Count the ties in `decision`, which is the decision before rulings."""
     votes, indexes = decision.votes, decision.tied_votes
     _, first, tie = np.unique(votes.item[indexes], return_index=True, return_inverse=True)
     other_verdict = votes.verdict[indexes] != votes.verdict[indexes[first]][tie]
@@ -62,9 +67,13 @@ def ties_of(decision: Decision, after_rulings: Decision, rule: TieRule) -> Ties:
 
 @dataclass(frozen=True)
 class TieRuleResult:
-    """`match` is on the items that the rule decides, and `match_on_ties` on the ties among them.
+    """How one tie rule does on the recorded votes.
 
-    `judge` is who has the last word: the first in the list, or the extra judge.
+    Attributes:
+        judge: The judge who breaks ties: the first in the list, the extra judge, or None.
+        match: The match on the items that the rule decides.
+        match_on_ties: The match on the ties that it decides.
+        flips: The number of items decided differently from the rule in use.
     """
 
     rule: TieRule
@@ -80,7 +89,7 @@ class TieRuleResult:
 
 
 def compare_tie_rules(criterion: Criterion, panel: Decision, in_use: TieRule) -> tuple[TieRuleResult, ...]:
-    """Each rule that the votes allow. There is nothing to compare where no item tied."""
+    """Replay each tie rule that the recorded votes allow. Empty if no item tied."""
     if not (panel.has_majorities and panel.tie.any()):
         return ()
     votes = panel.votes
