@@ -1,4 +1,4 @@
-"""Evaluating an ensemble: the one place that computes the figures, the review and the advice."""
+"""Evaluating an ensemble: computing its figures, review and advice, and gathering them into results."""
 
 from __future__ import annotations
 

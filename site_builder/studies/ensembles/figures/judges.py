@@ -128,7 +128,7 @@ def judge_figures(
     votes, repeats, codes = criterion.votes, criterion.repeats, range(len(criterion.names))
     ranks = _ranks(misses, [code for code in codes if not _only_on_disputes(criterion, code)])
     with_others = mean_kappas(pairs, votes.scale, codes)
-    with_humans = mean_kappas(pairs, votes.scale, set(votes.humans))
+    with_humans = mean_kappas(pairs, votes.scale, set(votes.humans)) if votes.humans else {}
 
     def figures(judge: int) -> JudgeFigures:
         indexes = votes.slice_of(judge)
