@@ -89,11 +89,12 @@ def _read(source: Path, problems: Problems) -> Document:
 
 def _working(done: Audit) -> list[str]:
     from site_builder.core.phrasing import figure, number
-    from site_builder.rubrics import conclusion, working
+    from site_builder.rubrics import explain_part, explain_score
 
     width = max(len(earned.part.name) for earned in done.parts)
     parts = [
-        f"  {e.part.name:<{width}}  {figure(e.points):>6} of {number(e.part.weight):<3}  {working(done, e)}"
+        f"  {e.part.name:<{width}}  {figure(e.points):>6} of {number(e.part.weight):<3}  "
+        + explain_part(done, e)
         for e in done.parts
     ]
-    return [done.rubric.title, *parts, *conclusion(done)]
+    return [done.rubric.title, *parts, *explain_score(done)]

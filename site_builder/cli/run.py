@@ -13,7 +13,7 @@ from site_builder.core.problems import Problems, quoted
 from site_builder.core.values import Spend
 
 if TYPE_CHECKING:
-    from site_builder.live import Planned, Tally
+    from site_builder.live import AuditorUsage, PlannedCalls
     from site_builder.project import Askable, Project
 
 
@@ -61,15 +61,15 @@ def command(
 def run_project(
     project: Project, names: Sequence[str] = (), limit: int | None = None, budget: Decimal | None = None
 ) -> bool:
-    """Make the missing calls, print a tally for each auditor, and return whether the run is complete."""
+    """Make the missing calls, print the usage of each auditor, and return whether the run is complete."""
     from site_builder.live import ask
 
     report = ask(_chosen(project, names), project.auditors, project.root, limit=limit, budget=budget)
-    for tally in report.tallies:
-        say(_tally_line(tally), "yellow" if tally.usage.missing else None)
-    if not report.tallies:
+    for entry in report.usages:
+        say(_usage_line(entry), "yellow" if entry.usage.missing else None)
+    if not report.usages:
         say(_nothing_to_ask(limit))
-    if missing := sum(tally.usage.missing for tally in report.tallies):
+    if missing := sum(entry.usage.missing for entry in report.usages):
         say(f"The run is incomplete: {counted(missing, 'call')} still to make. Run it again to go on.")
     return report.complete
 
@@ -99,36 +99,36 @@ def _nothing_to_ask(limit: int | None) -> str:
     return f"Nothing to ask: every call{f' within --limit {limit}' if limit else ''} is recorded."
 
 
-def _tally_line(tally: Tally) -> str:
-    usage = tally.usage
+def _usage_line(entry: AuditorUsage) -> str:
+    usage = entry.usage
     parts = [f"{usage.answered:,} answered"]
     if usage.unusable:
         parts.append(f"{usage.unusable:,} unusable (most often: {usage.reasons[0][0]})")
     if usage.replies:
         parts.append(f"spend {spent(usage.spend)}")
     if usage.missing:
-        parts.append(f"{usage.missing:,} missing: {tally.why}")
-    return f"{tally.study}: {tally.auditor}: {', '.join(parts)}"
+        parts.append(f"{usage.missing:,} missing: {entry.missing_reason}")
+    return f"{entry.study}: {entry.auditor}: {', '.join(parts)}"
 
 
 def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: Decimal | None) -> None:
-    from site_builder.live import backlogs_of, plan, refuse_unpriced
+    from site_builder.live import backlogs_of, plan, require_prices
 
     planned = plan(backlogs_of(_chosen(project, names), project.auditors, limit))
     for part in planned:
         say(f"{part.askable.key}: {part.auditor}: {_calls_and_cost([part])}")
         say(f"  {part.target}")
-        if fault := part.key_fault:
+        if fault := part.key_problem:
             say(f"  {fault}", "yellow")
     if not planned:
         say(_nothing_to_ask(limit))
         return
     say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
-    say("Calls that hang on these answers, such as tie-breaks, are not counted.")
-    refuse_unpriced(planned, project.auditors, budget)
+    say("Calls that depend on these answers, such as tie-breaks, are not counted.")
+    require_prices(planned, project.auditors, budget)
 
 
-def _calls_and_cost(planned: Sequence[Planned]) -> str:
+def _calls_and_cost(planned: Sequence[PlannedCalls]) -> str:
     calls = counted(sum(len(part.requests) for part in planned), "call")
     if stale := sum(part.stale for part in planned):
         calls += f" ({stale:,} in place of stale replies)"

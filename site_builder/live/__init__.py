@@ -5,7 +5,16 @@ per auditor for concurrency, retries and the budget. `recorder` writes the recor
 bar. All network and subprocess code is in `callers`, which only this package may import.
 """
 
-from site_builder.live.planning import Backlog, Planned, backlogs_of, plan, refuse_unpriced
-from site_builder.live.runner import Report, Tally, ask
+from site_builder.live.planning import Backlog, PlannedCalls, backlogs_of, plan, require_prices
+from site_builder.live.runner import AuditorUsage, Report, ask
 
-__all__ = ["Backlog", "Planned", "Report", "Tally", "ask", "backlogs_of", "plan", "refuse_unpriced"]
+__all__ = [
+    "AuditorUsage",
+    "Backlog",
+    "PlannedCalls",
+    "Report",
+    "ask",
+    "backlogs_of",
+    "plan",
+    "require_prices",
+]

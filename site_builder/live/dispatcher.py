@@ -17,7 +17,7 @@ from site_builder.auditors import Chat, Command, Connection
 from site_builder.core.phrasing import dollars, number
 from site_builder.core.problems import quoted
 from site_builder.live.callers import Caller, CallError, Keys, Reply, open_caller
-from site_builder.live.planning import Planned
+from site_builder.live.planning import PlannedCalls
 from site_builder.records import FORMAT, Record, Request
 
 FIRST_BACKOFF_SECONDS = 0.5
@@ -120,7 +120,7 @@ class Dispatcher:
 
     def __init__(
         self,
-        part: Planned,
+        part: PlannedCalls,
         state: AuditorState,
         budget: Budget,
         keys: Keys,

@@ -16,11 +16,11 @@ from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.core.problems import Problems, quoted
 from site_builder.live.callers import Keys, Pricing, pricing_of, require_extra
 from site_builder.project import Askable
-from site_builder.records import RUNS, Records, Request, read_journals
+from site_builder.records import RUNS, Records, Request, read_record_files
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedCalls:
     """One auditor's unanswered requests in one study. `stale` counts those that replace an outdated reply."""
 
     askable: Askable
@@ -40,7 +40,7 @@ class Planned:
         return f"POST {_without_query(self.connection.url)}"
 
     @property
-    def key_fault(self) -> str | None:
+    def key_problem(self) -> str | None:
         """Why the auditor's API key is unusable, or None if there is no problem."""
         return Keys([self.connection], os.environ).problem(self.connection)
 
@@ -57,7 +57,7 @@ def _without_query(url: str) -> str:
     return urlsplit(url)._replace(query="", fragment="").geturl()
 
 
-def plan(backlogs: Iterable[Backlog]) -> list[Planned]:
+def plan(backlogs: Iterable[Backlog]) -> list[PlannedCalls]:
     """The calls due now. Calls that depend on their replies, such as tie-breaks, are not included."""
     seen: set[tuple[Path, tuple[str, str]]] = set()
     planned = []
@@ -116,25 +116,25 @@ class Backlog:
             r for r in self.askable.requests() if self._subject_limit is None or self._subject_limit.admits(r)
         ]
         # Problems in the records are discarded here, because loading the study has reported them.
-        found = read_journals(self.askable.folder, Problems()) if wanted else []
+        found = read_record_files(self.askable.folder, Problems()) if wanted else []
         self.records = Records(found, self._auditors)
         self.due = self.records.unanswered(wanted)
 
-    def by_auditor(self, requests: Iterable[Request]) -> list[Planned]:
+    def by_auditor(self, requests: Iterable[Request]) -> list[PlannedCalls]:
         """Group `requests` by auditor."""
         grouped: dict[str, list[Request]] = {}
         for request in requests:
             grouped.setdefault(request.auditor, []).append(request)
         return [self._planned(auditor, group) for auditor, group in grouped.items()]
 
-    def _planned(self, auditor: str, requests: list[Request]) -> Planned:
+    def _planned(self, auditor: str, requests: list[Request]) -> PlannedCalls:
         connection = self._auditors.connection(auditor)
         require_extra(connection)
         # Requests that failed before go last, so that items that always fail cannot block the rest.
         outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
         stale = sum(outcome.stale for outcome, _ in outcomes)
         ordered = tuple(request for _, request in outcomes)
-        return Planned(self.askable, auditor, connection, ordered, stale, pricing_of(connection))
+        return PlannedCalls(self.askable, auditor, connection, ordered, stale, pricing_of(connection))
 
 
 def _sizes(runs: Path) -> dict[str, int]:
@@ -143,7 +143,7 @@ def _sizes(runs: Path) -> dict[str, int]:
     return {}
 
 
-def refuse_unpriced(planned: Iterable[Planned], auditors: Auditors, budget: Decimal | None) -> None:
+def require_prices(planned: Iterable[PlannedCalls], auditors: Auditors, budget: Decimal | None) -> None:
     """Raise an error if a budget applies to a model of unknown price. Unpriced programs are exempt."""
     problems = Problems()
     for part in planned:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from site_builder.core.phrasing import spent
 from site_builder.core.values import Spend
-from site_builder.live.planning import Planned
+from site_builder.live.planning import PlannedCalls
 from site_builder.records import Record
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Progress:
     """Tracks calls and spend. The total starts from the plan, and is corrected as rounds start and end."""
 
-    def __init__(self, planned: Iterable[Planned]) -> None:
+    def __init__(self, planned: Iterable[PlannedCalls]) -> None:
         self._unstarted: Counter[str] = Counter()
         for part in planned:
             self._unstarted[part.askable.key] += len(part.requests)

@@ -16,7 +16,7 @@ from pathlib import Path
 from site_builder.auditors import Auditors
 from site_builder.live.callers import Keys
 from site_builder.live.dispatcher import AuditorState, Budget, Dispatcher
-from site_builder.live.planning import Backlog, Planned, backlogs_of, plan, refuse_unpriced
+from site_builder.live.planning import Backlog, PlannedCalls, backlogs_of, plan, require_prices
 from site_builder.live.progress import Progress
 from site_builder.live.recorder import Recorder, recording
 from site_builder.project import Askable
@@ -26,25 +26,25 @@ _INTERRUPTED = "the run was interrupted"
 
 
 @dataclass(frozen=True)
-class Tally:
-    """One auditor's usage in one study during this run. `why` explains any calls still without a reply."""
+class AuditorUsage:
+    """One auditor's usage in one study during this run. `missing_reason` explains calls without a reply."""
 
     study: str
     auditor: str
     usage: Usage
-    why: str
+    missing_reason: str
 
 
 @dataclass(frozen=True)
 class Report:
     """The result of a run: usage per study and auditor."""
 
-    tallies: tuple[Tally, ...]
+    usages: tuple[AuditorUsage, ...]
 
     @property
     def complete(self) -> bool:
         """Whether every request that was due got a reply."""
-        return not any(tally.usage.missing for tally in self.tallies)
+        return not any(entry.usage.missing for entry in self.usages)
 
 
 def ask(
@@ -66,10 +66,10 @@ def ask(
     """
     backlogs = backlogs_of(askables, auditors, limit)
     planned = plan(backlogs)
-    refuse_unpriced(planned, auditors, budget)
+    require_prices(planned, auditors, budget)
     with Progress(planned) as progress:
         run = _Run(auditors, root, budget, progress)
-        return Report(tuple(tally for backlog in backlogs for tally in run.complete(backlog)))
+        return Report(tuple(entry for backlog in backlogs for entry in run.complete(backlog)))
 
 
 class _Run:
@@ -85,7 +85,7 @@ class _Run:
         self._tried: set[tuple[Path, tuple[str, str]]] = set()
         self._interrupted = False
 
-    def complete(self, backlog: Backlog) -> list[Tally]:
+    def complete(self, backlog: Backlog) -> list[AuditorUsage]:
         """Run one backlog until no untried request is due, and summarise it by auditor."""
         # A proposal's trial depends on its study's records, which this run may just have added to.
         backlog.refresh()
@@ -97,13 +97,13 @@ class _Run:
             with recording(backlog.askable.folder, lambda: self._progress.say(waiting)) as recorder:
                 backlog.refresh()
                 wanted = self._rounds(backlog, recorder)
-        tallies = []
+        usages = []
         for auditor in dict.fromkeys(request.auditor for request in wanted.values()):
             usage = Usage.of(backlog.records.outcome(r) for r in wanted.values() if r.auditor == auditor)
-            tallies.append(
-                Tally(study, auditor, usage, self._missing_reason(auditor) if usage.missing else "")
+            usages.append(
+                AuditorUsage(study, auditor, usage, self._missing_reason(auditor) if usage.missing else "")
             )
-        return tallies
+        return usages
 
     def _untried(self, backlog: Backlog) -> dict[tuple[str, str], Request]:
         """The due requests not yet tried in this run. A trial does not repeat a call that failed in its
@@ -126,7 +126,7 @@ class _Run:
             if self._interrupted:
                 break
             parts = backlog.by_auditor(fresh.values())
-            refuse_unpriced(parts, self._auditors, self._budget_left)
+            require_prices(parts, self._auditors, self._budget_left)
             self._progress.expect(backlog.askable.key, len(fresh))
             budget = Budget(self._budget_limit(backlog))
             try:
@@ -144,7 +144,7 @@ class _Run:
         limits = [self._budget_left, None if own is None else own - backlog.records.charged_usd]
         return min((limit for limit in limits if limit is not None), default=None)
 
-    async def _round(self, parts: Sequence[Planned], budget: Budget, recorder: Recorder) -> None:
+    async def _round(self, parts: Sequence[PlannedCalls], budget: Budget, recorder: Recorder) -> None:
         def on_record(record: Record) -> None:
             recorder.write(record)
             self._progress.advance(record)
@@ -159,7 +159,7 @@ class _Run:
             async with asyncio.TaskGroup() as group:
                 tasks += map(group.create_task, map(self._ask, parts, dispatchers))
 
-    async def _ask(self, part: Planned, dispatcher: Dispatcher) -> None:
+    async def _ask(self, part: PlannedCalls, dispatcher: Dispatcher) -> None:
         self._progress.drop(await dispatcher.ask(self._root))
         if (why := self._states[part.auditor].stopped) and not self._interrupted:
             self._progress.warn(f"{part.askable.key}: {part.auditor} is not asked further: {why}")

@@ -3,7 +3,7 @@
 A kind of study describes its calls as `Request`s, and looks up their outcomes while it loads:
 
     prompt = Prompt(settings.prompt, document.at("prompt"), withheld=["truth"])
-    shape = Fields({"rationale": Words(), "label": Choice(labels)})
+    shape = Fields({"rationale": FreeText(), "label": Choice(labels)})
     records = read_records(folder, context.auditors, context.problems)
     requests = [
         Request(judge, item.id, "vote", shape, input=item.fields, prompt=prompt.render(item.fields, item.at))
@@ -26,18 +26,29 @@ A kind of study describes its calls as `Request`s, and looks up their outcomes w
 
 from site_builder.records.outcomes import Outcome, Records, Status, Usage, read_outcome, read_records
 from site_builder.records.prompts import Prompt
-from site_builder.records.replies import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Shape, Words
+from site_builder.records.replies import (
+    Boolean,
+    Choice,
+    Fields,
+    FreeText,
+    ListOf,
+    Nullable,
+    Quantity,
+    Score,
+    Shape,
+)
 from site_builder.records.requests import Request
-from site_builder.records.storage import FORMAT, RUNS, Record, format_record, read_journals
+from site_builder.records.storage import FORMAT, RUNS, Record, format_record, read_record_files
 
 __all__ = [
     "FORMAT",
     "RUNS",
+    "Boolean",
     "Choice",
     "Fields",
-    "Flag",
+    "FreeText",
     "ListOf",
-    "OrNull",
+    "Nullable",
     "Outcome",
     "Prompt",
     "Quantity",
@@ -48,9 +59,8 @@ __all__ = [
     "Shape",
     "Status",
     "Usage",
-    "Words",
     "format_record",
-    "read_journals",
     "read_outcome",
+    "read_record_files",
     "read_records",
 ]

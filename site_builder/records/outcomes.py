@@ -15,7 +15,7 @@ from site_builder.core.problems import Location, Problems, quoted
 from site_builder.core.values import Spend
 from site_builder.records.replies import Fields, read_reply
 from site_builder.records.requests import Request
-from site_builder.records.storage import Record, read_journals
+from site_builder.records.storage import Record, read_record_files
 
 Status = Literal["answered", "unusable", "failed", "not_asked"]
 
@@ -128,7 +128,7 @@ def read_outcome(shape: Fields, record: Record, location: Location) -> Outcome:
 
 def read_records(folder: Path, auditors: Auditors, problems: Problems) -> Records:
     """Read `runs/*.jsonl` in a study's folder, if any, and warn of records whose auditor is not live."""
-    found = read_journals(folder, problems)
+    found = read_record_files(folder, problems)
     first_seen = {record.auditor: location for record, location in reversed(found)}
     for name, location in sorted(first_seen.items()):
         if not auditors.is_live(name):

@@ -32,13 +32,13 @@ _FENCE_LINE = re.compile(r"^[ \t]*```", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Words:
+class FreeText:
     """Free text, such as a rationale. A missing value is read as "", since no verdict depends on it."""
 
     def schema(self) -> Schema:
         return {"type": "string"}
 
-    def sketch(self) -> str:
+    def describe(self) -> str:
         return "text"
 
     def read(self, value: Any, name: str) -> str:
@@ -61,7 +61,7 @@ class Choice:
         labels = {"type": "string", "enum": list(self.options)}
         return {"anyOf": [labels, {"type": "null"}]} if self.optional else labels
 
-    def sketch(self) -> str:
+    def describe(self) -> str:
         return " or ".join([*map(dump_json, self.options), *(["null"] if self.optional else [])])
 
     def read(self, value: Any, name: str) -> str | None:
@@ -91,7 +91,7 @@ class Score:
             return {"type": "integer", "enum": [step for step in steps if self.low <= step <= self.high]}
         return {"type": "integer" if self.whole else "number"}
 
-    def sketch(self) -> str:
+    def describe(self) -> str:
         return f"{'a whole number' if self.whole else 'a number'} from {self.low} to {self.high}"
 
     def read(self, value: Any, name: str) -> Decimal:
@@ -108,7 +108,7 @@ class Quantity:
     def schema(self) -> Schema:
         return {"type": "number"}
 
-    def sketch(self) -> str:
+    def describe(self) -> str:
         return "a number"
 
     def read(self, value: Any, name: str) -> Decimal:
@@ -119,13 +119,13 @@ class Quantity:
 
 
 @dataclass(frozen=True)
-class Flag:
+class Boolean:
     """A JSON boolean."""
 
     def schema(self) -> Schema:
         return {"type": "boolean"}
 
-    def sketch(self) -> str:
+    def describe(self) -> str:
         return "true or false"
 
     def read(self, value: Any, name: str) -> bool:
@@ -143,8 +143,8 @@ class ListOf:
     def schema(self) -> Schema:
         return {"type": "array", "items": self.entry.schema()}
 
-    def sketch(self) -> str:
-        return f"[{self.entry.sketch()}, ...]"
+    def describe(self) -> str:
+        return f"[{self.entry.describe()}, ...]"
 
     def read(self, value: Any, name: str) -> list[Any]:
         if not isinstance(value, list):
@@ -153,7 +153,7 @@ class ListOf:
 
 
 @dataclass(frozen=True)
-class OrNull:
+class Nullable:
     """A value of `shape`, or a null or missing value, which is read as None."""
 
     shape: Shape
@@ -161,8 +161,8 @@ class OrNull:
     def schema(self) -> Schema:
         return {"anyOf": [self.shape.schema(), {"type": "null"}]}
 
-    def sketch(self) -> str:
-        return f"{self.shape.sketch()} or null"
+    def describe(self) -> str:
+        return f"{self.shape.describe()} or null"
 
     def read(self, value: Any, name: str) -> Any:
         return None if value is None else self.shape.read(value, name)
@@ -187,8 +187,10 @@ class Fields:
             "additionalProperties": False,
         }
 
-    def sketch(self) -> str:
-        return "{" + ", ".join(f"{dump_json(k)}: {shape.sketch()}" for k, shape in self.fields.items()) + "}"
+    def describe(self) -> str:
+        return (
+            "{" + ", ".join(f"{dump_json(k)}: {shape.describe()}" for k, shape in self.fields.items()) + "}"
+        )
 
     def read(self, value: Any, name: str = "") -> dict[str, Any]:
         if not isinstance(value, dict):
@@ -208,7 +210,7 @@ class Fields:
         return {key: found for key, shape in self.fields.items() if (found := _scales(shape))}
 
 
-Shape = Words | Choice | Score | Quantity | Flag | ListOf | OrNull | Fields
+Shape = FreeText | Choice | Score | Quantity | Boolean | ListOf | Nullable | Fields
 
 
 def _scales(shape: Shape) -> Any:
@@ -219,7 +221,7 @@ def _scales(shape: Shape) -> Any:
             return {"low": shape.low, "high": shape.high}
         case ListOf():
             return _scales(shape.entry)
-        case OrNull():
+        case Nullable():
             return _scales(shape.shape)
         case Fields():
             return shape.scales

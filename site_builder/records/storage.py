@@ -62,7 +62,7 @@ def format_record(record: Record) -> bytes:
     return line.encode("utf-8", errors="replace") + b"\n"
 
 
-def read_journals(folder: Path, problems: Problems) -> list[tuple[Record, Location]]:
+def read_record_files(folder: Path, problems: Problems) -> list[tuple[Record, Location]]:
     """Every record in `folder`'s `runs/`, which need not exist, with its file and line."""
     return [entry for path in _record_files(folder, problems) for entry in read_record_file(path, problems)]
 

@@ -6,7 +6,7 @@ tier, outputs.
 
 from site_builder.rubrics.auditing import Audit, RuleCache, Subject, Unscorable, audit
 from site_builder.rubrics.compiler import EXPLANATION
-from site_builder.rubrics.explain import conclusion, explanation, working
+from site_builder.rubrics.explain import explain_part, explain_score, explanation
 from site_builder.rubrics.extends import changed_rules
 from site_builder.rubrics.inputs import Input, near_misses
 from site_builder.rubrics.loading import load_rubric, load_rubrics, rubric_ids
@@ -43,12 +43,12 @@ __all__ = [
     "Value",
     "audit",
     "changed_rules",
-    "conclusion",
+    "explain_part",
+    "explain_score",
     "explanation",
     "load_rubric",
     "load_rubrics",
     "near_misses",
     "prompt_text",
     "rubric_ids",
-    "working",
 ]

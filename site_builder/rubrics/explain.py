@@ -29,7 +29,7 @@ def _part(part_score: PartScore) -> dict[str, Any]:
     }
 
 
-def working(audit: Audit, part_score: PartScore) -> str:
+def explain_part(audit: Audit, part_score: PartScore) -> str:
     """Explain a part's share, such as "0.5 with the strong keyword “x” + 0.3 for invoice"."""
     terms = [f"{_signed(boost.add)} for {boost.name}" for boost in part_score.boosts]
     if rule := part_score.part.rule:
@@ -48,7 +48,7 @@ def _signed(value: Decimal) -> str:
     return f"{'−' if value < 0 else '+'} {number(abs(value))}"
 
 
-def conclusion(audit: Audit) -> list[str]:
+def explain_score(audit: Audit) -> list[str]:
     """One sentence for each step from the sum of the parts to the final score and tier."""
     half = audit.rubric.step / 2
     edges = [audit.uncapped_score - half, audit.uncapped_score + half]

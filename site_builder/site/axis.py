@@ -26,7 +26,7 @@ class Axis:
     _LABEL_WIDTH: ClassVar[int] = 22
 
     @classmethod
-    def holding(cls, estimates: Iterable[Estimate], thresholds: Iterable[float | Decimal] = ()) -> Axis:
+    def fitting(cls, estimates: Iterable[Estimate], thresholds: Iterable[float | Decimal] = ()) -> Axis:
         """An axis for coefficients: 0 to 1, extended downward in steps of 0.5 to fit negative intervals."""
         ends = [end for estimate in estimates for end in (estimate.value, estimate.low) if end is not None]
         return cls(math.floor(min([0, *ends]) * 2) / 2, 1, tuple(thresholds))

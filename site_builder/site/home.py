@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from site_builder.core.phrasing import counted, listed
+from site_builder.project.kinds import KINDS
 from site_builder.project.leaderboard import Leaderboard
 from site_builder.project.results import Results
 from site_builder.site import addresses, cells
 from site_builder.site.leaderboard import board_anchor, measure_name, score_cell, study_path
-from site_builder.site.page import KIND_NAMES, Link, Page
+from site_builder.site.page import Link, Page
 from site_builder.site.table import Cell, Column, Table, Tone
 from site_builder.studies.summary import Summary
 
@@ -93,7 +94,7 @@ def _card(study: Summary) -> _StudyCard:
         f"{passed} of {counted(total, 'check')} passed",
         "good" if passed == total else "bad",
     )
-    return _StudyCard(study, KIND_NAMES[study.kind], study_path(study), status if total else None)
+    return _StudyCard(study, KINDS[study.kind].title, study_path(study), status if total else None)
 
 
 def _tasks(studies: list[Summary]) -> list[_Task]:

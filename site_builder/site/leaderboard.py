@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from site_builder.core.phrasing import counted, listed
+from site_builder.project.kinds import KINDS
 from site_builder.project.leaderboard import Board, Entrant, Leaderboard
 from site_builder.project.results import Results
 from site_builder.site import addresses, cells
 from site_builder.site.axis import Axis
 from site_builder.site.kinds import auditor_section
-from site_builder.site.page import KIND_NAMES, LEADERBOARD, Page
+from site_builder.site.page import LEADERBOARD, Page
 from site_builder.site.table import Cell, Column, Row, Table, Tone
 from site_builder.studies.summary import Standing, Summary
 
@@ -31,7 +32,7 @@ def leaderboard_page(leaderboard: Leaderboard) -> Page:
             {
                 "id": board_anchor(board.study),
                 "study": board.study,
-                "kind": KIND_NAMES[board.study.kind],
+                "kind": KINDS[board.study.kind].title,
                 "path": study_path(board.study),
                 "verdict": _board_conclusion(board),
                 "table": _board_table(board),
@@ -177,7 +178,7 @@ def _results_table(entered: Sequence[tuple[Board, Standing]]) -> Table:
             Cell(
                 board.study.title,
                 path=study_path(board.study),
-                note=KIND_NAMES[board.study.kind],
+                note=KINDS[board.study.kind].title,
                 marks=standing.marks,
             ),
             Cell(measure_name(board.study)),

@@ -4,15 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from site_builder.project.kinds import KINDS
 from site_builder.site import addresses
 from site_builder.studies.summary import Summary
-
-KIND_NAMES = {
-    "ensembles": "Ensemble baseline",
-    "suites": "Conformance suite",
-    "drills": "Calibration drill",
-    "scorings": "Repeated scoring",
-}
 
 
 @dataclass(frozen=True)
@@ -66,9 +60,9 @@ def front_page(summary: Summary, template: str, context: Mapping[str, Any], lead
     """A study's main page. It opens with `lead`, or by default with the study's conclusion."""
     path = addresses.study_page(summary.kind, summary.id)
     opening = summary.conclusion if lead is None else lead
-    return Page(path, template, summary.title, context, opening, KIND_NAMES[summary.kind], (STUDIES,))
+    return Page(path, template, summary.title, context, opening, KINDS[summary.kind].title, (STUDIES,))
 
 
-def below(summary: Summary) -> tuple[Link, ...]:
+def breadcrumbs(summary: Summary) -> tuple[Link, ...]:
     """The breadcrumbs (`Page.parents`) for a subpage of a study."""
     return STUDIES, Link(summary.title, addresses.study_page(summary.kind, summary.id))

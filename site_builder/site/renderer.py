@@ -24,8 +24,8 @@ from site_builder.core.problems import ContentError, Location
 from site_builder.site import addresses, cells
 from site_builder.site.page import Fragment, Page
 from site_builder.site.prose import prose
-from site_builder.site.rows import RowWriter, status
 from site_builder.site.table import Table
+from site_builder.site.table_html import RowWriter, status
 
 _SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
 _PHRASING = (

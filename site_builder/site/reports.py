@@ -12,7 +12,6 @@ from markupsafe import Markup
 from site_builder.core.problems import ContentError, quoted
 from site_builder.project.results import Results
 from site_builder.site import addresses, links
-from site_builder.site.downloads import table_csv
 from site_builder.site.media_types import media_type
 from site_builder.site.methods import methods_page
 from site_builder.site.page import Page
@@ -20,6 +19,7 @@ from site_builder.site.pdf import as_pdf, load_weasyprint
 from site_builder.site.renderer import Body
 from site_builder.site.site import Site
 from site_builder.site.standalone import self_contained
+from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
 from site_builder.studies.summary import Summary
 

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from site_builder.project.results import Results
 from site_builder.site import addresses, kinds, proposals, rubrics
-from site_builder.site.downloads import table_csv
 from site_builder.site.home import home_page, studies_page
 from site_builder.site.leaderboard import auditor_pages, leaderboard_page
 from site_builder.site.links import broken_links
@@ -15,6 +14,7 @@ from site_builder.site.page import LEADERBOARD, PROPOSALS, STUDIES, File, Link, 
 from site_builder.site.renderer import Body, Renderer
 from site_builder.site.search import INDEX_SCRIPT, search_index, search_page
 from site_builder.site.standalone import self_contained
+from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
 
 POLICY = (

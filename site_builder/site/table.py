@@ -59,7 +59,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Whole:
+class CsvData:
     """The complete data for the CSV of a table that is shown only in part. `rows` is called lazily."""
 
     count: int
@@ -84,17 +84,17 @@ class Table:
     heading: int = 0
     sortable: bool = True
     limit: int = 500
-    whole: Whole | None = None
+    csv_data: CsvData | None = None
 
     @property
     def count(self) -> int:
-        return self.whole.count if self.whole else len(self.rows)
+        return self.csv_data.count if self.csv_data else len(self.rows)
 
     @property
     def shown(self) -> int:
         return min(len(self.rows), self.limit)
 
-    def filled(self, limit: int | None = None) -> list[tuple[Row, list[Cell]]]:
+    def normalized_rows(self, limit: int | None = None) -> list[tuple[Row, list[Cell]]]:
         """The first `limit` rows, with plain sequences converted to `Row` and strings to `Cell`."""
         rows = [row if isinstance(row, Row) else Row(row) for row in self.rows[:limit]]
         if any(len(row.cells) != len(self.columns) for row in rows):

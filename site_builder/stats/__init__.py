@@ -1,19 +1,19 @@
 """Statistics over arrays of integer codes and numbers. Nothing here reads a file or knows about studies.
 
 Agreement:
-    pairs            Cohen's kappa, weighted kappa and Gwet's AC1 for two raters
-    panel            Fleiss' kappa, AC1 and Krippendorff's alpha for any number of raters
-    intervals        the Dirichlet and large-sample intervals of those coefficients
-    effective_votes  how many independent votes a panel with correlated errors is worth
+    pair_agreement       Cohen's kappa, weighted kappa and Gwet's AC1 for two raters
+    panel_agreement      Fleiss' kappa, AC1 and Krippendorff's alpha for any number of raters
+    agreement_intervals  the Dirichlet and large-sample intervals of those coefficients
+    effective_votes      how many independent votes a panel with correlated errors is worth
 
 Rates and comparisons:
-    rates            the Wilson interval
-    corrected_rates  Rogan-Gladen and prediction-powered (PPI++) pass rates
-    ranks            rank ranges
-    significance     McNemar, Mann-Whitney, the paired t interval; Holm, Benjamini-Yekutieli
-    non_inferiority  the paired non-inferiority test
-    alt_test         the alternative annotator test
-    planning         how many more items would narrow an interval enough
+    rates                the Wilson interval
+    corrected_rates      Rogan-Gladen and prediction-powered (PPI++) pass rates
+    rank_ranges          rank ranges
+    significance         McNemar, Mann-Whitney, the paired t interval; Holm, Benjamini-Yekutieli
+    non_inferiority      the paired non-inferiority test
+    alt_test             the alternative annotator test
+    sample_size          how many more items would narrow an interval enough
 
 Building blocks are in `scale`, `crosstabs`, `canonical`, `distributions` and `arrays`.
 

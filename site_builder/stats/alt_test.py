@@ -11,7 +11,7 @@ from site_builder.stats.arrays import Codes, Numbers
 from site_builder.stats.distributions import t_cdf
 from site_builder.stats.significance import benjamini_yekutieli
 
-LEAST_ITEMS = 30
+MIN_ITEMS = 30
 _MIN_WINNING_RATE = 0.5
 
 
@@ -43,28 +43,30 @@ class Comparison:
 class AltTest:
     """The result for one model: a comparison with each person who shares enough items."""
 
-    duels: tuple[Comparison, ...]
+    comparisons: tuple[Comparison, ...]
 
     @property
     def beaten(self) -> int:
-        return sum(comparison.beaten for comparison in self.duels)
+        return sum(comparison.beaten for comparison in self.comparisons)
 
     @property
     def winning_rate(self) -> float:
         """The share of people whom the model beats (ω in the paper)."""
-        return self.beaten / len(self.duels)
+        return self.beaten / len(self.comparisons)
 
     @property
     def advantage(self) -> float:
         """The share of items that the model wins or ties, averaged over people (ρ in the paper)."""
-        return math.fsum(comparison.model_wins / comparison.n for comparison in self.duels) / len(self.duels)
+        return math.fsum(comparison.model_wins / comparison.n for comparison in self.comparisons) / len(
+            self.comparisons
+        )
 
     @property
     def passed(self) -> bool:
         return self.winning_rate >= _MIN_WINNING_RATE
 
 
-class People:
+class HumanRatings:
     """The human ratings, counted once so that many models can be tested against them.
 
     Args:
@@ -108,9 +110,7 @@ class People:
             np.bincount(among, minlength=self._count).tolist()
             for among in (person, person[lead > -1e-9], person[lead < 1e-9])
         )
-        tallies = [
-            (i, n[i], model_wins[i], person_wins[i]) for i in range(self._count) if n[i] >= LEAST_ITEMS
-        ]
+        tallies = [(i, n[i], model_wins[i], person_wins[i]) for i in range(self._count) if n[i] >= MIN_ITEMS]
         if len(tallies) < 2:
             return None
         p_values = [_advantage_p(*tally[1:], epsilon) for tally in tallies]

@@ -14,7 +14,7 @@ _MAX_EXACT_SCORE = 7
 
 
 @dataclass(frozen=True)
-class Paired:
+class PairedCounts:
     """Counts over `n` items. Only the reference is right on `lost`, and only the candidate on `gained`."""
 
     lost: int
@@ -27,7 +27,7 @@ class Paired:
         return (self.lost - self.gained) / self.n
 
 
-def non_inferiority_p(paired: Paired, margin: float) -> float:
+def non_inferiority_p(paired: PairedCounts, margin: float) -> float:
     """The one-sided p-value for the null hypothesis that the candidate is worse by `margin` or more.
 
     It is the exact probability of a net loss at most as large as observed, at the constrained
@@ -51,7 +51,7 @@ def non_inferiority_p(paired: Paired, margin: float) -> float:
     return _net_loss_cdf(net_loss, paired.n, gain + margin, gain)
 
 
-def items_to_settle(paired: Paired, margin: float, alpha: float = ALPHA) -> int | None:
+def items_to_pass(paired: PairedCounts, margin: float, alpha: float = ALPHA) -> int | None:
     """Estimate how many more items would give the non-inferiority test 80% power.
 
     The observed rates are taken as true after adding half a loss and half a gain, because ten items without a

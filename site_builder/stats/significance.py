@@ -10,7 +10,7 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.distributions import binomial_at_least, t_quantile
+from site_builder.stats.distributions import Z95, binomial_at_least, t_quantile
 
 Alternative = Literal["less", "greater", "two-sided"]
 # The exact distribution takes a few milliseconds up to this many values in all.
@@ -147,6 +147,23 @@ def paired_change(before: Iterable[SupportsFloat], after: Iterable[SupportsFloat
         return Estimate(mean, n=n)
     half_width = t_quantile(0.975, n - 1) * math.sqrt(math.fsum((changes - mean) ** 2) / (n - 1) / n)
     return Estimate(mean, mean - half_width, mean + half_width, n)
+
+
+def paired_share_change(gained: int, lost: int, n: int) -> Estimate:
+    """The difference between two paired shares, with Bonett and Price's adjusted Wald interval.
+
+    The interval does not collapse when few items change, or none.
+
+    Args:
+        gained: The items that count in the second share and not in the first.
+        lost: The items that count in the first share and not in the second.
+        n: All the paired items.
+    """
+    up, down = (gained + 1) / (n + 2), (lost + 1) / (n + 2)
+    half_width = Z95 * math.sqrt((up + down - (up - down) ** 2) / (n + 2))
+    value = (gained - lost) / n
+    low, high = min(up - down - half_width, value), max(up - down + half_width, value)
+    return Estimate(value, max(low, -1), min(high, 1), n)
 
 
 def _numbers(values: Iterable[SupportsFloat]) -> Floats:

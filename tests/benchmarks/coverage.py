@@ -11,10 +11,10 @@ from functools import partial
 
 import numpy as np
 
+from site_builder.stats.agreement_intervals import MANY_LABELS
 from site_builder.stats.effective_votes import effective_votes
-from site_builder.stats.intervals import MANY_LABELS
-from site_builder.stats.pairs import pair_agreement
-from site_builder.stats.panel import krippendorff_alpha, pair_alpha, panel_agreement
+from site_builder.stats.pair_agreement import pair_agreement
+from site_builder.stats.panel_agreement import krippendorff_alpha, pair_alpha, panel_agreement
 from site_builder.stats.scale import Scale
 from tests.stats.populations import Population, long_form
 

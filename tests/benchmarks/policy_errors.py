@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, stats
 
-from tests.studies.ensembles.advice.grids import ballots_of, choice_of
+from tests.studies.ensembles.advice.grids import choice_of, votes_of
 
 GOAL = 0.05
 SHORTFALL = 0.051
@@ -75,7 +75,7 @@ GOOD = Scenario("For contrast: 3 judges, each only 1 point worse", erring_alone(
 def share_shown(scenario, n, trials):
     rng, shown = np.random.default_rng(6), 0
     for _ in range(trials):
-        choice = choice_of(ballots_of(scenario.errors(rng, n), truth=0, cost=scenario.cost), "first-in-list")
+        choice = choice_of(votes_of(scenario.errors(rng, n), truth=0, cost=scenario.cost), "first-in-list")
         shown += choice.status == "shown" and scenario.counts(choice.pick.policy)
     return shown / trials
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from site_builder.cli import main
-from tests.rubrics.making import ESSAY
+from tests.rubrics.sample import ESSAY
 
 
 @pytest.fixture

@@ -14,7 +14,15 @@ from hypothesis import strategies as st
 from site_builder.core.documents import dump_json
 from site_builder.core.expressions import Undefined, parse_rule
 from site_builder.core.problems import ContentError, Location, Problems
-from site_builder.rubrics import Subject, Unscorable, audit, conclusion, explanation, load_rubric, working
+from site_builder.rubrics import (
+    Subject,
+    Unscorable,
+    audit,
+    explain_part,
+    explain_score,
+    explanation,
+    load_rubric,
+)
 from site_builder.studies.proposals.trials.aggregates import AGGREGATES
 from site_builder.studies.suites.faults import faults
 from tests.fuzz import damage
@@ -97,7 +105,9 @@ def _as(role):
         rubric = load_rubric(path, Problems())
         with suppress(Unscorable):
             done = audit(rubric, Subject(rubric, GIVEN))
-            dump_json([done.output, explanation(done), conclusion(done), working(done, done.parts[0])])
+            dump_json(
+                [done.output, explanation(done), explain_score(done), explain_part(done, done.parts[0])]
+            )
             for fault in faults(rubric):
                 done.output_by(fault.rubric, fault.entry)
 

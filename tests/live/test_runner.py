@@ -48,7 +48,7 @@ def test_a_call_that_two_studies_want_has_one_turn_in_a_run(serve, study):
     project = load_project(study({"j": server.chat()}).root, Problems())
     [first] = project.askables()
     report = ask([first, replace(first, key="proposals/trial")], project.auditors, project.root)
-    assert (len(server.seen), [tally.usage.missing for tally in report.tallies]) == (3, [1])
+    assert (len(server.seen), [entry.usage.missing for entry in report.usages]) == (3, [1])
 
 
 def test_a_change_makes_records_stale_and_undoing_it_costs_nothing(serve, study):

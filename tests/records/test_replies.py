@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.records import Choice, Fields, Flag, ListOf, OrNull, Quantity, Score, Words
+from site_builder.records import Boolean, Choice, Fields, FreeText, ListOf, Nullable, Quantity, Score
 from site_builder.records.replies import read_reply
 
-VOTE = Fields({"rationale": Words(), "label": Choice(["pass", "fail"])})
+VOTE = Fields({"rationale": FreeText(), "label": Choice(["pass", "fail"])})
 GOOD = '{"rationale": "a ``` b", "label": "pass"}'
 EVERY = Fields(
     {
-        "a": Fields({"why": Words(), "score": Score(0, 3)}),
+        "a": Fields({"why": FreeText(), "score": Score(0, 3)}),
         "b": ListOf(Choice(["x"], optional=True)),
-        "c": OrNull(Quantity()),
-        "d": Flag(),
+        "c": Nullable(Quantity()),
+        "d": Boolean(),
         "e": Score(0, 100),
     }
 )
@@ -81,8 +81,8 @@ def test_the_finish_reason_comes_first():
         (Choice(["none"], optional=True), "None", "none"),
         (Score(0, 3), "3", 3),
         (Score(0, 1, whole=False), Decimal("0.1"), Decimal("0.1")),
-        (Words(), None, ""),
-        (Fields({"a": Flag()}, checked=False), {"b": 1}, {"b": 1}),
+        (FreeText(), None, ""),
+        (Fields({"a": Boolean()}, checked=False), {"b": 1}, {"b": 1}),
     ],
 )
 def test_values_are_read_as_declared(shape, value, read):
@@ -99,8 +99,8 @@ def test_values_are_read_as_declared(shape, value, read):
         (Score(0, 3), Decimal("1.5")),
         (Score(0, 3), True),
         (Quantity(), "NaN"),
-        (Flag(), 1),
-        (ListOf(Flag()), True),
+        (Boolean(), 1),
+        (ListOf(Boolean()), True),
     ],
 )
 def test_nothing_is_clamped_rounded_or_guessed(shape, value):
@@ -114,7 +114,7 @@ def test_the_schema_is_strict():
         assert (part["required"], part["additionalProperties"]) == (list(part["properties"]), False)
     assert schema["properties"]["a"]["properties"]["score"]["enum"] == [0, 1, 2, 3]
     assert "imum" not in json.dumps(schema)
-    assert '"e": a whole number from 0 to 100' in EVERY.sketch()
+    assert '"e": a whole number from 0 to 100' in EVERY.describe()
 
 
 VALUES = st.recursive(

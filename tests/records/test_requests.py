@@ -4,9 +4,9 @@ from decimal import Decimal
 import pytest
 
 from site_builder.auditors import Chat, Command, Http
-from site_builder.records import Choice, Fields, Request, Score, Words
+from site_builder.records import Choice, Fields, FreeText, Request, Score
 
-SHAPE = Fields({"rationale": Words(), "label": Choice(["pass", "fail"])})
+SHAPE = Fields({"rationale": FreeText(), "label": Choice(["pass", "fail"])})
 REQUEST = Request("judge", "a", "vote", SHAPE, {"text": "Sí", "n": Decimal("1.5")}, "Grade Sí")
 
 
@@ -60,7 +60,7 @@ def test_wrapper_text_addresses_keys_prices_and_spelling_do_not():
         REQUEST,
         auditor="renamed",
         guidance="New words",
-        shape=Fields({"reason": Words(), "label": Choice(["pass", "fail"])}),
+        shape=Fields({"reason": FreeText(), "label": Choice(["pass", "fail"])}),
         input={"n": Decimal("1.50"), "text": "Sí"},
     )
     moved = {

@@ -3,8 +3,16 @@ from decimal import Decimal
 
 import pytest
 
-from site_builder.rubrics import RuleCache, Subject, Unscorable, audit, conclusion, explanation, working
-from tests.rubrics.making import ESSAY, audited, refusals, rubric_of
+from site_builder.rubrics import (
+    RuleCache,
+    Subject,
+    Unscorable,
+    audit,
+    explain_part,
+    explain_score,
+    explanation,
+)
+from tests.rubrics.sample import ESSAY, audited, refusals, rubric_of
 
 WORDS = """
 inputs: {text: {type: text, optional: true}, land: {type: text, optional: true}}
@@ -67,8 +75,8 @@ def test_boosts_keep_a_share_from_0_to_1(tmp_path):
     )
     high, low = audited(rubric, up=True), audited(rubric, up=False)
     assert (high.score, low.score) == (10, 0)
-    assert working(high, high.parts[0]) == "0.5 by its rule + 0.8 for good, held at 1"
-    assert working(low, low.parts[0]) == "0.5 by its rule − 0.8 for bad, held at 0"
+    assert explain_part(high, high.parts[0]) == "0.5 by its rule + 0.8 for good, held at 1"
+    assert explain_part(low, low.parts[0]) == "0.5 by its rule − 0.8 for bad, held at 0"
 
 
 def test_a_rule_that_leaves_the_scale_is_not_quietly_clamped(tmp_path):
@@ -148,6 +156,6 @@ def test_the_explanation_has_each_part_and_cap(tmp_path):
 def test_a_sum_just_short_of_a_half_is_not_shown_as_one(tmp_path):
     rubric = rubric_of(tmp_path, "{inputs: {x: number}, parts: {p: {weight: 100, rule: x}}}")
     assert (
-        conclusion(audited(rubric, x=Decimal("0.74499")))[0]
+        explain_score(audited(rubric, x=Decimal("0.74499")))[0]
         == "The parts add up to 74.499, which rounds to 74."
     )

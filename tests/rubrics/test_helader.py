@@ -11,7 +11,7 @@ import pytest
 from site_builder.core.documents import load_json
 from site_builder.core.problems import Problems
 from site_builder.rubrics import Keywords, RuleCache, Subject, audit, load_rubrics, prompt_text
-from tests.rubrics.making import audited
+from tests.rubrics.sample import audited
 
 LEXICONS = {"ES": "es", "IT": "it", "US": "en-US", "GB": "en-UK", "UK": "en-UK", "FR": "fr", "PT": "pt"}
 LEXICONS |= {"BR": "pt", "DE": "de", "AT": "de", "CH": "de", "JP": "ja"}

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from site_builder.rubrics import Subject, Unscorable
-from tests.rubrics.making import refusals, rubric_of
+from tests.rubrics.sample import refusals, rubric_of
 
 PART = "parts: {p: {weight: 1, rule: 1}}"
 EVIDENCE = """

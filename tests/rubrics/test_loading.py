@@ -2,7 +2,7 @@ import pytest
 
 from site_builder.core.problems import Problems
 from site_builder.rubrics import changed_rules, load_rubrics
-from tests.rubrics.making import ESSAY, audited, refusals, rubric_of
+from tests.rubrics.sample import ESSAY, audited, refusals, rubric_of
 
 
 @pytest.mark.parametrize(

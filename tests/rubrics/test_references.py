@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rubrics.making import audited, refusals, rubric_of
+from tests.rubrics.sample import audited, refusals, rubric_of
 
 REVIEW = """\
 inputs:

@@ -4,7 +4,7 @@ from site_builder.core.problems import Problems
 from site_builder.rubrics import load_rubrics
 from site_builder.site.renderer import Renderer
 from site_builder.site.rubrics import pages
-from tests.rubrics.making import rubric_of
+from tests.rubrics.sample import rubric_of
 
 
 @pytest.fixture(scope="module")

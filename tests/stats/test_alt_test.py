@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from site_builder.stats.alt_test import People, Ratings
+from site_builder.stats.alt_test import HumanRatings, Ratings
 from site_builder.stats.significance import benjamini_yekutieli
 
 
@@ -14,7 +14,9 @@ def ratings(answers):
 
 
 def run(people, model, epsilon=0.2, nominal=True):
-    return People([ratings(person) for person in people], 200, nominal=nominal).test(ratings(model), epsilon)
+    return HumanRatings([ratings(person) for person in people], 200, nominal=nominal).test(
+        ratings(model), epsilon
+    )
 
 
 def item_by_item(people, model, epsilon, nominal):
@@ -46,7 +48,7 @@ def test_it_agrees_with_the_procedure_done_item_by_item(seed, nominal):
     people, model = [rater(seen, 0.7) for seen in (0.9, 0.6, 0.5, 0.4, 0.05)], rater(0.9, 0.6)
     advantages, p_values = zip(*item_by_item(people, model, 0.2, nominal), strict=True)
     found = run(people, model, nominal=nominal)
-    assert [duel.p for duel in found.duels] == pytest.approx(p_values, abs=1e-10)
+    assert [comparison.p for comparison in found.comparisons] == pytest.approx(p_values, abs=1e-10)
     assert found.advantage == pytest.approx(np.mean(advantages))
     assert found.winning_rate == multipletests(p_values, method="fdr_by")[0].mean()
 

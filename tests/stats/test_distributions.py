@@ -24,7 +24,10 @@ def test_students_t_matches_scipy(df):
 
 
 def test_the_statistics_load_without_scipy():
-    modules = ", ".join(f"site_builder.stats.{name}" for name in ("pairs", "panel", "ranks", "significance"))
+    modules = ", ".join(
+        f"site_builder.stats.{name}"
+        for name in ("pair_agreement", "panel_agreement", "rank_ranges", "significance")
+    )
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; assert 'scipy' not in sys.modules"], check=True
     )

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from site_builder.stats.pairs import pair_agreement
-from site_builder.stats.panel import panel_agreement
+from site_builder.stats.pair_agreement import pair_agreement
+from site_builder.stats.panel_agreement import panel_agreement
 from site_builder.stats.scale import Scale
 from tests.stats.populations import long_form
 from tests.stats.strategies import LEVELS, panels, seeds

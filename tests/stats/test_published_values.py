@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from site_builder.stats.crosstabs import Crosstabs
-from site_builder.stats.pairs import Margins, pair_agreement
-from site_builder.stats.panel import panel_agreement
+from site_builder.stats.pair_agreement import Margins, pair_agreement
+from site_builder.stats.panel_agreement import panel_agreement
 from site_builder.stats.scale import Scale
 from site_builder.stats.significance import mann_whitney
 from tests.stats.populations import raters_of

@@ -9,10 +9,10 @@ from site_builder.project import load_project
 from site_builder.project.folder import files_under
 from site_builder.project.memo import Memo, Stamps, stamps
 from site_builder.project.results import evaluate
-from site_builder.site.checks import warn_of_failed_checks
 from site_builder.site.renderer import Renderer
 from site_builder.site.site import POLICY, Site
 from site_builder.site.theme import Theme
+from site_builder.site.warnings import warn_of_failed_checks
 
 
 class Preview:

@@ -13,7 +13,7 @@ from site_builder.records import Request
 def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
     """The body of the chat completion request for `request`."""
     # Some servers ignore the schema, so the prompt describes it too.
-    form = f"Reply with one JSON object and nothing else, in this form:\n{request.shape.sketch()}"
+    form = f"Reply with one JSON object and nothing else, in this form:\n{request.shape.describe()}"
     system = "\n\n".join(part for part in (chat.instruction, request.guidance, form) if part)
     body = {
         "model": chat.model,

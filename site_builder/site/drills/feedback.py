@@ -8,7 +8,7 @@ from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.problems import ContentError, quoted, suggest
 from site_builder.site import cells
 from site_builder.site.addresses import slug, study_page
-from site_builder.site.page import Fragment, Page, below
+from site_builder.site.page import Fragment, Page, breadcrumbs
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.drills import Drill, DrillResult, evaluate
 from site_builder.studies.drills.grading import Grade, GradedRow, ScoreError
@@ -45,7 +45,7 @@ def feedback_page(result: DrillResult, grade: Grade) -> Page:
         context,
         _lead(result, grade),
         result.summary.title,
-        below(result.summary),
+        breadcrumbs(result.summary),
         in_report=False,
     )
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from site_builder.core.documents import dump_json
 from site_builder.site.addresses import study_page
-from site_builder.site.downloads import table_csv
 from site_builder.site.page import STUDIES, File, Page
 from site_builder.site.table import Column, Table
+from site_builder.site.table_csv import table_csv
 from site_builder.studies.drills import Drill
 from site_builder.studies.drills.attempts import COLUMNS
 from site_builder.studies.drills.rules import BANDS, LETTERS, NOVELTY_MARGIN, Rules, exact

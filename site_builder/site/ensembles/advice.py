@@ -134,9 +134,12 @@ def _candidate(candidate: Candidate) -> list[Cell]:
     return [
         cells.auditor(candidate.judge),
         cells.status("may replace", "good") if test.passed else cells.status("not shown", "bad"),
-        Cell(f"{percent(test.winning_rate, 0, [0.5])} ({test.beaten}/{len(test.duels)})", test.winning_rate),
+        Cell(
+            f"{percent(test.winning_rate, 0, [0.5])} ({test.beaten}/{len(test.comparisons)})",
+            test.winning_rate,
+        ),
         Cell(percent(test.advantage, 1), test.advantage),
-        cells.count(sum(duel.n for duel in test.duels)),
+        cells.count(sum(comparison.n for comparison in test.comparisons)),
     ]
 
 

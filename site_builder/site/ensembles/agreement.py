@@ -12,8 +12,8 @@ from site_builder.site import cells
 from site_builder.site.addresses import METHODS
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
-from site_builder.site.table import Cell, Column, Row, Table, Value, Whole
-from site_builder.stats.pairs import PairAgreement
+from site_builder.site.table import Cell, Column, CsvData, Row, Table, Value
+from site_builder.stats.pair_agreement import PairAgreement
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER
 from site_builder.studies.ensembles.figures.pairs import Pair, closest_pairs, primary_kappa
@@ -61,7 +61,7 @@ def panel_table(result: EnsembleResult) -> Table | None:
     if not measures:
         return None
     banded = any(measure.banded for measure in measures)
-    axis = Axis.holding((measure.estimate for measure in measures), bands.edges)
+    axis = Axis.fitting((measure.estimate for measure in measures), bands.edges)
     fields: Fields[_Measure] = Fields(
         Field(Column("Measure"), lambda m: Cell(m.name, note=m.among, path=f"{METHODS}#{m.term}")),
         Field(numeric("Value"), lambda m: cells.coefficient(m.estimate, 4, bands.edges)),
@@ -110,7 +110,7 @@ def pair_anchor(first: int, second: int) -> str:
 def pair_fields(result: EnsembleResult, shown: list[Pair]) -> list[Field[Pair]]:
     """The columns of a table of pairs, shared by the study's page and an auditor's page."""
     scale, bands = result.votes.scale, result.about.bands
-    axis = Axis.holding((primary_kappa(found, scale) for _, found in shown), bands.edges)
+    axis = Axis.fitting((primary_kappa(found, scale) for _, found in shown), bands.edges)
     return [
         Field(numeric("Items"), lambda p: cells.count(p[1].n)),
         Field(numeric("Agreement", "agreement"), lambda p: _agreement(p[1]), not scale.continuous),
@@ -163,9 +163,9 @@ def pairs_table(result: EnsembleResult) -> Table:
         "Over the items that both answered."
         + _ON_SKEW * any(is_skewed(pair.agreement, pair.kappa) for _, pair in shown),
         empty="No two judges answered the same item.",
-        whole=None
+        csv_data=None
         if every
-        else Whole(len(result.pairs), ["Judge", "With", "Items", *parts], lambda: _pair_rows(result)),
+        else CsvData(len(result.pairs), ["Judge", "With", "Items", *parts], lambda: _pair_rows(result)),
     )
 
 

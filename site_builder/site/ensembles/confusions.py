@@ -9,7 +9,7 @@ from itertools import combinations, groupby
 from site_builder.core.phrasing import counted, figure, interval, percent
 from site_builder.site.ensembles.agreement import pair_anchor
 from site_builder.site.ensembles.columns import shortened
-from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.confusion import Confusion, between, with_truth
 from site_builder.studies.ensembles.figures.pairs import primary_kappa
@@ -151,4 +151,4 @@ def _download(name: str, caption: str, header: list[str], named: list[tuple[list
                 ]
 
     count = sum(len(confusion.counts) for _, confusion in named)
-    return Table(name, caption, [Column(header[0])], [], whole=Whole(count, [*header, "Items"], rows))
+    return Table(name, caption, [Column(header[0])], [], csv_data=CsvData(count, [*header, "Items"], rows))

@@ -155,7 +155,7 @@ def truth_table(result: EnsembleResult) -> Table | None:
             scale.ordered,
         ),
         Field(
-            Column("95% interval", axis=Axis.holding(map(leading, judges), edges)),
+            Column("95% interval", axis=Axis.fitting(map(leading, judges), edges)),
             lambda j: cells.plot(leading(j)),
         ),
         Field(numeric("Alpha", "krippendorffs-alpha"), lambda j: cells.coefficient(j.alpha)),

@@ -11,7 +11,7 @@ import numpy as np
 from site_builder.core.phrasing import counted, listed
 from site_builder.site import cells
 from site_builder.site.ensembles.columns import Field, Fields, numeric, shortened
-from site_builder.site.table import Cell, Column, Table, Value, Whole
+from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.disagreements import most_disputed
@@ -61,11 +61,13 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         fields.rows(shown),
         f"At most {each} for each judge, {first}." if count > len(shown) else "",
         empty="No vote misses the truth.",
-        whole=votes_download(result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])),
+        csv_data=votes_download(
+            result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])
+        ),
     )
 
 
-def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[], Codes]) -> Whole:
+def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[], Codes]) -> CsvData:
     """The CSV of `count` votes, each with its item's truth and text. A failed vote has a blank label.
 
     `find_indexes` returns the votes' indexes, and is called only when the CSV is written.
@@ -85,7 +87,7 @@ def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[]
             strict=True,
         )
 
-    return Whole(
+    return CsvData(
         count,
         ["Item", "Judge", "Truth", "Vote", *["Rationale"] * bool(evidence.rationales), *evidence.texts],
         rows,
@@ -137,9 +139,11 @@ def suspects_table(result: EnsembleResult) -> Table | None:
         Column("They are of"),
         Column("Relabelling"),
     ]
-    whole = Whole(len(suspects), [column.title for column in columns], lambda: map(row, range(len(suspects))))
+    whole = CsvData(
+        len(suspects), [column.title for column in columns], lambda: map(row, range(len(suspects)))
+    )
     rows = [shown(entry) for entry in range(min(len(suspects), _MAX_ITEMS))]
-    return Table("suspect-labels", "True labels to look at again", columns, rows, whole=whole)
+    return Table("suspect-labels", "True labels to look at again", columns, rows, csv_data=whole)
 
 
 def _families(known: int, some_unknown: bool) -> str:
@@ -212,7 +216,7 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
     whole = votes_download(result, int(result.misses.asked[items].sum()), lambda: _votes_on(result, items))
     return ItemLog(
         Table(name, caption, columns, rows, note, empty, sortable=False),
-        Table(f"{name}-votes", "every vote on these items", columns, [], whole=whole),
+        Table(f"{name}-votes", "every vote on these items", columns, [], csv_data=whole),
     )
 
 

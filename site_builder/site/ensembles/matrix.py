@@ -11,7 +11,7 @@ from site_builder.auditors import Identity
 from site_builder.core.phrasing import figure
 from site_builder.core.values import Bands, settled
 from site_builder.site.ensembles.agreement import band_ranges, pair_anchor
-from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.pairs import MAX_UNCLUSTERED_JUDGES, kappa_between
 
@@ -114,5 +114,5 @@ def _download(result: EnsembleResult, title: str, codes: Sequence[int]) -> Table
         f"{title} of each pair",
         [Column("Judge")],
         [],
-        whole=Whole(len(codes), ["Judge", *names], rows),
+        csv_data=CsvData(len(codes), ["Judge", *names], rows),
     )

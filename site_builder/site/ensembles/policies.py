@@ -10,7 +10,7 @@ from site_builder.core.phrasing import counted, percent
 from site_builder.site import cells
 from site_builder.site.ensembles.policy_plot import policy_plot
 from site_builder.site.page import Fragment
-from site_builder.site.table import Cell, Column, Row, Table, Tone, Value, Whole
+from site_builder.site.table import Cell, Column, CsvData, Row, Table, Tone, Value
 from site_builder.studies.ensembles.advice import wording
 from site_builder.studies.ensembles.advice.choice import Choice, MarginFinding, TestedPolicy
 from site_builder.studies.ensembles.advice.policies import Policy
@@ -103,7 +103,7 @@ def _table(choice: Choice, shown: list[TestedPolicy], in_use: Policy) -> Table:
         list(used.values()),
         [Row([row[key] for key in used], apart=row is rows[-1]) for row in rows],
         note=note,
-        whole=Whole(len(everything) + 1, _CSV_HEADER, lambda: _csv_rows(choice, everything)),
+        csv_data=CsvData(len(everything) + 1, _CSV_HEADER, lambda: _csv_rows(choice, everything)),
     )
 
 
@@ -168,7 +168,7 @@ def _flips_table(flips: Flips, has_truth: bool) -> Table:
         [[Cell(flip.item, code=True), *words(flip)[1:]] for flip in flips.items[:_FLIPS_SHOWN]],
         note="Those that it loses come first." if has_truth else "",
         sortable=False,
-        whole=Whole(len(flips.items), header, lambda: map(words, flips.items)),
+        csv_data=CsvData(len(flips.items), header, lambda: map(words, flips.items)),
     )
 
 

@@ -9,7 +9,7 @@ from markupsafe import escape
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.site.addresses import slug, study_page
-from site_builder.site.page import Page, below
+from site_builder.site.page import Page, breadcrumbs
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, LabelOption, Review, ReviewCase
 
@@ -71,7 +71,7 @@ def pages(result: EnsembleResult) -> Iterator[Page]:
         context,
         lead=_lead(backlog),
         kicker="Ties and suspect labels",
-        parents=below(summary),
+        parents=breadcrumbs(summary),
         scripts=("review.js",),
         in_report=False,
     )

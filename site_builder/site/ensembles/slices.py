@@ -59,7 +59,7 @@ def _of_panel(result: EnsembleResult) -> Table:
     votes, slices, edges = result.votes, result.slices, result.about.bands.edges
     nominal, several = not votes.scale.continuous, len(votes.panel) > 1
     matched = votes.has_truth and nominal
-    kappas = Axis.holding((part.agreement.fleiss for part in slices.largest), edges)
+    kappas = Axis.fitting((part.agreement.fleiss for part in slices.largest), edges)
     fields: Fields[SliceFigures] = Fields(
         Field(Column("Slice"), _name),
         Field(numeric("Items"), lambda s: cells.count(s.items)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from site_builder.core.phrasing import counted, listed
 from site_builder.site import addresses
 from site_builder.site.page import PROPOSALS, Page
-from site_builder.site.table import Column, Table, Value, Whole
+from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import AXES
 from site_builder.studies.proposals.history import STATUSES
@@ -77,7 +77,7 @@ def _downloads(proposals: Sequence[ProposalResult]) -> list[Table]:
 
 
 def _download(name: str, caption: str, header: list[str], rows: list[list[Value]]) -> Table:
-    return Table(name, caption, [*map(Column, header)], [], whole=Whole(len(rows), header, lambda: rows))
+    return Table(name, caption, [*map(Column, header)], [], csv_data=CsvData(len(rows), header, lambda: rows))
 
 
 def files_page(newest: Sequence[ProposalResult]) -> Page:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from site_builder.core.phrasing import counted
 from site_builder.site import addresses
-from site_builder.site.page import Page, below
+from site_builder.site.page import Page, breadcrumbs
 from site_builder.site.scorings.tables import decision
 from site_builder.studies.scorings import Candidate, ScoringResult
 
@@ -65,7 +65,7 @@ class RunPages:
             title = f"Runs and moves, {shown + 1} to {shown + len(group)}"
             lead = f"Every score of {counted(len(group), 'candidate')}, in the order of the ranking."
             shown += len(group)
-            path, parents = self.path(index), below(summary)
+            path, parents = self.path(index), breadcrumbs(summary)
             yield Page(
                 path, "scorings/runs.html", title, context, lead, summary.title, parents, in_report=False
             )

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from site_builder.core.phrasing import counted, listed, number, percent
 from site_builder.site import cells
-from site_builder.site.table import Cell, Column, Table, Value, Whole
+from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.studies.scorings import Candidate, JudgeStats, ScoringResult
 
 _BAR_WIDTH = 240
@@ -183,5 +183,5 @@ def scores(result: ScoringResult) -> Table:
                         mark.justification,
                     ]
 
-    whole = Whole(sum(stats.scores for stats in result.judges), header, rows)
-    return Table("scores", "Every score", [*map(Column, header)], [], whole=whole)
+    whole = CsvData(sum(stats.scores for stats in result.judges), header, rows)
+    return Table("scores", "Every score", [*map(Column, header)], [], csv_data=whole)

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import counted, listed, number
-from site_builder.rubrics import Audit, conclusion, working
+from site_builder.rubrics import Audit, explain_part, explain_score
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page
-from site_builder.site.page import Link, Page, below
+from site_builder.site.page import Link, Page, breadcrumbs
 from site_builder.site.suites import paths, wording
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
@@ -43,7 +43,7 @@ def case_pages(result: SuiteResult) -> Iterator[Page]:
             "previous": links[index - 1] if index else None,
             "next": links[index + 1] if index + 1 < len(links) else None,
         }
-        lead, parents = _lead(case, verdicts), below(result.summary)
+        lead, parents = _lead(case, verdicts), breadcrumbs(result.summary)
         yield Page(
             links[index].path, "suites/case.html", case.id, context, lead, "Case", parents, in_report=False
         )
@@ -102,7 +102,7 @@ def _explanations(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[Sco
     audits.sort(key=lambda pair: not pair[0].is_reference)
     explanations = []
     for index, (entrant, audit) in enumerate(audits):
-        rubric, steps = rubric_page(audit.rubric.id), conclusion(audit)
+        rubric, steps = rubric_page(audit.rubric.id), explain_score(audit)
         if index == 0:
             explanations.append(ScoreExplanation(rubric, _points_table(entrant.auditor, audit), steps))
         elif audit.output != audits[0][1].output:
@@ -121,7 +121,7 @@ def _points_table(auditor: Identity, audit: Audit) -> Table:
     rows: list[list[Cell | str]] = [
         [
             part_score.part.name,
-            working(audit, part_score),
+            explain_part(audit, part_score),
             cells.figure(part_score.share, 4, [0, 1]),
             cells.number(part_score.part.weight),
             cells.figure(part_score.points),

@@ -14,7 +14,7 @@ import numpy as np
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate
 from site_builder.records import Usage
-from site_builder.stats.panel import panel_agreement
+from site_builder.stats.panel_agreement import panel_agreement
 from site_builder.stats.scale import Scale
 from site_builder.studies.drills.attempts import Attempt, AttemptRow
 from site_builder.studies.drills.mistakes import TRAPS, Finding, Mistake, find_mistakes, recomputed_blend

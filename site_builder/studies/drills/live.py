@@ -5,7 +5,7 @@ from typing import Any
 
 from site_builder.auditors import Identity
 from site_builder.core.documents import dump_json
-from site_builder.records import Choice, Fields, Flag, Outcome, Quantity, Request, Score, Usage, Words
+from site_builder.records import Boolean, Choice, Fields, FreeText, Outcome, Quantity, Request, Score, Usage
 from site_builder.studies.drills.attempts import Attempt, AttemptRow, find_candidate, parse_row
 from site_builder.studies.drills.definition import Candidate
 from site_builder.studies.drills.rules import BANDS, NOVELTY_MARGIN, SCORES, TOP_SCORE, exact
@@ -21,8 +21,8 @@ def request(auditor: str, worksheet: Worksheet) -> Request:
             "baseline": Quantity(),
             "band": Choice(BANDS),
             "rank": Score(1, len(worksheet.questions)),
-            "convergence": Flag(),
-            "unknown": Words(),
+            "convergence": Boolean(),
+            "unknown": FreeText(),
         }
     )
     # The reply is not validated, so a missing row or an out-of-range score is graded as a slip.

@@ -9,7 +9,7 @@ import numpy as np
 
 from site_builder.auditors import Auditors, Chat
 from site_builder.core.problems import Location, Problems, quoted
-from site_builder.records import Choice, Fields, Outcome, Prompt, Records, Request, Shape, Words
+from site_builder.records import Choice, Fields, FreeText, Outcome, Prompt, Records, Request, Shape
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.roles import Locate, Roles
 from site_builder.studies.ensembles.settings import Settings
@@ -78,7 +78,7 @@ def possible_calls(
 
 def _shape(settings: Settings) -> Fields:
     """The fields that a judge's reply must have."""
-    fields: dict[str, Shape] = {"rationale": Words(), "label": Choice(settings.labels)}
+    fields: dict[str, Shape] = {"rationale": FreeText(), "label": Choice(settings.labels)}
     if settings.failure_modes:
         fields["failure_mode"] = Choice(settings.failure_modes, optional=True)
     return Fields(fields)

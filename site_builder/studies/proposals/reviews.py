@@ -18,22 +18,22 @@ from site_builder.core.values import Spend
 from site_builder.records import (
     Choice,
     Fields,
+    FreeText,
     Outcome,
     Record,
     Records,
     Request,
     Score,
-    Words,
-    read_journals,
     read_outcome,
+    read_record_files,
 )
 from site_builder.studies.proposals.front_matter import AXES, TOP_SCORE, Decision, MoveName, read_time
 from site_builder.studies.proposals.history import Move, Remark
 from site_builder.studies.summary import Context
 
-_FILTER = Fields({"reason": Words(), **dict.fromkeys(AXES, Score(0, TOP_SCORE))})
-_ARGUMENT = Fields({"argument": Words()})
-_VERDICT = Fields({"reason": Words(), "verdict": Choice(["pass", "reject"])})
+_FILTER = Fields({"reason": FreeText(), **dict.fromkeys(AXES, Score(0, TOP_SCORE))})
+_ARGUMENT = Fields({"argument": FreeText()})
+_VERDICT = Fields({"reason": FreeText(), "verdict": Choice(["pass", "reject"])})
 _COUNCIL = (
     "You sit on a council. Read the proposal and both arguments, and pass it only if it is worth doing."
 )
@@ -230,7 +230,7 @@ def read_reviews(
                 hint = "give it its chat, command or http in auditors.yaml"
             context.problems.error(at, f"the reviewer {quoted(name)} is no live auditor", hint)
             settings = None
-    found = read_journals(folder, context.problems)
+    found = read_record_files(folder, context.problems)
     replies = [(record, location) for record, location in found if _is_reply(record, location, context)]
     latest = {
         (r.subject, r.step): (r, location) for r, location in sorted(replies, key=lambda entry: entry[0].time)

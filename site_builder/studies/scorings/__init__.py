@@ -9,21 +9,17 @@ from site_builder.studies.scorings.judges import JudgeStats, TieBreakStats
 from site_builder.studies.scorings.result import ScoringResult, evaluate
 from site_builder.studies.scorings.study import Scoring, load, requests, with_settings
 
-JudgeUse, TieBreakUse = JudgeStats, TieBreakStats
-
 __all__ = [
     "Bin",
     "Call",
     "Candidate",
     "Cell",
     "JudgeStats",
-    "JudgeUse",
     "Mark",
     "Run",
     "Scoring",
     "ScoringResult",
     "TieBreakStats",
-    "TieBreakUse",
     "evaluate",
     "load",
     "requests",

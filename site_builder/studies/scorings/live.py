@@ -10,7 +10,7 @@ from typing import Any
 from site_builder.core.documents import dump_json
 from site_builder.core.problems import Location
 from site_builder.core.values import Spend
-from site_builder.records import Fields, Outcome, Prompt, Records, Request, Score, Words
+from site_builder.records import Fields, FreeText, Outcome, Prompt, Records, Request, Score
 from site_builder.studies.scorings.candidates import Call, CallStatus, Dispute, Mark
 from site_builder.studies.scorings.settings import Role, Settings
 
@@ -65,7 +65,7 @@ class _Question:
             self._text += "\n\n" + dump_json(disputed)
         least, most = settings.scale
         whole = all(end.as_tuple().exponent == 0 for end in settings.scale)
-        mark = Fields({"justification": Words(), "score": Score(least, most, whole)})
+        mark = Fields({"justification": FreeText(), "score": Score(least, most, whole)})
         self._shape = Fields(dict.fromkeys(criteria, mark))
         self._item, self._role, self._judge = item, role, settings.judges[role]
         self._by_run: dict[int, LiveCall] = {}

@@ -5,7 +5,7 @@ auditor is a rubric, tests the suite itself by planting faults in that rubric (m
 """
 
 from site_builder.studies.suites.grading import CaseVerdict, EntrantResult
-from site_builder.studies.suites.loading import Study, check_rubric_auditors, load, requests
+from site_builder.studies.suites.loading import LoadedSuite, check_rubric_auditors, load, requests
 from site_builder.studies.suites.mutation import FaultResult, MutationResult
 from site_builder.studies.suites.result import CaseResult, SuiteResult, evaluate
 
@@ -14,8 +14,8 @@ __all__ = [
     "CaseVerdict",
     "EntrantResult",
     "FaultResult",
+    "LoadedSuite",
     "MutationResult",
-    "Study",
     "SuiteResult",
     "check_rubric_auditors",
     "evaluate",

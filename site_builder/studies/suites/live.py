@@ -12,11 +12,12 @@ from typing import Any
 from site_builder.auditors import Auditors, Chat
 from site_builder.core.problems import Location, Problems
 from site_builder.records import (
+    Boolean,
     Choice,
     Fields,
-    Flag,
+    FreeText,
     ListOf,
-    OrNull,
+    Nullable,
     Outcome,
     Prompt,
     Quantity,
@@ -25,7 +26,6 @@ from site_builder.records import (
     Score,
     Shape,
     Usage,
-    Words,
 )
 from site_builder.rubrics import Output, Rubric, prompt_text
 from site_builder.studies.suites.definition import Case, Suite
@@ -118,10 +118,10 @@ def _infer_shape(samples: Sequence[Any]) -> Shape:
     """Infer a field's type from its expected values, without revealing the values."""
     known = [sample for sample in samples if sample is not None]
     if len(known) < len(samples):
-        return OrNull(_infer_shape(known))
+        return Nullable(_infer_shape(known))
     match next(iter(known), None):
         case bool():
-            return Flag()
+            return Boolean()
         case int() | Decimal():
             return Quantity()
         case list():
@@ -132,7 +132,7 @@ def _infer_shape(samples: Sequence[Any]) -> Shape:
             objects = [sample for sample in samples if isinstance(sample, dict)]
             keys = sorted({key for sample in objects for key in sample})
             return Fields({key: _infer_shape([sample.get(key) for sample in objects]) for key in keys})
-    return Words()
+    return FreeText()
 
 
 def recorded_submission(

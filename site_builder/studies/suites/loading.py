@@ -32,7 +32,7 @@ _DATA_SUFFIXES = (".jsonl", ".json", ".yaml", ".yml", ".csv")
 
 
 @dataclass(frozen=True)
-class Study:
+class LoadedSuite:
     """A loaded suite with its entrants' answers.
 
     `standard` is the name and version used in the conformance claim. `reference` is the reference auditor's
@@ -54,11 +54,11 @@ class Study:
         return self.suite.file.budget_usd
 
 
-def requests(study: Study) -> list[Request]:
+def requests(study: LoadedSuite) -> list[Request]:
     return list(study.requests)
 
 
-def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study:
+def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> LoadedSuite:
     """Load a suite. Rubric auditors are run here, since type errors in a rule appear only when it runs."""
     problems, suite, submissions, listed = Problems(), None, dict[str, Submission](), list[str]()
     files = list(answer_files(folder, context.problems))
@@ -72,7 +72,7 @@ def load(folder: Path, context: Context, rubrics: Mapping[str, Rubric]) -> Study
     problems.raise_errors()
     assert suite is not None
     file = suite.file
-    return Study(
+    return LoadedSuite(
         id=folder.name,
         suite=suite,
         publish=context.publish(file.publish),

@@ -15,7 +15,7 @@ from site_builder.rubrics import Credit, Rubric
 from site_builder.studies.suites.definition import Case, input_hash
 from site_builder.studies.suites.expectations import Expectation
 from site_builder.studies.suites.grading import EntrantResult, compared_fields, grade
-from site_builder.studies.suites.loading import Study
+from site_builder.studies.suites.loading import LoadedSuite
 from site_builder.studies.suites.mutation import MutationResult, run_mutation_test
 from site_builder.studies.summary import Check, Need, Standing, Summary, shared_ranks
 
@@ -106,7 +106,7 @@ class SuiteResult:
         }
 
 
-def evaluate(study: Study) -> SuiteResult:
+def evaluate(study: LoadedSuite) -> SuiteResult:
     suite, reference, evidence = study.suite, study.reference, study.publish == "evidence"
     graded = [grade(e, suite, reference, evidence=evidence) for e in study.submissions if e.answers]
     entrants = tuple(sorted(graded, key=_sort_key))
@@ -161,7 +161,7 @@ def _case_result(case: Case, entrants: Sequence[EntrantResult], evidence: bool) 
     return CaseResult(case.id, input_hash(case.input), failed_by_all, *shown)
 
 
-def _mutations(study: Study) -> MutationResult | None:
+def _mutations(study: LoadedSuite) -> MutationResult | None:
     reference = study.reference
     if reference is None or reference.rubric is None:
         return None

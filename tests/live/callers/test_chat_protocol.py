@@ -7,9 +7,9 @@ from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
 from site_builder.live.callers import CallError
 from site_builder.live.callers.chat_protocol import chat_body, chat_reply
-from site_builder.records import Choice, Fields, Request, Words
+from site_builder.records import Choice, Fields, FreeText, Request
 
-SHAPE = Fields({"rationale": Words(), "label": Choice(["pass", "fail"])})
+SHAPE = Fields({"rationale": FreeText(), "label": Choice(["pass", "fail"])})
 REQUEST = Request("j", "a", "vote", SHAPE, {"text": "x"}, "Grade x", "Be brief.")
 
 

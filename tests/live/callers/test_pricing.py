@@ -4,7 +4,7 @@ import pytest
 
 from site_builder.auditors import Chat
 from site_builder.live.callers import Reply, pricing_of
-from site_builder.records import Fields, Request, Words
+from site_builder.records import Fields, FreeText, Request
 
 LOCAL = {"base_url": "http://127.0.0.1:1/v1", "model": "gpt-4o-2024-08-06"}
 MILLION = Reply("", input_tokens=1_000_000, output_tokens=1_000_000)
@@ -53,5 +53,5 @@ def test_a_given_price_wins_and_only_a_free_model_costs_nothing_without_usage():
 
 def test_the_ceiling_holds_where_every_byte_is_a_token():
     priced = pricing(LOCAL | {"price": 1, "max_tokens": 50})
-    request = Request("j", "a", "vote", Fields({"a": Words()}), {}, "語" * 9000)
+    request = Request("j", "a", "vote", Fields({"a": FreeText()}), {}, "語" * 9000)
     assert priced.estimate(request) < priced.cost(Reply("", None, 27_500, 50)) <= priced.ceiling(request)

@@ -2,9 +2,9 @@ from functools import cache
 
 from bs4 import BeautifulSoup
 
-from site_builder.site.downloads import table_csv
 from site_builder.site.ensembles import pages
 from site_builder.site.renderer import Renderer
+from site_builder.site.table_csv import table_csv
 
 
 @cache

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from site_builder.site.downloads import table_csv
 from site_builder.site.ensembles import auditor_section, pages
 from site_builder.site.ensembles.columns import shortened
 from site_builder.site.page import Page
+from site_builder.site.table_csv import table_csv
 from site_builder.studies import ensembles
 from site_builder.studies.summary import Context
 from site_builder.tables import Given, Item

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from site_builder.site.ensembles.plot_labels import Mark, place_labels
 from site_builder.site.ensembles.policy_plot import policy_plot
-from tests.studies.ensembles.advice.grids import ballots_of, choice_of
+from tests.studies.ensembles.advice.grids import choice_of, votes_of
 
 
 def plot_of(grid, **columns):
-    choice = choice_of(ballots_of(grid, **columns))
+    choice = choice_of(votes_of(grid, **columns))
     return policy_plot(choice, list(dict.fromkeys([choice.pick, choice.panel])))
 
 

@@ -7,7 +7,7 @@ from site_builder.core.problems import Problems
 from site_builder.rubrics import load_rubrics
 from site_builder.studies import suites
 from site_builder.studies.summary import Context
-from tests.rubrics.making import ESSAY
+from tests.rubrics.sample import ESSAY
 
 SUITE = """\
 version: "1.10"

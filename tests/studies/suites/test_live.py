@@ -25,7 +25,7 @@ def record(project, replies, auditor="model"):
 
 def sent(request):
     return repr(
-        (request.input, request.prompt, request.guidance, request.shape.schema(), request.shape.sketch())
+        (request.input, request.prompt, request.guidance, request.shape.schema(), request.shape.describe())
     )
 
 
@@ -46,7 +46,7 @@ def test_nothing_of_a_case_but_its_input_is_sent(write, settings):
 def test_a_model_is_shown_the_rubric_and_its_choices(write):
     request = suites.requests(Project(write, "reference: marker\nauditors: [model]").load())[0]
     assert "copied_text: at most 49 when copied, unless owned_up" in request.guidance
-    assert request.shape.sketch() == (
+    assert request.shape.describe() == (
         '{"score": a whole number from 0 to 100, "caps": ["copied_text", ...], "tier": "fail" or "pass"}'
     )
 
@@ -64,7 +64,7 @@ def test_without_a_rubric_the_shape_has_names_and_types(write):
       - {id: a, input: x, expected: {risk_range: [1, 2], tags: [], at: {line: 3}, why: null, ok: true}}
       - {id: b, input: y, expected: {tags: [7], why: because}}
     """.replace("\n    ", "\n")
-    assert suites.requests(Project(write, suite=suite).load())[0].shape.sketch() == (
+    assert suites.requests(Project(write, suite=suite).load())[0].shape.describe() == (
         '{"at": {"line": a number}, "ok": true or false, "risk": a number,'
         ' "tags": [a number, ...], "why": text or null}'
     )

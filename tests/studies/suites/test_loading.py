@@ -2,7 +2,7 @@ import pytest
 
 from site_builder.core.problems import ContentError
 from site_builder.studies.suites import check_rubric_auditors
-from tests.rubrics.making import refusals
+from tests.rubrics.sample import refusals
 from tests.studies.suites.sample import SUITE, Project
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from site_builder.rubrics import Subject, audit
 from site_builder.studies.suites.faults import all_inputs, faults
-from tests.rubrics.making import ESSAY, rubric_of
+from tests.rubrics.sample import ESSAY, rubric_of
 from tests.studies.suites.sample import SUITE, Project
 
 CAPS = """

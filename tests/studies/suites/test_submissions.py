@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.rubrics.making import refusals
+from tests.rubrics.sample import refusals
 from tests.studies.suites.sample import RIGHT, Project
 
 

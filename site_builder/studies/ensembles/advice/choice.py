@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from site_builder.stats.non_inferiority import ALPHA, items_to_settle, non_inferiority_p
+from site_builder.stats.non_inferiority import ALPHA, items_to_pass, non_inferiority_p
 from site_builder.stats.significance import holm
 from site_builder.studies.ensembles.advice.policies import shortlist
 from site_builder.studies.ensembles.advice.prices import Prices
@@ -120,7 +120,7 @@ def choose(panel: Decision, rule: TieRule, margin: float) -> Choice:
     pick, more_items = safe, None
     if contender:
         tries = sum(each.p is not None for each in tested) * _selection_factor(contender, whole, len(judges))
-        more_items = items_to_settle(contender.against_panel, margin, ALPHA / tries)
+        more_items = items_to_pass(contender.against_panel, margin, ALPHA / tries)
         if not found("shown") and (safe is whole or _shortfall(contender) <= 0):
             pick = contender
     return Choice(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from site_builder.core.phrasing import listed
-from site_builder.stats.alt_test import LEAST_ITEMS
+from site_builder.stats.alt_test import MIN_ITEMS
 from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.votes import NONE, Votes
@@ -69,7 +69,7 @@ def _for_pass_rates(findings: Findings, votes: Votes, settings: Settings) -> str
 
 def _for_alt_tests(votes: Votes) -> str:
     if len(votes.humans) < 2:
-        return f"Name in “humans” two or more people who each judged {LEAST_ITEMS} of the items."
+        return f"Name in “humans” two or more people who each judged {MIN_ITEMS} of the items."
     if len(votes.humans) == len(votes.judges):
         return "Add a model's votes on the items that the people judged."
-    return f"Have two people each judge {LEAST_ITEMS} items that a model and another person also judged."
+    return f"Have two people each judge {MIN_ITEMS} items that a model and another person also judged."

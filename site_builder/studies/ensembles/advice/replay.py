@@ -12,7 +12,7 @@ import numpy as np
 
 from site_builder.core.values import Estimate, Spend
 from site_builder.stats.arrays import Floats
-from site_builder.stats.non_inferiority import Paired
+from site_builder.stats.non_inferiority import PairedCounts
 from site_builder.stats.rates import wilson
 from site_builder.studies.ensembles.advice.bit_votes import Block, GroupOutcome, blocks, rows_of
 from site_builder.studies.ensembles.advice.policies import Policy, groups, policy_of
@@ -39,7 +39,7 @@ class ReplayedPolicy:
     policy: Policy
     items: int
     match: Estimate
-    against_panel: Paired
+    against_panel: PairedCounts
     flips: int
     unresolved: int
     calls: int
@@ -79,7 +79,7 @@ def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
         policy=policy_of(votes, votes.panel),
         items=items,
         match=panel.match,
-        against_panel=Paired(0, 0, panel.match.n or items),
+        against_panel=PairedCounts(0, 0, panel.match.n or items),
         flips=0,
         unresolved=int(panel.unresolved.sum()),
         calls=sum(map(len, panel.stages)),
@@ -150,7 +150,7 @@ class _GroupTally:
                 policy=policy_of(self.votes, judges, None if cost.then is None else self.rows[cost.then]),
                 items=counts["items"],
                 match=wilson(counts["right"], counts["scored"], NO_TRUTH),
-                against_panel=Paired(
+                against_panel=PairedCounts(
                     counts["lost"], counts["gained"], counts["scored" if self.has_truth else "items"]
                 ),
                 flips=counts["flips"],

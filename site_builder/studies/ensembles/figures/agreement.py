@@ -12,8 +12,8 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
-from site_builder.stats.pairs import PairAgreement, pair_agreement
-from site_builder.stats.panel import (
+from site_builder.stats.pair_agreement import PairAgreement, pair_agreement
+from site_builder.stats.panel_agreement import (
     PanelAgreement,
     fleiss_kappa,
     krippendorff_alpha,

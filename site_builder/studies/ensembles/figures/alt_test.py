@@ -7,7 +7,7 @@ from functools import cache
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate
-from site_builder.stats.alt_test import AltTest, People, Ratings
+from site_builder.stats.alt_test import AltTest, HumanRatings, Ratings
 from site_builder.studies.ensembles.figures.agreement import group_agreement
 from site_builder.studies.ensembles.votes import NONE, Votes
 
@@ -58,9 +58,9 @@ def run_alt_tests(votes: Votes, epsilon: float) -> AltTests | None:
     scale = votes.scale
 
     @cache
-    def people(by_verdict: bool) -> People:
+    def people(by_verdict: bool) -> HumanRatings:
         ratings = [_ratings(votes, person, by_verdict) for person in votes.humans]
-        return People(ratings, len(votes.items), nominal=not scale.ordered)
+        return HumanRatings(ratings, len(votes.items), nominal=not scale.ordered)
 
     def candidate(model: int) -> Candidate:
         by_verdict = scale.ordered or votes.by_verdict([model, *votes.humans])

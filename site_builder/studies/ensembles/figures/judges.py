@@ -13,10 +13,10 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.records import Usage
 from site_builder.stats.alt_test import AltTest
 from site_builder.stats.arrays import Floats, total
-from site_builder.stats.ranks import RankRange, rank_ranges
+from site_builder.stats.rank_ranges import RankRange, rank_ranges
 from site_builder.stats.rates import wilson
-from site_builder.stats.samples import paired_change
 from site_builder.stats.scale import Weights
+from site_builder.stats.significance import paired_change
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, against_truth, alpha_against_truth
 from site_builder.studies.ensembles.figures.alt_test import AltTests

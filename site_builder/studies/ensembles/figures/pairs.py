@@ -13,7 +13,7 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.pairs import PairAgreement, every_pair, no_overlap
+from site_builder.stats.pair_agreement import PairAgreement, every_pair, no_overlap
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, without_nominal_figures
 from site_builder.studies.ensembles.votes import NONE, Scale, Votes

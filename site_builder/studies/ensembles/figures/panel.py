@@ -11,9 +11,9 @@ import numpy as np
 from site_builder.core.values import Band, Bands, Estimate, Spend
 from site_builder.stats.arrays import Codes
 from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
-from site_builder.stats.panel import PanelAgreement
-from site_builder.stats.planning import items_to_settle
+from site_builder.stats.panel_agreement import PanelAgreement
 from site_builder.stats.rates import wilson
+from site_builder.stats.sample_size import items_to_settle
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import (
     fleiss_with_truth,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from site_builder.core.values import Estimate
-from site_builder.stats.panel import PanelAgreement
+from site_builder.stats.panel_agreement import PanelAgreement
 from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.criteria import Criterion

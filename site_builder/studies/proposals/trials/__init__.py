@@ -8,6 +8,4 @@ the one module that knows which kinds of study can be tried. No module is specif
 from site_builder.studies.proposals.trials.definition import Trial, read_trial
 from site_builder.studies.proposals.trials.runner import TrialResult, TrialRunner, trial_requests
 
-Court = TrialRunner
-
-__all__ = ["Court", "Trial", "TrialResult", "TrialRunner", "read_trial", "trial_requests"]
+__all__ = ["Trial", "TrialResult", "TrialRunner", "read_trial", "trial_requests"]

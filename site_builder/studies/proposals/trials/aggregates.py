@@ -8,7 +8,7 @@ from typing import Any
 from site_builder.core.expressions import Aggregate, Undefined, number
 from site_builder.core.expressions.operations import truth
 from site_builder.core.values import settled
-from site_builder.stats import samples
+from site_builder.stats import significance
 
 Values = Sequence[Any]
 
@@ -23,8 +23,8 @@ def _count(condition: Values) -> Decimal:
     return Decimal(sum(map(truth, condition)))
 
 
-def _mann_whitney(lower: Values, higher: Values) -> samples.MannWhitney:
-    return samples.mann_whitney(_numbers(lower), _numbers(higher), "less")
+def _mann_whitney(lower: Values, higher: Values) -> significance.MannWhitney:
+    return significance.mann_whitney(_numbers(lower), _numbers(higher), "less")
 
 
 AGGREGATES: dict[str, Aggregate] = {

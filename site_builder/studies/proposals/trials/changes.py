@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from site_builder.core.values import Estimate, Spend
-from site_builder.stats.distributions import Z95
 from site_builder.stats.rates import wilson
-from site_builder.stats.samples import paired_change
+from site_builder.stats.significance import paired_change, paired_share_change
 from site_builder.studies.proposals.trials.replay import ItemPair
 
 Direction = Literal["toward", "away", "neither"]
@@ -87,25 +86,13 @@ def _measures(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Iterato
         if known := [values for values in both if None not in values]:
             before, after = zip(*known, strict=True)
             is_share = isinstance(before[0], bool)
-            change = _share_change(known) if is_share else paired_change(before, after)
+            gained, lost = known.count((False, True)), known.count((True, False))
+            change = (
+                paired_share_change(gained, lost, len(known)) if is_share else paired_change(before, after)
+            )
             yield Measure(
                 name, is_share, float(sum(before) / len(known)), float(sum(after) / len(known)), change
             )
-
-
-def _share_change(known: Sequence[tuple[bool, bool]]) -> Estimate:
-    """The difference between paired shares, with Bonett and Price's adjusted 95% interval.
-
-    `known` has each item's (before, after) values. The interval does not collapse when few items change, or
-    none.
-    """
-    n, gained, lost = len(known), known.count((False, True)), known.count((True, False))
-    up, down = (gained + 1) / (n + 2), (lost + 1) / (n + 2)
-    half_width = Z95 * math.sqrt((up + down - (up - down) ** 2) / (n + 2))
-    value = (gained - lost) / n
-    return Estimate(
-        value, max(min(up - down - half_width, value), -1), min(max(up - down + half_width, value), 1), n
-    )
 
 
 def _flip(pair: ItemPair) -> Flip:

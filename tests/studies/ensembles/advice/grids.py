@@ -11,7 +11,7 @@ from site_builder.studies.ensembles.voting import decide
 PLAIN = Scale(("x", "y", "z"), ((0, None), (1, None), (2, None)))
 
 
-def ballots_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=False):
+def votes_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=False):
     """The judges are j0, j1, and so on. With `extra`, the last stands outside the panel."""
     grid = np.asarray(grid, dtype=np.int32)
     judge, item = np.nonzero(grid != NOT_ASKED)

@@ -9,7 +9,7 @@ from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
 from site_builder.studies.ensembles.advice.replay import flips
 from site_builder.studies.ensembles.votes import NONE, Scale
 from site_builder.studies.ensembles.voting import decide, mean_latency
-from tests.studies.ensembles.advice.grids import ballots_of, choice_of, repeated
+from tests.studies.ensembles.advice.grids import choice_of, repeated, votes_of
 
 MODES = Scale(("right", "wrong"), ((0, None), (1, None), (1, "F1"), (1, "F2")))
 
@@ -23,7 +23,7 @@ def messy_votes(seed, judges, extra):
     cost, latency = np.where(
         rng.random((2, *grid[1:].shape)) < 0.03, np.nan, rng.random((2, *grid[1:].shape))
     )
-    return ballots_of(grid[1:], grid[0].clip(NONE), cost=cost, latency=latency, scale=MODES, extra=extra)
+    return votes_of(grid[1:], grid[0].clip(NONE), cost=cost, latency=latency, scale=MODES, extra=extra)
 
 
 def assert_as_decided_one_by_one(votes, rule):
@@ -58,12 +58,12 @@ def test_also_with_a_shortlist_of_eight_and_several_blocks(monkeypatch, rule):
 
 @pytest.mark.parametrize(("judges", "policies"), [(1, 1), (2, 2), (3, 7), (4, 21), (8, 395), (12, 395)])
 def test_how_many_policies_there_are(judges, policies):
-    assert len(choice_of(ballots_of(np.zeros((judges, 3)), truth=0)).tested) == policies
+    assert len(choice_of(votes_of(np.zeros((judges, 3)), truth=0)).tested) == policies
 
 
 def test_a_cascade_pays_and_waits_for_its_third_judge_only_on_a_dispute_or_a_failure():
     grid = repeated((2, [0, 0, 1]), (1, [0, 1, 0]), (1, [NONE, 0, 0]))
-    choice = choice_of(ballots_of(grid, truth=0, cost=[[1], [2], [10]], latency=[[10], [30], [100]]))
+    choice = choice_of(votes_of(grid, truth=0, cost=[[1], [2], [10]], latency=[[10], [30], [100]]))
     (found,) = [each.replayed for each in choice.tested if each.replayed.policy.document()["then"] == "j2"]
     assert (found.match.value, found.calls, found.spend) == (1, 10, Spend(32, True))
     assert (found.latency_ms, choice.share(found)) == (80, pytest.approx(32 / 52))

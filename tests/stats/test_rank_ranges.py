@@ -3,7 +3,7 @@ from dataclasses import astuple
 import numpy as np
 from hypothesis import given
 
-from site_builder.stats.ranks import rank_ranges
+from site_builder.stats.rank_ranges import rank_ranges
 from tests.stats.populations import long_form
 from tests.stats.strategies import seeds
 

@@ -23,7 +23,7 @@ class RowWriter:
 
     def rows(self, table: Table) -> Markup:
         lines = []
-        for row, cells in table.filled(table.limit):
+        for row, cells in table.normalized_rows(table.limit):
             elements = (
                 self._cell_element(column, cell, names_row=index == table.heading)
                 for index, (column, cell) in enumerate(zip(table.columns, cells, strict=True))

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from site_builder.core.values import Estimate
-from site_builder.stats.planning import items_to_settle
+from site_builder.stats.sample_size import items_to_settle
 
 EDGES = Decimal("0.8"), Decimal("0.6"), Decimal("0.4")
 

@@ -6,8 +6,8 @@ import pytest
 from site_builder.core.values import Estimate, Spend
 from site_builder.site import cells
 from site_builder.site.axis import Axis
-from site_builder.site.downloads import table_csv
-from site_builder.site.table import Column, Table, Whole
+from site_builder.site.table import Column, CsvData, Table
+from site_builder.site.table_csv import table_csv
 
 
 def rows_of(table):
@@ -35,5 +35,5 @@ def test_figures_are_numbers_with_their_intervals_and_unknowns_are_words():
 
 def test_the_download_holds_the_rows_that_the_page_leaves_out():
     assert len(rows_of(Table("t", "T", [Column("A")], [["a"]] * 9, limit=2))) == 10
-    whole = Whole(2, ["A"], lambda: [["a"], ["b"]])
-    assert rows_of(Table("t", "T", [Column("A")], [["a"]], whole=whole)) == [["A"], ["a"], ["b"]]
+    whole = CsvData(2, ["A"], lambda: [["a"], ["b"]])
+    assert rows_of(Table("t", "T", [Column("A")], [["a"]], csv_data=whole)) == [["A"], ["a"], ["b"]]

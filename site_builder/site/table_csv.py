@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 def table_csv(table: Table) -> str:
     """The CSV of all rows, including those not on the page. Its byte order mark tells Excel it is UTF-8."""
-    rows = [table.whole.header, *table.whole.rows()] if table.whole else _rows(table)
+    rows = [table.csv_data.header, *table.csv_data.rows()] if table.csv_data else _rows(table)
     out = io.StringIO()
     csv.writer(out).writerows(map(_field, row) for row in rows)
     return "\ufeff" + out.getvalue()
@@ -28,7 +28,7 @@ def _field(value: Value) -> str | int | None:
 
 def _rows(table: Table) -> Iterator[Sequence[Value]]:
     """The header and rows of the CSV. A column's intervals and notes get extra columns of their own."""
-    rows = [cells for _, cells in table.filled()]
+    rows = [cells for _, cells in table.normalized_rows()]
     columns: list[list[Value]] = []
     for index, column in enumerate(table.columns):
         if column.axis is None:

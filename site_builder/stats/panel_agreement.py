@@ -13,6 +13,19 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.core.values import Estimate
+from site_builder.stats.agreement_intervals import (
+    MANY_LABELS,
+    Bounds,
+    SampleCounts,
+    coefficient_estimate,
+    gamma_weights,
+    large_sample_bounds,
+    percentile_bounds,
+    pseudo_item,
+    pseudo_labels,
+    pseudo_votes,
+    summed_products,
+)
 from site_builder.stats.arrays import (
     Codes,
     Floats,
@@ -26,19 +39,6 @@ from site_builder.stats.arrays import (
 from site_builder.stats.canonical import canonical
 from site_builder.stats.crosstabs import Crosstabs
 from site_builder.stats.distributions import t_quantile
-from site_builder.stats.intervals import (
-    MANY_LABELS,
-    Bounds,
-    SampleCounts,
-    coefficient_estimate,
-    gamma_weights,
-    large_sample_bounds,
-    percentile_bounds,
-    pseudo_item,
-    pseudo_labels,
-    pseudo_votes,
-    summed_products,
-)
 from site_builder.stats.scale import Metric, Scale, distance_matrix, distance_sums
 
 _NO_OVERLAP = "no item has two usable votes"

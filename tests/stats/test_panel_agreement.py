@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats import inter_rater
 
-from site_builder.stats.panel import fleiss_kappa, krippendorff_alpha, pair_alpha, panel_agreement
+from site_builder.stats.panel_agreement import fleiss_kappa, krippendorff_alpha, pair_alpha, panel_agreement
 from site_builder.stats.scale import Scale
 from tests.stats.populations import Population, long_form
 from tests.stats.strategies import LEVELS, panels

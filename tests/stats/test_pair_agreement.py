@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from site_builder.stats.distributions import Z95
-from site_builder.stats.pairs import every_pair, no_overlap, pair_agreement
+from site_builder.stats.pair_agreement import every_pair, no_overlap, pair_agreement
 from site_builder.stats.scale import Scale
 from tests.stats.populations import Population, long_form, raters_of
 from tests.stats.strategies import panels

@@ -15,11 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from site_builder.core.values import Estimate
-from site_builder.stats.arrays import Codes, Floats, Numbers, run_starts, sums_by
-from site_builder.stats.canonical import canonical
-from site_builder.stats.crosstabs import Crosstabs, pairwise_crosstabs
-from site_builder.stats.distributions import Z95
-from site_builder.stats.intervals import (
+from site_builder.stats.agreement_intervals import (
     MANY_LABELS,
     Bounds,
     SampleCounts,
@@ -32,6 +28,10 @@ from site_builder.stats.intervals import (
     pseudo_votes,
     summed_products,
 )
+from site_builder.stats.arrays import Codes, Floats, Numbers, run_starts, sums_by
+from site_builder.stats.canonical import canonical
+from site_builder.stats.crosstabs import Crosstabs, pairwise_crosstabs
+from site_builder.stats.distributions import Z95
 from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Metric, Scale, Weights, distance, distance_matrix, distance_sums
 
