@@ -90,7 +90,7 @@ def header_key(header: str) -> str:
     return "".join(words(header)) or header
 
 
-def part_named(header: str) -> str | None:
+def role_named(header: str) -> str | None:
     """The role, such as `judge`, that a header names in `NAMES` or `LOOSE_NAMES`."""
     key = header_key(header)
     return next((role for table in (NAMES, LOOSE_NAMES) for role, keys in table.items() if key in keys), None)

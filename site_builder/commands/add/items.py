@@ -12,7 +12,7 @@ from typing import Any
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables import FAILED, VoteTable
-from site_builder.tables.headers import header_key, names_no_judge, names_truth, part_named
+from site_builder.tables.headers import header_key, names_no_judge, names_truth, role_named
 
 # Names that are reserved in `items.jsonl`, and in Jinja.
 _OWN_FIELDS = ("id", "truth", "failure_mode", "slice")
@@ -49,7 +49,7 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
 
 def _may_be_shown(header: str) -> bool:
     """Whether a column goes in the prompt: not notes, truths or models' names, which would sway a judge."""
-    tells = names_truth(header) or names_no_judge(header) or part_named(header) == "judge"
+    tells = names_truth(header) or names_no_judge(header) or role_named(header) == "judge"
     return header_key(header) == "reference" or not tells
 
 

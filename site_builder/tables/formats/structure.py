@@ -10,7 +10,7 @@ from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted
 from site_builder.tables.column import Column, Mask
 from site_builder.tables.grid import Cells, Grid
-from site_builder.tables.headers import header_key, is_index, names_totals, names_truth, part_named
+from site_builder.tables.headers import header_key, is_index, names_totals, names_truth, role_named
 from site_builder.tables.limits import truncated
 from site_builder.tables.spelling import fold, label_key, number_of
 
@@ -28,7 +28,7 @@ def empty_file(start: Location) -> ContentError:
 def recognised_roles(row: Sequence[str], known: Collection[str]) -> set[str]:
     """The roles (item, judge, truth...) and the `known` headers that a row's cells name."""
     cells = [cell for cell in row[:200] if len(cell) < 60 and not cell.endswith(":")]
-    roles = {"truth" if names_truth(cell) else part_named(cell) for cell in cells}
+    roles = {"truth" if names_truth(cell) else role_named(cell) for cell in cells}
     return {role for role in roles if role} | (set(map(header_key, cells)) & set(map(header_key, known)))
 
 
@@ -115,7 +115,7 @@ def _header_row(rows: list[list[str]], known: Collection[str]) -> int:
 
 def _is_setting(cells: list[str]) -> bool:
     """Whether a row reads like `Model, gpt-4` in a block of settings above the table."""
-    return len(cells) == 2 and not (part_named(cells[1]) or names_truth(cells[1]))
+    return len(cells) == 2 and not (role_named(cells[1]) or names_truth(cells[1]))
 
 
 def _repeats(cells: list[str]) -> bool:

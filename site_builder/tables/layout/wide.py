@@ -21,7 +21,7 @@ from site_builder.tables.headers import (
     names_answer,
     names_no_judge,
     names_text,
-    part_named,
+    role_named,
 )
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
 from site_builder.tables.limits import MAX_JUDGES, past_limit
@@ -115,7 +115,7 @@ def _is_mode(header: str) -> bool:
 
 def _check_header(table: SourceTable, item: Sequence[str], judges: Sequence[str]) -> None:
     """Refuse a table with no header row, whose first votes would be taken for the judges' names."""
-    if any(part_named(header) for header in table.grid.columns) or table.configured or table.named_judges:
+    if any(role_named(header) for header in table.grid.columns) or table.configured or table.named_judges:
         return
     labels = Profile.pooled(map(table.profile, judges)).counts
     as_data = [header for header in table.grid.columns if label_key(header) in table.profile(header).counts]
@@ -148,7 +148,7 @@ def _sole_judge(roles: Roles, header: str, *, alone: bool) -> RawVotes:
     """
     table = roles.table
     roles.assign("failure_mode", "cost_usd", "latency_ms", "rationale")
-    generic = part_named(header) == "label" or "label" in table.configured
+    generic = role_named(header) == "label" or "label" in table.configured
     name = table.grid.name if generic and not alone and header not in table.named_judges else header
     if name != header:
         roles.remarks.append(Remark("", f"The labels in {quoted(header)} are taken to be by {quoted(name)}."))
