@@ -15,6 +15,9 @@ Rates and comparisons:
     alt_test             the alternative annotator test
     sample_size          how many more items would narrow an interval enough
 
+Clustered items:
+    clusters             the design effect, which adapts every interval and test; rates, means, differences
+
 Building blocks are in `scale`, `crosstabs`, `canonical`, `distributions` and `arrays`.
 
 A new statistic goes in the module of its family, or in a new module named after the method. It returns an

@@ -149,7 +149,7 @@ def paired_change(before: Iterable[SupportsFloat], after: Iterable[SupportsFloat
     return Estimate(mean, mean - half_width, mean + half_width, n)
 
 
-def paired_share_change(gained: int, lost: int, n: int) -> Estimate:
+def paired_share_change(gained: int, lost: int, n: int, *, effect: float = 1) -> Estimate:
     """The difference between two paired shares, with Bonett and Price's adjusted Wald interval.
 
     The interval does not collapse when few items change, or none.
@@ -158,9 +158,11 @@ def paired_share_change(gained: int, lost: int, n: int) -> Estimate:
         gained: The items that count in the second share and not in the first.
         lost: The items that count in the first share and not in the second.
         n: All the paired items.
+        effect: The design effect of clustered items, by which the counts are divided.
     """
-    up, down = (gained + 1) / (n + 2), (lost + 1) / (n + 2)
-    half_width = Z95 * math.sqrt((up + down - (up - down) ** 2) / (n + 2))
+    padded = n / effect + 2
+    up, down = (gained / effect + 1) / padded, (lost / effect + 1) / padded
+    half_width = Z95 * math.sqrt((up + down - (up - down) ** 2) / padded)
     value = (gained - lost) / n
     low, high = min(up - down - half_width, value), max(up - down + half_width, value)
     return Estimate(value, max(low, -1), min(high, 1), n)

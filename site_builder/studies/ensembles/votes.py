@@ -112,6 +112,8 @@ class Votes:
         truth: The joint code of each item's true label, or NONE.
         cost, latency: A value per vote, with NaN where unknown. None if no vote has one.
         extra: The code of the judge outside the panel who is asked about ties.
+        clusters: The cluster code of each item, from 0 without gaps. None if the items are independent.
+        confidence: The confidence stated with each vote, from 0 to 1, or NaN. None if no vote has one.
     """
 
     items: Sequence[str]
@@ -126,6 +128,8 @@ class Votes:
     latency: Floats | None = None
     humans: tuple[int, ...] = ()
     extra: int | None = None
+    clusters: Codes | None = None
+    confidence: Floats | None = None
 
     @cached_property
     def verdict(self) -> Codes:
@@ -152,6 +156,10 @@ class Votes:
         kind = np.int32  # Half the memory, and a table never has 2**31 votes.
         runs = [np.arange(self._starts[judge], self._starts[judge + 1], dtype=kind) for judge in judges]
         return np.concatenate(runs) if runs else np.empty(0, dtype=kind)
+
+    def clusters_of(self, items: Codes | Mask | slice) -> Codes | None:
+        """The cluster codes of some items, as `stats.clusters` takes them. None without clusters."""
+        return None if self.clusters is None else self.clusters[items]
 
     def codes(self, *, by_verdict: bool) -> Codes:
         """The verdict code or the joint code of each vote."""
