@@ -8,13 +8,12 @@ from typing import Any
 
 from site_builder.core.problems import ContentError, Location, Problem, Problems
 from site_builder.project import load_project
+from site_builder.project.folder import SOURCE_FOLDERS
 from site_builder.project.results import evaluate
 from site_builder.site.output import write_site
 from site_builder.site.site import Site
 from site_builder.site.theme import Theme
 from site_builder.site.warnings import warn_of_broken_links, warn_of_failed_checks
-
-SOURCE_FOLDERS = ("content", "templates", "static")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Lists the files of the content folder, and warns of those that are not read."""
+"""Lists the files of the content folder, and warns of those that are not read or lie outside the project."""
 
 import hashlib
 import os
@@ -9,6 +9,8 @@ from pathlib import Path
 from site_builder.core.documents import is_clutter
 from site_builder.core.problems import ContentError, Location, Problems, suggest
 from site_builder.project.kinds import KINDS
+
+SOURCE_FOLDERS = ("content", "templates", "static")
 
 _FOLDERS = (*KINDS, "rubrics", "proposals", "pages")
 _DOCUMENTS = ("site", "auditors")
@@ -58,6 +60,29 @@ def warn_of_strays(content: Path, problems: Problems) -> None:
             problems.warn(
                 Location.of(path), "this is not read", suggest(path.name, (*_FOLDERS, *documents[::3]))
             )
+
+
+def warn_of_outside_links(root: Path, problems: Problems) -> None:
+    """Warn of each symbolic link by which a build could publish a file from outside the project.
+
+    A link to a folder inside the project is followed, since that folder may hold a link that leads out.
+    """
+    # Unlike `Path.resolve`, `realpath` accepts a loop of links in every version of Python.
+    project, seen = Path(os.path.realpath(root)), set()
+
+    def visit(path: Path) -> None:
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(project):
+            message = "this is a symbolic link out of the project, and what it leads to may be published"
+            problems.warn(Location.of(path), message, "replace it with a copy, or remove it")
+        elif target not in seen:
+            seen.add(target)
+            with suppress(OSError), os.scandir(path) as found:
+                for name in sorted(entry.name for entry in found if entry.is_symlink() or entry.is_dir()):
+                    visit(path / name)
+
+    for name in SOURCE_FOLDERS:
+        visit(root / name)
 
 
 def study_folders(folder: Path, problems: Problems) -> Iterator[Path]:

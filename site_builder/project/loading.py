@@ -14,6 +14,7 @@ from site_builder.project.folder import (
     files_under,
     markdown_files,
     study_folders,
+    warn_of_outside_links,
     warn_of_strays,
 )
 from site_builder.project.kinds import KINDS, Kind, Study
@@ -48,6 +49,7 @@ def load_project(
         document = read_document(settings_path, problems)
         settings, review_at = validate(SiteSettings, document), document.at("review")
     warn_of_strays(content, problems)
+    warn_of_outside_links(root, problems)
     with problems.collect():
         auditors = load_auditors(find_document(content, "auditors"), problems)
     auditors = replace(auditors, salt=settings.salt, private=private)

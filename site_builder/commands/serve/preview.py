@@ -3,10 +3,9 @@
 import traceback
 from pathlib import Path
 
-from site_builder.commands.build import SOURCE_FOLDERS
 from site_builder.core.problems import ContentError, Problem, Problems
 from site_builder.project import load_project
-from site_builder.project.folder import files_under
+from site_builder.project.folder import SOURCE_FOLDERS, files_under
 from site_builder.project.memo import Memo, Stamps, stamps
 from site_builder.project.results import evaluate
 from site_builder.site.renderer import Renderer

@@ -22,6 +22,18 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # The build and the upload both follow symbolic links, and a pull request can add one.
+      - name: Refuse links that lead out of the checkout
+        shell: bash
+        run: |
+          status=0
+          while IFS= read -r -d '' link; do
+            if [[ "$(realpath -m --relative-base=. "$link" || echo /)" == /* ]]; then
+              printf '%q leads out of the checkout; replace it with a copy\n' "$link"
+              status=1
+            fi
+          done < <(find . -type l -print0)
+          exit "$status"
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
