@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from site_builder.core.problems import Problem
+from site_builder.core.problems import Problem, condensed
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -34,7 +34,7 @@ def say(text: str = "", colour: str | None = None) -> None:
 
 
 def say_problems(problems: Iterable[Problem]) -> None:
-    for problem in problems:
+    for problem in condensed(problems):
         say(str(problem), _COLOURS.get(problem.severity))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,6 +12,11 @@ from pathlib import Path
 from typing import Literal
 
 Severity = Literal["error", "warning", "notice"]
+
+_MOST_ALIKE = 5
+# The parts in which like messages differ: quoted values, locations and numbers.
+_PARTICULARS = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?<!\S)\S+:\d+|\d[\d,.]*""")
+_MORE = re.compile(r" \(and ([\d,]+) more like it\)$")
 
 
 @dataclass(frozen=True, order=True)
@@ -104,9 +110,36 @@ class Problems:
 
     def raise_errors(self, *, strict: bool = False) -> None:
         """If there is an error, raise everything found. With `strict`, a warning is an error."""
-        found = [replace(p, severity="error") if strict and p.severity == "warning" else p for p in self]
+        found = list(self)
+        if strict:
+            found = [replace(p, severity="error") if p.severity == "warning" else p for p in condensed(found)]
         if any(problem.severity == "error" for problem in found):
             raise ContentError(*found)
+
+
+def condensed(problems: Iterable[Problem]) -> list[Problem]:
+    """The problems, with each long series of like warnings or notices cut to its first and a count.
+
+    Two are alike if they come from one folder and differ only in their particulars. Errors are all kept.
+    """
+    problems = list(problems)
+    series: dict[object, list[int]] = {}
+    for index, problem in enumerate(problems):
+        if problem.severity != "error":
+            folder = problem.location and problem.location.file.rpartition("/")[0]
+            wording = _PARTICULARS.sub("", _MORE.sub("", problem.message))
+            series.setdefault((problem.severity, folder, wording), []).append(index)
+    kept = dict(enumerate(problems))
+    for first, *others in series.values():
+        if len(others) >= _MOST_ALIKE:
+            # A reader may have cut its own list short, and counted the rest in the last message.
+            counts = (_MORE.search(problems[index].message) for index in (first, *others))
+            more = len(others) + sum(int(count[1].replace(",", "")) for count in counts if count)
+            message = f"{_MORE.sub('', kept[first].message)} (and {more:,} more like it)"
+            kept[first] = replace(kept[first], message=message)
+            for index in others:
+                del kept[index]
+    return list(kept.values())
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.core.problems import ContentError, Location, Problems, suggest
+from site_builder.core.problems import ContentError, Location, Problems, condensed, suggest
 
 
 def test_every_problem_is_raised_together_and_once():
@@ -27,3 +27,37 @@ def test_strict_makes_errors_of_warnings_but_not_of_notices():
 def test_the_hint_is_the_nearest_name_or_all_of_them():
     assert suggest("Titel", ["title", "judges"]) == "did you mean 'title'?"
     assert suggest("zzz", ["title", "judges"]) == "choose from 'title', 'judges'"
+
+
+def like_warnings(count, file="a/rulings.csv"):
+    problems = Problems()
+    for line in range(2, count + 2):
+        item = f"it's {line}" if line % 2 else f"q{line}"
+        problems.warn(Location(file, line), f"{item!r} repeats {file}:{line - 1}", "remove it")
+    return problems
+
+
+def test_many_like_warnings_become_one_with_a_count():
+    problems = like_warnings(1200)
+    problems.warn(Location("a/rulings.csv"), "something else")
+    problems.add(*like_warnings(5, "b/rulings.csv"))
+    first, *others = condensed(problems)
+    assert (first.location.line, first.hint) == (2, "remove it")
+    assert first.message == "'q2' repeats a/rulings.csv:1 (and 1,199 more like it)"
+    assert others == list(problems)[1200:]
+
+
+def test_the_count_includes_what_a_reader_left_out_and_survives_strict():
+    problems = like_warnings(19)
+    problems.warn(Location("a/rulings.csv", 21), "'x' repeats a/rulings.csv:2 (and 1,000 more like it)")
+    with pytest.raises(ContentError) as raised:
+        problems.raise_errors(strict=True)
+    [error] = condensed(raised.value.problems)
+    assert error.message.endswith("(and 1,019 more like it)")
+
+
+def test_like_errors_are_all_kept():
+    problems = Problems()
+    for line in range(10):
+        problems.error(Location("a.csv", line), "it is wrong")
+    assert condensed(problems) == list(problems)
