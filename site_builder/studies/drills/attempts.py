@@ -20,6 +20,7 @@ from site_builder.records import Usage
 from site_builder.studies.drills.definition import Candidate
 from site_builder.studies.drills.rules import BANDS, SCORES, TOP_SCORE, BandName, Scores, exact
 from site_builder.tables import Row, Rows, is_table, label_key, read_rows
+from site_builder.tables.headers import names_totals
 from site_builder.tables.spelling import fold
 
 _BLANK = {"", "-", "—", "?", "n/a", "na", "unknown"}
@@ -216,6 +217,9 @@ def _read_file(
         cells = {column: table_row.cells[header] for column, header in headers.items()}
         if not any(cells.values()):
             continue
+        if totals := _totals_label(table_row, cells["candidate"], candidates):
+            problems.notice(table_row.location, f"the row {quoted(totals)} is taken for totals, and left out")
+            continue
         # A blank auditor cell takes the name from the row above, as with merged cells.
         if (name := strip_formula_guard(table_row.get(*_AUDITOR)) or name) is None:
             raise ContentError.at(
@@ -230,6 +234,15 @@ def _read_file(
             problems,
         )
     return list(sheets.values()) or ([Sheet(default_rater, table.start)] if default_rater else [])
+
+
+def _totals_label(row: Row, named: str, candidates: Sequence[Candidate]) -> str:
+    """The word, such as "Total", that marks a row of totals, or "" for any other row.
+
+    It stands in the candidate's cell or, if that is blank, in the row's first filled cell.
+    """
+    label = named or next(filter(None, row.cells.values()))
+    return label if names_totals(label) and find_candidate(named, candidates) is None else ""
 
 
 def _headers(table: Rows, *, needs_auditor: bool) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -99,7 +100,7 @@ def read_rulings(
     readers = {each.name: _Reader(each, rule, context.auditors.salt, problems) for each in criteria}
     if path is not None:
         table = read_rows(path, problems, known=COLUMNS)
-        _check_header(table)
+        _check_header(table, context.problems)
         for row in table.rows:
             with problems.collect():
                 _reader_for(row, readers).add(row)
@@ -109,7 +110,8 @@ def read_rulings(
     return {name: Rulings(reader.rows, file) for name, reader in readers.items()}
 
 
-def _check_header(table: Rows) -> None:
+def _check_header(table: Rows, notices: Problems) -> None:
+    """Refuse a missing column, and a misspelt one that would change what rows mean. Others are not read."""
     problems = Problems()
     for name in ("item", "label"):
         if table.find(name) is None:
@@ -117,9 +119,13 @@ def _check_header(table: Rows) -> None:
                 table.start, f"the column {quoted(name)} is missing", f"use {', '.join(COLUMNS[:5])}"
             )
     known = {table.find(name) for name in COLUMNS}
-    for name in table.header:
-        if name and name not in known:
-            problems.error(table.start, f"unknown column {quoted(name)}", suggest(name, COLUMNS))
+    absent = [name for name in COLUMNS if name != "note" and table.find(name) is None]
+    for name in (name for name in table.header if name not in known):
+        if difflib.get_close_matches(name.casefold(), absent, cutoff=0.7):
+            problems.error(table.start, f"unknown column {quoted(name)}", suggest(name, absent))
+        else:
+            hint = "the file that the review page saves will not have it"
+            notices.notice(table.start, f"the column {quoted(name)} is not read", hint)
     problems.raise_errors()
 
 

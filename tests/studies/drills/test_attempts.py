@@ -113,3 +113,16 @@ def test_what_an_editor_leaves_behind_is_passed_over(tmp_path):
     files = dict.fromkeys(["attempts/rater.csv~", "attempts/Thumbs.db", "attempts.csv~"], "")
     drill = load(tmp_path, files=files, context=context, rater=sheet())
     assert (list(drill.attempts), context.problems.warnings) == (["rater"], [])
+
+
+@pytest.mark.parametrize("totals", ["Total,26,21,21,234,,,,,", "AVERAGE:,6.5,5.25,5.25,58.5,,,,1,"])
+def test_a_totals_row_is_left_out(tmp_path, totals):
+    rows = [f"{name},{row}" for name, row in RIGHT.items()]
+    text = "\n".join([HEADER, *rows, totals])
+    assert attempts(tmp_path, {"attempts/r.csv": text}) == {"r": EXACT}
+
+
+def test_a_subtotal_in_the_auditors_column_is_no_rater(tmp_path):
+    rows = [f"r,{name},{row}" for name, row in RIGHT.items()]
+    text = "\n".join([f"auditor,{HEADER}", *rows[:2], "Subtotal,,15,12,11,,,,,,", rows[2][1:], rows[3]])
+    assert attempts(tmp_path, {"attempts.csv": text}) == {"r": EXACT}

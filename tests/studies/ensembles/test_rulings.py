@@ -182,3 +182,10 @@ def test_a_ruling_on_a_tie_of_verdicts_alone_is_not_called_idle(result, context)
     votes = "item,judge,label,failure_mode\n1,truth,no,F1\n1,a,yes,\n1,b,yes,\n1,c,no,F1\n1,d,no,F2\n"
     assert result(votes, rulings="item,label\n1,no\n").panel.verdicts.match.value == 1
     assert not [problem for problem in context.problems if "no effect" in str(problem)]
+
+
+def test_an_extra_column_changes_nothing(result):
+    plain = result(VOTES, rulings="item,label,failure_mode\nsplit,wrong,F3\n")
+    extra = "item,Reviewed by,label,failure_mode,date,notes\nsplit,lead,wrong,F3,2026-01-05,sure\n"
+    assert result(VOTES, rulings=extra).document() == plain.document()
+    assert plain.ties.ruled == 1
