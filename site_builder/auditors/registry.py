@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -13,6 +14,7 @@ from site_builder.auditors.connections import Chat, Command, Connection, Http
 from site_builder.core.documents import Model, Text, read_document, validate
 from site_builder.core.privacy import stand_in, without_emails
 from site_builder.core.problems import ContentError, Location, Problems, quoted
+from site_builder.tables.spelling import fold
 
 Kind = Literal["human", "model", "program"]
 
@@ -98,21 +100,75 @@ class Auditors:
             raise KeyError(key)
         return connection
 
-    def identity(self, key: str, *, anonymous: bool = False) -> Identity:
-        """The publishable identity of the auditor named `key` in the data, whether or not it is listed.
+    def find(self, name: str) -> str | None:
+        """The key of the one entry that data mean by `name`, or None.
 
-        `anonymous` is the study's setting. It gives a pseudonym to every auditor not listed as a model or a
-        program.
+        Names match as judges' names do, whatever their case, spacing and Unicode form. Keys come before
+        display names.
         """
-        entry = self.listed.get(key) or Auditor()
-        hidden = entry.anonymous or (anonymous and entry.kind in (None, "human"))
-        if hidden and not self.private:
-            name = stand_in(key, self.salt)
-            return Identity(name, name, entry.kind, demonstration=entry.demonstration)
-        public = key if self.private else without_emails(key, self.salt)
+        keys = self._matches(name)
+        return keys[0] if len(keys) == 1 else None
+
+    def hides(self, name: str) -> bool:
+        """Whether `name` may mean an anonymous auditor, and so must not be published."""
+        return not self.private and any(self.listed[key].anonymous for key in self._matches(name))
+
+    @cached_property
+    def hidden_names(self) -> tuple[str, ...]:
+        """The keys and display names that must not be published."""
+        names = (name for key, entry in self.listed.items() for name in (key, entry.name))
+        return tuple(name for name in names if name and self.hides(name))
+
+    def identity(self, name: str, *, anonymous: bool = False) -> Identity:
+        """The publishable identity of the auditor called `name` in the data, whether or not it is listed.
+
+        The id is `name` as the data spell it, or a pseudonym that is the same for every spelling. `anonymous`
+        is the study's setting. It gives a pseudonym to every auditor not listed as a model or a program.
+        """
+        key = self.find(name)
+        entry = Auditor() if key is None else self.listed[key]
+        if self.hides(name) or (anonymous and entry.kind in (None, "human") and not self.private):
+            pseudonym = stand_in(key or name, self.salt)
+            return Identity(pseudonym, pseudonym, entry.kind, demonstration=entry.demonstration)
+        public = name if self.private else without_emails(name, self.salt)
         return Identity(
             public, entry.name or public, entry.kind, entry.family, entry.description, entry.demonstration
         )
+
+    def identities(self, names: Iterable[str]) -> dict[str, Identity]:
+        """The identities of one study's auditors, by name, which stay distinct if two names mean one entry.
+
+        The name that is nearest to the entry's key gets its pseudonym or display name.
+        """
+        found, seen = {}, set()
+        for name in sorted(names, key=lambda name: (name not in self.listed, fold(name) not in self._by_key)):
+            identity, key = self.identity(name), self.find(name)
+            if key is not None and key in seen:
+                own = stand_in(name, self.salt) if self.hides(name) else identity.id
+                identity = replace(identity, id=own, name=own)
+            found[name] = identity
+            seen.add(key)
+        return found
+
+    def _matches(self, name: str) -> list[str]:
+        if name in self.listed:
+            return [name]
+        return self._by_key.get(fold(name)) or self._by_name.get(fold(name), [])
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        return _keys_by_spelling({key: key for key in self.listed})
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _keys_by_spelling({key: entry.name for key, entry in self.listed.items() if entry.name})
+
+
+def _keys_by_spelling(names: Mapping[str, str]) -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for key, name in names.items():
+        keys.setdefault(fold(name), []).append(key)
+    return keys
 
 
 def load_auditors(

@@ -1,3 +1,5 @@
+import pytest
+
 from site_builder.auditors import load_auditors
 from site_builder.core.problems import Problems
 
@@ -30,3 +32,42 @@ def test_every_bad_entry_is_reported_and_the_good_ones_are_kept(write):
     )
     assert [problem.location.line for problem in problems] == [1, 3]
     assert auditors.is_live("b")
+
+
+SPELLED = """
+zoé: {name: First Rater, anonymous: true}
+bot: {name: The Bot, kind: model, family: north, chat: "openai:m"}
+twin-1: {name: Twin, anonymous: true}
+twin-2: {name: Twin}
+"""
+
+
+@pytest.fixture
+def spelled(write):
+    return load_auditors(write("auditors.yaml", SPELLED), Problems(), salt="s")
+
+
+@pytest.mark.parametrize("name", ["Zoé", " ZOE\u0301", "ｚｏé", "zo\u200bé", "first\u00a0 rater"])
+def test_every_spelling_of_an_anonymous_auditor_has_one_stand_in(spelled, name):
+    assert spelled.identity(name) == spelled.identity("zoé")
+    assert spelled.identity(name).id.startswith("person-")
+
+
+@pytest.mark.parametrize("name", ["BOT", "the bot"])
+def test_another_spelling_keeps_its_id_gains_the_details_and_is_not_asked(spelled, name):
+    identity = spelled.identity(name)
+    assert (identity.id, identity.name, identity.kind, identity.family) == (name, "The Bot", "model", "north")
+    assert not spelled.is_live(name)
+
+
+def test_a_name_that_may_mean_an_anonymous_auditor_is_hidden(spelled):
+    assert spelled.find("twin") is None
+    assert spelled.identity("twin").id.startswith("person-")
+    assert spelled.identity("twin").id != spelled.identity("twin-1").id
+
+
+def test_two_names_of_one_auditor_stay_two_in_a_study(spelled):
+    found = spelled.identities(["First Rater", "ZOÉ", "The Bot", "bot"])
+    assert found["ZOÉ"] == spelled.identity("zoé")
+    assert found["First Rater"].id.startswith("person-")
+    assert len({identity.id for identity in found.values()}) == 4

@@ -81,10 +81,7 @@ def requests(drill: Drill) -> list[Request]:
 
 
 def _canonical_name(name: str, auditors: Auditors) -> str:
-    """Return the auditor's key in `auditors.yaml`, matching keys and display names in any case.
-
-    Otherwise a sheet signed "Ana" would bypass the `anonymous` setting of `ana`.
-    """
+    """The id of a sheet's rater: the key in `auditors.yaml` if the sheet has it or its `name` in any case."""
     if name in auditors.listed:
         return name
     folded = name.casefold()
@@ -108,6 +105,6 @@ def _validate_live_auditors(
             hint = "give it a chat, command or http in auditors.yaml, or hand in its attempt as a table"
             problems.error(location, f"{quoted(name)} cannot be asked", hint)
     for sheet in sheets:
-        name = _canonical_name(sheet.auditor, auditors)
+        name = auditors.find(sheet.auditor) or sheet.auditor
         if (first := entered.setdefault(name, sheet.location)) != sheet.location:
             problems.error(sheet.location, f"{quoted(name)} is already entered at {first}", "keep one")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -114,6 +114,9 @@ def _self_reported(
             first = locations.setdefault(name_key(path.stem), location := Location.of(path))
             if first != location:
                 problems.error(location, f"this entrant's name reads like that of {first.file}", "rename one")
+    # One anonymous auditor may hand in a file under their key and another under their name.
+    for name, identity in context.auditors.identities(filter(context.auditors.hides, submissions)).items():
+        submissions[name] = replace(submissions[name], auditor=identity)
     return submissions
 
 

@@ -190,10 +190,13 @@ def _answers(documents: list[Document], suite: Suite | None, problems: Problems)
 
 def _identity(key: str, header: AnswerHeader, auditors: Auditors) -> Identity:
     """The entrant's identity. Values in `auditors.yaml` take precedence over the file's header."""
-    identity, listed = auditors.identity(key), auditors.listed.get(key)
-    if listed and listed.anonymous and not auditors.private:
+    identity, listed = auditors.identity(key), auditors.listed.get(auditors.find(key) or key)
+    if auditors.hides(key):
         return identity
     stated = _WHITESPACE.sub(" ", header.name or "").strip()
+    if not listed and auditors.hides(stated):
+        return auditors.identity(key, anonymous=True)
+    stated = "" if auditors.hides(stated) else stated
     name = identity.name if listed and listed.name else stated or identity.name
     return replace(
         identity, name=name, kind=identity.kind or header.kind, family=identity.family or header.family
