@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
+
+from site_builder.stats.arrays import Floats, Numbers
 
 ALPHA = 0.05
 POWER = 0.8
@@ -15,11 +18,38 @@ _MAX_EXACT_SCORE = 7
 
 @dataclass(frozen=True)
 class PairedCounts:
-    """Counts over `n` items. Only the reference is right on `lost`, and only the candidate on `gained`."""
+    """Counts over `n` items. Only the reference is right on `lost`, and only the candidate on `gained`.
 
-    lost: int
-    gained: int
+    With weights, partial scores or clusters, they are effective counts and need not be whole.
+    """
+
+    lost: float
+    gained: float
     n: int
+
+    @classmethod
+    def of(cls, losses: Numbers, weights: Floats | None = None, effect: float = 1) -> "PairedCounts":
+        """The counts of independent all-or-nothing items whose net loss has the same mean and variance.
+
+        Partial losses can vary less than any such counts. They then get the counts with the least variance,
+        so the test allows for wide misses that are too rare to have been seen.
+
+        Args:
+            losses: On each item, the reference's score minus the candidate's, from -1 to 1.
+            weights: Each item's weight, summing to 1. They reduce `n` to Kish's effective sample size.
+            effect: The design effect of clusters, by which `n` is divided.
+        """
+        if not len(losses):
+            return cls(0, 0, 0)
+        if weights is not None:
+            size, weighted = 1 / np.square(weights).sum(), weights * losses
+            mean, square = weighted.sum(), np.square(weighted).sum() * size
+        else:
+            size = len(losses)
+            squares = np.count_nonzero(losses) if losses.dtype.kind == "i" else np.square(losses).sum()
+            mean, square = losses.sum() / size, squares / size
+        n, differing = max(round(size / effect), 1), min(max(square, abs(mean)), 1)
+        return cls(round(float(n * (differing + mean) / 2), 9), round(float(n * (differing - mean) / 2), 9), n)
 
     @property
     def shortfall(self) -> float:
@@ -27,6 +57,7 @@ class PairedCounts:
         return (self.lost - self.gained) / self.n
 
 
+@lru_cache(maxsize=4096)
 def non_inferiority_p(paired: PairedCounts, margin: float) -> float:
     """The one-sided p-value for the null hypothesis that the candidate is worse by `margin` or more.
 
@@ -48,7 +79,7 @@ def non_inferiority_p(paired: PairedCounts, margin: float) -> float:
     score = (net_loss + 0.5 - paired.n * margin) / deviation
     if deviation > _MAX_EXACT_DEVIATION or abs(score) > _MAX_EXACT_SCORE:
         return math.erfc(-score / math.sqrt(2)) / 2
-    return _net_loss_cdf(net_loss, paired.n, gain + margin, gain)
+    return _net_loss_cdf(round(net_loss), paired.n, gain + margin, gain)
 
 
 def items_to_pass(paired: PairedCounts, margin: float, alpha: float = ALPHA) -> int | None:
