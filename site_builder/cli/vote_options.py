@@ -53,12 +53,15 @@ def vote_options(function: Function) -> Function:
         _names("--humans", "The judges who are people."),
         _names("--labels", "Every label; from lowest to highest, if they have an order."),
         _choice("--level", "nominal ordinal interval ratio", "The scale, if not as the labels suggest"),
+        _choice(
+            "--measure", "match balanced closeness", "The measure of quality, if not as the data suggest"
+        ),
         _choice("--weights", "quadratic linear", "For weighted kappa"),
         click.option("--tie-break", metavar="RULE", help="first-in-list, escalate or extra-judge:NAME."),
         click.option("--positive", metavar="LABEL", help="The label that the corrected pass rate counts."),
         _choice("--truth-sampling", "by-class random", "How the items with a truth were chosen"),
         click.option("--epsilon", metavar="X", help="A person's allowed advantage over a model (0.2)."),
-        click.option("--margin", metavar="X", help="How much worse a cheaper policy may match (0.05)."),
+        click.option("--margin", metavar="X", help="How much worse a cheaper policy may score (0.05)."),
         _choice("--layout", "long wide", "A row a vote, or a column a judge"),
         _names("--missing", "Words that stand for a blank, such as NA."),
         _choice("--invalid", "error failed", "What a label off the scale is"),

@@ -40,4 +40,9 @@ def mean_of_estimates(parts: Sequence[Estimate], effect: float = 1) -> Estimate:
     value, low, high = np.array([(part.value, part.low, part.high) for part in parts], dtype=float).T
     mean, scale = math.fsum(value) / len(parts), math.sqrt(effect) / len(parts)
     below, above = math.hypot(*(value - low)) * scale, math.hypot(*(high - value)) * scale
-    return Estimate(mean, max(mean - below, float(low.mean())), min(mean + above, float(high.mean())), sum(p.n for p in parts))
+    return Estimate(
+        mean,
+        max(mean - below, float(low.mean())),
+        min(mean + above, float(high.mean())),
+        sum(p.n for p in parts),
+    )

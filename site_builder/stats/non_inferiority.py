@@ -49,7 +49,9 @@ class PairedCounts:
             squares = np.count_nonzero(losses) if losses.dtype.kind == "i" else np.square(losses).sum()
             mean, square = losses.sum() / size, squares / size
         n, differing = max(round(size / effect), 1), min(max(square, abs(mean)), 1)
-        return cls(round(float(n * (differing + mean) / 2), 9), round(float(n * (differing - mean) / 2), 9), n)
+        return cls(
+            round(float(n * (differing + mean) / 2), 9), round(float(n * (differing - mean) / 2), 9), n
+        )
 
     @property
     def shortfall(self) -> float:

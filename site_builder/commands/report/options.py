@@ -10,7 +10,16 @@ from site_builder.core.problems import ContentError, Location, Problem, quoted, 
 from site_builder.studies.ensembles import Settings
 from site_builder.tables import TableOptions, cell_text
 
-_ENSEMBLE_OPTIONS = ("title", "weights", "tie_break", "positive", "truth_sampling", "epsilon", "margin")
+_ENSEMBLE_OPTIONS = (
+    "title",
+    "measure",
+    "weights",
+    "tie_break",
+    "positive",
+    "truth_sampling",
+    "epsilon",
+    "margin",
+)
 OPTIONS = (*_ENSEMBLE_OPTIONS, *TableOptions.model_fields)
 _LISTS = ("judges", "humans", "labels", "missing")
 

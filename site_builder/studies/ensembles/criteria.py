@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.stats.arrays import Codes, Floats, run_starts
+from site_builder.studies.ensembles.measure import Measure, MeasureName
 from site_builder.studies.ensembles.roles import Roles
 from site_builder.studies.ensembles.votes import NONE, Mask, Scale, VoteEvidence, Votes
 from site_builder.studies.ensembles.voting import Decision, TieRule, decide
@@ -58,6 +60,7 @@ class Criterion:
         scale_says: A sentence that describes how the scale was read.
         deciders: The codes of the judges whom the study's policy uses.
         then: The code of the third judge, if that policy is a cascade.
+        asked_measure: The measure that the settings name, if any.
     """
 
     name: str
@@ -69,6 +72,11 @@ class Criterion:
     scale_says: str
     deciders: tuple[int, ...]
     then: int | None
+    asked_measure: MeasureName | None = None
+
+    @cached_property
+    def measure(self) -> Measure:
+        return Measure.of(self.votes, self.asked_measure)
 
     def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
         """Decide every item under the study's policy, breaking ties by `rule`."""

@@ -29,7 +29,11 @@ from site_builder.studies.ensembles.voting import NO_TRUTH, Decision
 
 MeasureName = Literal["match", "balanced", "closeness"]
 
-_TITLES: dict[MeasureName, str] = {"match": "Match", "balanced": "Balanced accuracy", "closeness": "Closeness"}
+_TITLES: dict[MeasureName, str] = {
+    "match": "Match",
+    "balanced": "Balanced accuracy",
+    "closeness": "Closeness",
+}
 # Labels are skewed where one of them holds this share of at least this many items.
 _SKEWED_SHARE, _SKEWED_ITEMS = 0.8, 50
 _UNSHARED = "they share no item that has a true label"
@@ -131,7 +135,7 @@ class Measure:
         """The measure with its 95% interval. `reason` explains it where there are no scores."""
         if not len(scores.items):
             return Estimate.undefined(reason)
-        clusters = subset(self.votes.clusters, scores.items)
+        clusters = self.votes.clusters_of(scores.items)
         if self.name == "closeness":
             return bounded_mean(scores.values.astype(float, copy=False), clusters)
         if self.name == "match":
@@ -143,7 +147,7 @@ class Measure:
 
     def recalls(self, scores: Scores) -> dict[str, Estimate]:
         """For each true label among the scored items, the share of its items that got a full score."""
-        right, clusters = scores.values == 1, subset(self.votes.clusters, scores.items)
+        right, clusters = scores.values == 1, self.votes.clusters_of(scores.items)
         return {
             self.votes.scale.verdicts[label]: rate(right[own], subset(clusters, own))
             for label, own in self._by_true_label(scores.items)
@@ -154,7 +158,7 @@ class Measure:
         before, after = before.shared_with(after)
         if not len(before.items):
             return Estimate.undefined(_UNSHARED)
-        clusters = subset(self.votes.clusters, before.items)
+        clusters = self.votes.clusters_of(before.items)
         if self.name == "match":
             return paired_difference(before.values, after.values, clusters)
         changes = np.subtract(after.values, before.values, dtype=float)
@@ -174,8 +178,10 @@ class Measure:
         `tail` is the level at which the test is made, which matters where clusters are few.
         """
         reference, candidate = reference.shared_with(candidate)
-        losses = np.subtract(reference.values, candidate.values, dtype=np.result_type(candidate.values, np.int8))
-        weights, clusters = self.weights(reference.items), subset(self.votes.clusters, reference.items)
+        losses = np.subtract(
+            reference.values, candidate.values, dtype=np.result_type(candidate.values, np.int8)
+        )
+        weights, clusters = self.weights(reference.items), self.votes.clusters_of(reference.items)
         return PairedCounts.of(losses, weights, design_effect(losses, clusters, weights=weights, tail=tail))
 
     def best_constant(self, items: Codes, *, by_verdict: bool = True) -> ConstantAnswer | None:
@@ -202,11 +208,12 @@ class Measure:
 
     def _effect_across_labels(self, scores: Scores) -> float:
         """The factor on a balanced mean's variance where a cluster holds items of several true labels."""
-        if (clusters := subset(self.votes.clusters, scores.items)) is None:
+        if (clusters := self.votes.clusters_of(scores.items)) is None:
             return 1.0
         sums = np.array(
             [
-                np.bincount(clusters[own], scores.values[own] - scores.values[own].mean(), clusters.max() + 1) / own.sum()
+                np.bincount(clusters[own], scores.values[own] - scores.values[own].mean(), clusters.max() + 1)
+                / own.sum()
                 for _, own in self._by_true_label(scores.items)
             ]
         )
@@ -221,7 +228,11 @@ class Measure:
     def _positions(self) -> Floats:
         """Each verdict's place on the scale, from 0 to 1. The last entry is NaN, for NONE."""
         places = self.votes.scale.places
-        return np.append((places - places.min()) / (np.ptp(places) or 1), np.nan) if len(places) else np.array([np.nan])
+        return (
+            np.append((places - places.min()) / (np.ptp(places) or 1), np.nan)
+            if len(places)
+            else np.array([np.nan])
+        )
 
 
 def has_dominant_label(labels: Codes) -> bool:

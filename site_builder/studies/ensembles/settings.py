@@ -12,6 +12,7 @@ from site_builder.core.documents import Model, Number, Text, Whole
 from site_builder.core.problems import quoted, suggest
 from site_builder.core.values import Band, Bands
 from site_builder.stats.scale import Weights
+from site_builder.studies.ensembles.measure import MeasureName
 from site_builder.studies.ensembles.voting import TieRule
 from site_builder.studies.summary import Publish
 from site_builder.tables import Names, TableOptions, label_key
@@ -103,6 +104,7 @@ class Settings(TableOptions):
     labels_source: Text | None = None
     publish: Publish = "evidence"
 
+    measure: MeasureName | None = None
     weights: Weights = "quadratic"
     tie_break: TieBreak | None = None
     policy: PolicySetting | None = None

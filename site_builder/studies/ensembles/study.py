@@ -100,6 +100,8 @@ def study_of(
     roles = assign_roles(table.judges, settings, context.auditors, at)
     _check_extra_judge(roles, table, context.problems, at)
     criteria = split(table, roles, context, context.publish(settings.publish))
+    criteria = tuple(replace(each, asked_measure=settings.measure) for each in criteria)
+    _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)
     return Ensemble(
@@ -159,6 +161,15 @@ def _check_extra_judge(roles: Roles, table: VoteTable, problems: Problems, at: L
     if roles.extra and roles.extra not in table.judges:
         message = f"the extra judge {quoted(roles.extra)} has no votes, so every tie is escalated"
         problems.warn(at("tie_break"), message, "check its name, or add its votes on the tied items")
+
+
+def _check_order(settings: Settings, criteria: Sequence[Criterion], at: Locate) -> None:
+    """Refuse a setting that needs an ordered scale, where no criterion has one."""
+    if any(criterion.votes.scale.ordered for criterion in criteria):
+        return
+    hint = "list them from lowest to highest in 'labels', and set 'level' to ordinal"
+    if settings.measure == "closeness":
+        raise ContentError.at(at("measure"), "closeness needs labels that have an order", hint)
 
 
 def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Locate) -> None:

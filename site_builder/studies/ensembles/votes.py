@@ -51,6 +51,16 @@ class Scale:
         """The numeric value of each verdict, or None unless the scale is ordered and numeric."""
         return np.array(self.values) if self.ordered and self.values else None
 
+    @property
+    def graded(self) -> bool:
+        """Whether a miss can be near or wide, which takes an order and more than two verdicts."""
+        return self.ordered and len(self.verdicts) > 2
+
+    @cached_property
+    def places(self) -> Floats:
+        """Each verdict's place on an ordered scale: its number, or else its code."""
+        return np.arange(len(self.verdicts), dtype=float) if self.numbers is None else self.numbers
+
     @cached_property
     def has_modes(self) -> bool:
         return any(mode is not None for _, mode in self.joints)
