@@ -120,7 +120,8 @@ class Measure:
     def closeness(self, first: Codes, second: Codes) -> Floats:
         """1 minus the distance between verdicts, as a share of the scale's width. 0 where one is NONE."""
         positions = self._positions
-        return np.fmax(1 - np.abs(positions[first] - positions[second]), 0)
+        scores: Floats = np.fmax(1 - np.abs(positions[first] - positions[second]), 0)
+        return scores
 
     def weights(self, items: Codes) -> Floats | None:
         """Each labelled item's weight in the mean over `items`, summing to 1. None if all count equally."""
