@@ -104,9 +104,10 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
     rows, first = _sorted_calls(table, judge, item)
     indexes = rows if len(first) == len(rows) else rows[first]
     scale, label, truth = _coded(table, code, items)
+    identities = context.auditors.identities(roles.everyone)
     votes = Votes(
         items=table.items if len(items) == len(table.items) else [table.items[i] for i in items.tolist()],
-        judges=tuple(_identity(name, table, roles, context) for name in names),
+        judges=tuple(_with_kind(identities[name], name, table, roles) for name in names),
         scale=scale,
         # If no panel judge voted on this criterion, the people who did serve as its panel.
         panel=_codes(roles.panel, names) or _codes(roles.humans, names) or (0,),
@@ -136,8 +137,7 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
     )
 
 
-def _identity(name: str, table: VoteTable, roles: Roles, context: Context) -> Identity:
-    identity = context.auditors.identity(name)
+def _with_kind(identity: Identity, name: str, table: VoteTable, roles: Roles) -> Identity:
     return replace(
         identity, kind=identity.kind or ("human" if name in roles.humans else table.kinds.get(name))
     )

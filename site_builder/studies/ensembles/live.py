@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,6 +133,7 @@ def due_calls(
     roles: Roles,
     table: VoteTable,
     criteria: Sequence[Criterion],
+    public_ids: Mapping[str, str],
 ) -> tuple[LiveCall, ...]:
     """The calls that have a reply, and those that should be made now.
 
@@ -143,7 +144,10 @@ def due_calls(
     due = {_slot(c.request) for c in open_calls if c.request.auditor in set(roles.deciders) - {roles.then}}
     waiting = {item for _, item, run in due if run == "1"}
     unanswered = {_slot(call.request) for call in open_calls}
-    for judge, items in _wanted(settings, criteria):
+    # Requests name an item by its own id, and the criteria by its public one.
+    own_ids = {public: own for own, public in public_ids.items()}
+    for judge, wanted in _wanted(settings, criteria):
+        items = [own_ids.get(item, item) for item in wanted]
         asked = {(judge, item, "1") for item in items if item not in waiting} & unanswered
         due |= asked
         waiting |= {item for _, item, _ in asked}

@@ -18,6 +18,7 @@ class ItemOutcome:
     """How one item was decided.
 
     Attributes:
+        item, public_id: The item's own id, and the one that may be published.
         verdict: The decision when failure modes are ignored.
         right: Whether it matches the truth. None without a truth, and False if the item is unresolved.
         tied: Whether the votes tied, before any tie rule.
@@ -27,6 +28,7 @@ class ItemOutcome:
     """
 
     item: str
+    public_id: str
     label: str | None
     verdict: str | None
     truth: str | None
@@ -52,16 +54,20 @@ def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
     verdict = criterion.decide(study.settings.tie_rule, on_verdicts=True).verdict
     open_items = {c.request.subject for c in study.calls if not c.outcome.replied and c.request.run == 1}
     calls, spend = decision.calls, _spend_by_item(decision)
+    own_ids = {public: own for own, public in study.public_ids.items()}
+    ids = [own_ids.get(item, item) for item in votes.items]
+    suffix = f"/{criterion.name}" if criterion.name else ""
     return [
         ItemOutcome(
-            item=f"{votes.items[item]}/{criterion.name}" if criterion.name else votes.items[item],
+            item=ids[item] + suffix,
+            public_id=votes.items[item] + suffix,
             label=decision.name(item),
             verdict=None if verdict[item] == NONE else votes.scale.verdicts[verdict[item]],
             truth=label(votes.truth[item]),
             right=bool(decision.right[item]) if decision.scored[item] else None,
             tied=bool(decision.tie[item]),
             escalated=bool(decision.unresolved[item]),
-            pending=bool(decision.pending[item]) or votes.items[item] in open_items,
+            pending=bool(decision.pending[item]) or ids[item] in open_items,
             calls=int(calls[item]),
             spend=spend[item],
         )

@@ -12,12 +12,14 @@ from typing import Literal
 
 import numpy as np
 
+from site_builder.auditors import Auditors
 from site_builder.core.privacy import without_emails
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.votes import NONE, Mask, Votes
 from site_builder.studies.ensembles.voting import Decision, TieRule
+from site_builder.studies.privacy import public_value
 from site_builder.studies.summary import Context
 from site_builder.tables import Row, Rows, label_key, read_rows
 
@@ -93,17 +95,26 @@ def _coded(rows: Mapping[int, Ruling], votes: Votes, *, with_modes: bool) -> tup
 
 
 def read_rulings(
-    path: Path | None, criteria: Sequence[Criterion], rule: TieRule, context: Context
+    path: Path | None,
+    criteria: Sequence[Criterion],
+    rule: TieRule,
+    context: Context,
+    numbered: Mapping[str, str] | None = None,
 ) -> dict[str, Rulings]:
-    """Read and validate the file, and return the rulings by criterion name. No `path` gives no rulings."""
+    """Read and validate the file, and return the rulings by criterion name. No `path` gives no rulings.
+
+    A row may name an item by its own id or by its `numbered` one, whichever the criteria have.
+    """
     problems = Problems()
-    readers = {each.name: _Reader(each, rule, context.auditors.salt, problems) for each in criteria}
+    readers = {
+        each.name: _Reader(each, rule, context.auditors.salt, numbered or {}, problems) for each in criteria
+    }
     if path is not None:
         table = read_rows(path, problems, known=COLUMNS)
         _check_header(table, context.problems)
         for row in table.rows:
             with problems.collect():
-                _reader_for(row, readers).add(row)
+                _reader_for(row, readers, context.auditors).add(row)
     problems.raise_errors()
     context.problems.add(*problems)
     file = tuple(row for reader in readers.values() for row in reader.rows.values())
@@ -129,8 +140,8 @@ def _check_header(table: Rows, notices: Problems) -> None:
     problems.raise_errors()
 
 
-def _reader_for(row: Row, readers: Mapping[str, _Reader]) -> _Reader:
-    name = _text(row, "criterion")
+def _reader_for(row: Row, readers: Mapping[str, _Reader], auditors: Auditors) -> _Reader:
+    name = public_value(_text(row, "criterion"), auditors)
     if not name and len(readers) == 1:
         return next(iter(readers.values()))
     if reader := readers.get(name) or next(
@@ -150,7 +161,10 @@ def _text(row: Row, column: str) -> str:
 class _Reader:
     """Validates one criterion's rows against its votes, and collects them in `rows`."""
 
-    def __init__(self, criterion: Criterion, rule: TieRule, salt: str, problems: Problems) -> None:
+    def __init__(
+        self, criterion: Criterion, rule: TieRule, salt: str, numbered: Mapping[str, str], problems: Problems
+    ) -> None:
+        self.own_ids = {number: own for own, number in numbered.items()}
         self.criterion, self.rule, self.salt = criterion, rule, salt
         self.votes, self.problems = criterion.votes, problems
         self.rows: dict[tuple[RulingKind, int], Ruling] = {}
@@ -175,6 +189,9 @@ class _Reader:
             few = name and len(self._items) <= _MAX_ITEMS_TO_SUGGEST_FROM
             hint = suggest(name, self.votes.items) if few else "write its id as the votes do"
             self.problems.error(row.location, f"no vote is on the item {quoted(name)}", hint)
+        elif name in self.own_ids:
+            hint = "the numbers follow the order of the votes, so write its text here before you reorder them"
+            self.problems.notice(row.location, f"{quoted(name)} is {quoted(self.own_ids[name])}", hint)
         return item
 
     def _kind(self, row: Row) -> RulingKind | None:
@@ -237,4 +254,8 @@ class _Reader:
         """Item codes by id. An id with an e-mail address is also found by the pseudonym that pages show."""
         names: Sequence[str] = self.votes.items
         shown = {without_emails(name, self.salt): code for code, name in enumerate(names) if "@" in name}
-        return shown | {name: code for code, name in enumerate(names)}
+        codes = shown | {name: code for code, name in enumerate(names)}
+        for number, own in self.own_ids.items():
+            if (code := codes.get(number, codes.get(own))) is not None:
+                codes[number] = codes[own] = code
+        return codes

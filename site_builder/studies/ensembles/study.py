@@ -28,6 +28,7 @@ from site_builder.studies.ensembles.rulings import Rulings, read_rulings
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
 from site_builder.studies.items import ITEMS, ListedItem, read_items
+from site_builder.studies.privacy import numbered_ids, public_value, without_hidden_names
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes
 
@@ -57,6 +58,8 @@ class Ensemble:
         sources: The folder's contents, or None for a study made from bare tables.
         calls: The live calls that have a reply or are due.
         stale: For each judge, the number of recorded replies that no longer match a request.
+        numbered: Each item's numbered id, by its own, if the study publishes only figures and its ids are
+            item text. The criteria then have the numbered ids, unless the build is private.
     """
 
     id: str
@@ -70,6 +73,7 @@ class Ensemble:
     sources: Sources | None = None
     calls: tuple[LiveCall, ...] = ()
     stale: Mapping[str, int] = field(default_factory=dict)
+    numbered: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -78,6 +82,11 @@ class Ensemble:
     @property
     def publish(self) -> Publish:
         return self.context.publish(self.settings.publish)
+
+    @property
+    def public_ids(self) -> Mapping[str, str]:
+        """The published id of each item that is not published under its own."""
+        return self.numbered if self.publish == "figures" else {}
 
     @property
     def budget_usd(self) -> Decimal | None:
@@ -99,13 +108,32 @@ def study_of(
     """Make a study from a vote table. `at` locates a key of the settings, for error messages."""
     roles = assign_roles(table.judges, settings, context.auditors, at)
     _check_extra_judge(roles, table, context.problems, at)
-    criteria = split(table, roles, context, context.publish(settings.publish))
+    publish = context.publish(settings.publish)
+    numbered = numbered_ids(table.items, ()) if settings.publish == "figures" else {}
+    table = _publishable(table, numbered if publish == "figures" else {}, context)
+    criteria = split(table, roles, context, publish)
     criteria = tuple(replace(each, asked_measure=settings.measure) for each in criteria)
     _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)
     return Ensemble(
-        study_id, settings, context, criteria, rulings, table.account(), table.repeats_rerun_system
+        study_id,
+        settings,
+        context,
+        criteria,
+        rulings,
+        table.account(),
+        table.repeats_rerun_system,
+        numbered=numbered,
+    )
+
+
+def _publishable(table: VoteTable, public_ids: Mapping[str, str], context: Context) -> VoteTable:
+    """The table with public item ids, and no anonymous auditor's name but in `judges`."""
+    return replace(
+        without_hidden_names(table, context),
+        items=tuple(public_ids.values()) or table.items,
+        criteria=tuple(public_value(name, context.auditors) for name in table.criteria),
     )
 
 
@@ -120,7 +148,7 @@ def assemble(study_id: str, settings: Settings, sources: Sources, context: Conte
             study = study_of(study_id, table, settings, context, sources.document.at)
         else:
             study = _live_study(study_id, settings, sources, sources.records, context)
-        rulings = read_rulings(sources.rulings, study.criteria, settings.tie_rule, context)
+        rulings = read_rulings(sources.rulings, study.criteria, settings.tie_rule, context, study.numbered)
     problems.raise_errors()
     return replace(study, sources=sources, requirements=requirements, rulings=rulings)
 
@@ -136,7 +164,7 @@ def _live_study(
     calls = possible_calls(settings, sources.items, roles, records, auditors, at("prompt"))
     table = _read(settings, sources, calls, context)
     study = study_of(study_id, table, settings, context, at)
-    due = due_calls(calls, settings, roles, table, study.criteria)
+    due = due_calls(calls, settings, roles, table, study.criteria, study.public_ids)
     return replace(study, calls=due, stale=records.stale(call.request for call in calls))
 
 

@@ -69,7 +69,7 @@ def judge_stats(study: Scoring, role: Role) -> JudgeStats:
     scores = [mark.score for call in calls for mark in call.marks.values()]
     outcomes = [live.outcome for live in study.live_calls if live.call.role == role]
     name, auditors = study.settings.judges[role], study.context.auditors
-    # Tables match names regardless of case, so another spelling must not undo a judge's anonymity.
+    # A judge's id is its key in `auditors.yaml`, even if the settings spell that differently.
     spellings = (
         [name] if name in auditors.listed else [n for n in auditors.listed if name_key(n) == name_key(name)]
     )
@@ -109,7 +109,7 @@ def tie_break_stats(
     else:
         fired = [bool(c.third_judge) for c in candidates if c.composite is not None]
     pairs = zip(without_tie_break(study).candidates, candidates, strict=True)
-    flips = tuple((old.without_text(), new) for old, new in pairs if old.promoted != new.promoted)
+    flips = tuple((study.published(old), new) for old, new in pairs if old.promoted != new.promoted)
     return TieBreakStats(
         stats, rule.threshold, wilson(sum(fired), len(fired), "nothing is scored in full"), flips
     )

@@ -73,7 +73,7 @@ def _candidate_json(candidate: Candidate) -> dict[str, Any]:
 
 
 def evaluate(study: Scoring) -> ScoringResult:
-    settings, candidates = study.settings, _published(study)
+    settings, candidates = study.settings, tuple(map(study.published, study.candidates))
     judges = tuple(judge_stats(study, role) for role in settings.judges)
     tie_break = tie_break_stats(study, candidates, judges[-1])
     third_judge = tie_break.threshold if tie_break and tie_break.stats.role == "third-judge" else None
@@ -108,12 +108,6 @@ def evaluate(study: Scoring) -> ScoringResult:
         study.sources.table.account,
         study.sources.notes,
     )
-
-
-def _published(study: Scoring) -> tuple[Candidate, ...]:
-    if study.publish == "evidence":
-        return study.candidates
-    return tuple(candidate.without_text() for candidate in study.candidates)
 
 
 def _inactive_tie_break(study: Scoring) -> str:

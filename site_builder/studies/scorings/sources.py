@@ -12,6 +12,7 @@ from site_builder.core.problems import Problems, quoted
 from site_builder.records import read_records
 from site_builder.studies.folder import scan
 from site_builder.studies.items import ITEMS, ListedItem, read_items
+from site_builder.studies.privacy import without_hidden_names
 from site_builder.studies.scorings.live import CandidateItem, RecordedCalls
 from site_builder.studies.scorings.score_table import ScoreTable, score_table
 from site_builder.studies.scorings.settings import Role, Settings
@@ -60,7 +61,7 @@ def read_sources(path: Path, settings: Settings, document: Document, context: Co
     with problems.collect():
         if files.tables:
             votes = read_votes(files.tables, settings.table_options(), problems, at=document.at)
-            table = score_table(votes, problems)
+            table = score_table(without_hidden_names(votes, context), problems)
     with problems.collect():
         if files.items:
             listed = read_items(files.items, settings.truth, problems)

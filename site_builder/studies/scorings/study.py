@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from site_builder.core.documents import Document, read_document, validate
 from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.records import Prompt, Request
 from site_builder.studies.folder import settings_file
+from site_builder.studies.privacy import numbered_ids, public_text
 from site_builder.studies.scorings.candidates import Call, Candidate, Dispute, ranked, score
 from site_builder.studies.scorings.live import LiveCall
 from site_builder.studies.scorings.score_table import RowsByCriterion, call_from_rows
@@ -46,6 +47,19 @@ class Scoring:
     @property
     def publish(self) -> Publish:
         return self.context.publish(self.settings.publish)
+
+    @cached_property
+    def public_ids(self) -> Mapping[str, str]:
+        """The published id of each candidate that is not published under its own."""
+        if self.publish != "figures":
+            return {}
+        return numbered_ids(self.sources.candidate_ids, ())
+
+    def published(self, candidate: Candidate) -> Candidate:
+        """The candidate as it may be published."""
+        if self.publish != "evidence":
+            return replace(candidate.without_text(), id=self.public_ids.get(candidate.id, candidate.id))
+        return replace(candidate, text=public_text(candidate.text, self.context.auditors))
 
     @property
     def budget_usd(self) -> Decimal | None:

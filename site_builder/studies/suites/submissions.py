@@ -194,9 +194,6 @@ def _identity(key: str, header: AnswerHeader, auditors: Auditors) -> Identity:
     if auditors.hides(key):
         return identity
     stated = _WHITESPACE.sub(" ", header.name or "").strip()
-    if not listed and auditors.hides(stated):
-        return auditors.identity(key, anonymous=True)
-    stated = "" if auditors.hides(stated) else stated
     name = identity.name if listed and listed.name else stated or identity.name
     return replace(
         identity, name=name, kind=identity.kind or header.kind, family=identity.family or header.family

@@ -100,7 +100,9 @@ def _flip(pair: ItemPair) -> Flip:
     direction: Direction | None = None
     if was_right is not None and is_right is not None:
         direction = "neither" if was_right == is_right else "toward" if is_right else "away"
-    return Flip(pair.item, pair.before.decision or "", pair.after.decision or "", pair.after.truth, direction)
+    return Flip(
+        pair.public_id, pair.before.decision or "", pair.after.decision or "", pair.after.truth, direction
+    )
 
 
 def _added_usd(pairs: Sequence[ItemPair]) -> float | None:

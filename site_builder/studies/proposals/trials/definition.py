@@ -14,7 +14,9 @@ from pydantic import Field, field_validator, model_validator
 from site_builder.auditors import Auditors
 from site_builder.core.documents import Document, Model, Text, Whole, validate
 from site_builder.core.expressions import Rule, parse_rule
+from site_builder.core.privacy import stand_in
 from site_builder.core.problems import ContentError, Location, Problems, quoted
+from site_builder.studies.privacy import names_hidden_auditor, public_value
 from site_builder.studies.proposals.front_matter import NonEmpty
 from site_builder.studies.proposals.trials.aggregates import AGGREGATES
 from site_builder.studies.proposals.trials.kinds import (
@@ -24,7 +26,6 @@ from site_builder.studies.proposals.trials.kinds import (
     TrialKind,
     require_kind,
 )
-from site_builder.tables import label_key
 
 BEFORE = "_before"
 _Size = Annotated[Whole, Field(ge=1, le=10**7)]
@@ -115,27 +116,34 @@ class Trial:
 
     def in_words(self, settings: Mapping[str, Any]) -> tuple[str, ...]:
         """Format settings for a page, with auditors under their public names and prompts hidden."""
-        public = {label_key(name): self.auditors.identity(name).id for name in self.auditors.listed}
         return tuple(
-            f"{key}: {'(reworded)' if key in PROMPT_KEYS else _format_setting(value, public)}"
+            f"{key}: {'(reworded)' if key in PROMPT_KEYS else self._formatted(value)}"
             for key, value in settings.items()
         )
 
+    def _formatted(self, value: Any) -> str:
+        if isinstance(value, dict):
+            entries = (
+                f"{public_value(str(key), self.auditors)}: {self._formatted(entry)}"
+                for key, entry in value.items()
+            )
+            return "{" + ", ".join(entries) + "}"
+        if isinstance(value, list | tuple):
+            return "[" + ", ".join(map(self._formatted, value)) + "]"
+        if value is None or isinstance(value, bool):
+            return {None: "null", True: "true", False: "false"}[value]
+        # A short form such as extra-judge:NAME also contains an auditor's name.
+        rule, colon, judge = str(value).partition(":")
+        if colon and self.auditors.find(str(value)) is None and not self.auditors.hides(str(value)):
+            return self._public(rule) + colon + self._public(judge)
+        return self._public(str(value))
 
-def _format_setting(value: Any, public: Mapping[str, str]) -> str:
-    if isinstance(value, dict):
-        return (
-            "{" + ", ".join(f"{key}: {_format_setting(entry, public)}" for key, entry in value.items()) + "}"
-        )
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(_format_setting(entry, public) for entry in value) + "]"
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    if (name := public.get(label_key(str(value)))) is not None:
-        return name
-    # A short form such as extra-judge:NAME also contains an auditor's name.
-    rule, colon, judge = str(value).partition(":")
-    return rule + colon + public.get(label_key(judge), judge)
+    def _public(self, text: str) -> str:
+        """An auditor's public id, a stand-in for a column named after an anonymous one, or else `text`."""
+        if self.auditors.find(text) or self.auditors.hides(text):
+            return self.auditors.identity(text).id
+        hidden = any(map(str.isalpha, text)) and names_hidden_auditor(text, self.auditors)
+        return stand_in(text, self.auditors.salt, "column") if hidden else text
 
 
 def read_trial(document: Document, auditors: Auditors) -> Trial:

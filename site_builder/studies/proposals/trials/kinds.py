@@ -37,7 +37,8 @@ class ItemResult:
 
     `state` is `waiting` while a call that the item needs is not recorded, `failed` if it can never have a
     result, and `absent` if the table lacks one of its scores. `costs` is keyed by call, so that a call made
-    both with and without the change cancels out even if it has no price.
+    both with and without the change cancels out even if it has no price. `public_id` is set if the item may
+    not be published under its own id.
     """
 
     figures: Mapping[str, Any]
@@ -46,6 +47,7 @@ class ItemResult:
     costs: Mapping[object, Spend]
     state: ItemState = "ready"
     failed_calls: int = 0
+    public_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _run_sd(*totals: Decimal) -> Decimal | None:
     return statistics.stdev(totals) if len(totals) > 1 else None
 
 
-def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str]) -> ItemResult:
+def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str], public_id: str) -> ItemResult:
     totals = [run.total for run in candidate.runs if run.total is not None]
     costs, tiebreaks = _costs(candidate, judges), candidate.tiebreaks
     figures = {
@@ -100,7 +102,7 @@ def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str]) 
     words = {True: "promoted", False: "killed", None: None}
     failed = sum(call.status == "failed" for call in tiebreaks)
     decision, truth = words[candidate.promoted], words[candidate.truth]
-    return ItemResult(figures, decision, truth, costs, _state(candidate), failed)
+    return ItemResult(figures, decision, truth, costs, _state(candidate), failed, public_id)
 
 
 def _state(candidate: scorings.Candidate) -> ItemState:
@@ -127,12 +129,14 @@ def _item_result(outcome: ensembles.ItemOutcome, study: ensembles.Ensemble) -> I
     )
     costs: dict[object, Spend] = {(asked, outcome.calls, outcome.spend): outcome.spend}
     decision = _TO_A_PERSON if outcome.label is None else outcome.label
-    return ItemResult(figures, decision, outcome.truth, costs, "waiting" if outcome.pending else "ready")
+    state: ItemState = "waiting" if outcome.pending else "ready"
+    public_id = outcome.public_id if study.public_ids else ""
+    return ItemResult(figures, decision, outcome.truth, costs, state, public_id=public_id)
 
 
 def _scoring_results(study: scorings.Scoring) -> dict[str, ItemResult]:
     judges = {str(role): judge for role, judge in study.settings.judges.items()}
-    return {candidate.id: _candidate_result(candidate, judges) for candidate in study.candidates}
+    return {c.id: _candidate_result(c, judges, study.public_ids.get(c.id, "")) for c in study.candidates}
 
 
 def _ensemble_results(study: ensembles.Ensemble) -> dict[str, ItemResult]:

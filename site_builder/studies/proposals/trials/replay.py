@@ -24,6 +24,11 @@ class ItemPair:
     after: ItemResult
 
     @property
+    def public_id(self) -> str:
+        """The id that pages show. Rules read the item's own."""
+        return self.before.public_id or self.after.public_id or self.item
+
+    @property
     def incomplete(self) -> bool:
         """Whether the item is left out of the trial: a result failed, or both results are absent.
 

@@ -1,0 +1,136 @@
+"""Removes from a table of votes or scores what may not be published.
+
+Judges get their public names from `Auditors.identity`. This module covers the other ways out: an anonymous
+auditor's name in a header or a cell, and item text that serves as the item's id.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations
+
+from site_builder.auditors import Auditors
+from site_builder.core.problems import quoted
+from site_builder.studies.summary import Context
+from site_builder.tables import Column, VoteTable
+from site_builder.tables.headers import header_key, names_text, role_named, words
+
+_QUOTED = re.compile(r"(?<!\w)(['\"])(.+?)\1(?!\w)")
+# One short token with a digit, such as q17, 2024-03/7 or a hash.
+_CODE = re.compile(r"(?=.*\d)[\w.:/#-]{1,64}", re.ASCII)
+_WORD = re.compile(r"[^\W\d_]{2}")
+_ID_WORDS = frozenset({"id", "ids", "no", "nr", "number", "key", "index", "idx", "uid", "uuid"})
+# Columns that often join an item's id, and say where the item is from and not what it says.
+_ORIGINS = frozenset({"model", "system", "language", "lang", "type", "topic", "category"})
+
+
+def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
+    """The table without anonymous auditors' names, except as its judges.
+
+    A text column that is named after one, such as `ana` or `ana_notes`, is dropped, since it holds what that
+    person wrote. A slice or a cell of text that is such a name becomes the stand-in name.
+    """
+    auditors = context.auditors
+    if not auditors.hidden_names:
+        return table
+    labels = {label for scale in table.scales for label in scale.labels}
+
+    def masked(column: Column) -> Column:
+        return column.map(lambda cell: public_value(cell, auditors))
+
+    def unnamed(found: re.Match[str]) -> str:
+        hidden = found[2] not in labels and names_hidden_auditor(found[2], auditors)
+        return "a column named after an anonymous auditor" if hidden else found[0]
+
+    texts = {}
+    for header, column in table.texts.items():
+        if names_hidden_auditor(header, auditors):
+            message = f"the column {quoted(header)} is named after an anonymous auditor, and is not published"
+            context.problems.notice(table.location(0) if len(table) else None, message)
+        else:
+            texts[header] = masked(column)
+    remarks = tuple(replace(remark, text=_QUOTED.sub(unnamed, remark.text)) for remark in table.remarks)
+    return replace(table, texts=texts, slices=masked(table.slices), remarks=remarks)
+
+
+def public_text(text: Mapping[str, str], auditors: Auditors) -> Mapping[str, str]:
+    """One item's text by field, treated as `without_hidden_names` treats a table's."""
+    shown = (name for name in text if not names_hidden_auditor(name, auditors))
+    return {name: public_value(text[name], auditors) for name in shown}
+
+
+def public_value(value: str, auditors: Auditors) -> str:
+    """`value`, or the stand-in name if it is an anonymous auditor's name.
+
+    A letter or a number is left alone, since it is more likely an answer than a name.
+    """
+    is_name = len(value) <= 200 and auditors.hides(value) and _WORD.search(value)
+    return auditors.identity(value).id if is_name else value
+
+
+def names_hidden_auditor(header: str, auditors: Auditors) -> bool:
+    """Whether a header has an anonymous auditor's name in it: `Ana`, `notes (ana)`, `ananotes` or `ana2`."""
+    return _has_name(header, auditors.hidden_names)
+
+
+@lru_cache(maxsize=1024)
+def _has_name(header: str, names: tuple[str, ...]) -> bool:
+    said, whole = words(header), header_key(header)
+    phrases = {"".join(said[start:end]) for start, end in combinations(range(len(said) + 1), 2)}
+    phrases |= {phrase.rstrip("0123456789") for phrase in phrases}
+    for name in map(header_key, names):
+        if _is_unspaced(name):
+            found = name in whole
+        elif _WORD.search(name):
+            rests = {whole.removeprefix(name), whole.removesuffix(name)} - {whole}
+            found = name in phrases or any(map(role_named, rests))
+        else:
+            # `response_a` is not named after a rater called A.
+            found = name in said or name == whole
+            found = found and not names_text(header)
+        if found:
+            return True
+    return False
+
+
+def numbered_ids(ids: Sequence[str], headers: Collection[str]) -> dict[str, str]:
+    """`item-1`, `item-2`... by id, if the ids are item text, or else nothing.
+
+    `headers` are those of the columns that the ids come from. The ids are text if any reads like a sentence,
+    or if a header names no id (`question`, `tweet`) and they are not all codes such as `q17`.
+    """
+    under_text = not all(map(_names_id, headers))
+    parts = (part for item in ids if not _CODE.fullmatch(item) for part in item.split(" / "))
+    if not any(_is_sentence(part) or (under_text and not _CODE.fullmatch(part)) for part in parts):
+        return {}
+    # A ruling may name an item either way, so no numbered id may be another item's own.
+    prefix = "item-"
+    while any(item.removeprefix(prefix).isdigit() and item.startswith(prefix) for item in ids):
+        prefix += "-"
+    return {item: f"{prefix}{number}" for number, item in enumerate(ids, 1)}
+
+
+def _names_id(header: str) -> bool:
+    said = words(header)
+    return (
+        role_named(header) in ("item", "judge", "slice")
+        or not _ID_WORDS.isdisjoint(said[-1:])
+        or header_key(header) in _ORIGINS
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    if any(mark in text for mark in "?？。"):
+        return True
+    return sum(map(_is_unspaced, text)) >= 6 or sum(any(map(str.isalpha, word)) for word in text.split()) >= 3
+
+
+def _is_unspaced(text: str) -> bool:
+    """Whether text begins in a script that puts no space between words, such as Chinese or Thai."""
+    return not text.isascii() and (
+        unicodedata.east_asian_width(text[0]) == "W" or "\u0e00" <= text[0] <= "\u0eff"
+    )
