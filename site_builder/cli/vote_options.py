@@ -64,6 +64,12 @@ def vote_options(function: Function) -> Function:
         click.option("--margin", metavar="X", help="How much worse a cheaper policy may score (0.05)."),
         _choice("--layout", "long wide", "A row a vote, or a column a judge"),
         _names("--missing", "Words that stand for a blank, such as NA."),
+        click.option(
+            "--map",
+            multiple=True,
+            metavar="FROM=TO",
+            help="Rename a label; with nothing after =, the vote is failed. Repeat it for each.",
+        ),
         _choice("--invalid", "error failed", "What a label off the scale is"),
         click.option(
             "--sheet", multiple=True, metavar="NAME", help="The workbook's sheet; repeat it to join several."

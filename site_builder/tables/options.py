@@ -1,8 +1,9 @@
 """The options for reading a table, from a study's file or the command line."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from site_builder.core.documents import Model, Text
 from site_builder.core.problems import quoted
@@ -32,6 +33,19 @@ def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
 Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list), AfterValidator(_each_once)]
 
 
+def _as_renames(value: object) -> object:
+    """A mapping from a mapping or from `FROM=TO` entries, which are split at their last `=`."""
+    if isinstance(value, Mapping):
+        pairs = [(old, "" if new is None else new) for old, new in value.items()]
+    else:
+        entries = list(map(str, value if isinstance(value, list | tuple) else [value]))
+        if bad := [entry for entry in entries if "=" not in entry]:
+            raise ValueError(f"{quoted(bad[0])} renames nothing; write FROM=TO, or FROM= for a failed vote")
+        pairs = [(old.strip(), new.strip()) for old, _, new in (entry.rpartition("=") for entry in entries)]
+    _each_once(tuple(str(old) for old, _ in pairs))
+    return {str(old): new for old, new in pairs}
+
+
 class Columns(Model):
     """The header of the column that has each role, for headers that are not recognised by name."""
 
@@ -58,6 +72,7 @@ class TableOptions(Model):
     level: Level | None = None
     layout: Layout | None = None
     missing: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    map: Annotated[dict[Text, Text], BeforeValidator(_as_renames)] = Field(default_factory=dict)
     invalid: Literal["error", "failed"] = "error"
     columns: Columns = Columns.model_construct()
     sheet: Names = ()
@@ -65,6 +80,7 @@ class TableOptions(Model):
     @model_validator(mode="after")
     def _no_label_is_missing(self) -> Self:
         missing = {label_key(word) for word in self.missing}
-        if both := [label for label in self.labels if label_key(label) in missing]:
-            raise ValueError(f"{quoted(both[0])} is in both 'labels' and 'missing'; keep it in one")
+        for key, labels in (("labels", self.labels), ("map", self.map)):
+            if both := [label for label in labels if label_key(label) in missing]:
+                raise ValueError(f"{quoted(both[0])} is in both {key!r} and 'missing'; keep it in one")
         return self

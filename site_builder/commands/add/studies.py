@@ -26,7 +26,7 @@ from site_builder.tables.spelling import tidy
 # Stems that mean something else in a study's folder.
 _RESERVED = ("ensemble", "items", "rulings", "readme", "license", "licence", "notice")
 # Options for reading the table, which no longer apply once it is converted to `items.jsonl`.
-_READING_OPTIONS = ("truth", "layout", "missing", "invalid", "columns", "sheet")
+_READING_OPTIONS = ("truth", "layout", "missing", "map", "invalid", "columns", "sheet")
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,8 @@ def _copied_votes(
     files: dict[str, bytes] = {}
     for path in paths:
         files[_copy_name(path, files)] = path.read_bytes()
-    return _Folder(keys, files, table.account(names=True))
+    # `FROM=TO` entries are stored as a mapping.
+    return _Folder(keys | ({"map": settings.map} if settings.map else {}), files, table.account(names=True))
 
 
 def _copy_name(path: Path, taken: Mapping[str, bytes]) -> str:

@@ -50,7 +50,7 @@ def settings_of(keys: Mapping[str, Any]) -> Settings:
 
 def _plain(value: object) -> Any:
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
+        return {cell_text(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, set | frozenset):
         raise TypeError("the order of an option's entries matters, so give a list and not a set")
     if isinstance(value, Iterable) and not isinstance(value, str):

@@ -31,6 +31,7 @@ from site_builder.tables.numbers import Numbers
 from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
 from site_builder.tables.raw import Origin, ParsedSource, RawVotes
+from site_builder.tables.renaming import renamed
 from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, fold, label_key, number_of
 
 _MOST_ORDERS = 24
@@ -52,10 +53,11 @@ class OtherSources:
     exist: bool = False
     read: Sequence[ParsedSource] = ()
 
-    def labels(self) -> Profile:
+    def labels(self, renames: Mapping[str, str] | None = None) -> Profile:
         """The labels in the sources already parsed, without those of columns that may be the truth."""
         votes = (source.votes for source in self.read)
-        return Profile.pooled(Profile.of(each["label"].take(~each.has_origin("candidate"))) for each in votes)
+        labels = (each["label"].take(~each.has_origin("candidate")) for each in votes)
+        return Profile.pooled(Profile.of(renamed(each, renames or {})) for each in labels)
 
 
 @dataclass(eq=False)
@@ -121,6 +123,8 @@ class SourceTable:
     def profile(self, header: str) -> Profile:
         if header not in self._profiles:
             column = self.numbers.plain(self.grid.columns[header], guess=True)
+            # As a placeholder, a failure is no label, and yet shows that the column is not empty.
+            column = renamed(column, self.options.map, failed="n/a")
             self._profiles[header] = Profile.of(column, self.options.missing)
         return self._profiles[header]
 

@@ -14,6 +14,7 @@ from site_builder.tables.column import Column, Mask, Scalar
 from site_builder.tables.model import FAILED, Codes, Remark, Scale, Truth, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.raw import ParsedSource, RawVotes
+from site_builder.tables.renaming import describe_renames, rename_votes
 from site_builder.tables.spelling import fold, label_key, natural_order
 from site_builder.tables.validate.items import check_item_overlap, slices_of, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
@@ -51,7 +52,8 @@ class Validator:
         options, sources = self.options, self.sources
         check_item_overlap(sources, self.problems)
         raw = RawVotes.joined([source.votes for source in sources])
-        raw = unify_names(raw, [*keep, *awaited, *options.humans, *options.judges])
+        self.remarks += describe_renames(raw["label"], options.map, self.problems, self._locate("map"))
+        raw = unify_names(rename_votes(raw, options.map), [*keep, *awaited, *options.humans, *options.judges])
         truth, no_truth = find_truth(raw, options, self.problems, self._locate("truth"))
         is_vote = ~truth & ~no_truth & ~raw.has_origin("candidate", "truth")
         if np.count_nonzero(is_vote) > limits.MAX_VOTES:
