@@ -119,6 +119,8 @@ class VoteTable:
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     # Whether a later run also asked the tested system again, and so is no pure retest of the judge.
     repeats_rerun_system: bool = False
+    # The headers of the columns that the items' ids come from, in any source.
+    item_headers: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.item)

@@ -92,6 +92,7 @@ class ParsedSource:
     unused: Sequence[str] = ()
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     repeats_rerun_system: bool = False
+    item_headers: Sequence[str] = ()
 
 
 def parse_given(given: Given, may_be_truth: Callable[[str], bool] = lambda name: False) -> ParsedSource:

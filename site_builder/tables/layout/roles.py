@@ -328,6 +328,7 @@ class Roles:
         unused = [header for header in rest if header not in texts]
         return ParsedSource(
             start=grid.start,
+            item_headers=[header for header in self.item_headers if not is_unnamed(header)],
             votes=RawVotes.joined(raw),
             items=[item for item in self.item.in_use() if item],
             slices=self._item_attribute(self.assigned["slice"]) if "slice" in self.assigned else None,

@@ -179,6 +179,7 @@ class _Encoder:
             remarks=tuple(remarks),
             kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
             repeats_rerun_system=any(source.repeats_rerun_system for source in sources),
+            item_headers=tuple(header for source in sources for header in source.item_headers),
         )
 
     def _labels(self, raw: RawVotes) -> Codes:
