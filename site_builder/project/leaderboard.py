@@ -22,13 +22,32 @@ class Board:
         return tuple(standing for standing in self.standings if standing.rank is not None)
 
     @property
+    def competitors(self) -> tuple[Standing, ...]:
+        """The ranked entrants, without demonstrations and the reference, which prove nothing by leading."""
+        return tuple(s for s in self.ranked if not (s.auditor.demonstration or s.is_reference))
+
+    @property
     def leaders(self) -> tuple[Standing, ...]:
-        return tuple(standing for standing in self.standings if standing.rank == 1)
+        """The best-ranked competitors, unless they have nothing right."""
+        able = [standing for standing in self.competitors if not standing.nothing_right]
+        return tuple(standing for standing in able if standing.rank == able[0].rank)
 
     @property
     def contenders(self) -> tuple[Standing, ...]:
-        """The leaders, and every auditor whose rank range includes first place."""
-        return tuple(standing for standing in self.ranked if 1 in (standing.rank, standing.rank_low))
+        """The leaders, and every competitor whom the data cannot rule out as the best of them.
+
+        Without a rank range nobody is ruled out.
+        """
+        if not (leaders := self.leaders):
+            return ()
+        # Those who do not compete may hold the places above the best competitor.
+        place = 1 + len(self.ranked) - len(self.competitors)
+        place = min(place, *(leader.rank_high or place for leader in leaders))
+        return tuple(s for s in self.competitors if s in leaders or (s.rank_low or 1) <= place)
+
+    @property
+    def has_clear_leader(self) -> bool:
+        return len(self.competitors) > 1 and len(self.contenders) == 1
 
 
 @dataclass(frozen=True)
@@ -69,6 +88,8 @@ class Leaderboard:
                 "rank_low": standing.rank_low,
                 "rank_high": standing.rank_high,
                 "score": standing.score,
+                "measure": standing.measure,
+                "value": standing.value,
                 "source": standing.source,
             }
             for board in self.boards

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.project.kinds import KINDS
-from site_builder.project.leaderboard import Leaderboard
+from site_builder.project.leaderboard import Board, Leaderboard
 from site_builder.project.results import Results
 from site_builder.site import addresses, cells
 from site_builder.site.leaderboard import board_anchor, measure_name, score_cell, study_path
@@ -117,6 +117,13 @@ def _tasks(studies: list[Summary]) -> list[_Task]:
     return failed + waiting
 
 
+def _caveat(board: Board) -> str:
+    if len(board.competitors) == 1:
+        return "no rival is ranked"
+    close = len(board.contenders) - len(board.leaders)
+    return f"{counted(close, 'other')} within chance" if close else ""
+
+
 def _leaders(leaderboard: Leaderboard) -> Table:
     rows = []
     for board in leaderboard.boards:
@@ -124,10 +131,9 @@ def _leaders(leaderboard: Leaderboard) -> Table:
             first, path = board.leaders[0], f"{addresses.LEADERBOARD}#{board_anchor(board.study)}"
             names = listed((standing.auditor.name for standing in board.leaders), most=_LEADERS_SHOWN)
             marks = (mark for s in board.leaders for mark in cells.auditor(s.auditor, s.marks).marks)
-            close = len(board.contenders) - len(board.leaders)
             who = Cell(
                 names,
-                note=f"{counted(close, 'other')} within chance" if close else "",
+                note=_caveat(board),
                 path=addresses.auditor_page(first.auditor.id) if len(board.leaders) == 1 else None,
                 marks=tuple(dict.fromkeys(marks)),
             )
@@ -143,11 +149,11 @@ def _leaders(leaderboard: Leaderboard) -> Table:
             )
     columns = [
         Column("Study"),
-        Column("First place", term="rank"),
+        Column("Leader", term="rank"),
         Column("Score", numeric=True),
         Column("Measure"),
         Column("Entrants", numeric=True),
     ]
     return Table(
-        "leaders", "Who leads each study", columns, rows, empty="Nobody is ranked yet.", sortable=False
+        "leaders", "Who leads each study", columns, rows, empty="Nobody leads a study yet.", sortable=False
     )

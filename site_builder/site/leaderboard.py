@@ -54,29 +54,41 @@ def board_anchor(study: Summary) -> str:
 def _lead(leaderboard: Leaderboard) -> str:
     if not leaderboard.boards:
         return "Nobody has entered a study yet."
-    ranked = [board for board in leaderboard.boards if len(board.ranked) > 1]
-    clear = sum(len(board.contenders) == 1 for board in ranked)
+    ranked = [board for board in leaderboard.boards if len(board.competitors) > 1]
+    clear = sum(board.has_clear_leader for board in ranked)
     studies = counted(len(leaderboard.boards), "study", "studies")
     size = f"{counted(len(leaderboard.entrants), 'auditor')} entered {studies}."
     if not ranked:
         return f"{size} No study ranks two of them yet."
-    shared = " In the others, first place is shared or within chance." if 0 < clear < len(ranked) else ""
+    unclear = [board for board in ranked if not board.has_clear_leader]
+    why = "first place is shared or within chance"
+    if not all(board.leaders for board in unclear):
+        why = f"{why}, or " * any(board.leaders for board in unclear) + "nobody has anything right"
     if not clear:
-        return f"{size} None has a clear leader: first place is shared or within chance."
+        return f"{size} None has a clear leader: {why}."
+    shared = f" In the others, {why}." if unclear else ""
     return (
         f"{size} Of the {len(ranked)} with a ranking, {counted(clear, 'has', 'have')} a clear leader.{shared}"
     )
 
 
 def _board_conclusion(board: Board) -> str:
-    if not board.leaders:
+    if not board.ranked:
         return "Nobody is ranked here."
+    if not board.competitors:
+        return f"Nobody leads: there is no ranked entrant but {_not_competing(board)}."
+    if not board.leaders:
+        return "Nobody leads: no entrant has anything right."
     names = listed((standing.auditor.name for standing in board.leaders), most=3)
     best = board.leaders[0].shown
-    if len(board.ranked) == 1:
+    if aside := _not_competing(board):
+        names = f"Apart from {aside}, {names}"
+    if len(board.competitors) == 1:
         return f"{names} is the only ranked entrant, with {best}."
-    verdict = f"{names} {'leads' if len(board.leaders) == 1 else 'share first place'} with {best}"
-    others = [standing.auditor.name for standing in board.contenders if standing.rank != 1]
+    verdict = f"{names} {'leads' if len(board.leaders) == 1 else 'share first place'}"
+    if all(standing.shown == best for standing in board.leaders):
+        verdict += f" with {best}"
+    others = [standing.auditor.name for standing in board.contenders if standing not in board.leaders]
     return (
         f"{verdict}, but the data cannot rule out {listed(others, 'or', most=3)} as the best."
         if others
@@ -84,16 +96,25 @@ def _board_conclusion(board: Board) -> str:
     )
 
 
+def _not_competing(board: Board) -> str:
+    """The ranked entrants that cannot lead, as "the reference and 2 demonstrations". Empty if none."""
+    references = sum(standing.is_reference for standing in board.ranked)
+    made_up = len(board.ranked) - len(board.competitors) - references
+    demonstrations = "a demonstration" if made_up == 1 else counted(made_up, "demonstration")
+    return listed(["the reference"] * bool(references) + [demonstrations] * bool(made_up))
+
+
 def _board_table(board: Board) -> Table:
     """One study's ranking. An optional column is shown only if some entrant has a value for it."""
     standings = board.standings
     has_rates = any(s.rate and s.rate.low is not None for s in standings)
+    has_ranges = has_rates or any(s.rank_low != s.rank_high for s in standings)
     offered: list[tuple[bool, Column, Callable[[Standing], Cell]]] = [
         (True, Column("Rank", numeric=True, term="rank"), rank_cell),
         (True, Column("Auditor"), lambda s: cells.auditor(s.auditor, s.marks)),
         (True, Column(measure_name(board.study), numeric=True), score_cell),
         (has_rates, Column("95% interval", axis=Axis(shares=True)), lambda s: cells.plot(s.rate)),
-        (has_rates, Column("Rank range", numeric=True, term="rank-range"), rank_range_cell),
+        (has_ranges, Column("Rank range", numeric=True, term="rank-range"), rank_range_cell),
         (True, Column("n", numeric=True), lambda s: cells.count(s.n)),
         (any(s.level for s in standings), Column("Level"), level_cell),
         (
@@ -107,9 +128,8 @@ def _board_table(board: Board) -> Table:
     shown = [(column, cell) for wanted, column, cell in offered if wanted]
     rows = [[cell(standing) for _, cell in shown] for standing in standings]
     caption = f"Ranking in “{board.study.title}”" if board.ranked else f"Entrants of “{board.study.title}”"
-    return Table(
-        f"board-{board_anchor(board.study)}", caption, [column for column, _ in shown], rows, heading=1
-    )
+    columns = [column for column, _ in shown]
+    return Table(f"board-{board_anchor(board.study)}", caption, columns, rows, board.study.ranking, heading=1)
 
 
 def _overviews(leaderboard: Leaderboard) -> Iterator[Table]:
@@ -140,7 +160,7 @@ def _overview_cell(board: Board, entrant: Entrant) -> Cell:
         return cells.absent("not entered")
     rank = "unranked" if standing.rank is None else f"rank {standing.rank} of {len(board.ranked)}"
     note = ", ".join([rank, *(["self-reported"] if standing.source == "self_reported" else [])])
-    return Cell(standing.shown, standing.score, note, absent=standing.score is None)
+    return Cell(standing.shown, standing.value, note, absent=standing.value is None)
 
 
 def auditor_pages(results: Results) -> Iterator[Page]:
@@ -223,9 +243,9 @@ def measure_name(study: Summary) -> str:
 
 
 def score_cell(standing: Standing) -> Cell:
-    if standing.score is None:
+    if standing.value is None:
         return cells.absent(standing.shown)
-    return cells.rate(standing.rate) if standing.rate else Cell(standing.shown, standing.score)
+    return cells.rate(standing.rate) if standing.rate else Cell(standing.shown, standing.value)
 
 
 def rank_cell(standing: Standing) -> Cell:

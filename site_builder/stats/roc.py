@@ -104,7 +104,8 @@ def placements(scores: Floats, positive: Flags) -> Floats:
     below = (roc.negatives.cumsum() - roc.negatives / 2) / roc.negatives.sum()
     above = 1 - (roc.positives.cumsum() - roc.positives / 2) / roc.positives.sum()
     codes = np.searchsorted(roc.scores, scores)
-    return np.where(positive, below[codes], above[codes])
+    shares: Floats = np.where(positive, below[codes], above[codes])
+    return shares
 
 
 def _edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:

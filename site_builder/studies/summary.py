@@ -58,8 +58,12 @@ class Need:
 class Standing:
     """An auditor's row on one study's board.
 
-    `shown` is the score for reading, such as "9/11". `rate` is the score as an estimated share,
-    where it is one. `marks` are short warnings beside the name, such as "stale" or "unpinned".
+    The rank follows `value`, which is in the unit that `measure` names. `score` is the same, except in an
+    ensemble, where it is the match or alpha whatever the measure. `shown` is the value for reading, such as
+    "9/11", and `rate` is the value as an estimated share, where it is one. Neither the study's reference nor
+    an entrant with `nothing_right` can lead.
+
+    `marks` are short warnings beside the name, such as "stale" or "unpinned".
     `note` is shown under the level, and names the failed cases where the level is only partly met.
     """
 
@@ -76,6 +80,10 @@ class Standing:
     spend: Spend = field(default_factory=Spend)
     marks: tuple[str, ...] = ()
     note: str = ""
+    measure: str | None = None
+    value: float | None = None
+    is_reference: bool = False
+    nothing_right: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,7 @@ class Summary:
     """A study in brief, for the terminal, the home page and the leaderboard.
 
     `kind` is a key of `project.kinds.KINDS`. `conclusion` is one or two plain sentences.
-    `measure` names what the standings are ranked by.
+    `measure` names what the standings are ranked by, and `ranking` explains an order that it alone does not.
     """
 
     kind: str
@@ -95,6 +103,7 @@ class Summary:
     needs: tuple[Need, ...] = ()
     measure: str = ""
     standings: tuple[Standing, ...] = ()
+    ranking: str = ""
 
     @property
     def key(self) -> str:

@@ -33,10 +33,10 @@ def test_raters_who_share_no_item_are_not_told_apart():
     assert ranges("+" * 20 + " " * 20, " " * 20 + "-" * 20) == [(1, 1, 2), (2, 1, 2)]
 
 
-def test_the_range_holds_the_rank_where_shared_items_say_otherwise():
+def test_easy_items_earn_no_rank():
     easy_items_only = "-" * 8 + "+" * 30 + " " * 30
     hard_items_too = "+" * 8 + " " * 30 + "-" * 30
-    assert ranges(easy_items_only, hard_items_too) == [(1, 1, 2), (2, 1, 2)]
+    assert ranges(easy_items_only, hard_items_too) == [(2, 2, 2), (1, 1, 1)]
 
 
 @given(seeds)

@@ -222,7 +222,15 @@ def _attempts_table(result: DrillResult) -> Table:
         f"Errors are in points of blend, over the {result.candidates:,} fixed candidates. "
         "Judgment error is what is left when the rater's arithmetic is put right."
     )
-    return Table("standings", "Attempts, by mean blend error", columns, rows, note, "No attempt yet.", 1)
+    return Table(
+        "standings",
+        "Attempts: passes first, then by mean blend error",
+        columns,
+        rows,
+        note,
+        "No attempt yet.",
+        1,
+    )
 
 
 def _attempt_row(drill_id: str, grade: Grade, standing: Standing) -> list[Cell | str]:

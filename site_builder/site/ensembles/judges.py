@@ -13,7 +13,7 @@ from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
 from site_builder.studies.ensembles.figures.pairs import MeanKappa
-from site_builder.studies.ensembles.figures.standings import marks
+from site_builder.studies.ensembles.figures.standings import TOO_FEW, marks
 
 MAX_ROWS = 60
 _FEW = 12
@@ -42,7 +42,7 @@ def judges_table(result: EnsembleResult) -> Table:
     priced, timed = any(j.spend.usd is not None for j in judges), any(j.latency for j in judges)
     fields: Fields[JudgeFigures] = Fields(
         Field(Column("Judge"), lambda j: name_cell(result, j)),
-        Field(numeric("Rank", "rank-range"), _rank, matched and not alone),
+        Field(numeric("Rank", "rank-range"), lambda j: _rank(result, j), votes.has_truth and not alone),
         Field(numeric("Votes"), lambda j: cells.count(j.votes), not matched),
         Field(numeric("Match", "match-rate"), lambda j: cells.rate(j.match), matched),
         Field(Column("95% interval", axis=axis), lambda j: cells.plot(j.match), matched),
@@ -66,6 +66,7 @@ def judges_table(result: EnsembleResult) -> Table:
     ]
     lacking = [word for word, known in (("price", priced), ("latency", timed)) if not known]
     notes = [
+        result.summary.ranking,
         "A failed vote counts as a miss." if matched and any(j.failed for j in judges) else "",
         "The dashed line is the yardstick." if matched and baseline else "",
         f"No call has a recorded {listed(lacking, 'or')}." if lacking else "",
@@ -98,10 +99,12 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
     return rows
 
 
-def _rank(judge: JudgeFigures) -> Cell:
-    if (rank := judge.rank) is None:
-        return cells.absent("unranked")
-    return Cell(str(rank.rank), rank.rank, "" if rank.low == rank.high else f"{rank.low} to {rank.high}")
+def _rank(result: EnsembleResult, judge: JudgeFigures) -> Cell:
+    own = next(each for each in result.summary.standings if each.auditor.id == judge.identity.id)
+    if own.rank is None:
+        return cells.absent("unranked", "too few items" if TOO_FEW in own.marks else "")
+    low, high = own.rank_low, own.rank_high
+    return Cell(str(own.rank), own.rank, "" if low == high else f"{low} to {high}")
 
 
 def _misses(judge: JudgeFigures) -> Cell:

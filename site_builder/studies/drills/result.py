@@ -116,6 +116,7 @@ def _summary(drill: Drill, grades: Sequence[Grade]) -> Summary:
         needs,
         "mean blend error",
         standings,
+        "Those who passed rank first." if len({s.level for s in standings if s.rank}) > 1 else "",
     )
 
 
@@ -140,18 +141,18 @@ def _ranking_error(graded: Grade) -> Decimal | None:
     return graded.blend_error.mean if graded.complete and graded.blend_error else None
 
 
-def _sort_key(graded: Grade) -> tuple[bool, Decimal, bool, str]:
+def _sort_key(graded: Grade) -> tuple[bool, bool, Decimal, str]:
     return (
         _ranking_error(graded) is None,
-        _ranking_error(graded) or Decimal(0),
         not graded.passed,
+        _ranking_error(graded) or Decimal(0),
         graded.auditor.id,
     )
 
 
 def _standings(grades: Sequence[Grade]) -> tuple[Standing, ...]:
     ranks = shared_ranks(
-        {graded.auditor.id: -error for graded in grades if (error := _ranking_error(graded)) is not None}
+        {g.auditor.id: (g.passed, -error) for g in grades if (error := _ranking_error(g)) is not None}
     )
     return tuple(_standing(graded, ranks.get(graded.auditor.id)) for graded in grades)
 
@@ -166,8 +167,12 @@ def _standing(graded: Grade, rank: int | None) -> Standing:
         unscored if error is None else figure(error, 2, [0]),
         graded.blend_error.n if graded.blend_error else 0,
         rank,
+        rank_low=rank,
+        rank_high=rank,
         level=None if graded.failure else "passed" if graded.passed else "not passed",
         spend=graded.usage.spend if graded.usage else Spend(),
+        measure="mean_blend_error",
+        value=None if error is None else float(error),
     )
 
 

@@ -17,7 +17,7 @@ from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
 from site_builder.studies.ensembles.figures.panel import panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
 from site_builder.studies.ensembles.figures.slices import by_slice
-from site_builder.studies.ensembles.figures.standings import measure, standings
+from site_builder.studies.ensembles.figures.standings import rank_judges
 from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
 from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
@@ -45,7 +45,6 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         criterion,
         settings.weights,
         study.calls,
-        misses=misses,
         pairs=pairs,
         pass_rates=pass_rates,
         alt_tests=alt_tests,
@@ -70,6 +69,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     )
     advice = advise(findings, votes, settings)
     variables = rule_variables(criterion, panel, len(suspects))
+    ranking = rank_judges(criterion.measure, judges)
     summary = Summary(
         "ensembles",
         _result_id(study, criterion),
@@ -78,8 +78,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
         needs=(*_review_needs(backlog, review), *_run_needs(judges)),
-        measure=measure(votes),
-        standings=standings(votes, judges),
+        measure=ranking.title,
+        standings=ranking.standings,
+        ranking=ranking.note,
     )
     return EnsembleResult(
         summary=summary,

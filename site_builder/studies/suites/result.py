@@ -218,6 +218,10 @@ def _standings(entrants: Sequence[EntrantResult]) -> tuple[Standing, ...]:
             spend=_spend(entrant),
             marks=entrant.marks,
             note=f"not {listed(entrant.failed, most=10)}" if entrant.level == "partial" else "",
+            measure="cases_passed",
+            value=None if entrant.stale else entrant.passed,
+            is_reference=entrant.is_reference,
+            nothing_right=not entrant.passed,
         )
         for entrant in entrants
     )

@@ -5,7 +5,7 @@ import pytest
 from site_builder.core.problems import ContentError
 from site_builder.records import Record, format_record
 from site_builder.studies import ensembles
-from tests.studies.ensembles.studies import context_of, folder, judge
+from tests.studies.ensembles.studies import context_of, folder
 
 SETTINGS = "title: T\njudges: [a, b]\nlabels: [pass, fail]\nprompt: 'Is {{ answer }} right?'\n"
 ITEMS = (
@@ -83,7 +83,7 @@ def test_an_extra_judge_is_asked_only_about_ties_and_is_not_ranked(write):
     live.answer(c_q2="fail")
     found = live.result()
     assert (live.open(), found.panel.decision.match.value, found.panel.spend.usd) == ([], 1, 2.5)
-    assert judge(found, "c").rank is None
+    assert [row.rank for row in found.summary.standings if row.auditor.id == "c"] == [None]
 
 
 def test_a_cascade_waits_for_both_of_its_first_judges(write):

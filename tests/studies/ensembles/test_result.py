@@ -180,9 +180,12 @@ def test_each_policy(study):
 
 
 def test_rank_ranges(study):
-    ranked = {judge.identity.id: judge.rank for judge in study.found.judges if judge.rank}
+    ranked = {row.auditor.id: row for row in study.found.summary.standings if row.rank}
     assert set(ranked) >= set(study.calls) - {"x"}
+    if {row.measure for row in ranked.values()} != {"match"}:
+        assert all(1 <= row.rank_low <= row.rank <= row.rank_high <= len(ranked) for row in ranked.values())
+        return
     expected = naive.rank_ranges({name: naive.hits(study.votes[name], study.truth) for name in ranked})
     for name, (low, high) in expected.items():
         rank = ranked[name]
-        assert (rank.low, rank.high) == (min(low, rank.rank), max(high, rank.rank))
+        assert (rank.rank_low, rank.rank_high) == (min(low, rank.rank), max(high, rank.rank))

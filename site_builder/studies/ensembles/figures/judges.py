@@ -13,7 +13,6 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.records import Usage
 from site_builder.stats.alt_test import AltTest
 from site_builder.stats.arrays import Floats, total
-from site_builder.stats.rank_ranges import RankRange, rank_ranges
 from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Weights
 from site_builder.stats.significance import paired_change
@@ -21,7 +20,6 @@ from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, against_truth, alpha_against_truth
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.consistency import Consistency, consistency
-from site_builder.studies.ensembles.figures.disagreements import Misses
 from site_builder.studies.ensembles.figures.pairs import MeanKappa, Pairs, mean_kappas
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.live import LiveCall
@@ -84,7 +82,6 @@ class JudgeFigures:
     consistency: Consistency
     only_on_disputes: bool
     omits_modes: bool
-    rank: RankRange | None
     usage: Usage | None
     mean_kappa: MeanKappa | None
     mean_kappa_with_humans: MeanKappa | None
@@ -119,14 +116,12 @@ def judge_figures(
     weights: Weights,
     calls: Sequence[LiveCall],
     *,
-    misses: Misses,
     pairs: Pairs,
     pass_rates: PassRates | None,
     alt_tests: AltTests | None,
 ) -> tuple[JudgeFigures, ...]:
     """Every judge's figures, in code order. The keyword arguments are computed for all judges at once."""
     votes, repeats, codes = criterion.votes, criterion.repeats, range(len(criterion.names))
-    ranks = _ranks(misses, [code for code in codes if not _only_on_disputes(criterion, code)])
     with_others = mean_kappas(pairs, votes.scale, codes)
     with_humans = mean_kappas(pairs, votes.scale, set(votes.humans)) if votes.humans else {}
 
@@ -157,7 +152,6 @@ def judge_figures(
             consistency=consistency(criterion, judge),
             only_on_disputes=_only_on_disputes(criterion, judge),
             omits_modes=votes.truth_has_modes and votes.by_verdict([judge]),
-            rank=ranks[judge],
             usage=Usage.of(outcomes) if outcomes and not criterion.name else None,
             mean_kappa=with_others.get(judge),
             mean_kappa_with_humans=with_humans.get(judge),
@@ -180,25 +174,6 @@ def _only_on_disputes(criterion: Criterion, judge: int) -> bool:
         return False
     # A tie-breaker that voted on nearly every item was evidently asked like any other judge.
     return len(votes.item[votes.slice_of(judge)]) < 0.9 * len(votes.items)
-
-
-def _ranks(misses: Misses, judges: Sequence[int]) -> list[RankRange | None]:
-    """Rank ranges by match among `judges`, indexed by judge code. None for a judge who is not ranked."""
-    votes = misses.votes
-    if not votes.has_truth or votes.scale.continuous:
-        return [None] * len(votes.judges)
-    indexes = votes.indexes_of(judges)
-    indexes = indexes[votes.truth[votes.item[indexes]] != NONE]
-    item, judge, count = votes.item[indexes], votes.judge[indexes], len(votes.judges)
-    ranks = rank_ranges(item, judge, misses.right[indexes], count)
-    if not (votes.truth_has_modes and votes.by_verdict(judges)):
-        return ranks
-    # Judges who omit failure modes have an easier test, so a lead must also hold on verdicts alone.
-    level = rank_ranges(item, judge, votes.verdict[indexes] == votes.true_verdict[item], count)
-    return [
-        RankRange(own.rank, min(own.low, other.low), max(own.high, other.high)) if own and other else None
-        for own, other in zip(ranks, level, strict=True)
-    ]
 
 
 def _mean(votes: Votes, indexes: slice) -> float | None:

@@ -198,7 +198,7 @@ def test_a_judge_gains_nothing_by_giving_no_failure_modes(result):
     votes = long("truth,careful,terse", (100, "yes,yes,yes"), (96, "no:F1,no:F2,no"), (4, "no:F1,no:F1,yes"))
     found = result(votes)
     assert found.document()["recommendation"]["judges"] == ["careful"]
-    assert {(judge.rank.low, judge.rank.high) for judge in found.judges} == {(1, 2)}
+    assert {(row.rank_low, row.rank_high) for row in found.summary.standings} == {(1, 2)}
 
 
 def test_without_a_truth_two_judges_who_differ_do_not_vouch_for_each_other(result):
