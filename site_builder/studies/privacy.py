@@ -23,7 +23,9 @@ _QUOTED = re.compile(r"(?<!\w)(['\"])(.+?)\1(?!\w)")
 # One short token with a digit, such as q17, 2024-03/7 or a hash.
 _CODE = re.compile(r"(?=.*\d)[\w.:/#-]{1,64}", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]{2}")
-_ID_WORDS = frozenset({"id", "ids", "no", "nr", "number", "key", "index", "idx", "uid", "uuid"})
+_ID_WORDS = frozenset(
+    {"id", "ids", "no", "nr", "number", "key", "index", "idx", "uid", "uuid", "slug", "name"}
+)
 # Columns that often join an item's id, and say where the item is from and not what it says.
 _ORIGINS = frozenset({"model", "system", "language", "lang", "type", "topic", "category"})
 

@@ -211,3 +211,149 @@ def _proposal(text, name):
     }
     body = "".join(f"\n## {part}\n\n{text('card')}\n" for part in ("Change", "Expected effect", "Falsifier"))
     return {f"proposals/{name('card')}.md": f"---\n{json.dumps(front)}\n---\n{body}"}
+
+
+def plant_disguises(root):
+    """A project in which private names and texts stand where no setting marks them as private.
+
+    Each has "zq" in it, and nothing else does.
+    """
+    sentences = [f"Is zqtext number {n} right?" for n in range(8)]
+    # The truth, then three judges. The first two of these tie on items 2, 3, 5 and 8.
+    patterns = ["0001", "1100", "0010", "0110", "1011", "0111", "1110", "1101"]
+    votes = [["yes" if code == "1" else "no" for code in pattern] for pattern in patterns]
+
+    def table(header, ids, more=lambda row: ()):
+        return [header, *([item, *row, *more(row)] for item, row in zip(ids, votes, strict=True))]
+
+    def card(study, **trial):
+        front = {
+            "title": "A change",
+            "kind": "panel",
+            "self_score": dict.fromkeys(AXES, 2),
+            "history": [{"at": "2026-06-18", "move": "meta_genesis", "by": "zqfull  NAME"}],
+            "trial": {
+                "study": study,
+                **trial,
+                "falsified_if": [{"says": "It flips", "that": "count(flipped) > 0"}],
+            },
+        }
+        return (
+            f"---\n{json.dumps(front)}\n---\n## Change\n\nA\n\n## Expected effect\n\nB\n\n## Falsifier\n\nC\n"
+        )
+
+    figures = {"title": "Figures", "publish": "figures"}
+    pair = {
+        **figures,
+        "judges": ["b", "c", "ZQKEY"],
+        "policy": {"rule": "majority", "judges": ["b", "c"]},
+        "tie_break": "escalate",
+    }
+    left_off = [
+        "item",
+        "truth",
+        "b",
+        "c",
+        "Zqkey",
+        "zqkey_notes",
+        "Comment (Zqfull Name)",
+        "checked by",
+        "slice",
+    ]
+    scores = [
+        [sentences[item], judge, "depth", run, score]
+        for item in range(3)
+        for run in (1, 2)
+        for judge, score in (("Zqfull Name", 3), ("b", item), ("ZQE\u0301", 3))
+    ]
+    scoring = {
+        "criteria": ["depth"],
+        "scale": [0, 3],
+        "high": "zqfull name",
+        "low": "b",
+        "runs": 2,
+        "floor": 2,
+    }
+    scoring["tie_break"] = {"rule": "spread", "judge": "Zqé"}
+    case = {"id": "one", "input": {}, "expected": {"score": 0}}
+    answer = {"id": "one", "output": {"score": 0}}
+    candidate = {
+        "id": "c",
+        "title": "C",
+        "actual": 7,
+        "potential": 6,
+        "novelty_scale": 4,
+        "novelty_milli": 400,
+    }
+    attempt = "auditor,candidate,actual,potential,novelty,blend,baseline,band,rank,convergence,unknown\n"
+    files = {
+        "site.yaml": {"title": "Board", "salt": "pepper"},
+        "auditors.yaml": {
+            "zqkey": {"name": "Zqfull Name", "anonymous": True},
+            "zqé": {"anonymous": True},
+            **{
+                name: {
+                    "command": [
+                        sys.executable,
+                        "-c",
+                        f"print('{json.dumps({'rationale': 'r', 'label': label})}')",
+                    ]
+                }
+                for name, label in (("ayes", "yes"), ("noes", "no"), ("third", "yes"))
+            },
+        },
+        "ensembles/spelled/ensemble.yaml": {"title": "Spellings"},
+        "ensembles/spelled/votes.csv": table(
+            ["item", "truth", "ZQKEY", "zqfull  name", "Zqe\u0301"], range(8)
+        ),
+        "ensembles/left-off/ensemble.yaml": {
+            "title": "Left off",
+            "judges": ["b", "c"],
+            "tie_break": "escalate",
+        },
+        "ensembles/left-off/votes.csv": table(
+            left_off, range(8), lambda row: [f"zqnote on {row}", f"zqremark on {row}", "Zqfull Name", "zqkey"]
+        ),
+        "ensembles/sentences/ensemble.yaml": pair,
+        "ensembles/sentences/votes.csv": table(["question", "truth", "b", "c", "Zqkey"], sentences),
+        "ensembles/sentences/rulings.csv": [
+            ["item", "label", "by"],
+            ["item-2", "yes", "zqkey"],
+            [sentences[2], "no", "zqkey"],
+        ],
+        "ensembles/words/ensemble.yaml": figures,
+        "ensembles/words/votes.csv": table(["term", "truth", "b", "c", "d"], [f"zq{c}" for c in "abcdefgh"]),
+        "ensembles/live/ensemble.yaml": {
+            **figures,
+            "judges": ["ayes", "noes"],
+            "labels": ["yes", "no"],
+            "tie_break": "extra-judge:third",
+        },
+        "ensembles/live/items.jsonl": [{"id": sentence, "truth": "no"} for sentence in sentences[:2]],
+        "scorings/sentences/scoring.yaml": {**figures, **scoring},
+        "scorings/sentences/scores.csv": [["question", "judge", "criterion", "run", "label"], *scores],
+        "scorings/fields/scoring.yaml": {"title": "Fields", **scoring},
+        "scorings/fields/scores.csv": [
+            ["item", "judge", "criterion", "run", "label"],
+            *([sentences.index(row[0]), *row[1:]] for row in scores),
+        ],
+        "scorings/fields/items.jsonl": [{"id": 0, "zqkey_notes": "zqnote", "author": "Zqfull Name"}],
+        "suites/suite/suite.yaml": {"title": "Suite", "tests": [case]},
+        "suites/suite/answers/ZQKEY.jsonl": [{"family": "zqfamily"}, answer],
+        "suites/suite/answers/zqfull name.jsonl": [answer],
+        "drills/drill/drill.yaml": {
+            "title": "Drill",
+            "baseline": {"name": "B", "value": 55},
+            "candidates": [candidate],
+        },
+        "drills/drill/attempts.csv": [
+            attempt.strip().split(","),
+            ["ｚｑｋｅｙ", "c", 7, 6, 4, 60, 55, "AGREE", 1, "no", ""],
+        ],
+        "proposals/panel.md": card(
+            "ensembles/sentences", change={"policy": {"rule": "majority", "judges": ["zqkey"]}}
+        ),
+        "proposals/floor.md": card("scorings/sentences", change={"floor": 3.5, "high": "ZQFULL NAME"}),
+    }
+    for path, content in files.items():
+        _write(root / "content" / path, content)

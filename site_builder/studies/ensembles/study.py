@@ -109,7 +109,7 @@ def study_of(
     roles = assign_roles(table.judges, settings, context.auditors, at)
     _check_extra_judge(roles, table, context.problems, at)
     publish = context.publish(settings.publish)
-    numbered = numbered_ids(table.items, ()) if settings.publish == "figures" else {}
+    numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}
     table = _publishable(table, numbered if publish == "figures" else {}, context)
     criteria = split(table, roles, context, publish)
     criteria = tuple(replace(each, asked_measure=settings.measure) for each in criteria)

@@ -44,6 +44,7 @@ class ScoreTable:
     truths: Mapping[str, Mapping[str, Decimal]] = field(default_factory=dict)
     texts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     account: tuple[str, ...] = ()
+    item_headers: tuple[str, ...] = ()
 
     def by_item(self, judge: str) -> Mapping[str, Mapping[str, RowsByCriterion]]:
         """A judge's rows, by candidate and then by run."""
@@ -90,6 +91,7 @@ def score_table(table: VoteTable, problems: Problems) -> ScoreTable:
         _truths(table, numbers),
         {item: table.text_of(index) for index, item in enumerate(table.items)},
         table.account(),
+        table.item_headers,
     )
 
 

@@ -53,7 +53,7 @@ class Scoring:
         """The published id of each candidate that is not published under its own."""
         if self.publish != "figures":
             return {}
-        return numbered_ids(self.sources.candidate_ids, ())
+        return numbered_ids(self.sources.candidate_ids, self.sources.table.item_headers)
 
     def published(self, candidate: Candidate) -> Candidate:
         """The candidate as it may be published."""
