@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from site_builder.core.problems import Location
 from site_builder.tables.column import Column, pick
+from site_builder.tables.label_forms import find_label, label_codes
 from site_builder.tables.options import Level
-from site_builder.tables.spelling import label_key
 
 Codes = NDArray[np.int32]
 JudgeKind = Literal["human", "model", "program"]
@@ -26,7 +26,8 @@ class Scale:
     """All labels of one criterion, used or not: in scale order, or sorted on a nominal scale.
 
     `values` holds the labels as numbers if all are numeric; then `Decimal(label)` is exact. `says` describes
-    the scale in a sentence, including what was assumed.
+    the scale in a sentence, including what was assumed. `aliases` pairs the key of each form that the votes
+    use, such as `4/5`, with the key of its label.
     """
 
     labels: tuple[str, ...]
@@ -35,14 +36,15 @@ class Scale:
     labels_declared: bool = False
     level_declared: bool = False
     says: str = ""
+    aliases: tuple[tuple[str, str], ...] = ()
 
     def find(self, text: str) -> int | None:
         """The code of a label however it is spelled, or None if it is off the scale."""
-        return self._codes.get(label_key(text))
+        return find_label(text, self._codes)
 
     @cached_property
-    def _codes(self) -> dict[str, int]:
-        return {label_key(label): code for code, label in enumerate(self.labels)}
+    def _codes(self) -> dict[object, int]:
+        return label_codes(self.labels, self.aliases)
 
 
 @dataclass(frozen=True, eq=False)

@@ -205,7 +205,7 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
         label, true = both[: len(table)], both[len(table) :]
     named = tuple((verdict, table.modes[mode] or None) for verdict, mode in joints)
     continuous = read.level in ("interval", "ratio") and _is_continuous(table.label)
-    return Scale(read.labels, named, read.level, read.values, continuous), label, true
+    return Scale(read.labels, named, read.level, read.values, continuous, read.aliases), label, true
 
 
 def _joint_codes(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:

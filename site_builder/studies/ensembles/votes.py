@@ -17,6 +17,7 @@ from site_builder.auditors import Identity
 from site_builder.stats import scale as stats
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.tables import Column, Level, label_key
+from site_builder.tables.label_forms import find_label, label_codes
 
 # The least share of the items that a judge must cover for its figures to be compared with others'.
 # With fewer, it may have been asked only the easy items, or only the hard ones.
@@ -33,7 +34,8 @@ class Scale:
     """The labels of one criterion. A verdict code indexes `verdicts`, and a joint code indexes `joints`.
 
     Without failure modes the two codes are equal. `values` holds the verdicts as numbers, if they are
-    numeric. A `continuous` scale has too many distinct numbers to treat as categories.
+    numeric. A `continuous` scale has too many distinct numbers to treat as categories. `aliases` are the
+    other forms in which the votes spell a verdict, as in `tables.Scale`.
     """
 
     verdicts: tuple[str, ...]
@@ -41,6 +43,7 @@ class Scale:
     level: Level = "nominal"
     values: tuple[float, ...] | None = None
     continuous: bool = False
+    aliases: tuple[tuple[str, str], ...] = ()
 
     @property
     def ordered(self) -> bool:
@@ -90,7 +93,7 @@ class Scale:
 
     def find_verdict(self, label: str) -> int | None:
         """The code of a typed verdict, or None. Case, spacing and `1.0` for `1` do not matter."""
-        return self._verdict_codes.get(label_key(label))
+        return find_label(label, self._verdict_codes)
 
     def find(self, label: str, mode: str | None = None) -> int | None:
         """The joint code of a typed verdict and failure mode, or None."""
@@ -101,8 +104,8 @@ class Scale:
         return stats.Scale(len(self.verdicts), self.level, self.values)
 
     @cached_property
-    def _verdict_codes(self) -> dict[str, int]:
-        return {label_key(verdict): code for code, verdict in enumerate(self.verdicts)}
+    def _verdict_codes(self) -> dict[object, int]:
+        return label_codes(self.verdicts, self.aliases)
 
     @cached_property
     def _joint_codes(self) -> dict[tuple[int | None, str], int]:

@@ -25,6 +25,7 @@ from site_builder.tables.headers import (
     names_truth,
     words,
 )
+from site_builder.tables.label_forms import comparable
 from site_builder.tables.limits import truncated
 from site_builder.tables.model import Remark
 from site_builder.tables.numbers import Numbers
@@ -57,7 +58,7 @@ class OtherSources:
         """The labels in the sources already parsed, without those of columns that may be the truth."""
         votes = (source.votes for source in self.read)
         labels = (each["label"].take(~each.has_origin("candidate")) for each in votes)
-        return Profile.pooled(Profile.of(renamed(each, renames or {})) for each in labels)
+        return Profile.pooled(Profile.of(comparable(renamed(each, renames or {}))) for each in labels)
 
 
 @dataclass(eq=False)
@@ -124,7 +125,7 @@ class SourceTable:
         if header not in self._profiles:
             column = self.numbers.plain(self.grid.columns[header], guess=True)
             # As a placeholder, a failure is no label, and yet shows that the column is not empty.
-            column = renamed(column, self.options.map, failed="n/a")
+            column = comparable(renamed(column, self.options.map, failed="n/a"))
             self._profiles[header] = Profile.of(column, self.options.missing)
         return self._profiles[header]
 

@@ -1,7 +1,7 @@
 """Joins the parsed sources, runs each check on them, and encodes the result as a `VoteTable`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -16,6 +16,7 @@ from site_builder.tables.options import TableOptions
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.renaming import describe_renames, rename_votes
 from site_builder.tables.spelling import fold, label_key, natural_order
+from site_builder.tables.validate.forms import FormReader
 from site_builder.tables.validate.items import check_item_overlap, slices_of, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
 from site_builder.tables.validate.truth import assign_truth_criterion, find_truth, one_truth_each
@@ -40,6 +41,7 @@ class Validator:
     problems: Problems
     at: Locate | None
     remarks: list[Remark] = field(default_factory=list)
+    _aliases: dict[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
 
     @property
     def start(self) -> Location | None:
@@ -66,8 +68,9 @@ class Validator:
         items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
         attributes = slices_of(sources, items, self.problems), texts_of(sources, raw.take(no_truth), items)
         kept = truth | (is_vote & raw["judge"].test(set(judges).__contains__))
-        spellings = commonest_spellings(raw["label"].take(kept), label_key)
-        votes, truths = self._validated(raw.take(kept), truth[kept])
+        respelled = self._respelled(raw.take(kept), truth[kept])
+        spellings = commonest_spellings(respelled["label"], label_key)
+        votes, truths = self._validated(respelled, truth[kept])
         criteria = tuple(votes["criterion"].in_use() or truths["criterion"].in_use() or [""])
         truths = truths.take(truths["criterion"].test(criteria.__contains__))
         scales = tuple(self._scale(name, votes, truths, spellings) for name in criteria)
@@ -81,12 +84,16 @@ class Validator:
         ]
         return _Encoder(items, criteria, scales, votes, truths).table(judges, attributes, remarks, sources)
 
-    def _validated(self, raw: RawVotes, truth: Mask) -> tuple[RawVotes, RawVotes]:
-        """The votes and the truths, without duplicates, and with each label replaced by its `label_key`."""
+    def _respelled(self, raw: RawVotes, truth: Mask) -> RawVotes:
+        """The votes and truths, each with its criterion, and with forms such as `4/5` as plain labels."""
         if len(raw["criterion"].tally()) > limits.MAX_CRITERIA:
             hint = "check that the criterion column holds a few names, or rename it"
             raise limits.past_limit(self.start, "the table", f"{limits.MAX_CRITERIA} criteria", hint)
         raw = assign_truth_criterion(raw, truth)
+        return FormReader(raw, self.options, self.problems, self.remarks, self._aliases).respelled()
+
+    def _validated(self, raw: RawVotes, truth: Mask) -> tuple[RawVotes, RawVotes]:
+        """The votes and the truths, without duplicates, and with each label replaced by its `label_key`."""
         keys, kept = LabelValidator(raw, truth, self.options, self.problems, self.remarks).validate()
         raw = raw.with_columns(label=keys, failure_mode=raw["failure_mode"].blanked(~keys.test(bool)))
         raw, truth = raw.take(kept), truth[kept]
@@ -99,7 +106,8 @@ class Validator:
 
     def _scale(self, criterion: str, votes: RawVotes, truths: RawVotes, spellings: dict[str, str]) -> Scale:
         used = (raw["label"].take(raw["criterion"].test(criterion.__eq__)).tally() for raw in (votes, truths))
-        return scale_of(set(chain.from_iterable(used)), spellings, self.options, self.start)
+        scale = scale_of(set(chain.from_iterable(used)), spellings, self.options, self.start)
+        return replace(scale, aliases=self._aliases.get(criterion, ()))
 
 
 def _truth_remark(truths: RawVotes, rejected: Sequence[str]) -> Remark:

@@ -9,6 +9,7 @@ import numpy as np
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask
+from site_builder.tables.label_forms import agreement_scale, are_in_order
 from site_builder.tables.limits import MAX_LABELS, too_many_labels, truncated
 from site_builder.tables.model import Remark, Scale
 from site_builder.tables.options import Level, TableOptions
@@ -84,8 +85,10 @@ class LabelValidator:
             return rows
         here, words = self.raw.location(rows.argmax()), self._describe(rows)
         numbers, others = _count_numbers(keys.take(within & ~rows))
-        if self.options.labels or numbers > others or self.options.level in ("interval", "ratio"):
-            why = "is off the declared labels" if self.options.labels else "stands among numbers"
+        agreeing = agreement_scale(keys.take(within & ~rows).tally())
+        if self.options.labels or numbers > others or agreeing or self.options.level in ("interval", "ratio"):
+            among = "agreement words" if agreeing else "numbers"
+            why = "is off the declared labels" if self.options.labels else f"stands among {among}"
             self.problems.notice(here, f"{words} {why}, and is read as missing")
             self.remarks.append(Remark(f"{words} {why}, and is read as missing."))
             return rows
@@ -101,10 +104,21 @@ class LabelValidator:
             hint = "mend them, pass them to --missing, or declare --labels and add --invalid failed"
             self.problems.warn(self.raw.location(rows.argmax()), message, hint)
         self._warn_of_lookalikes(keys, within)
+        self._warn_of_lost_order(keys, within)
         if (dates := within & keys.test(_DATE.fullmatch)).any():
             message = f"the label {self._describe(dates)} is a date"
             hint = "a spreadsheet turns 1/2 and 3.5 into dates, so check it, or declare --labels"
             self.problems.warn(self.raw.location(dates.argmax()), message, hint)
+
+    def _warn_of_lost_order(self, keys: Column, within: Mask) -> None:
+        """Warn of a word like `Don't know` that makes the agreement scale nominal."""
+        tally = keys.take(within).tally()
+        others = {key for key in tally if not agreement_scale([key])}
+        if others and len(tally) - len(others) >= 4 and self.options.level is None:
+            rows = within & keys.test(others.__contains__)
+            message = f"the labels are agreement words but for {self._describe(rows)}, so they have no order"
+            hint = "pass them to --missing, or rename them with --map"
+            self.problems.warn(self.raw.location(rows.argmax()), message, hint)
 
     def _warn_of_lookalikes(self, keys: Column, within: Mask) -> None:
         """Warn of labels that differ only in punctuation or markup, like `pass.` and `**pass**`."""
@@ -171,7 +185,16 @@ def scale_of(
     ordered = list(spellings) if options.labels else _sorted_keys(keys)
     values = _values(ordered)
     level, why = (options.level, "") if options.level else _assumed_level(values)
-    _check_level(level, ordered, values, options, here)
+    steps = None if options.labels else agreement_scale(ordered)
+    if not (options.level or values) and len(ordered) > 2:
+        if steps:
+            level, why = "ordinal", "the labels are agreement words"
+        elif options.labels and are_in_order(ordered):
+            level, why = "ordinal", "the labels are the steps of a rating"
+    if steps and level == "ordinal":
+        ordered, spellings = list(steps), {**steps, **spellings}
+    else:
+        _check_level(level, ordered, values, options, here)
     if values and level != "nominal":
         ordered = sorted(ordered, key=float)
         if level == "ordinal" and not options.labels and _has_steps(values):

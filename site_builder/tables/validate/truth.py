@@ -1,11 +1,14 @@
 """Decides which judge or column is the truth, and checks that each item has only one."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.headers import names_truth
+from site_builder.tables.label_forms import comparable
 from site_builder.tables.limits import truncated
 from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
@@ -28,7 +31,7 @@ def find_truth(
     truth = certain.copy()
     for name in raw["judge"].take(maybe).in_use():
         rows = maybe & raw["judge"].test(name.__eq__)
-        labels = Profile.of(raw["label"].take(rows), options.missing)
+        labels = _profile(raw, rows, options.missing)
         answer = "reference" in fold(name)
         if (
             not (labels and pool)
@@ -61,9 +64,13 @@ def _on_usual_scale(labels: Profile, pool: Profile) -> bool:
     return labels.numbers[0][0] >= 0 and labels.numbers[-1][0] <= top
 
 
+def _profile(raw: RawVotes, rows: Mask, missing: Collection[str] = ()) -> Profile:
+    return Profile.of(comparable(raw["label"].take(rows), described=True), missing)
+
+
 def _labels(raw: RawVotes, rows: Mask, options: TableOptions) -> Profile:
-    voted = Profile.of(raw["label"].take(rows), options.missing)
-    return Profile.pooled([voted, Profile.of(Column.of(options.labels))])
+    voted = _profile(raw, rows, options.missing)
+    return Profile.pooled([voted, Profile.of(comparable(Column.of(options.labels), described=True))])
 
 
 def _named_truth(raw: RawVotes, options: TableOptions, problems: Problems, at: Location | None) -> Mask:
@@ -75,7 +82,7 @@ def _named_truth(raw: RawVotes, options: TableOptions, problems: Problems, at: L
         hint = suggest(name, raw["judge"].in_use())
         raise ContentError.at(at, f"the truth, {quoted(name)}, is no judge and no column with labels", hint)
     labels, pool = (
-        Profile.of(raw["label"].take(rows), options.missing),
+        _profile(raw, rows, options.missing),
         _labels(raw, ~rows & ~certain, options),
     )
     if labels and pool and not labels.shares_labels(pool):
@@ -91,12 +98,11 @@ def assign_truth_criterion(raw: RawVotes, truth: Mask) -> RawVotes:
     criteria = criterion.take(~truth).in_use() if bare.any() else []
     if not criteria or "" in criteria:
         return raw
-    labels = Profile.of(raw["label"].take(bare))
+    labels = _profile(raw, bare)
     fitting = [
         name
         for name in criteria
-        if len(criteria) == 1
-        or could_be_truth(labels, Profile.of(raw["label"].take(criterion.test(name.__eq__))))
+        if len(criteria) == 1 or could_be_truth(labels, _profile(raw, criterion.test(name.__eq__)))
     ]
     if len(fitting) != 1:
         message = f"the truth names no criterion, and the votes have {listed(map(quoted, criteria), most=6)}"
