@@ -12,6 +12,7 @@ _COLUMNS = {
     "item": "the item's id; repeat it where several columns make the id",
     "judge": "the judge's name",
     "label": "the label",
+    "failed": "a flag or an error's text, where the vote failed",
     "failure_mode": "the failure mode",
     "rationale": "the rationale",
     "criterion": "the criterion",
@@ -62,7 +63,14 @@ def vote_options(function: Function) -> Function:
         _choice("--truth-sampling", "by-class random", "How the items with a truth were chosen"),
         click.option("--epsilon", metavar="X", help="A person's allowed advantage over a model (0.2)."),
         click.option("--margin", metavar="X", help="How much worse a cheaper policy may score (0.05)."),
-        _choice("--layout", "long wide", "A row a vote, or a column a judge"),
+        _choice(
+            "--layout",
+            "long wide raters counts",
+            "A row a vote, a column a judge, a row a rater, or a column a label",
+        ),
+        click.option(
+            "--header-pattern", metavar="PATTERN", help="How headers are made, such as '{judge}_{criterion}'."
+        ),
         _names("--missing", "Words that stand for a blank, such as NA."),
         click.option(
             "--map",

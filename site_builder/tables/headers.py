@@ -7,7 +7,7 @@ from functools import lru_cache
 from site_builder.tables.spelling import fold
 
 
-def _keys(names: str, endings: str = "") -> list[str]:
+def header_keys(names: str, endings: str = "") -> list[str]:
     """Each of the space-separated `names`, alone and with each of the `endings`."""
     return [name + ending for name in names.split() for ending in ("", *endings.split())]
 
@@ -19,25 +19,35 @@ _JUDGES = (
 # Header keys that name a role unambiguously, the likeliest first.
 NAMES = {
     "item": [
-        *_keys("item", "id no number name"),
-        *_keys("taskid sampleid exampleid questionid caseid testid unitid subjectid"),
-        *_keys("id sample task example case testcase unit subject uid uuid qid candidate"),
+        *header_keys("item", "id no number name"),
+        *header_keys("taskid sampleid exampleid questionid caseid testid unitid subjectid"),
+        *header_keys("id sample task example case testcase unit subject uid uuid qid candidate"),
+        # MTurk's and Prodigy's.
+        *header_keys("hitid taskhash"),
     ],
-    "judge": _keys(f"{_JUDGES} observer", "id name model email"),
-    "label": _keys("label verdict rating score grade vote judgment judgement decision annotation"),
+    "judge": header_keys(f"{_JUDGES} observer", "id name model email"),
+    "label": header_keys("label verdict rating score grade vote judgment judgement decision annotation"),
+    "failed": [
+        *header_keys(
+            "judgefailed judgeerror gradererror graderfailed parseerror parsefailed parsefailure parsingerror"
+        ),
+        *header_keys(
+            "apierror callfailed errormessage errormsg exception error errors failed haserror iserror"
+        ),
+    ],
     "failure_mode": ["failuremode", "failuretype", "errortype"],
     "rationale": ["rationale", "reasoning", "reason", "explanation", "justification", "critique"],
     "criterion": ["criterion"],
-    "run": _keys("run repeat epoch trial attempt repetition replicate", "id index no number"),
+    "run": header_keys("run repeat epoch trial attempt repetition replicate", "id index no number"),
     "order": ["order", "presentationorder"],
     "slice": ["slice"],
     "cost_usd": ["costusd", "cost", "usd", "costinusd"],
-    "latency_ms": _keys("latencyms durationms timems latencys latencysec latencyseconds latency"),
+    "latency_ms": header_keys("latencyms durationms timems latencys latencysec latencyseconds latency"),
 }
 # Header keys that often name something else, so the cells have to confirm the role.
 LOOSE_NAMES = {
-    "judge": _keys("model llm user", "id name"),
-    "label": _keys("prediction answer result value choice class outcome category response"),
+    "judge": header_keys("model llm user participant respondent", "id name"),
+    "label": header_keys("prediction answer result value choice class outcome category response"),
     "rationale": ["comment", "comments", "note", "notes", "feedback"],
     "criterion": ["criteria", "dimension", "aspect", "metric"],
     "slice": ["subset", "segment", "category", "split", "group", "domain", "topic"],
@@ -45,20 +55,39 @@ LOOSE_NAMES = {
 LATENCY_IN_SECONDS = frozenset({"latencys", "latencysec", "latencyseconds"})
 
 _TRUTHS = frozenset(
-    [*_keys("truth gold groundtruth reference goldstandard", "label verdict score rating"), "truelabel"]
+    [
+        *header_keys("truth gold groundtruth reference goldstandard", "label verdict score rating"),
+        *header_keys("truelabel labeltrue"),
+        *(
+            f"{label}{truth}"
+            for label in ("label", "verdict", "score", "rating")
+            for truth in ("gold", "truth", "groundtruth")
+        ),
+    ]
+)
+_LABEL_WORDS = frozenset([*NAMES["label"], *header_keys("labels votes code coding class answer category")])
+_OUTCOME_WORDS = frozenset(
+    header_keys(
+        "final adjudicated adjudication resolved resolution reconciled reconciliation majority maj plurality "
+        "consensus agreed aggregate aggregated merged combined harmonized harmonised settled"
+    )
+)
+_RATER = re.compile(rf"({'|'.join(_JUDGES.split())}|observer|human|expert)(\d+|[a-z])?|(r|ann|annot)\d+")
+_MODEL = re.compile(
+    r"(gpt|chatgpt|claude|gemini|gemma|llama|mistral|mixtral|qwen|deepseek|grok|sonnet|opus|haiku|llm)(\d.*)?"
 )
 # Other names for a truth, too ambiguous to be read as one without --truth.
-MAYBE_TRUTHS = frozenset(_keys("label expected target actual correct answer gt key", "label answer"))
+MAYBE_TRUTHS = frozenset(header_keys("label expected target actual correct answer gt key", "label answer"))
 
 _TEXT_WORDS = frozenset(
-    _keys(
+    header_keys(
         "question prompt input text content answer response output completion context query "
         "instruction title description summary source passage document model system language lang "
         "type topic category"
     )
 )
 _MEASURE_WORDS = frozenset(
-    _keys(
+    header_keys(
         "cost price usd latency duration seconds secs sec ms time timestamp date at created updated "
         "token tokens length count words chars characters size index idx row id no number confidence "
         "probability logprob temperature seed version year turn step difficulty priority weight batch "
@@ -66,7 +95,7 @@ _MEASURE_WORDS = frozenset(
     )
 )
 _DERIVED_WORDS = frozenset(
-    _keys(
+    header_keys(
         "avg average mean median total sum majority consensus agree agreed agreement disagree "
         "disagreement match matches std stdev sd variance spread diff difference delta"
     )
@@ -98,6 +127,41 @@ def role_named(header: str) -> str | None:
 
 def names_truth(header: str) -> bool:
     return header_key(header) in _TRUTHS
+
+
+def names_human_label(header: str) -> bool:
+    """Whether a header is like `human_label` or `expert rating`, which is the truth if there is just one."""
+    said = set(words(header))
+    return len(said) == 2 and bool(said & {"human", "expert"}) and not said.isdisjoint(NAMES["label"])
+
+
+def names_outcome(header: str) -> bool:
+    """Whether a header names the label that the judges settled on: `final_label`, `label_maj`, `resolved`."""
+    said = set(words(header)) - _LABEL_WORDS
+    return not said.isdisjoint(_OUTCOME_WORDS) and said <= _OUTCOME_WORDS | {"human", "expert", "by"}
+
+
+def names_rater(header: str) -> bool:
+    """Whether a header begins like one rater's name: `rater1`, `Coder B`, `R2`, `human`."""
+    said = words(header)
+    is_field = said[1:2] and said[1] in _MEASURE_WORDS | {"name", "email"}
+    return bool(said) and not is_field and _RATER.fullmatch(said[0]) is not None and said[0][-1] != "s"
+
+
+def names_model(header: str) -> bool:
+    """Whether a header has the name of a well-known family of models."""
+    return any(map(_MODEL.fullmatch, words(header)))
+
+
+def names_person(header: str) -> bool:
+    """Whether a header names a study's participant, who may be the one rating or the one rated."""
+    return header_key(header).startswith(("participant", "respondent"))
+
+
+def judge_stem(header: str) -> str:
+    """The key with which the headers of a judge's other columns begin: `gpt` for `gpt` and `gpt_score`."""
+    said = words(header)
+    return "".join(said[:-1] if len(said) > 1 and said[-1] in NAMES["label"] else said)
 
 
 def names_text(header: str) -> bool:

@@ -123,6 +123,8 @@ class VoteTable:
     repeats_rerun_system: bool = False
     # The headers of the columns that the items' ids come from, in any source.
     item_headers: tuple[str, ...] = ()
+    # Whether the votes come from counts. Then `judges` only number each item's votes, and are nobody.
+    counted: bool = False
 
     def __len__(self) -> int:
         return len(self.item)

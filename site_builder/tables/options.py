@@ -7,10 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from site_builder.core.documents import Model, Text
 from site_builder.core.problems import quoted
+from site_builder.tables.pattern import check_pattern, pattern_roles
 from site_builder.tables.spelling import label_key
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
-Layout = Literal["long", "wide"]
+Layout = Literal["long", "wide", "raters", "counts"]
 
 
 def _as_list(value: object) -> object:
@@ -52,6 +53,7 @@ class Columns(Model):
     item: Names = ()
     judge: Text | None = None
     label: Text | None = None
+    failed: Text | None = None
     failure_mode: Text | None = None
     rationale: Text | None = None
     criterion: Text | None = None
@@ -71,11 +73,20 @@ class TableOptions(Model):
     labels: Names = ()
     level: Level | None = None
     layout: Layout | None = None
+    header_pattern: Annotated[Text, AfterValidator(check_pattern)] | None = None
     missing: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
     map: Annotated[dict[Text, Text], BeforeValidator(_as_renames)] = Field(default_factory=dict)
     invalid: Literal["error", "failed"] = "error"
     columns: Columns = Columns.model_construct()
     sheet: Names = ()
+
+    @model_validator(mode="after")
+    def _pattern_fits_layout(self) -> Self:
+        if self.header_pattern and self.layout:
+            fitting = "raters" if "item" in pattern_roles(self.header_pattern) else "wide"
+            if self.layout != fitting:
+                raise ValueError(f"this 'header_pattern' is for the layout {fitting}; remove one of the two")
+        return self
 
     @model_validator(mode="after")
     def _no_label_is_missing(self) -> Self:

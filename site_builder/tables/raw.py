@@ -92,6 +92,8 @@ class ParsedSource:
     unused: Sequence[str] = ()
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     repeats_rerun_system: bool = False
+    # Whether the votes come from counts, so that their `judge` only numbers an item's votes.
+    counted: bool = False
     item_headers: Sequence[str] = ()
 
 

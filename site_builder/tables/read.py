@@ -10,7 +10,7 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.tables import limits
 from site_builder.tables.formats import check_total_size, open_table
-from site_builder.tables.formats.structure import is_unnamed, without_footer
+from site_builder.tables.formats.structure import is_unnamed, refuse_repeats, without_footer, without_repeats
 from site_builder.tables.formats.xlsx import Sheet, Workbook
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import names_truth
@@ -20,6 +20,7 @@ from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
 from site_builder.tables.model import Given, Remark, VoteTable
 from site_builder.tables.options import TableOptions
+from site_builder.tables.paths import with_paths
 from site_builder.tables.raw import ParsedSource, parse_given
 from site_builder.tables.spelling import fold
 from site_builder.tables.validate.join import Validator
@@ -96,9 +97,10 @@ class _SourceReader:
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
 
     def _source_table(self, grid: Grid, problems: Problems) -> SourceTable:
-        return SourceTable(
-            without_footer(grid, problems), self._options, problems, self._extra_judges, self._to_be_judged
-        )
+        options = self._options
+        grid, repeats = without_repeats(without_footer(grid, problems))
+        grid = with_paths(grid, [*self._known, *options.humans, *filter(None, [options.truth])])
+        return SourceTable(grid, options, problems, self._extra_judges, self._to_be_judged, repeats)
 
     def _open(self, source: Path | Grid) -> Sequence[Grid | Given]:
         """A source's grids, or its votes and items if it is another tool's export."""
@@ -119,9 +121,11 @@ class _SourceReader:
 
     def _as_export(self, grid: Grid) -> Grid | Given:
         """The grid read by an importer that recognises it, unless the options say how to read it."""
-        if self._options.layout or self._options.columns.model_fields_set:
+        if self._options.layout or self._options.header_pattern or self._options.columns.model_fields_set:
             return grid
-        return read_export(grid, self._problems) or grid
+        if export := read_export(grid, self._problems):
+            refuse_repeats(grid)
+        return export or grid
 
     def _sheets(self, workbook: Workbook) -> list[Grid]:
         sheets = workbook.sheets(self._options.sheet)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.formats import open_table
-from site_builder.tables.formats.structure import is_unnamed
+from site_builder.tables.formats.structure import is_unnamed, refuse_repeats
 from site_builder.tables.grid import Grid, find_header
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.spelling import label_key, number_of
@@ -45,6 +45,7 @@ class Rows:
     """A table's `header`, the header's location (`start`) and its `rows`. Unnamed columns are left out."""
 
     def __init__(self, grid: Grid) -> None:
+        refuse_repeats(grid)
         self.start = grid.start
         self.header = tuple(header for header in grid.columns if not is_unnamed(header))
         self._grid = grid

@@ -26,7 +26,7 @@ from site_builder.tables.spelling import tidy
 # Stems that mean something else in a study's folder.
 _RESERVED = ("ensemble", "items", "rulings", "readme", "license", "licence", "notice")
 # Options for reading the table, which no longer apply once it is converted to `items.jsonl`.
-_READING_OPTIONS = ("truth", "layout", "missing", "map", "invalid", "columns", "sheet")
+_READING_OPTIONS = ("truth", "layout", "header_pattern", "missing", "map", "invalid", "columns", "sheet")
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,20 @@ from typing import Any
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
+from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.matrix import kappa_matrix
 from site_builder.site.ensembles.slices import slice_tables
 from site_builder.site.page import File, Page, front_page
 from site_builder.site.table import Cell, Column, Table
-from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles import CountsResult, EnsembleResult
 from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
 
 
-def pages(result: EnsembleResult) -> Iterator[Page | File]:
+def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
     """The main page, and the review page if there is anything to review."""
+    if isinstance(result, CountsResult):
+        yield counts_page(result, _acceptance(result))
+        return
     summary, votes = result.summary, result.votes
     context = {
         "result": result,
@@ -71,7 +75,7 @@ def _without_modes(result: EnsembleResult) -> list[str]:
     return ["the truth"] * (votes.has_truth and not votes.truth_has_modes) + names
 
 
-def _acceptance(result: EnsembleResult) -> Table:
+def _acceptance(result: EnsembleResult | CountsResult) -> Table:
     rows: list[list[Cell | str]] = [
         [check.says, cells.status(*(("met", "good") if check.passed else ("not met", "bad"))), check.detail]
         for check in result.summary.checks

@@ -6,6 +6,7 @@ holds people's decisions on items, and `review` lists the items that still need 
 these and returns a `result.EnsembleResult` per criterion, which `site.ensembles` renders.
 """
 
+from site_builder.studies.ensembles.counts import CountsResult
 from site_builder.studies.ensembles.evaluation import evaluate
 from site_builder.studies.ensembles.outcomes import ItemOutcome, outcomes
 from site_builder.studies.ensembles.result import EnsembleResult
@@ -13,6 +14,7 @@ from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.study import Ensemble, load, read_table, requests, study_of, with_settings
 
 __all__ = [
+    "CountsResult",
     "Ensemble",
     "EnsembleResult",
     "ItemOutcome",

@@ -8,6 +8,7 @@ from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.advice import advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
+from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
 from site_builder.studies.ensembles.figures.corrections import corrections
@@ -25,9 +26,11 @@ from site_builder.studies.ensembles.study import Ensemble
 from site_builder.studies.summary import Need, Summary
 
 
-def evaluate(study: Ensemble) -> tuple[EnsembleResult, ...]:
+def evaluate(study: Ensemble) -> tuple[EnsembleResult | CountsResult, ...]:
     """The study's results, one per criterion."""
     about = _about(study)
+    if study.counted:
+        return tuple(counts_result(study, criterion, about) for criterion in study.criteria)
     return tuple(_result(study, criterion, about) for criterion in study.criteria)
 
 
@@ -72,8 +75,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     ranking = rank_judges(criterion.measure, judges)
     summary = Summary(
         "ensembles",
-        _result_id(study, criterion),
-        f"{study.title}: {criterion.name}" if criterion.name else study.title,
+        study.result_id(criterion),
+        study.result_title(criterion),
         advice.conclusion,
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
@@ -106,16 +109,12 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     )
 
 
-def _result_id(study: Ensemble, criterion: Criterion) -> str:
-    return f"{study.id}/{criterion.name}" if criterion.name else study.id
-
-
 def _about(study: Ensemble) -> StudyInfo:
     settings, identity = study.settings, study.context.auditors.identity
     stale = [(identity(name), count) for name, count in study.stale.items()]
     return StudyInfo(
         study.id,
-        tuple((criterion.name, _result_id(study, criterion)) for criterion in study.criteria),
+        tuple((criterion.name, study.result_id(criterion)) for criterion in study.criteria),
         settings.date,
         settings.labels_source,
         study.sources.notes if study.sources else "",

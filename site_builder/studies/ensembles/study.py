@@ -58,6 +58,7 @@ class Ensemble:
         sources: The folder's contents, or None for a study made from bare tables.
         calls: The live calls that have a reply or are due.
         stale: For each judge, the number of recorded replies that no longer match a request.
+        counted: Whether the votes come from counts, so that their judges are nobody.
         numbered: Each item's numbered id, by its own, if the study publishes only figures and its ids are
             item text. The criteria then have the numbered ids, unless the build is private.
     """
@@ -73,6 +74,7 @@ class Ensemble:
     sources: Sources | None = None
     calls: tuple[LiveCall, ...] = ()
     stale: Mapping[str, int] = field(default_factory=dict)
+    counted: bool = False
     numbered: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -92,6 +94,12 @@ class Ensemble:
     def budget_usd(self) -> Decimal | None:
         return self.settings.budget_usd
 
+    def result_id(self, criterion: Criterion) -> str:
+        return f"{self.id}/{criterion.name}" if criterion.name else self.id
+
+    def result_title(self, criterion: Criterion) -> str:
+        return f"{self.title}: {criterion.name}" if criterion.name else self.title
+
 
 def _no_location(*_: object) -> None:
     """The `Locate` for options from the command line, which have no file or line."""
@@ -106,6 +114,11 @@ def study_of(
     study_id: str, table: VoteTable, settings: Settings, context: Context, at: Locate = _no_location
 ) -> Ensemble:
     """Make a study from a vote table. `at` locates a key of the settings, for error messages."""
+    if table.counted and (settings.policy or settings.tie_rule != "escalate"):
+        key = "policy" if settings.policy else "tie_break"
+        raise ContentError.at(
+            at(key), f"counts do not say who voted, so {key!r} has no judge to go by", "remove it"
+        )
     roles = assign_roles(table.judges, settings, context.auditors, at)
     _check_extra_judge(roles, table, context.problems, at)
     publish = context.publish(settings.publish)
@@ -124,6 +137,7 @@ def study_of(
         rulings,
         table.account(),
         table.repeats_rerun_system,
+        counted=table.counted,
         numbered=numbered,
     )
 

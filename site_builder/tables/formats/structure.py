@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted
 from site_builder.tables.column import Column, Mask
+from site_builder.tables.formats.header_rows import joined_header, survey_header
 from site_builder.tables.grid import Cells, Grid
 from site_builder.tables.headers import header_key, is_index, names_totals, names_truth, role_named
 from site_builder.tables.limits import truncated
@@ -17,6 +19,21 @@ from site_builder.tables.spelling import fold, label_key, number_of
 _ROWS_SEARCHED = 50
 _RULE = re.compile(r"(:?-{2,}:?|={3,})?")
 UNNAMED = "(no header, column {})"
+_REPEATED = re.compile(r"(.*) \(column (\d+), named like column (\d+)\)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """The column `number`, which has the `header` of the earlier column `first`."""
+
+    header: str
+    first: int
+    number: int
+    column: Column
+
+    def problem(self, start: Location) -> Problem:
+        message = f"columns {self.first} and {self.number} are both called {quoted(self.header)}"
+        return Problem(start, message, "give each column its own header")
 
 
 def empty_file(start: Location) -> ContentError:
@@ -41,37 +58,62 @@ def with_header(
     """
     if not len(cells.lines):
         raise empty_file(blank.start)
-    top = _header_row([cells.row(row) for row in range(min(len(cells.lines), _ROWS_SEARCHED))], known)
-    start, header = blank.start.at(int(cells.lines[top])), cells.row(top)
-    width = int(cells.widths[top])
-    body = cells.take(_data_rows(cells, top, header, start, problems))
+    rows = [cells.row(row) for row in range(min(len(cells.lines), _ROWS_SEARCHED))]
+    top, last = survey_header(rows) or (_header_row(rows, known),) * 2
+    start, header = blank.start.at(int(cells.lines[top])), rows[top]
+    form = blank.form + (f", with the header on line {start.line}" if top else "")
+    if last > top:
+        form = f"{blank.form}, with a survey's {last - top + 1} header rows"
+    elif joined := joined_header(rows, top):
+        (last, header), form = joined, f"{blank.form}, with two header rows joined"
+    width = int(cells.widths[top : last + 1].max())
+    body = cells.take(_data_rows(cells, last, rows[top], start, problems))
     if not ragged:
         if _has_row_names(body, width):
             header, width = ["", *header[:-1]], width + 1
         _check_widths(body, header[:width], start, problems)
-    form = blank.form + (f", with the header on line {start.line}" if top else "")
     return Grid(
         blank.name, form, start, columns_by_header(header, body.columns, start), body.lines, blank.separator
     )
 
 
 def columns_by_header(header: Sequence[str], columns: Sequence[Column], start: Location) -> dict[str, Column]:
-    """Map headers to columns. A column with no header gets a placeholder, or is dropped if empty."""
+    """Map headers to columns. A column with no header gets a placeholder, or is dropped if empty.
+
+    A repeated header is marked, for `without_repeats` to find.
+    """
     found: dict[str, Column] = {}
     indexes: dict[str, int] = {}
-    problems = Problems()
     for index, (written, column) in enumerate(zip(header, columns, strict=True), 1):
         name = " ".join(written.split())
         if is_index(name):
             if not column.is_blank():
                 found[UNNAMED.format(index)] = column
         elif (first := indexes.setdefault(fold(name), index)) != index:
-            message = f"columns {first} and {index} are both called {quoted(name)}"
-            problems.error(start, message, "give each column its own header")
+            found[f"{name} (column {index}, named like column {first})"] = column
         else:
             found[name] = column
-    problems.raise_errors()
     return found
+
+
+def without_repeats(grid: Grid) -> tuple[Grid, list[Repeat]]:
+    """The grid with one column for each header, the first that is not blank, and the columns left out."""
+    columns: dict[str, Column] = {}
+    spelled, repeats = {fold(header): header for header in grid.columns}, []
+    for header, column in grid.columns.items():
+        if (marked := _REPEATED.fullmatch(header)) and (first := spelled.get(fold(marked[1]))) in columns:
+            if columns[first].is_blank():
+                columns[first], column = column, columns[first]
+            repeats.append(Repeat(marked[1], int(marked[3]), int(marked[2]), column))
+        else:
+            columns[header] = column
+    return replace(grid, columns=columns), repeats
+
+
+def refuse_repeats(grid: Grid) -> None:
+    """Refuse a repeated header, in a table any of whose columns may be used."""
+    if repeats := without_repeats(grid)[1]:
+        raise ContentError(*(repeat.problem(grid.start) for repeat in repeats))
 
 
 def is_unnamed(header: str) -> bool:

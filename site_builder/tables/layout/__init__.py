@@ -7,17 +7,30 @@ recognise it in `guess.guess_layout`.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from site_builder.core.problems import ContentError, quoted
+from site_builder.tables.layout.counts import read_counts
+from site_builder.tables.layout.criteria import check_pattern_fits, header_grid, read_criteria
 from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.long import read_long
+from site_builder.tables.layout.raters import read_raters
 from site_builder.tables.layout.roles import OtherSources, SourceTable
 from site_builder.tables.layout.wide import judge_candidates, judge_groups, read_wide
 from site_builder.tables.model import Given
 from site_builder.tables.options import Layout
 from site_builder.tables.raw import ParsedSource, parse_given
 
+
+def _read_columns(table: SourceTable, others: OtherSources) -> ParsedSource:
+    """A wide table, whose headers name judges, or judges and criteria."""
+    grid = header_grid(table)
+    return read_criteria(table, others, grid) if grid else read_wide(table, others)
+
+
 READERS: dict[Layout, Callable[[SourceTable, OtherSources], ParsedSource]] = {
     "long": read_long,
-    "wide": read_wide,
+    "wide": _read_columns,
+    "raters": read_raters,
+    "counts": read_counts,
 }
 
 
@@ -27,13 +40,14 @@ def read_tables(
     """Read each table in its layout, and return the results under the same keys. Errors are collected.
 
     `earlier` are the sources that are not tables, and `alone` says that there is only one source in all.
-    Wide tables are read last, the clearest first, since labels seen other_labels help to find their judges.
+    Wide tables are read last, the clearest first, since labels seen elsewhere help to find their judges.
     """
     found: dict[int, ParsedSource] = {}
 
     def read(key: int, layout: Layout) -> None:
         found[key] = READERS[layout](tables[key], OtherSources(not alone, [*earlier, *found.values()]))
 
+    check_pattern_fits(list(tables.values()))
     wide = []
     for key, table in tables.items():
         with table.problems.collect():
@@ -46,7 +60,25 @@ def read_tables(
     for key in wide if alone else sorted(wide, key=lambda key: _ambiguity(tables[key])):
         with tables[key].problems.collect():
             read(key, "wide")
+    _check_counts_stand_alone([*earlier, *found.values()])
     return found
+
+
+def _check_counts_stand_alone(sources: Sequence[ParsedSource]) -> None:
+    """Refuse counts beside judges' votes, and two tables of counts for one item."""
+    voting = [source for source in sources if source.votes.has_origin("row", "record", "cell").any()]
+    counted = [source for source in voting if source.counted]
+    if counted and len(counted) < len(voting):
+        message = "this table holds counts of votes, which cannot be joined with named judges' votes"
+        hint = "report on it alone, or if its columns are judges, use --layout wide"
+        raise ContentError.at(counted[0].start, message, hint)
+    seen: set[tuple[str, str]] = set()
+    for source in counted if len(counted) > 1 else ():
+        own = set(zip(source.votes["item"].cells(), source.votes["criterion"].cells(), strict=True))
+        if again := seen & own:
+            message = f"item {quoted(min(again)[0])} has counts in another file too"
+            raise ContentError.at(source.start, message, "add them up in one row")
+        seen |= own
 
 
 def _ambiguity(table: SourceTable) -> tuple[bool, bool, int]:

@@ -3,10 +3,13 @@
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.headers import MAYBE_TRUTHS, NAMES, header_key, names_truth
+from site_builder.tables.layout.counts import holds_counts
 from site_builder.tables.layout.long import long_item
+from site_builder.tables.layout.raters import holds_raters
 from site_builder.tables.layout.roles import SourceTable
 from site_builder.tables.layout.wide import judge_candidates, judge_groups
 from site_builder.tables.options import Layout
+from site_builder.tables.pattern import pattern_roles
 from site_builder.tables.spelling import fold
 
 
@@ -14,6 +17,25 @@ def guess_layout(table: SourceTable) -> Layout:
     """The layout that the options give, or else the likelier one. A table that fits both is refused."""
     if table.options.layout:
         return table.options.layout
+    if pattern := table.options.header_pattern:
+        return "raters" if "item" in pattern_roles(pattern) else "wide"
+    # A column that is named as a judge or as the truth, or a table of items to judge, rules these out.
+    if not (table.named_judges or table.to_be_judged):
+        if not (table.options.truth and table.truths) and holds_raters(table):
+            return "raters"
+        if _may_hold_counts(table) and holds_counts(table):
+            return "counts"
+    return _long_or_wide(table)
+
+
+def _may_hold_counts(table: SourceTable) -> bool:
+    """Whether neither the options nor the headers speak of judges."""
+    options = table.options
+    named = options.judges or options.humans or table.extra_judges or "label" in table.configured
+    return not (named or table.candidates("judge"))
+
+
+def _long_or_wide(table: SourceTable) -> Layout:
     if "judge" in table.configured or "label" in table.configured:
         return "long" if "judge" in table.configured or table.candidates("judge") else "wide"
     if not (candidates := table.candidates("judge")):

@@ -4,7 +4,7 @@ import numpy as np
 
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, quoted
-from site_builder.tables.headers import MAYBE_TRUTHS, header_key, names_text
+from site_builder.tables.headers import MAYBE_TRUTHS, header_key, names_outcome, names_person, names_text
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
 from site_builder.tables.layout.wide import judge_candidates
 from site_builder.tables.model import Remark
@@ -14,15 +14,27 @@ from site_builder.tables.raw import ParsedSource, RawVotes
 def long_item(table: SourceTable, judge: str) -> list[str]:
     """The item's headers. An id shared by several judges' rows is preferred to one unique to each row."""
     found = [header for header in table.item_candidates() if header != judge]
-    if "item" in table.configured or len(found) < 2:
-        return found
     beside = [header for role in ("criterion", "run", "order") for header in table.candidates(role)[:1]]
+    if "item" in table.configured or len(found) < 2:
+        return found or _unnamed_item(table, judge, beside)
     for header in found:
         shared = table.distinct(header) < table.distinct(header, judge)
         # A judge votes many times in a batch but once on an item, which tells a batch id from an item id.
         if shared and (header == found[0] or table.distinct(header, judge, *beside) > 0.8 * len(table.grid)):
             return [header]
     return found[:1]
+
+
+def _unnamed_item(table: SourceTable, judge: str, beside: list[str]) -> list[str]:
+    """The item where no header names one: the only column whose values several judges have once each."""
+    if not (table.candidates("label") and (table.is_certain("judge", judge) or names_person(judge))):
+        return []
+    taken = {judge, *beside, *table.truths, *table.candidates("label")}
+    size, rest = len(table.grid), [header for header in table.grid.columns if header not in taken]
+    found = [h for h in rest if table.distinct(judge, *beside) < size == table.distinct(h, judge, *beside)]
+    found = [header for header in found if table.distinct(header) <= 0.6 * size]
+    # An item's number and its text tell the same items apart.
+    return found[:1] if found and table.distinct(*found) == table.distinct(found[0]) else []
 
 
 def read_long(table: SourceTable, others: OtherSources) -> ParsedSource:
@@ -35,6 +47,8 @@ def read_long(table: SourceTable, others: OtherSources) -> ParsedSource:
     if label := _label(roles):
         roles.assigned["label"] = label
     roles.assign("failure_mode", "criterion", "run", "order", "slice", "cost_usd", "latency_ms", "rationale")
+    if label:
+        roles.assign_failed(label)
     votes = roles.raw_votes(roles.assigned, "row") if label else _criteria_in_columns(roles)
     # A row with an item alone is a heading or a placeholder, not a vote.
     voted = votes["judge"].test(bool) | votes["label"].test(bool)
@@ -59,6 +73,13 @@ def _label(roles: Roles) -> str | None:
     found = [header for header in table.candidates("label") if header not in roles.taken]
     if "label" in table.configured:
         return found[0] if found else None
+    # MTurk puts `Answer.` before each field that a worker fills in.
+    answers = [h for h in table.grid.columns if h.startswith("Answer.") and not table.profile(h).is_prose]
+    if not found and len(answers) == 1:
+        return answers[0]
+    if "answer" in found and "_view_id" in table.grid.columns and "accept" not in table.grid.columns:
+        # Prodigy's `label` is what it asks about, and `answer` accepts or rejects that.
+        return "answer"
     certain = [header for header in found if table.is_certain("label", header)]
     loose = [header for header in found if header not in certain and not table.profile(header).is_prose]
     # A column that is the same for all judges of an item describes the item, like the judged answer.
@@ -81,7 +102,7 @@ def _other_varying_columns(roles: Roles, labels: list[str]) -> list[str]:
     named = [
         header for role in ("failure_mode", "criterion", "run", "order") for header in table.candidates(role)
     ]
-    free = judge_candidates(table, [*roles.taken, *labels, *named])
+    free = judge_candidates(table, [*roles.taken, *labels, *named, *table.candidates("failed")])
     return [
         header for header in free if not table.profile(header).is_prose and not roles.is_about_item(header)
     ]
@@ -104,7 +125,12 @@ def _criteria_in_columns(roles: Roles) -> RawVotes:
     """The votes of a table like `item, rater, fluency, accuracy`, where no column is called the label."""
     table = roles.table
     free = [header for header in judge_candidates(table, roles.taken) if not table.profile(header).is_prose]
-    plain = [header for header in free if not names_text(header)]
+    plain = [header for header in free if header.startswith("Answer.")] or [
+        header
+        for header in free
+        if not names_text(header) and not (names_outcome(header) and roles.is_about_item(header))
+    ]
+    plain = [header for header in plain if header not in table.candidates("failed")] or plain
     varied = [header for header in plain if not roles.is_about_item(header)]
     # Judges may all agree on one criterion, whose column then looks like item text.
     headers = [
@@ -114,10 +140,11 @@ def _criteria_in_columns(roles: Roles) -> RawVotes:
     ]
     if not headers or (len(headers) > 1 and "criterion" in roles.assigned):
         raise table.missing_column("label", "the labels")
+    roles.used.update(headers)
+    roles.assign_failed(headers[0])
     if len(headers) == 1:
         roles.assigned["label"] = headers[0]
         return roles.raw_votes(roles.assigned, "row")
-    roles.used.update(headers)
     roles.remarks.append(Remark(f"Each of {listed(map(quoted, headers), most=8)} is read as a criterion."))
     # A row's cost and time cover all its criteria, so they belong to no single vote.
     for role in ("cost_usd", "latency_ms"):

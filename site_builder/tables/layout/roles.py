@@ -6,26 +6,31 @@ A role is what a column holds: the item, judge, label, criterion, run and so on.
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from site_builder.core.phrasing import listed
+from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
-from site_builder.tables.formats.structure import is_unnamed
+from site_builder.tables.formats.structure import Repeat, is_unnamed
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import (
     LATENCY_IN_SECONDS,
     LOOSE_NAMES,
     NAMES,
     header_key,
+    judge_stem,
+    names_human_label,
     names_no_judge,
+    names_person,
+    names_rater,
     names_truth,
     words,
 )
 from site_builder.tables.label_forms import comparable
+from site_builder.tables.layout.failures import describes_answer, flagged, judges_flags
 from site_builder.tables.limits import truncated
 from site_builder.tables.model import Remark
 from site_builder.tables.numbers import Numbers
@@ -67,6 +72,7 @@ class SourceTable:
 
     `extra_judges` are judges that the caller needs besides those in the options. If the items are
     `to_be_judged`, the table may have no votes yet, so only a column with the declared labels is a judge.
+    `repeats` are the columns left out of the grid because an earlier one has their header.
     """
 
     grid: Grid
@@ -74,7 +80,17 @@ class SourceTable:
     problems: Problems
     extra_judges: Collection[str] = ()
     to_be_judged: bool = False
-    _profiles: dict[str, Profile] = field(default_factory=dict)
+    repeats: Sequence[Repeat] = ()
+    _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
+
+    def with_repeats(self) -> SourceTable:
+        """The table with its `repeats` as further columns, each with its number after its header."""
+        more = {f"{each.header} (column {each.number})": each.column for each in self.repeats}
+        return (
+            replace(self, grid=replace(self.grid, columns=self.grid.columns | more), repeats=())
+            if more
+            else self
+        )
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -97,7 +113,34 @@ class SourceTable:
         if self.options.truth is not None:
             return self.headers_among([self.options.truth])
         taken = {*self.named_judges, *(header for headers in self.configured.values() for header in headers)}
-        return [header for header in self.grid.columns if names_truth(header) and header not in taken]
+        found = [header for header in self.grid.columns if names_truth(header) and header not in taken]
+        return found or [header for header in self._lone_human_label() if header not in taken]
+
+    def _lone_human_label(self) -> list[str]:
+        """A column like `human_label`, unless another is a person's too, or it holds a long table's votes."""
+        people = [
+            h
+            for h in self.grid.columns
+            if names_human_label(h) or (names_rater(h) and words(h)[0].startswith(("human", "expert")))
+        ]
+        people = [h for h in people if not names_no_judge(h)]
+        keys = set(map(header_key, self.grid.columns))
+        has_judges = "judge" in self.configured or not keys.isdisjoint(NAMES["judge"])
+        has_labels = "label" in self.configured or not keys.isdisjoint(
+            [*NAMES["label"], *LOOSE_NAMES["label"]]
+        )
+        return (
+            people
+            if len(people) == 1 and names_human_label(people[0]) and (has_labels or not has_judges)
+            else []
+        )
+
+    @cached_property
+    def failure_flags(self) -> set[str]:
+        """The columns that say where a vote failed, and so are no judges."""
+        plain = [h for h in self.grid.columns if header_key(h) in NAMES["failed"]]
+        found = {*judges_flags(self.grid.columns), *self.configured.get("failed", plain)}
+        return found - set(self.named_judges)
 
     @cached_property
     def named_judges(self) -> list[str]:
@@ -115,7 +158,14 @@ class SourceTable:
         taken = {*self.truths, *(header for headers in self.configured.values() for header in headers)}
         keys = [*NAMES.get(role, ()), *(LOOSE_NAMES.get(role, ()) if loose else ())]
         found = [header for header in self.grid.columns if header_key(header) in keys and header not in taken]
+        if role == "judge":
+            found = [header for header in found if not names_person(header) or self._rates(header)]
         return sorted(found, key=lambda header: keys.index(header_key(header)))
+
+    def _rates(self, participant: str) -> bool:
+        """Whether participants are the judges: they have several rows each, and no header names a rater."""
+        others = any(names_rater(h) or header_key(h) in NAMES["judge"] for h in self.grid.columns)
+        return not (others or self.named_judges) and self.distinct(participant) < len(self.grid)
 
     def is_certain(self, role: str, header: str) -> bool:
         """Whether the options or an unambiguous header give the column this role."""
@@ -152,8 +202,13 @@ class SourceTable:
         others = [header for header in self.grid.columns if header not in taken]
         ids = [header for header in others if words(header)[-1:] == ("id",)]
         texts = [header for header in others if header_key(header) in ("question", "prompt", "text", "input")]
-        found = list(dict.fromkeys([*self.candidates("item"), *ids])) or texts
-        return [header for header in found if not self.grid.columns[header].is_blank()]
+        found = list(dict.fromkeys([*self.candidates("item"), *ids]))
+        # An id that never changes names the batch or the form, unless the table has just one item.
+        usable = [h for h in found if self.distinct(h) > 1] or [
+            h for h in texts if self.distinct(h) > 1 and not self.candidates("item")
+        ]
+        usable = usable or [h for h in found if len(self.grid) == 1 or self.is_certain("item", h)] or texts
+        return [header for header in usable if not self.grid.columns[header].is_blank()]
 
     def item_column(self, headers: Sequence[str]) -> Column:
         """Each row's item id: one column, several joined with slashes, or with no headers the row number."""
@@ -201,6 +256,20 @@ class Roles:
             if found := next((header for header in free if self._fits(role, header)), None):
                 self.assigned[role] = found
 
+    def assign_failed(self, label: str) -> None:
+        """Assign the column, if any, that flags which votes in the column `label` failed."""
+        table, columns = self.table, self.table.grid.columns
+        for header in table.candidates("failed"):
+            if header in self.taken or header == label or header in table.named_judges:
+                continue
+            if "failed" not in table.configured and describes_answer(header, columns[header], columns[label]):
+                message = f"{quoted(header)} goes with the label, so it is not read as a judge's failure"
+                table.problems.notice(table.grid.start, message, "if it is one, name it with --failed-column")
+            elif "failed" not in self.assigned or (
+                flagged(columns[header]).any() and not flagged(columns[self.assigned["failed"]]).any()
+            ):
+                self.assigned["failed"] = header
+
     def _fits(self, role: str, header: str) -> bool:
         table = self.table
         if role in table.configured:
@@ -234,9 +303,30 @@ class Roles:
     def raw_votes(self, headers: Mapping[str, str], origin: Origin, **fixed: str) -> RawVotes:
         """One raw vote for each row. A role's values come from its column in `headers`, or are `fixed`."""
         grid = self.table.grid
-        columns = {role: self._column(role, header) for role, header in headers.items() if role != "slice"}
+        columns = {
+            role: self._column(role, header)
+            for role, header in headers.items()
+            if role not in ("slice", "failed")
+        }
         columns |= {role: Column.filled(value, len(grid)) for role, value in fixed.items()}
-        return RawVotes.of({"item": self.item, **columns}, grid.start.file, grid.lines, origin)
+        raw = RawVotes.of({"item": self.item, **columns}, grid.start.file, grid.lines, origin)
+        return self._with_failures(raw, headers["failed"]) if "failed" in headers else raw
+
+    def _with_failures(self, raw: RawVotes, header: str) -> RawVotes:
+        """`raw` with a failed vote wherever the column `header` flags one, whatever the label."""
+        failed = flagged(self.table.grid.columns[header])
+        if not failed.any():
+            return raw
+        if raw.has_origin("candidate").any():
+            return raw.with_columns(label=raw["label"].blanked(failed))
+        said = f"{counted(int(failed.sum()), 'vote')} flagged as failed"
+        self.remarks.append(Remark(f"{said}.", f"{said} in {quoted(header)}."))
+        origin = raw["origin"].blanked(failed).map(lambda origin: origin or "row")
+        return raw.with_columns(label=raw["label"].blanked(failed), origin=origin)
+
+    def cast(self, cells: RawVotes) -> RawVotes:
+        """The votes among a column's `cells`: those with a label, and those flagged as failed."""
+        return cells.take(self.table.voted(cells["label"]) | cells.has_origin("row"))
 
     def _column(self, role: str, header: str) -> Column:
         column = self.table.grid.columns[header]
@@ -285,9 +375,13 @@ class Roles:
 
     def companions(self, header: str) -> dict[str, str]:
         """The columns that belong to one judge, by role: `gpt_rationale` and `gpt_cost` for `gpt`."""
-        said = words(header)
-        stem = "".join(said[:-1] if len(said) > 1 and said[-1] in NAMES["label"] else said)
-        found = {}
+        stem, columns = judge_stem(header), self.table.grid.columns
+        found: dict[str, str] = {}
+        flags = (self._by_key.get(stem + name, "") for name in NAMES["failed"])
+        for flag in (flag for flag in flags if flag in self.table.failure_flags):
+            self.used.add(flag)
+            if not describes_answer(flag[len(header) :], columns[flag], columns[header]):
+                found.setdefault("failed", flag)
         for role in ("failure_mode", "rationale", "cost_usd", "latency_ms"):
             keys = [key for name in NAMES[role] for key in (stem + name, name + stem)]
             if stem and (companion := next((self._by_key[key] for key in keys if key in self._by_key), None)):
@@ -327,6 +421,7 @@ class Roles:
             header for header in rest if not grid.columns[header].is_blank() and self.is_about_item(header)
         ]
         unused = [header for header in rest if header not in texts]
+        self.check_repeats(texts if self.table.to_be_judged else ())
         return ParsedSource(
             start=grid.start,
             item_headers=[header for header in self.item_headers if not is_unnamed(header)],
@@ -337,6 +432,27 @@ class Roles:
             remarks=[*self._describe(layout, texts, unused), *self.remarks],
             unused=[header for header in unused if not names_no_judge(header)],
         )
+
+    def check_repeats(self, texts: Sequence[str] = ()) -> None:
+        """Refuse a repeated header on a column in use, which `texts` are too. Note any other."""
+        table = self.table
+        # With the judges named, the other columns of labels are dropped later.
+        used = (
+            [*table.named_judges, *table.truths] if table.options.judges and table.named_judges else self.used
+        )
+        in_use = set(map(fold, [*self.item_headers, *self.assigned.values(), *used, *texts]))
+        for repeat in table.repeats:
+            problem = repeat.problem(table.grid.start)
+            if fold(repeat.header) in in_use:
+                table.problems.add(problem)
+            else:
+                table.problems.notice(table.grid.start, f"{problem.message}, and neither is read as votes")
+
+    def reading(self, how: str) -> Remark:
+        """The remark that says in which form and layout the table was read."""
+        grid = self.table.grid
+        said = f"{grid.form}, {how}."
+        return Remark(f"Read as {said}", f"Read {grid.start.file.rpartition('/')[2]} as {said}")
 
     def _item_attribute(self, header: str) -> RawVotes:
         said = self.raw_votes({}, "cell").with_columns(label=self.table.grid.columns[header])
@@ -353,14 +469,12 @@ class Roles:
 
     def _describe(self, layout: str, texts: list[str], unused: list[str]) -> list[Remark]:
         """The remarks that tell the user how the table was read."""
-        grid = self.table.grid
         items = [header for header in self.item_headers if not is_unnamed(header)]
         item = listed(map(quoted, items)) or ("the first column" if self.item_headers else "its row's number")
         assigned = [
             f"the {_role_in_words(role)} is {quoted(header)}" for role, header in self.assigned.items()
         ]
-        said = f"{grid.form}, {layout}: {listed([f'the item is {item}', *assigned])}."
-        found = [Remark(f"Read as {said}", f"Read {grid.start.file.rpartition('/')[2]} as {said}")]
+        found = [self.reading(f"{layout}: {listed([f'the item is {item}', *assigned])}")]
         if self.table.numbers.met_decimal_comma:
             found.append(Remark("A comma in a number is read as its decimal mark."))
         if texts:
@@ -371,6 +485,8 @@ class Roles:
 
 
 def _role_in_words(role: str) -> str:
+    if role == "failed":
+        return "flag of failure"
     return column_flag(role).removeprefix("--").removesuffix("-column").replace("-", " ")
 
 

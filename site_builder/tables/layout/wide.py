@@ -18,8 +18,10 @@ from site_builder.tables.headers import (
     MAYBE_TRUTHS,
     NAMES,
     header_key,
+    judge_stem,
     names_answer,
     names_no_judge,
+    names_outcome,
     names_text,
     role_named,
 )
@@ -32,8 +34,7 @@ from site_builder.tables.spelling import label_key
 
 
 def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
-    """`other_labels` holds the labels of the tables read before this one, unless it stands `alone`."""
-    roles, alone = Roles(table, _item(table)), not others.exist
+    roles, alone = Roles(table, wide_item(table)), not others.exist
     if not roles.item_headers and not alone:
         # Row numbers would join the files by position, and nothing would tell if one were sorted.
         raise table.missing_column("item", "the items' ids")
@@ -43,7 +44,7 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
     free = [header for header in judge_candidates(table, [*roles.taken, *fixed]) if not _is_mode(header)]
     judges = table.configured.get("label") or judge_columns(table, free, others.labels())
     _check_header(table, roles.item_headers, judges)
-    _check_size(table, judges)
+    check_size(table, judges)
     roles.used.update(judges)
     votes = _sole_judge(roles, judges[0], alone=alone) if len(judges) == 1 else _votes(roles, judges)
     roles.assign("slice")
@@ -53,7 +54,7 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
     return roles.finish("a column a judge" if judges else "a row an item", [votes, *truth_candidates])
 
 
-def _item(table: SourceTable) -> list[str]:
+def wide_item(table: SourceTable) -> list[str]:
     """The item's headers: a column named like an id or else the first column, if its values mostly differ.
 
     Empty if the rows are to be numbered.
@@ -124,7 +125,7 @@ def _check_header(table: SourceTable, item: Sequence[str], judges: Sequence[str]
         raise ContentError.at(table.grid.start, "the first row looks like votes, not like a header", hint)
 
 
-def _check_size(table: SourceTable, judges: Sequence[str]) -> None:
+def check_size(table: SourceTable, judges: Sequence[str]) -> None:
     if len(judges) * len(table.grid) > limits.MAX_VOTES:
         filled = sum(np.count_nonzero(table.voted(table.grid.columns[header])) for header in judges)
         if filled > limits.MAX_VOTES:
@@ -132,12 +133,17 @@ def _check_size(table: SourceTable, judges: Sequence[str]) -> None:
 
 
 def _votes(roles: Roles, judges: Sequence[str]) -> RawVotes:
+    if judges and "failed" in roles.table.configured:
+        roles.assign("failed")
+    # That column is about the judges that it is named after, or else about the whole row.
+    flag = roles.assigned.get("failed", "")
+    owners = [header for header in judges if flag and header_key(flag).startswith(judge_stem(header))]
     cells = []
     for header in judges:
-        column = roles.raw_votes(
-            {**roles.assigned, "label": header, **roles.companions(header)}, "cell", judge=header
-        )
-        cells.append(column.take(roles.table.voted(column["label"])))
+        headers = {**roles.assigned, "label": header, **roles.companions(header)}
+        if owners and header not in owners and headers["failed"] == flag:
+            del headers["failed"]
+        cells.append(roles.cast(roles.raw_votes(headers, "cell", judge=header)))
     return RawVotes.joined(cells)
 
 
@@ -148,13 +154,13 @@ def _sole_judge(roles: Roles, header: str, *, alone: bool) -> RawVotes:
     """
     table = roles.table
     roles.assign("failure_mode", "cost_usd", "latency_ms", "rationale")
+    roles.assign_failed(header)
     generic = role_named(header) == "label" or "label" in table.configured
     name = table.grid.name if generic and not alone and header not in table.named_judges else header
     if name != header:
         roles.remarks.append(Remark("", f"The labels in {quoted(header)} are taken to be by {quoted(name)}."))
     headers = {**roles.assigned, "label": header, **roles.companions(header)}
-    column = roles.raw_votes(headers, "cell", judge=name)
-    return column.take(table.voted(column["label"]))
+    return roles.cast(roles.raw_votes(headers, "cell", judge=name))
 
 
 def _note_uncertain_columns(roles: Roles, judges: Sequence[str]) -> None:
@@ -186,6 +192,8 @@ def _why_doubtful_judge(table: SourceTable, header: str, judges: Sequence[str]) 
 def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
     """Why a column is not read as a judge; empty if that is obvious and needs no notice."""
     profile = table.profile(header)
+    if names_outcome(header) and not names_no_judge(header) and profile.shares_labels(pool):
+        return "is named like the votes' outcome, unlike a judge"
     if names_no_judge(header) or names_answer(header):
         return "is named unlike a judge" if profile.share_among(pool) > 0.9 else ""
     if profile.is_counter and not is_unnamed(header):
@@ -196,7 +204,7 @@ def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
 
 def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The non-empty columns that have no role, and are not named like a measurement or a note."""
-    others = {*taken, *table.truths}
+    others = {*taken, *table.truths, *table.failure_flags}
     free = [header for header in table.grid.columns if header not in others and not is_unnamed(header)]
     # Columns are compared in pairs, so far too many are refused first.
     if len(free) > 4 * MAX_JUDGES and not table.options.judges:
@@ -298,8 +306,11 @@ def _with_similar_columns(table: SourceTable, free: Sequence[str], judges: Seque
 def _without_non_judges(table: SourceTable, group: list[str]) -> list[str]:
     """The group without look-alikes, provided that two judges remain.
 
-    Those are the judged answer, and a 0/1 flag beside ratings such as 1 to 5.
+    Those are the label that the judges settled on, the judged answer, and a 0/1 flag beside ratings such
+    as 1 to 5.
     """
+    voters = [header for header in group if header in table.named_judges or not names_outcome(header)]
+    group = voters if _judge_count(table, voters) >= 2 else group
     doubted = {
         header
         for header in group

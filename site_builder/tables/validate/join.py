@@ -77,7 +77,7 @@ class Validator:
         voted = votes["item"].distinct()
         remarks = [
             *chain.from_iterable(source.remarks for source in sources),
-            *panel_remarks(judges, present, len(votes), voted),
+            *panel_remarks(judges, present, len(votes), voted, from_counts=any(s.counted for s in sources)),
             _truth_remark(truths, raw["judge"].take(no_truth).in_use()),
             *_scale_remarks(criteria, scales),
             *self.remarks,
@@ -188,6 +188,7 @@ class _Encoder:
             kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
             repeats_rerun_system=any(source.repeats_rerun_system for source in sources),
             item_headers=tuple(header for source in sources for header in source.item_headers),
+            counted=any(source.counted for source in sources),
         )
 
     def _labels(self, raw: RawVotes) -> Codes:

@@ -72,7 +72,11 @@ def choose_judges(
     return judges
 
 
-def panel_remarks(judges: Sequence[str], present: Sequence[str], votes: int, items: int) -> list[Remark]:
+def panel_remarks(
+    judges: Sequence[str], present: Sequence[str], votes: int, items: int, *, from_counts: bool
+) -> list[Remark]:
+    if from_counts:
+        return [Remark(f"{counted(votes, 'vote')} on {counted(items, 'item')}, by judges who are not known.")]
     judges = [name for name in judges if name in present]
     said = f"{counted(votes, 'vote')} on {counted(items, 'item')} by {counted(len(judges), 'judge')}"
     found = [Remark(f"{said}.", f"{said}: {listed(map(quoted, judges), most=10)}.")] if judges else []

@@ -115,9 +115,9 @@ def test_a_few_slips_do_not_unseat_a_judge(read):
 
 
 def test_two_panels_of_one_size_need_a_choice(read, refusal):
-    text = table(item=IDS, a_verdict=A, b_verdict=B, a_score=X, b_score=Y)
+    text = table(item=IDS, a=A, b=B, c=X, d=Y)
     assert "--judges" in refusal(text)
-    assert read(text, judges=["a_score", "b_score"]).scale.level == "ordinal"
+    assert read(text, judges=["c", "d"]).scale.level == "ordinal"
 
 
 def test_a_judges_own_columns_go_with_its_votes(read):
@@ -156,10 +156,6 @@ def test_the_tested_model_beside_a_judge_is_offered_as_part_of_the_item(read, re
     text = "item,model,judge,label\n1,m,a,p\n1,n,a,f\n"
     assert "if 'model' tells them apart" in refusal(text)
     assert read(text, columns={"item": ["item", "model"]}).table.items == ("1 / m", "1 / n")
-
-
-def test_a_row_a_judge_is_refused(refusal):
-    assert "--item-column" in refusal("rater,q1,q2,q3\na,p,f,p\nb,p,f,f\n")
 
 
 def test_votes_without_an_item_or_a_judge_are_refused(refusal):

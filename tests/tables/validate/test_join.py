@@ -129,7 +129,7 @@ def test_files_are_never_joined_by_position(refusal):
 
 
 def test_faults_of_all_files_come_at_once(refusal):
-    said = refusal({"a.csv": "", "b.csv": "item,a,a\n"})
+    said = refusal({"a.csv": "", "b.csv": "item,a,a\n1,pass,fail\n"})
     assert "a.csv:1" in said
     assert "b.csv:1" in said
 

@@ -142,8 +142,7 @@ def panel_figures(
 ) -> PanelFigures:
     votes, scale = criterion.votes, criterion.votes.scale
     agreement = group_agreement(votes, votes.panel)
-    members = [judges[code] for code in votes.panel]
-    vote_count = sum(member.votes for member in members)
+    cast = votes.verdict[votes.indexes_of(votes.panel)]
     spend, calls = _spend(criterion, judges, decision)
     return PanelFigures(
         agreement,
@@ -153,10 +152,8 @@ def panel_figures(
         verdicts,
         spend,
         calls,
-        parse_rate=wilson(
-            vote_count - sum(member.failed for member in members), vote_count, "there are no votes"
-        ),
-        most_common_vote=MostCommonLabel.of(votes.verdict[votes.indexes_of(votes.panel)], scale.verdicts),
+        parse_rate=wilson(int(np.count_nonzero(cast != NONE)), len(cast), "there are no votes"),
+        most_common_vote=MostCommonLabel.of(cast, scale.verdicts),
         baseline=constant_baseline(decision),
         effective_votes=_effective_votes(votes),
         people=_people(votes, agreement),
@@ -171,7 +168,8 @@ def _people(votes: Votes, of_panel: PanelAgreement) -> PanelAgreement | None:
 
 def _spend(criterion: Criterion, judges: Sequence[JudgeFigures], decision: Decision) -> tuple[Spend, int]:
     """The panel's spend and number of calls: all first-round calls, and the later calls that it used."""
-    always = [judges[code] for code in criterion.deciders if code != criterion.then and judges[code].calls]
+    first_round = set(criterion.deciders) - {criterion.then}
+    always = [judge for judge in judges if judge.code in first_round and judge.calls]
     later, cost = [indexes for indexes in decision.stages[1:] if len(indexes)], criterion.votes.cost
     parts = [
         *(judge.spend for judge in always),

@@ -1,0 +1,18 @@
+"""The page of a study whose votes are counts, and so have only the panel's figures."""
+
+from site_builder.site.addresses import study_page
+from site_builder.site.page import Page, front_page
+from site_builder.site.table import Table
+from site_builder.studies.ensembles import CountsResult
+
+
+def counts_page(result: CountsResult, acceptance: Table) -> Page:
+    context = {
+        "result": result,
+        "about": result.about,
+        "panel": result.panel,
+        "edges": result.about.bands.edges,
+        "criteria": [(name, study_page("ensembles", other)) for name, other in result.about.criteria],
+        "acceptance": acceptance,
+    }
+    return front_page(result.summary, "ensembles/counts.html", context)

@@ -1,0 +1,100 @@
+"""The result for a table of counts, which says how many votes each label got and not who gave them.
+
+Only the panel's figures exist, so the result has no judge, pair, standing, policy or recommendation.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from site_builder.core.phrasing import counted, figure, interval, percent, percent_interval
+from site_builder.core.values import Bands, Estimate
+from site_builder.stats.effective_votes import EffectiveVotes
+from site_builder.studies.ensembles.acceptance import rule_variables
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
+from site_builder.studies.ensembles.result import StudyInfo
+from site_builder.studies.ensembles.study import Ensemble
+from site_builder.studies.summary import Summary
+
+_NO_JUDGES = "counts do not say who voted"
+
+
+@dataclass(frozen=True, eq=False)
+class CountsResult:
+    """The panel's figures for one criterion. `fewest` and `most` are the numbers of votes on an item."""
+
+    summary: Summary
+    about: StudyInfo
+    criterion: str
+    panel: PanelFigures
+    ordered: bool
+    items: int
+    fewest: int
+    most: int
+
+    def document(self) -> dict[str, Any]:
+        """The criterion's entry in `results.json`, with the keys of any other ensemble."""
+        return {
+            "study": self.about.study,
+            "criterion": self.criterion or None,
+            "items": self.items,
+            "suspect_labels": [],
+            "judges": {},
+            "pairs": [],
+            "panel": self.panel.document(),
+            "policies": [],
+            "recommendation": None,
+        }
+
+
+def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> CountsResult:
+    votes = criterion.votes
+    decision = study.rulings[criterion.name].apply(criterion.decide(study.settings.tie_rule))
+    panel = panel_figures(criterion, (), decision, decision, about.bands)
+    panel = replace(panel, effective_votes=EffectiveVotes(Estimate.undefined(_NO_JUDGES), len(votes.panel)))
+    variables = {**rule_variables(criterion, panel, 0), "judges": None, "suspect_labels": None}
+    summary = Summary(
+        "ensembles",
+        study.result_id(criterion),
+        study.result_title(criterion),
+        _conclusion(panel, about.bands, ordered=votes.scale.ordered),
+        study.publish,
+        checks=tuple(requirement.check(variables) for requirement in study.requirements),
+    )
+    each = np.bincount(votes.item)
+    return CountsResult(
+        summary,
+        about,
+        criterion.name,
+        panel,
+        votes.scale.ordered,
+        len(each),
+        int(each.min()),
+        int(each.max()),
+    )
+
+
+def _conclusion(panel: PanelFigures, bands: Bands, *, ordered: bool) -> str:
+    def stated(name: str, estimate: Estimate) -> str:
+        if estimate.value is None:
+            return f"{name} is undefined, since {estimate.reason}"
+        value, span = figure(estimate.value, 2, bands.edges), interval(estimate, 2, bands.edges)
+        return f"{name} is {value} ({span}) on {counted(estimate.n, 'item')}"
+
+    agreement, reading, match = panel.agreement, panel.reading, panel.decision.match
+    said = (
+        stated("Krippendorff's alpha", agreement.alpha)
+        if ordered
+        else stated("Fleiss' kappa", agreement.fleiss)
+    )
+    if reading and not ordered:
+        wide = ", though its interval spans several bands" * reading.indicative
+        said += f", which is {reading.band.name}{wide}"
+    if match.value is not None:
+        share = f"{percent(match.value)} of the time ({percent_interval(match)})"
+        said += f". The panel's label matches the truth {share}"
+    return f"{said}. The {_NO_JUDGES}, so no judge can be assessed."

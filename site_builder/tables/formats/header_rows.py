@@ -1,0 +1,53 @@
+"""Headers that take several rows: a survey's, and judges' names that span their criteria."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from site_builder.tables.headers import header_key
+from site_builder.tables.spelling import label_key, number_of
+
+Row = list[str]
+
+
+def survey_header(rows: Sequence[Row]) -> tuple[int, int] | None:
+    """The first and the last row of a Qualtrics header: names, then questions, then in a CSV import ids."""
+    for index, row in enumerate(rows[1:], 1):
+        if 2 * sum("ImportId" in cell[:15] for cell in row) > sum(map(bool, row)):
+            return max(index - 2, 0), index
+    for index, (names, questions) in enumerate(pairwise(rows)):
+        # Under `StartDate` stands `Start Date`.
+        restated = {
+            header_key(a)
+            for a, b in zip(names, questions, strict=True)
+            if a != b and header_key(a) == header_key(b)
+        }
+        if restated & {"startdate", "responseid", "recordeddate"}:
+            return index, index + 1
+    return None
+
+
+def joined_header(rows: Sequence[Row], top: int) -> tuple[int, Row] | None:
+    """The last row and the names of a header whose upper row spans repeats in its lower; `top` is either."""
+    for lower in (top, top + 1):
+        if 0 < lower < len(rows) - 1 and (header := _joined(rows[lower - 1], rows[lower], rows[lower + 1 :])):
+            return lower, header
+    return None
+
+
+def _joined(upper: Row, lower: Row, body: Sequence[Row]) -> Row | None:
+    repeated = {name for name in lower if name and lower.count(name) > 1} if len(lower) <= 2_000 else set()
+    if len(repeated) < 2 or any(number_of(label_key(name)) is not None for name in repeated):
+        return None
+    if any(repeated.intersection(row) for row in body):
+        return None
+    # A merged cell is saved as its text and then blanks.
+    spans = upper[:1]
+    for cell in upper[1:]:
+        spans.append(cell or spans[-1])
+    over = [span for span, name in zip(spans, lower, strict=True) if name in repeated]
+    header = [
+        f"{span} {name}" if name in repeated else name or own
+        for span, own, name in zip(spans, upper, lower, strict=True)
+    ]
+    names = [name for name in header if name]
+    return header if all(over) and len(set(over)) < len(over) and len(set(names)) == len(names) else None

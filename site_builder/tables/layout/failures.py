@@ -1,0 +1,48 @@
+"""Columns that flag a vote as failed, such as `judge_failed`, or hold the text of its error."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from site_builder.tables.column import Column, Mask
+from site_builder.tables.headers import NAMES, header_key, judge_stem
+from site_builder.tables.spelling import PLACEHOLDERS, label_key, number_of
+
+_NOT_SET = frozenset(
+    {"", "0", "false", "f", "no", "n", "ok", "success", "no error", "[]", "{}", *PLACEHOLDERS}
+)
+# Headers that may as well say that the judged answer failed, or what its error was.
+_AMBIGUOUS = frozenset({"error", "errors", "failed", "haserror", "iserror"})
+# One or two votes on a rare label may all fail by chance.
+_FEWEST_OF_LABEL = 3
+
+
+def flagged(column: Column) -> Mask:
+    """A mask of the cells that say that the vote failed: anything but a blank or a word for no."""
+    return column.test(lambda cell: label_key(cell[:100]) not in _NOT_SET)
+
+
+def judges_flags(headers: Collection[str]) -> set[str]:
+    """The headers that name another column's failure, as `gpt_parse_error` does beside `gpt`."""
+    keys = {header_key(header): header for header in headers}
+    if not any(word in key for key in keys for word in ("err", "fail", "exception")):
+        return set()
+    stems = set(filter(None, map(judge_stem, headers)))
+    return {keys[stem + name] for stem in stems for name in NAMES["failed"] if stem + name in keys}
+
+
+def describes_answer(header: str, flags: Column, labels: Column) -> bool:
+    """Whether a column called `error` or the like is part of the verdict, and no failure of the judge.
+
+    It is if it holds amounts, or if it is set on all the votes of one verdict and on no others. A number
+    that is given only beside the flag, such as -1, is a code for failure and no verdict.
+    """
+    if header_key(header) not in _AMBIGUOUS or not flags.tally():
+        return False
+    if all(number_of(label_key(cell)) is not None for cell in flags.tally()) and len(flags.tally()) > 2:
+        return True
+    keys, is_set = labels.map(label_key), flagged(flags)
+    beside, apart = keys.take(is_set).tally(), keys.take(~is_set).tally()
+    is_verdict = len(beside.keys() | apart.keys()) == 2 or len(beside) > 1
+    enough = np.count_nonzero(is_set & keys.test(bool)) >= _FEWEST_OF_LABEL
+    return bool(is_verdict and enough and beside.keys().isdisjoint(apart))
