@@ -3,7 +3,8 @@
 Large samples get a symmetric interval from a standard error. Small or skewed samples get percentiles of
 seeded Dirichlet draws over the observed counts: the Bayesian bootstrap (Rubin, 1981), with a prior of one
 pseudo-item for outcomes that were not observed. Draws are kept as unnormalised gamma weights, so those of the
-data and of the pseudo-item can be cached separately and added.
+data and of the pseudo-item can be cached separately and added. With clusters, the counts are divided by the
+design effect.
 
 docs/methods/agreement.md gives the rules and the measured coverage.
 """
@@ -26,7 +27,7 @@ MANY_LABELS = 20
 # With fewer items of some kind than this, the sampling distribution is too skewed for a symmetric interval.
 MIN_EVENT_COUNT = 30
 # An upper bound on the weight of half a pseudo-item: the 97.5th percentile of Gamma(½).
-_UNSEEN_ITEMS = 2.512
+UNSEEN_ITEMS = 2.512
 _MIN_WIDTH = 1e-6
 
 Bounds = tuple[float, float]
@@ -40,17 +41,19 @@ class SampleCounts(NamedTuple):
     """The counts that decide which kind of interval a coefficient gets.
 
     `labels` is the number of labels in use. `rarest` is the smallest of these counts: the items with
-    disagreement, and for each label the items with agreement on it.
+    disagreement, and for each label the items with agreement on it. `effect` is the coefficient's design
+    effect.
     """
 
     items: int
     labels: int
     rarest: int
+    effect: float = 1
 
     @property
     def is_large(self) -> bool:
         """Whether a large-sample interval is valid without widening."""
-        return self.items >= MANY_ITEMS and self.rarest >= MIN_EVENT_COUNT
+        return self.items / self.effect >= MANY_ITEMS and self.rarest / self.effect >= MIN_EVENT_COUNT
 
     def use_dirichlet(self, max_labels: int) -> bool:
         """Whether to use Dirichlet draws. `max_labels` limits the labels in use below `MANY_ITEMS` items."""
@@ -60,12 +63,13 @@ class SampleCounts(NamedTuple):
 def large_sample_bounds(
     value: float, half_width: float, sample_counts: SampleCounts, leverage: float = 1
 ) -> Bounds:
-    """`value` ± `half_width`, widened for unobserved outcomes unless the sample is large.
+    """`value` ± `half_width`, widened for clusters, and for unobserved outcomes unless the sample is large.
 
     `leverage / n` is how much one more item with disagreement would lower the value.
     """
-    widening = 0 if sample_counts.is_large else _UNSEEN_ITEMS * leverage / sample_counts.items
-    half_width = half_width if math.isfinite(half_width) else math.inf
+    effect = sample_counts.effect
+    widening = 0 if sample_counts.is_large else UNSEEN_ITEMS * leverage * effect / sample_counts.items
+    half_width = half_width * math.sqrt(effect) if math.isfinite(half_width) else math.inf
     return value - half_width - widening, value + half_width + widening * (1 - value)
 
 
@@ -97,21 +101,23 @@ def _generator(*stream: int) -> np.random.RandomState:
 
 
 @lru_cache(maxsize=1536)
-def _gamma(index: int, count: int) -> Floats:
-    return _generator(1, index, count).standard_gamma(count, DRAWS)
+def _gamma(index: int, count: int, effect: float) -> Floats:
+    return _generator(1, index, count).standard_gamma(count / effect, DRAWS)
 
 
-def gamma_weights(counts: Iterable[int]) -> Floats:
-    """Seeded Gamma(count) draws, with a row per count and a column per draw."""
-    return np.array([_gamma(index, count) for index, count in enumerate(counts)])
+def gamma_weights(counts: Iterable[int], effect: float = 1) -> Floats:
+    """Seeded Gamma(count / effect) draws, with a row per count and a column per draw."""
+    return np.array([_gamma(index, count, effect) for index, count in enumerate(counts)])
 
 
 def percentile_bounds(draws: Floats) -> tuple[float, float]:
     """The 2.5th percentile of `draws[0]` and the 97.5th of `draws[1]`, one row per half of the pseudo-item.
 
-    They are rounded to six places, because later digits differ between processors.
+    They are rounded to six places, because later digits differ between processors. A draw is 0/0 if all its
+    weight falls on one label, which takes very few clusters, and then counts as an extreme.
     """
-    low, high = np.partition(draws[0], _TAIL - 1)[_TAIL - 1], np.partition(draws[1], -_TAIL)[-_TAIL]
+    lows, highs = np.fmax(draws[0], -1), np.fmin(draws[1], 1)
+    low, high = np.partition(lows, _TAIL - 1)[_TAIL - 1], np.partition(highs, -_TAIL)[-_TAIL]
     return round(float(low), 6), round(float(high), 6)
 
 

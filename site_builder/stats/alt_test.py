@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.stats.arrays import Codes, Numbers
+from site_builder.stats.clusters import design_effect
 from site_builder.stats.distributions import t_cdf
 from site_builder.stats.significance import benjamini_yekutieli
 
 MIN_ITEMS = 30
 _MIN_WINNING_RATE = 0.5
+_FALSE_DISCOVERY_RATE = 0.05
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,12 @@ class HumanRatings:
         ratings: Each person's ratings.
         items: The number of items. Every item code is below it.
         nominal: Whether answers are scored by exact match. Otherwise they are scored by RMSE.
+        clusters: The cluster code of each item.
     """
 
-    def __init__(self, ratings: Sequence[Ratings], items: int, *, nominal: bool) -> None:
+    def __init__(
+        self, ratings: Sequence[Ratings], items: int, *, nominal: bool, clusters: Codes | None = None
+    ) -> None:
         self._count, self._items, self._nominal = len(ratings), items, nominal
         item = np.concatenate([rater.items for rater in ratings]).astype(np.int64)
         value = np.concatenate([rater.values for rater in ratings]).astype(np.float64)
@@ -83,6 +88,7 @@ class HumanRatings:
         raters = np.bincount(item, minlength=items)[item]
         shared = raters > 1
         self._item, self._value, self._person = item[shared], value[shared], person[shared]
+        self._clusters = None if clusters is None else clusters[self._item]
         if nominal:
             self._cells, self._votes = np.unique(self._cell(self._value), return_counts=True)
         else:
@@ -113,8 +119,15 @@ class HumanRatings:
         tallies = [(i, n[i], model_wins[i], person_wins[i]) for i in range(self._count) if n[i] >= MIN_ITEMS]
         if len(tallies) < 2:
             return None
-        p_values = [_advantage_p(*tally[1:], epsilon) for tally in tallies]
-        outcomes = zip(tallies, p_values, benjamini_yekutieli(p_values), strict=True)
+        effects = [1.0] * self._count
+        if self._clusters is not None:
+            # The entries are grouped by person.
+            cuts, tail = np.cumsum(n)[:-1], _FALSE_DISCOVERY_RATE / len(tallies)
+            wins = np.split(np.sign(lead) * (np.abs(lead) >= 1e-9), cuts)
+            clusters = np.split(self._clusters[answered], cuts)
+            effects = [design_effect(*own, tail=tail) for own in zip(wins, clusters, strict=True)]
+        p_values = [_advantage_p(*tally[1:], epsilon, effects[tally[0]]) for tally in tallies]
+        outcomes = zip(tallies, p_values, benjamini_yekutieli(p_values, _FALSE_DISCOVERY_RATE), strict=True)
         return AltTest(tuple(Comparison(*tally, p, beaten) for tally, p, beaten in outcomes))
 
     def _scores(self, answers: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -134,11 +147,14 @@ class HumanRatings:
         return codes.astype(np.int64) * self._items + self._item
 
 
-def _advantage_p(n: int, model_wins: int, person_wins: int, epsilon: float) -> float:
+def _advantage_p(n: int, model_wins: int, person_wins: int, epsilon: float, effect: float) -> float:
     """The p-value of a one-sided t-test that the person's win rate exceeds the model's by under `epsilon`."""
     mean = (person_wins - model_wins) / n
     decisive = (2 * n - person_wins - model_wins) / n
-    variance = (decisive - mean**2) * n / (n - 1)
+    variance = (decisive - mean**2) * n / (n - 1) * effect
+    if variance <= 0 and effect > 1 and mean < epsilon:
+        # The largest chance, under the null hypothesis, that no effective item has another outcome.
+        return float(((1 - epsilon) / (1 - mean)) ** (n / effect))
     if variance <= 0:
         return 0.0 if mean < epsilon else 1.0
     return t_cdf((mean - epsilon) / math.sqrt(variance / n), n - 1)

@@ -45,12 +45,15 @@ def design_effect(
         influence: Each entry's first-order effect on the figure, up to a shift and a scale. For a rate, a
             mean or a paired difference, that is the entry's own value.
         clusters: Each entry's cluster code.
-        weights: Each entry's positive weight, if the figure is the weighted mean of `influence`.
+        weights: Each entry's weight, from 0, if the figure is the weighted mean of `influence`.
         tail: The one-sided error rate at which the result is used. A test that is corrected for many
             comparisons passes its corrected level, because t's tails are heavier further out.
     """
     if clusters is None or not len(clusters):
         return 1.0
+    if weights is not None and not weights.all():
+        kept = weights > 0
+        return design_effect(influence[kept], clusters[kept], weights=weights[kept], tail=tail)
     if clusters.max() > 4 * len(clusters):  # Keeps the cost linear in the entries, for small subsets.
         clusters = np.unique(clusters, return_inverse=True)[1]
     sizes = np.bincount(clusters)

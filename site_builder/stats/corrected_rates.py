@@ -1,11 +1,17 @@
 """Pass rates corrected for a judge's errors: the Rogan-Gladen estimator and prediction-powered inference."""
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from site_builder.core.values import Estimate
+from site_builder.stats.arrays import Codes
+from site_builder.stats.clusters import design_effect
 from site_builder.stats.distributions import Z95
 
 # Added to each cell for PPI++'s interval. Without it, a judge with no observed error would get zero variance.
@@ -19,27 +25,42 @@ class PassCounts:
     `unlabelled` counts the items without a true label, and `passed` how many of those the judge passed.
     """
 
-    true_passes: int
-    false_fails: int
-    false_passes: int
-    true_fails: int
-    passed: int
-    unlabelled: int
+    true_passes: float
+    false_fails: float
+    false_passes: float
+    true_fails: float
+    passed: float
+    unlabelled: float
+
+    def divided(self, effect: float) -> PassCounts:
+        """The effective counts under a design effect."""
+        return PassCounts(*(count / effect for count in astuple(self)))
 
     @property
-    def positives(self) -> int:
+    def positives(self) -> float:
         return self.true_passes + self.false_fails
 
     @property
-    def negatives(self) -> int:
+    def negatives(self) -> float:
         return self.false_passes + self.true_fails
 
     @property
-    def labelled(self) -> int:
+    def labelled(self) -> float:
         return self.positives + self.negatives
 
 
-def rogan_gladen(counts: PassCounts) -> Estimate:
+class ClusteredVerdicts(NamedTuple):
+    """The items behind `PassCounts`, with an entry each.
+
+    `group` is 0 for a true pass, 1 for a true fail and 2 for an item without a true label.
+    """
+
+    group: Codes
+    passed: NDArray[np.bool_]
+    clusters: Codes
+
+
+def rogan_gladen(counts: PassCounts, items: ClusteredVerdicts | None = None) -> Estimate:
     """The true pass rate of the unlabelled items, by the estimator of Rogan and Gladen (1978).
 
     It uses only the judge's sensitivity and specificity, so the labelled items may be sampled class by class.
@@ -47,8 +68,9 @@ def rogan_gladen(counts: PassCounts) -> Estimate:
 
     Args:
         counts: The judge's verdicts on labelled and unlabelled items.
+        items: The same verdicts by item, if the items are clustered.
     """
-    n = counts.unlabelled
+    n = int(counts.unlabelled)
     if not n:
         return Estimate.undefined("the judge answered no item that lacks a truth")
     if not counts.positives or not counts.negatives:
@@ -58,6 +80,12 @@ def rogan_gladen(counts: PassCounts) -> Estimate:
     if not beats_chance:
         return Estimate.undefined("the judge tells passes from fails no better than chance", n)
     value = (counts.passed / n + specificity - 1) / (sensitivity + specificity - 1)
+    if items is not None:
+        rate = min(max(value, 0.01), 0.99)
+        shares = np.array([sensitivity, 1 - specificity, counts.passed / n])
+        slopes = np.array([-rate / counts.positives, (rate - 1) / counts.negatives, 1 / n])
+        terms = (items.passed - shares[items.group]) * np.sign(slopes)[items.group]
+        counts = counts.divided(design_effect(terms, items.clusters, weights=np.abs(slopes)[items.group]))
     return _rate(value, *_lang_reiczigel(counts), n)
 
 
@@ -75,13 +103,14 @@ def _lang_reiczigel(counts: PassCounts) -> tuple[float, float]:
     return rate + skew, Z95 * math.sqrt(variance) / youden
 
 
-def prediction_powered(counts: PassCounts) -> Estimate:
+def prediction_powered(counts: PassCounts, items: ClusteredVerdicts | None = None) -> Estimate:
     """The population's true pass rate with a 95% interval, by PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
 
     Args:
         counts: The judge's verdicts. Labelled and unlabelled items must be random samples of one population.
+        items: The same verdicts by item, if the items are clustered.
     """
-    n = counts.labelled + counts.unlabelled
+    n = int(counts.labelled + counts.unlabelled)
     if not counts.unlabelled:
         return Estimate.undefined("the judge answered no item that lacks a truth", n)
     if not counts.labelled:
@@ -90,6 +119,13 @@ def prediction_powered(counts: PassCounts) -> Estimate:
     cells = np.array([counts.true_passes, counts.false_fails, counts.false_passes, counts.true_fails])
     residuals = np.array([1 - weight, 1, -weight, 0])
     value = float(np.average(residuals, weights=cells)) + weight * counts.passed / counts.unlabelled
+    if items is not None:
+        labelled = items.group < 2
+        terms = np.where(labelled, (items.group == 0) - weight * items.passed, items.passed)
+        terms -= np.where(labelled, terms[labelled].mean(), terms[~labelled].mean())
+        weights = np.where(labelled, 1 / counts.labelled, weight / counts.unlabelled)
+        effect = design_effect(terms, items.clusters, weights=weights)
+        counts, cells = counts.divided(effect), cells / effect
 
     padded = cells + _PSEUDO_ITEMS
     rectifier = float(np.average(residuals, weights=padded))
@@ -110,7 +146,7 @@ def _power_tuning(counts: PassCounts) -> float:
     return _clipped(covariance / (variance * n / counts.unlabelled)) if variance else 0.0
 
 
-def _smoothed_share(hits: int, n: int, added: float) -> tuple[float, float]:
+def _smoothed_share(hits: float, n: float, added: float) -> tuple[float, float]:
     """The share `hits / n` after adding `added` hits and `added` misses, and its variance."""
     share = (hits + added) / (n + 2 * added)
     return share, share * (1 - share) / (n + 2 * added)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
+from site_builder.stats.clusters import design_effect
 from site_builder.stats.distributions import t_quantile
 
 MIN_ERRORS = 10
@@ -31,16 +32,19 @@ class EffectiveVotes:
     correlation: float | None = None
 
 
-def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> EffectiveVotes:
+def effective_votes(
+    items: Codes, raters: Codes, wrong: NDArray[np.bool_], clusters: Codes | None = None
+) -> EffectiveVotes:
     """The effective number of votes, `k / (1 + (k − 1)·φ)`, from the design effect of Kish (1965).
 
     k is the largest number of votes on one item, and φ the mean correlation between two raters' errors. The
-    95% interval is a grouped jackknife over items.
+    95% interval is a grouped jackknife over items, or over whole clusters.
 
     Args:
         items: The item code of each vote.
         raters: The rater code of each vote.
         wrong: Whether each vote differs from the true label.
+        clusters: The cluster code of each item, indexed by item code.
     """
     per_item = np.bincount(items)
     n, k, errors = int(np.count_nonzero(per_item)), int(per_item.max(initial=0)), int(wrong.sum())
@@ -50,12 +54,16 @@ def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> Ef
         reason = f"it takes {MIN_ERRORS} errors in all, and the judges made {errors}"
         return EffectiveVotes(Estimate.undefined(reason, n), k)
     item_index = (np.cumsum(per_item > 0, dtype=np.int32) - 1)[items]
-    groups = list(_counts_by_group(item_index, raters, wrong, n))
+    units, effect = np.arange(n), 1.0
+    if clusters is not None:
+        units = np.unique(clusters[np.flatnonzero(per_item)], return_inverse=True)[1]
+        effect = design_effect(np.bincount(item_index, wrong), units)
+    groups = list(_counts_by_group(item_index, raters, wrong, units))
     total: _Counts = reduce(np.add, groups, np.zeros(groups[0].shape))
     phi = _mean_correlation(total)
     if phi is None:
         return EffectiveVotes(Estimate.undefined("no two judges both have right and wrong votes", n), k)
-    half_width = _half_width([_mean_correlation(total - group) for group in groups], errors)
+    half_width = _half_width([_mean_correlation(total - group) for group in groups], errors / effect)
     phi = _clipped(phi)
     value, low, high = (
         round(k / (1 + (k - 1) * _clipped(x)), 12) for x in (phi, phi + half_width, phi - half_width)
@@ -63,7 +71,7 @@ def effective_votes(items: Codes, raters: Codes, wrong: NDArray[np.bool_]) -> Ef
     return EffectiveVotes(Estimate(value, low, high, n), k, phi)
 
 
-def _half_width(replicates: list[float | None], errors: int) -> float:
+def _half_width(replicates: list[float | None], errors: float) -> float:
     """The half-width of φ's 95% interval from its jackknife replicates, or 1 if any is undefined."""
     if None in replicates or len(replicates) < 2:
         return 1.0
@@ -84,15 +92,17 @@ def _mean_correlation(counts: _Counts) -> float | None:
 
 
 def _counts_by_group(
-    item_index: Codes, raters: Codes, wrong: NDArray[np.bool_], n: int
+    item_index: Codes, raters: Codes, wrong: NDArray[np.bool_], units: Codes
 ) -> Iterator[NDArray[np.float32]]:
-    """The pair counts of each jackknife group. Items are assigned to the groups in rotation."""
-    size, groups = int(raters.max()) + 1, min(n, _GROUPS)
-    group_of = (item_index % groups).astype(np.uint8)
-    count = _dense_counts if n * size < 20 * len(item_index) else _sparse_counts
+    """The pair counts of each jackknife group. Each item's unit, itself or its cluster, is dealt in turn."""
+    size, groups = int(raters.max()) + 1, min(int(units.max()) + 1, _GROUPS)
+    of_item = (units % groups).astype(np.uint8)
+    group_of = of_item[item_index]
+    count = _dense_counts if len(units) * size < 20 * len(item_index) else _sparse_counts
     for group in range(groups):
         votes = np.flatnonzero(group_of == group)
-        yield count(item_index[votes] // groups, raters[votes], wrong[votes], size).astype(np.float32)
+        row = np.cumsum(of_item == group, dtype=np.int32) - 1
+        yield count(row[item_index[votes]], raters[votes], wrong[votes], size).astype(np.float32)
 
 
 def _dense_counts(rows: Codes, raters: Codes, wrong: NDArray[np.bool_], size: int) -> _Counts:

@@ -7,7 +7,7 @@ intervals.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import NamedTuple
@@ -30,6 +30,7 @@ from site_builder.stats.agreement_intervals import (
 )
 from site_builder.stats.arrays import Codes, Floats, Numbers, run_starts, sums_by
 from site_builder.stats.canonical import canonical
+from site_builder.stats.clusters import design_effect, rate
 from site_builder.stats.crosstabs import Crosstabs, pairwise_crosstabs
 from site_builder.stats.distributions import Z95
 from site_builder.stats.rates import wilson
@@ -43,6 +44,8 @@ _MAX_DIRICHLET_VALUES = 120
 
 # The non-empty cells of a contingency table, as (first rater's label, second rater's label, items).
 Cells = tuple[tuple[int, int, int], ...]
+# For each item of a single table, the index of its cell and the code of its cluster.
+_Clustered = tuple[Codes, Codes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,13 @@ def no_overlap(scale: Scale) -> PairAgreement:
 
 
 def pair_agreement(
-    first: Codes, second: Codes, scale: Scale, *, weights: Weights = "quadratic", intervals: bool = True
+    first: Codes,
+    second: Codes,
+    scale: Scale,
+    *,
+    weights: Weights = "quadratic",
+    intervals: bool = True,
+    clusters: Codes | None = None,
 ) -> PairAgreement:
     """Observed agreement, kappa (Cohen, 1960), weighted kappa (Cohen, 1968) and AC1 (Gwet, 2008).
 
@@ -73,11 +82,25 @@ def pair_agreement(
         scale: The scale of the labels.
         weights: How weighted kappa penalises the distance between two labels.
         intervals: Whether to compute the coefficients' 95% intervals. Observed agreement always has Wilson's.
+        clusters: The cluster code of each item.
     """
     scale.check(first)
     scale.check(second)
     tables = Crosstabs.of_pair(first, second, scale.size)
-    return next(_agreements(tables, scale, weights, intervals), no_overlap(scale))
+    if clusters is None or not len(tables.count):
+        return next(_agreements(tables, scale, weights, intervals), no_overlap(scale))
+    both = (first >= 0) & (second >= 0)
+    first, second, clusters = first[both], second[both], clusters[both]
+    cells = np.searchsorted(
+        tables.first * scale.size + tables.second, first.astype(np.int64) * scale.size + second
+    )
+    margins = Margins(tables, scale)
+    found = (
+        _with_intervals(margins, weights, (cells, clusters))
+        if intervals
+        else _without_intervals(margins, weights)
+    )
+    return replace(next(found), agreement=rate(first == second, clusters))
 
 
 def every_pair(
@@ -88,19 +111,37 @@ def every_pair(
     *,
     weights: Weights = "quadratic",
     intervals: bool = True,
+    clusters: Codes | None = None,
 ) -> dict[tuple[int, int], PairAgreement]:
     """`pair_agreement` for every two raters who share an item, keyed by their codes, lower first.
 
     `items`, `raters` and `labels` have one entry per vote, with at most one vote per rater and item. The
-    other arguments are those of `pair_agreement`.
+    other arguments are those of `pair_agreement`, and `clusters` is indexed by item code. With clusters and
+    without `intervals`, observed agreement has none either: it would take a pass over each pair's items.
     """
     scale.check(labels)
-    return {
+    pairs = {
         (rater, partner): agreement
         for rater, partners, tables in pairwise_crosstabs(items, raters, labels, scale.size)
         for partner, agreement in zip(
-            partners.tolist(), _agreements(tables, scale, weights, intervals), strict=True
+            partners.tolist(),
+            _agreements(tables, scale, weights, intervals and clusters is None),
+            strict=True,
         )
+    }
+    if clusters is None:
+        return pairs
+    if not intervals:
+        return {
+            key: replace(pair, agreement=replace(pair.agreement, low=None, high=None))
+            for key, pair in pairs.items()
+        }
+    voted, column = np.unique(items, return_inverse=True)
+    grid = np.full((int(raters.max(initial=0)) + 1, len(voted)), -1, np.min_scalar_type(-scale.size - 1))
+    grid[raters, column] = labels
+    clusters = clusters[voted]
+    return {
+        (a, b): pair_agreement(grid[a], grid[b], scale, weights=weights, clusters=clusters) for a, b in pairs
     }
 
 
@@ -133,11 +174,13 @@ def _without_intervals(margins: Margins, weights: Weights) -> Iterator[PairAgree
     )
 
 
-def _with_intervals(margins: Margins, weights: Weights) -> Iterator[PairAgreement]:
+def _with_intervals(
+    margins: Margins, weights: Weights, clustered: _Clustered | None = None
+) -> Iterator[PairAgreement]:
     kappas, ac1s = margins.kappa("nominal"), margins.ac1()
     weighted = margins.kappa(weights) if margins.scale.ordered else None
     for index, sample_counts in enumerate(margins.sample_counts()):
-        table = _TableIntervals(margins.tables, index, margins.scale, sample_counts)
+        table = _TableIntervals(margins.tables, index, margins.scale, sample_counts, clustered)
         yield PairAgreement(
             sample_counts.items,
             wilson(margins.agreeing[index], sample_counts.items),
@@ -154,34 +197,47 @@ class _TableIntervals:
     index: int
     scale: Scale
     sample_counts: SampleCounts
+    clustered: _Clustered | None
 
     def nominal(self, kappa: _Coefficient, ac1: _Coefficient) -> tuple[Estimate, Estimate]:
         n = self.sample_counts.items
         if self.scale.size == 1:
             return Estimate.undefined(_ONE_LABEL, n), Estimate.undefined(_NO_CHOICE, n)
-        if self.sample_counts.use_dirichlet(MANY_LABELS):
-            bounds = _nominal_bounds(self._cells(), self.scale.size)
+        cohen = self._nominal(kappa, 0) if kappa.expected else Estimate.undefined(_ONE_LABEL, n)
+        return cohen, self._nominal(ac1, 1)
+
+    def _nominal(self, coefficient: _Coefficient, position: int) -> Estimate:
+        """Kappa or AC1, whose interval has this `position` among those of `_nominal_bounds`."""
+        counts = self._counts(coefficient)
+        if counts.use_dirichlet(MANY_LABELS):
+            bounds = _nominal_bounds(self._canonical_cells, self.scale.size, counts.effect)[position]
         else:
-            bounds = self._closed_form(kappa, 1 / kappa.expected), self._closed_form(ac1, 1 / ac1.expected)
-        cohen = (
-            coefficient_estimate(kappa.value, n, bounds[0])
-            if kappa.expected
-            else Estimate.undefined(_ONE_LABEL, n)
-        )
-        return cohen, coefficient_estimate(ac1.value, n, bounds[1])
+            bounds = _closed_form(coefficient, counts, 1 / coefficient.expected)
+        return coefficient_estimate(coefficient.value, counts.items, bounds)
 
     def weighted(self, kappa: _Coefficient, weights: Weights) -> Estimate:
         n = self.sample_counts.items
         if not kappa.expected:
             return Estimate.undefined(_ONE_LABEL, n)
-        if self.sample_counts.use_dirichlet(_MAX_DIRICHLET_VALUES):
-            return coefficient_estimate(kappa.value, n, _weighted_bounds(self._cells(), self.scale, weights))
-        return coefficient_estimate(kappa.value, n, self._closed_form(kappa))
+        counts = self._counts(kappa)
+        if counts.use_dirichlet(_MAX_DIRICHLET_VALUES):
+            return coefficient_estimate(
+                kappa.value, n, _weighted_bounds(self._cells(), self.scale, weights, counts.effect)
+            )
+        return coefficient_estimate(kappa.value, n, _closed_form(kappa, counts))
 
-    def _closed_form(self, coefficient: _Coefficient, leverage: float = 1) -> Bounds:
-        return large_sample_bounds(
-            coefficient.value, Z95 * coefficient.standard_error, self.sample_counts, leverage
-        )
+    def _counts(self, coefficient: _Coefficient) -> SampleCounts:
+        if self.clustered is None:
+            return self.sample_counts
+        cells, clusters = self.clustered
+        # Rounded, since a rater who gives one label throughout has an influence of 0 but for rounding error.
+        influence = np.round(coefficient.influence, 10)[cells]
+        return self.sample_counts._replace(effect=design_effect(influence, clusters))
+
+    @cached_property
+    def _canonical_cells(self) -> Cells:
+        cells = self._cells()
+        return min(_canonical_cells(cells), _canonical_cells(_transposed(cells)))
 
     def _cells(self) -> Cells:
         own = slice(*np.searchsorted(self.batch.table, [self.index, self.index + 1]))
@@ -189,12 +245,20 @@ class _TableIntervals:
         return tuple(zip(*(column[own].tolist() for column in columns), strict=True))
 
 
+def _closed_form(coefficient: _Coefficient, counts: SampleCounts, leverage: float = 1) -> Bounds:
+    return large_sample_bounds(coefficient.value, Z95 * coefficient.standard_error, counts, leverage)
+
+
 class _Coefficient(NamedTuple):
-    """The `value` of `1 - observed / expected` disagreement. It is meaningless if `expected` is 0."""
+    """The `value` of `1 - observed / expected` disagreement. It is meaningless if `expected` is 0.
+
+    `influence` is the first-order effect of one item in each cell of the batch.
+    """
 
     value: float
     standard_error: float
     expected: float
+    influence: Floats
 
 
 class Margins:
@@ -263,30 +327,32 @@ class _Coefficients:
         self.expected: list[float] = expected.tolist()
 
     def __getitem__(self, table: int) -> _Coefficient:
-        return _Coefficient(self.values[table], self._standard_errors[table], self.expected[table])
+        return _Coefficient(
+            self.values[table], self._standard_errors[table], self.expected[table], self._influence
+        )
+
+    @cached_property
+    def _influence(self) -> Floats:
+        margins, table = self._margins, self._margins.tables.table
+        influence: Floats = (self._ratio[table] * self._gradient - self._distances) / self._divisor[table]
+        influence -= margins.mean_over_items(influence)[table]
+        return influence
 
     @cached_property
     def _standard_errors(self) -> list[float]:
         """Each table's standard error, by the delta method."""
-        margins, table = self._margins, self._margins.tables.table
-        influence = (self._ratio[table] * self._gradient - self._distances) / self._divisor[table]
-        influence -= margins.mean_over_items(influence)[table]
-        errors: list[float] = np.sqrt(margins.mean_over_items(influence**2) / margins.n).tolist()
+        margins = self._margins
+        errors: list[float] = np.sqrt(margins.mean_over_items(self._influence**2) / margins.n).tolist()
         return errors
 
 
-def _nominal_bounds(cells: Cells, size: int) -> tuple[Bounds, Bounds]:
-    """The Dirichlet intervals of Cohen's kappa and AC1, on a scale of `size` ≥ 2 labels."""
-    return _cached_nominal_bounds(min(_canonical_cells(cells), _canonical_cells(_transposed(cells))), size)
-
-
-def _weighted_bounds(cells: Cells, scale: Scale, weights: Weights) -> Bounds:
+def _weighted_bounds(cells: Cells, scale: Scale, weights: Weights, effect: float) -> Bounds:
     """The Dirichlet interval of weighted kappa."""
     labels = pseudo_labels(np.array(cells)[:, :2], scale.size)
     index = {label: i for i, label in enumerate(labels.tolist())}
     cells = tuple((index[first], index[second], count) for first, second, count in cells)
     return _cached_weighted_bounds(
-        min(cells, _transposed(cells)), weights, tuple(scale.positions[labels].tolist())
+        min(cells, _transposed(cells)), weights, tuple(scale.positions[labels].tolist()), effect
     )
 
 
@@ -304,10 +370,11 @@ def _canonical_cells(cells: Cells) -> Cells:
 
 
 @lru_cache(maxsize=4096)
-@np.errstate(invalid="ignore")  # Kappa's draws are 0/0 only where kappa itself is undefined.
-def _cached_nominal_bounds(cells: Cells, size: int) -> tuple[Bounds, Bounds]:
+@np.errstate(all="ignore")  # `percentile_bounds` deals with draws that are 0/0.
+def _nominal_bounds(cells: Cells, size: int, effect: float) -> tuple[Bounds, Bounds]:
+    """The Dirichlet intervals of Cohen's kappa and AC1, from canonical cells on `size` ≥ 2 labels."""
     labels = min(size, MANY_LABELS)
-    rows, columns, observed = _drawn_sums(cells, "nominal", tuple(range(labels)))
+    rows, columns, observed = _drawn_sums(cells, "nominal", tuple(range(labels)), effect)
     items, both = rows.sum(axis=1), rows + columns
     kappa = 1 - observed * items / summed_products(rows, (1 - np.eye(labels)) @ columns)
     chance = (items - summed_products(both, both) / (4 * items)) / (size - 1)
@@ -315,19 +382,24 @@ def _cached_nominal_bounds(cells: Cells, size: int) -> tuple[Bounds, Bounds]:
 
 
 @lru_cache(maxsize=4096)
-def _cached_weighted_bounds(cells: Cells, weights: Weights, positions: tuple[float, ...]) -> Bounds:
-    rows, columns, observed = _drawn_sums(cells, weights, positions)
+@np.errstate(all="ignore")
+def _cached_weighted_bounds(
+    cells: Cells, weights: Weights, positions: tuple[float, ...], effect: float
+) -> Bounds:
+    rows, columns, observed = _drawn_sums(cells, weights, positions, effect)
     distances = distance_matrix(weights, np.array(positions))
     return percentile_bounds(1 - observed * rows.sum(axis=1) / summed_products(rows, distances @ columns))
 
 
-def _drawn_sums(cells: Cells, metric: Metric, positions: tuple[float, ...]) -> tuple[Floats, Floats, Floats]:
+def _drawn_sums(
+    cells: Cells, metric: Metric, positions: tuple[float, ...], effect: float
+) -> tuple[Floats, Floats, Floats]:
     """For each draw: the row totals, the column totals, and the summed distance between the raters."""
     distances, pseudo_sums = _pseudo_sums(metric, positions)
     first, second, counts = np.array(cells).T
     one_hot = np.eye(len(positions))
     terms = np.concatenate([one_hot[:, first], one_hot[:, second], [distances[first, second]]])
-    sums = terms @ gamma_weights(counts.tolist()) + pseudo_sums
+    sums = terms @ gamma_weights(counts.tolist(), effect) + pseudo_sums
     return sums[:, : len(positions)], sums[:, len(positions) : -1], sums[:, -1]
 
 

@@ -7,8 +7,8 @@ their jackknife, and the Dirichlet intervals.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -37,6 +37,7 @@ from site_builder.stats.arrays import (
     total,
 )
 from site_builder.stats.canonical import canonical
+from site_builder.stats.clusters import design_effect
 from site_builder.stats.crosstabs import Crosstabs
 from site_builder.stats.distributions import t_quantile
 from site_builder.stats.scale import Metric, Scale, distance_matrix, distance_sums
@@ -65,7 +66,9 @@ class PanelAgreement:
     alpha: Estimate
 
 
-def panel_agreement(items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True) -> PanelAgreement:
+def panel_agreement(
+    items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True, clusters: Codes | None = None
+) -> PanelAgreement:
     """Observed agreement, kappa (Fleiss, 1971), AC1 (Gwet, 2008) and alpha (Krippendorff, 2004) together.
 
     Args:
@@ -73,15 +76,18 @@ def panel_agreement(items: Codes, labels: Codes, scale: Scale, *, intervals: boo
         labels: The label code of each vote. A negative code is a missing vote.
         scale: The scale of the labels.
         intervals: Whether to compute 95% intervals.
+        clusters: The cluster code of each item, indexed by item code.
     """
     scale.check(labels)
-    patterns = Patterns.of_votes(items, labels, scale.size)
+    patterns = Patterns.of_votes(items, labels, scale.size, clusters)
     return PanelAgreement(
         patterns.n, *_nominal(patterns, scale, intervals), _alpha(patterns, scale, intervals)
     )
 
 
-def fleiss_kappa(items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True) -> Estimate:
+def fleiss_kappa(
+    items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True, clusters: Codes | None = None
+) -> Estimate:
     """Fleiss' kappa (Fleiss, 1971), in Gwet's generalisation that allows missing votes.
 
     Args:
@@ -89,12 +95,15 @@ def fleiss_kappa(items: Codes, labels: Codes, scale: Scale, *, intervals: bool =
         labels: The label code of each vote. A negative code is a missing vote.
         scale: The scale of the labels.
         intervals: Whether to compute 95% intervals.
+        clusters: The cluster code of each item, indexed by item code.
     """
     scale.check(labels)
-    return _nominal(Patterns.of_votes(items, labels, scale.size), scale, intervals)[1]
+    return _nominal(Patterns.of_votes(items, labels, scale.size, clusters), scale, intervals)[1]
 
 
-def krippendorff_alpha(items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True) -> Estimate:
+def krippendorff_alpha(
+    items: Codes, labels: Codes, scale: Scale, *, intervals: bool = True, clusters: Codes | None = None
+) -> Estimate:
     """Krippendorff's alpha (Krippendorff, 2004), with the distance metric of the scale's level.
 
     Args:
@@ -102,12 +111,15 @@ def krippendorff_alpha(items: Codes, labels: Codes, scale: Scale, *, intervals: 
         labels: The label code of each vote. A negative code is a missing vote.
         scale: The scale of the labels.
         intervals: Whether to compute 95% intervals.
+        clusters: The cluster code of each item, indexed by item code.
     """
     scale.check(labels)
-    return _alpha(Patterns.of_votes(items, labels, scale.size), scale, intervals)
+    return _alpha(Patterns.of_votes(items, labels, scale.size, clusters), scale, intervals)
 
 
-def pair_alpha(first: Codes, second: Codes, scale: Scale, *, intervals: bool = True) -> Estimate:
+def pair_alpha(
+    first: Codes, second: Codes, scale: Scale, *, intervals: bool = True, clusters: Codes | None = None
+) -> Estimate:
     """Krippendorff's alpha (Krippendorff, 2004) for two raters.
 
     Args:
@@ -115,9 +127,13 @@ def pair_alpha(first: Codes, second: Codes, scale: Scale, *, intervals: bool = T
         second: The second rater's codes for the same items.
         scale: The scale of the labels.
         intervals: Whether to compute a 95% interval.
+        clusters: The cluster code of each item.
     """
     scale.check(first)
     scale.check(second)
+    if clusters is not None:
+        items = np.tile(np.arange(len(first)), 2)
+        return krippendorff_alpha(items, np.r_[first, second], scale, intervals=intervals, clusters=clusters)
     return _alpha(Patterns.of_pair(Crosstabs.of_pair(first, second, scale.size)), scale, intervals)
 
 
@@ -128,21 +144,23 @@ def _nominal(patterns: Patterns, scale: Scale, intervals: bool) -> tuple[Estimat
         undefined = Estimate.undefined(_NO_OVERLAP)
         return undefined, undefined, undefined
     coefficients = agreement, fleiss, ac1 = _nominal_coefficients(patterns, scale.size)
-    bounds: tuple[Bounds | None, ...]
-    if not intervals:
-        bounds = None, None, None
-    elif _use_dirichlet(patterns, MANY_LABELS):
-        bounds = _nominal_bounds(patterns, max(scale.size, 2))
-    else:
-        bounds = tuple(
-            _jackknife_bounds(coefficient, patterns, 1 / coefficient.expected) for coefficient in coefficients
-        )
+    drawn = cache(partial(_nominal_bounds, patterns, max(scale.size, 2)))
+
+    def bounds(position: int) -> Bounds | None:
+        if not intervals:
+            return None
+        coefficient = coefficients[position]
+        counts = _sample_counts(coefficient, patterns)
+        if _use_dirichlet(patterns, counts, MANY_LABELS):
+            return drawn(counts.effect)[position]
+        return _jackknife_bounds(coefficient, patterns, counts, 1 / coefficient.expected)
+
     return (
-        coefficient_estimate(agreement.value, n, bounds[0], floor=0),
-        coefficient_estimate(fleiss.value, n, bounds[1])
+        coefficient_estimate(agreement.value, n, bounds(0), floor=0),
+        coefficient_estimate(fleiss.value, n, bounds(1))
         if len(patterns.used) > 1
         else Estimate.undefined(_ONE_LABEL, n),
-        coefficient_estimate(ac1.value, n, bounds[2])
+        coefficient_estimate(ac1.value, n, bounds(2))
         if scale.size > 1
         else Estimate.undefined(_NO_CHOICE, n),
     )
@@ -160,20 +178,35 @@ def _alpha(patterns: Patterns, scale: Scale, intervals: bool) -> Estimate:
         return Estimate.undefined(_ONE_VALUE, n)
     if not intervals:
         return coefficient_estimate(alpha.value, n, None)
-    if _use_dirichlet(patterns, _MAX_DIRICHLET_VALUES if scale.ordered else MANY_LABELS):
-        return coefficient_estimate(alpha.value, n, _alpha_bounds(patterns, scale))
+    counts = _sample_counts(alpha, patterns)
+    if _use_dirichlet(patterns, counts, _MAX_DIRICHLET_VALUES if scale.ordered else MANY_LABELS):
+        return coefficient_estimate(alpha.value, n, _alpha_bounds(patterns, scale, counts.effect))
     return coefficient_estimate(
-        alpha.value, n, _jackknife_bounds(alpha, patterns, 1 if scale.ordered else 1 / alpha.expected)
+        alpha.value, n, _jackknife_bounds(alpha, patterns, counts, 1 if scale.ordered else 1 / alpha.expected)
     )
 
 
-def _use_dirichlet(patterns: Patterns, max_labels: int) -> bool:
-    return patterns.sample_counts.use_dirichlet(max_labels) and len(patterns.count) <= _MAX_DIRICHLET_PATTERNS
+def _sample_counts(coefficient: _Jackknifed, patterns: Patterns) -> SampleCounts:
+    """The patterns' counts, with the coefficient's design effect on the items that can show agreement."""
+    if patterns.clustered is None:
+        return patterns.sample_counts
+    pattern, clusters = patterns.clustered
+    pairable = (patterns.sizes > 1)[pattern]
+    influence = coefficient.replicates[pattern[pairable]]
+    if not np.isfinite(influence).all():  # The value rests on one item.
+        influence = np.zeros(len(influence))
+    return patterns.sample_counts._replace(effect=design_effect(influence, clusters[pairable]))
 
 
-def _jackknife_bounds(coefficient: _Jackknifed, patterns: Patterns, leverage: float) -> Bounds:
+def _use_dirichlet(patterns: Patterns, counts: SampleCounts, max_labels: int) -> bool:
+    return counts.use_dirichlet(max_labels) and len(patterns.count) <= _MAX_DIRICHLET_PATTERNS
+
+
+def _jackknife_bounds(
+    coefficient: _Jackknifed, patterns: Patterns, counts: SampleCounts, leverage: float
+) -> Bounds:
     half_width = t_quantile(0.975, max(patterns.n - 1, 1)) * coefficient.standard_error(patterns.count)
-    return large_sample_bounds(coefficient.value, half_width, patterns.sample_counts, leverage)
+    return large_sample_bounds(coefficient.value, half_width, counts, leverage)
 
 
 @dataclass(frozen=True)
@@ -182,16 +215,17 @@ class Patterns:
 
     `count` is the number of items with each pattern. `pattern`, `label` and `votes` have one entry per label
     in a pattern, sorted by pattern and then label. The order of patterns does not depend on the order of
-    items.
+    items. With clusters, `clustered` holds each item's pattern and its cluster.
     """
 
     count: Codes
     pattern: Codes
     label: Codes
     votes: Codes
+    clustered: tuple[Codes, Codes] | None = None
 
     @classmethod
-    def of_votes(cls, items: Codes, labels: Codes, size: int) -> Patterns:
+    def of_votes(cls, items: Codes, labels: Codes, size: int, clusters: Codes | None = None) -> Patterns:
         """Patterns from each vote's item and label, on a scale of `size`. Negative labels are skipped."""
         if len(labels) and labels.min() < 0:
             items, labels = items[labels >= 0], labels[labels >= 0]
@@ -199,7 +233,10 @@ class Patterns:
         keys += labels
         keys, votes = tally(keys, int(keys.max(initial=0)) + 1)
         item, label = np.divmod(keys, max(size, 1))
-        return cls._merged(run_starts(item), label, votes)
+        starts = run_starts(item)
+        return cls._merged(
+            starts, label, votes, clusters=None if clusters is None else clusters[item[starts]]
+        )
 
     @classmethod
     def of_pair(cls, table: Crosstabs) -> Patterns:
@@ -212,14 +249,24 @@ class Patterns:
         return cls._merged(np.cumsum(lengths) - lengths, labels[kept], votes, table.count)
 
     @classmethod
-    def _merged(cls, starts: Codes, label: Codes, votes: Codes, count: Codes | None = None) -> Patterns:
+    def _merged(
+        cls,
+        starts: Codes,
+        label: Codes,
+        votes: Codes,
+        count: Codes | None = None,
+        clusters: Codes | None = None,
+    ) -> Patterns:
         """Group items with equal entries. `starts` indexes each item's first entry; `count` weights items."""
         hashes = np.add.reduceat(_entry_hashes(label, votes), starts)
         _, example, kind = np.unique(hashes, return_index=True, return_inverse=True)
         lengths = np.diff(starts, append=len(label))[example]
         entries = concatenated_ranges(starts[example], lengths)
         pattern = np.repeat(np.arange(len(example)), lengths)
-        return cls(np.bincount(kind, count).astype(np.int64), pattern, label[entries], votes[entries])
+        clustered = None if clusters is None else (kind, clusters)
+        return cls(
+            np.bincount(kind, count).astype(np.int64), pattern, label[entries], votes[entries], clustered
+        )
 
     @cached_property
     def sizes(self) -> Codes:
@@ -248,8 +295,14 @@ class Patterns:
         if kept.all():
             return self
         entries = kept[self.pattern]
-        pattern = (np.cumsum(kept) - 1)[self.pattern[entries]]
-        return Patterns(self.count[kept], pattern, self.label[entries], self.votes[entries])
+        renumbered = np.cumsum(kept) - 1
+        found = Patterns(
+            self.count[kept], renumbered[self.pattern[entries]], self.label[entries], self.votes[entries]
+        )
+        if self.clustered is None:
+            return found
+        pattern, clusters = self.clustered
+        return replace(found, clustered=(renumbered[pattern[kept[pattern]]], clusters[kept[pattern]]))
 
     def canonical(self) -> Patterns:
         """The patterns renumbered and sorted, so that the labels' names cannot affect the draws."""
@@ -295,10 +348,16 @@ class _Jackknifed:
     def value(self) -> float:
         return 1 - self.observed / self.expected
 
+    @property
+    @np.errstate(all="ignore")
+    def replicates(self) -> Floats:
+        """For each pattern, `1 - value` without one of its items."""
+        return self.observed_without / self.expected_without
+
     @np.errstate(all="ignore")
     def standard_error(self, count: Codes) -> float:
         """The jackknife standard error. It is not finite if removing an item makes the value undefined."""
-        ratios, n = self.observed_without / self.expected_without, int(count.sum())
+        ratios, n = self.replicates, int(count.sum())
         return math.sqrt((n - 1) / n * total(count * (ratios - total(count * ratios) / n) ** 2))
 
 
@@ -405,9 +464,9 @@ class _Draws:
     disagreeing half, and are unanimous in its agreeing half.
     """
 
-    def __init__(self, patterns: Patterns, labels: Codes) -> None:
+    def __init__(self, patterns: Patterns, labels: Codes, effect: float) -> None:
         self.votes, self.sizes = patterns.dense(labels), patterns.sizes
-        self.weights = gamma_weights(patterns.count.tolist())
+        self.weights = gamma_weights(patterns.count.tolist(), effect)
         self.pseudo = pseudo_item(len(labels))
         self.pairable_votes = int((patterns.count * self.sizes)[self.sizes > 1].sum())
         self.panel_size = round(self.pairable_votes / patterns.n)
@@ -423,11 +482,11 @@ class _Draws:
         return per_pattern @ self.weights + self.pseudo.summed(per_piece)
 
 
-@np.errstate(invalid="ignore")  # Kappa's draws are 0/0 only where kappa itself is undefined.
-def _nominal_bounds(patterns: Patterns, size: int) -> tuple[Bounds, Bounds, Bounds]:
+@np.errstate(all="ignore")  # `percentile_bounds` deals with draws that are 0/0.
+def _nominal_bounds(patterns: Patterns, size: int, effect: float) -> tuple[Bounds, Bounds, Bounds]:
     """The Dirichlet intervals of agreement, Fleiss' kappa and AC1, on a scale of `size` ≥ 2 labels."""
     labels = np.arange(min(size, MANY_LABELS))
-    draws = _Draws(patterns.canonical(), labels)
+    draws = _Draws(patterns.canonical(), labels, effect)
     sizes, panel_size = draws.sizes, draws.panel_size
     distances = distance_matrix("nominal", labels)
     seen, pieces = draws.within(distances)
@@ -441,13 +500,14 @@ def _nominal_bounds(patterns: Patterns, size: int) -> tuple[Bounds, Bounds, Boun
     return percentile_bounds(1 - observed), percentile_bounds(fleiss), percentile_bounds(ac1)
 
 
-def _alpha_bounds(patterns: Patterns, scale: Scale) -> Bounds:
+@np.errstate(all="ignore")
+def _alpha_bounds(patterns: Patterns, scale: Scale, effect: float) -> Bounds:
     """The Dirichlet interval of Krippendorff's alpha. Every pattern must have at least two votes."""
     if scale.ordered:
         labels = pseudo_labels(patterns.used, scale.size)
     else:
         patterns, labels = patterns.canonical(), np.arange(min(scale.size, MANY_LABELS))
-    draws = _Draws(patterns, labels)
+    draws = _Draws(patterns, labels, effect)
     by_label = draws.votes.T @ draws.weights + draws.pseudo_votes
     if scale.level == "ordinal":
         within, between = _ordinal_sums(draws, by_label)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -36,26 +37,32 @@ def against_truth(votes: Votes, judge: int, weights: Weights, indexes: Codes | s
     if not votes.has_truth:
         return PairAgreement(0, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH)
     by_verdict = votes.scored_by_verdict(judge)
-    agreement = pair_agreement(*_paired_with_truth(votes, indexes, by_verdict), weights=weights)
+    agree = partial(pair_agreement, weights=weights, clusters=votes.clusters_of(votes.item[indexes]))
+    agreement = agree(*_paired_with_truth(votes, indexes, by_verdict))
     if votes.scale.ordered and not by_verdict:
-        on_verdicts = pair_agreement(*_paired_with_truth(votes, indexes, by_verdict=True), weights=weights)
+        on_verdicts = agree(*_paired_with_truth(votes, indexes, by_verdict=True))
         agreement = replace(agreement, weighted_kappa=on_verdicts.weighted_kappa)
     return without_nominal_figures(agreement) if votes.scale.continuous else agreement
 
 
-def cohens_kappa(predicted: Codes, truth: Codes, scale: Scale, *, by_verdict: bool) -> Estimate:
+def cohens_kappa(
+    predicted: Codes, truth: Codes, scale: Scale, *, by_verdict: bool, clusters: Codes | None = None
+) -> Estimate:
     """Cohen's kappa between `predicted` and `truth` codes. Undefined on a continuous scale."""
-    pair = pair_agreement(predicted, truth, Categories(len(scale.names(by_verdict=by_verdict))))
+    pair = pair_agreement(
+        predicted, truth, Categories(len(scale.names(by_verdict=by_verdict))), clusters=clusters
+    )
     return (without_nominal_figures(pair) if scale.continuous else pair).kappa
 
 
 def alpha_against_truth(votes: Votes, judge: int) -> Estimate:
     """Krippendorff's alpha between a judge and the truth, at the scale's level of measurement."""
     by_verdict = votes.scale.ordered or votes.scored_by_verdict(judge)
-    return (
-        pair_alpha(*_paired_with_truth(votes, votes.slice_of(judge), by_verdict))
-        if votes.has_truth
-        else _NO_TRUTH
+    if not votes.has_truth:
+        return _NO_TRUTH
+    indexes = votes.slice_of(judge)
+    return pair_alpha(
+        *_paired_with_truth(votes, indexes, by_verdict), clusters=votes.clusters_of(votes.item[indexes])
     )
 
 
@@ -72,9 +79,11 @@ def group_agreement(votes: Votes, judges: Sequence[int], items: Mask | None = No
         return PanelAgreement(0, _ALONE, _ALONE, _ALONE, _ALONE)
     scale, by_verdict, indexes = votes.scale, votes.by_verdict(judges), _vote_indexes(votes, judges, items)
     item, label = votes.item[indexes], votes.codes(by_verdict=by_verdict)[indexes]
-    agreement = panel_agreement(item, label, scale.categories(by_verdict=by_verdict))
+    agreement = panel_agreement(item, label, scale.categories(by_verdict=by_verdict), clusters=votes.clusters)
     if scale.ordered and scale.has_modes and not by_verdict:
-        alpha = krippendorff_alpha(item, votes.verdict[indexes], scale.categories(by_verdict=True))
+        alpha = krippendorff_alpha(
+            item, votes.verdict[indexes], scale.categories(by_verdict=True), clusters=votes.clusters
+        )
         agreement = replace(agreement, alpha=alpha)
     if scale.continuous:
         return replace(
@@ -95,7 +104,10 @@ def fleiss_with_truth(votes: Votes) -> Estimate:
     known = np.flatnonzero(asked & (truth != NONE)).astype(np.int32)
     labels = np.r_[votes.codes(by_verdict=by_verdict)[indexes], truth[known]]
     return fleiss_kappa(
-        np.r_[votes.item[indexes], known], labels, votes.scale.categories(by_verdict=by_verdict)
+        np.r_[votes.item[indexes], known],
+        labels,
+        votes.scale.categories(by_verdict=by_verdict),
+        clusters=votes.clusters,
     )
 
 

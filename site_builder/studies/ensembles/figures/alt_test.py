@@ -60,7 +60,7 @@ def run_alt_tests(votes: Votes, epsilon: float) -> AltTests | None:
     @cache
     def people(by_verdict: bool) -> HumanRatings:
         ratings = [_ratings(votes, person, by_verdict) for person in votes.humans]
-        return HumanRatings(ratings, len(votes.items), nominal=not scale.ordered)
+        return HumanRatings(ratings, len(votes.items), nominal=not scale.ordered, clusters=votes.clusters)
 
     def candidate(model: int) -> Candidate:
         by_verdict = scale.ordered or votes.by_verdict([model, *votes.humans])

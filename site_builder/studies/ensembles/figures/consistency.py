@@ -9,9 +9,9 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
-from site_builder.stats.rates import wilson
+from site_builder.stats.clusters import rate, subset
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.votes import NONE, Mask, Scale
+from site_builder.studies.ensembles.votes import NONE, Mask, Scale, Votes
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,16 @@ def consistency(criterion: Criterion, judge: int) -> Consistency:
     reordered = usable & repeats.leads[own]
     differs = label != votes.label[vote]
     return Consistency(
-        _consistent_share(vote, usable & same_order, differs, "no item has a usable vote in two runs"),
-        _consistent_share(vote, reordered, differs, "no item has a usable vote in two orders"),
+        _consistent_share(votes, vote, usable & same_order, differs, "no item has a usable vote in two runs"),
+        _consistent_share(votes, vote, reordered, differs, "no item has a usable vote in two orders"),
         _position_bias(criterion, own.start + np.flatnonzero(reordered)),
     )
 
 
-def _consistent_share(vote: Codes, compared: Mask, differs: Mask, reason: str) -> Estimate:
+def _consistent_share(votes: Votes, vote: Codes, compared: Mask, differs: Mask, reason: str) -> Estimate:
     """The share of the compared items on which every repeat equals the vote."""
-    items = len(np.unique(vote[compared]))
-    return wilson(items - len(np.unique(vote[compared & differs])), items, reason)
+    repeated = np.unique(vote[compared])
+    return rate(~np.isin(repeated, vote[compared & differs]), votes.clusters_of(votes.item[repeated]), reason)
 
 
 def _position_bias(criterion: Criterion, reordered: Codes) -> PositionBias | None:
@@ -69,21 +69,28 @@ def _position_bias(criterion: Criterion, reordered: Codes) -> PositionBias | Non
     if not (flipped := before != after).any():
         return None
     columns = [repeats.vote_order[reordered], repeats.order[reordered], before, after]
-    kinds, counts = np.unique(np.column_stack(columns)[flipped], axis=0, return_counts=True)
-    flips = {tuple(kind): count for kind, count in zip(kinds.tolist(), counts.tolist(), strict=True)}
+    kinds, kind = np.unique(np.column_stack(columns)[flipped], axis=0, return_inverse=True)
+    flips, kind = kinds.tolist(), kind.ravel()
+    clusters = votes.clusters_of(votes.item[repeats.vote[reordered[flipped]]])
+
+    def share(towards: Mask, away: Mask) -> Estimate:
+        either = towards | away
+        return rate(towards[either], subset(clusters, either))
+
     shown = [_verdicts_in_order(order, votes.scale) for order in repeats.orders]
     first, last = (
-        sum(n for (one, other, a, b), n in flips.items() if (shown[one][end], shown[other][end]) == (a, b))
+        np.array([(shown[one][end], shown[other][end]) == (a, b) for one, other, a, b in flips])[kind]
         for end in (0, -1)
     )
-    if first or last:
-        return PositionBias(
-            f"the one shown {'first' if first >= last else 'last'}", wilson(max(first, last), first + last)
-        )
-    (one, other, a, b), most = max(flips.items(), key=lambda flip: flip[1])
+    if last.sum() > first.sum():
+        return PositionBias("the one shown last", share(last, first))
+    if first.any():
+        return PositionBias("the one shown first", share(first, last))
+    most = np.bincount(kind).argmax()
+    one, other, a, b = flips[most]
     verdicts, orders = votes.scale.verdicts, [order or "unnamed" for order in repeats.orders]
     towards = f"{verdicts[a]} in order {orders[one]} and {verdicts[b]} in order {orders[other]}"
-    return PositionBias(towards, wilson(most, most + flips.get((one, other, b, a), 0)))
+    return PositionBias(towards, share(kind == most, (kinds == (one, other, b, a)).all(axis=1)[kind]))
 
 
 def _verdicts_in_order(order: str, scale: Scale) -> list[int | None]:

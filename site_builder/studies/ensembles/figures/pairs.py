@@ -51,7 +51,13 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
         item, judge, label = votes.item, votes.judge, votes.codes(by_verdict=by_verdict)
         categories = scale.categories(by_verdict=by_verdict)
         return every_pair(
-            item[indexes], judge[indexes], label[indexes], categories, weights=weights, intervals=in_full
+            item[indexes],
+            judge[indexes],
+            label[indexes],
+            categories,
+            weights=weights,
+            intervals=in_full,
+            clusters=votes.clusters,
         )
 
     pairs = compared(by_verdict=True)

@@ -9,10 +9,10 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate
-from site_builder.stats.corrected_rates import PassCounts, prediction_powered, rogan_gladen
-from site_builder.stats.rates import wilson
+from site_builder.stats.clusters import rate, subset
+from site_builder.stats.corrected_rates import ClusteredVerdicts, PassCounts, prediction_powered, rogan_gladen
 from site_builder.studies.ensembles.settings import Settings
-from site_builder.studies.ensembles.votes import MIN_COVERAGE, NONE, Votes
+from site_builder.studies.ensembles.votes import MIN_COVERAGE, NONE, Mask, Votes
 
 Sampling = Literal["by-class", "random"]
 
@@ -62,26 +62,27 @@ def corrected_pass_rates(votes: Votes, settings: Settings) -> PassRates | None:
     sampling = settings.truth_sampling
     if positive is None or sampling is None:
         return None
-    rates = []
-    for judge, identity in enumerate(votes.judges):
-        counts = _counts(votes, judge, positive)
-        rates.append(
-            PassRate(
-                identity,
-                raw=wilson(counts.passed, counts.unlabelled, "it answered no item that lacks a truth"),
-                sensitivity=wilson(counts.true_passes, counts.positives, "it answered no true pass"),
-                specificity=wilson(counts.true_fails, counts.negatives, "it answered no true fail"),
-                corrected=rogan_gladen(counts) if sampling == "by-class" else prediction_powered(counts),
-            )
-        )
-    return PassRates(votes.scale.verdicts[positive], sampling, tuple(rates))
+    rates = tuple(_pass_rate(votes, judge, positive, sampling) for judge in range(len(votes.judges)))
+    return PassRates(votes.scale.verdicts[positive], sampling, rates)
 
 
-def _counts(votes: Votes, judge: int, positive: int) -> PassCounts:
-    """A judge's passes and fails on true passes, on true fails and on unlabelled items."""
+def _pass_rate(votes: Votes, judge: int, positive: int, sampling: Sampling) -> PassRate:
     verdicts = votes.verdict[votes.slice_of(judge)]
-    truth = votes.true_verdict[votes.item[votes.slice_of(judge)]]
-    row = np.where(truth == NONE, 2, truth != positive)
-    cells = np.bincount((2 * row + (verdicts != positive))[verdicts != NONE], minlength=6).tolist()
-    true_passes, false_fails, false_passes, true_fails, passed, not_passed = cells
-    return PassCounts(true_passes, false_fails, false_passes, true_fails, passed, passed + not_passed)
+    items = votes.item[votes.slice_of(judge)][verdicts != NONE]
+    passed, truth = verdicts[verdicts != NONE] == positive, votes.true_verdict[items]
+    group, clusters = np.where(truth == NONE, 2, truth != positive), votes.clusters_of(items)
+    cells = np.bincount(2 * group + ~passed, minlength=6).tolist()
+    cells[5] += cells[4]  # All the unlabelled items, passed or not.
+    counts = PassCounts(*cells)
+    correct = rogan_gladen if sampling == "by-class" else prediction_powered
+
+    def share(hits: Mask, of: int, reason: str) -> Estimate:
+        return rate(hits[group == of], subset(clusters, group == of), reason)
+
+    return PassRate(
+        votes.judges[judge],
+        raw=share(passed, 2, "it answered no item that lacks a truth"),
+        sensitivity=share(passed, 0, "it answered no true pass"),
+        specificity=share(~passed, 1, "it answered no true fail"),
+        corrected=correct(counts, None if clusters is None else ClusteredVerdicts(group, passed, clusters)),
+    )

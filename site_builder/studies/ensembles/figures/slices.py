@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from site_builder.core.values import Estimate
+from site_builder.stats.clusters import rate
 from site_builder.stats.panel_agreement import PanelAgreement
-from site_builder.stats.rates import wilson
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import against_truth, group_agreement
@@ -69,18 +69,19 @@ def _figures(
     items = criterion.slices.codes == criterion.slices.values.index(name)
     indexes = np.flatnonzero(items[votes.item])
     judge = votes.judge[indexes]
-    scored = np.bincount(judge[votes.truth[votes.item[indexes]] != NONE], minlength=count)
-    hits = np.bincount(judge[right[indexes]], minlength=count)
+    scored = indexes[votes.truth[votes.item[indexes]] != NONE]
+    by_judge = np.split(scored, np.searchsorted(votes.judge[scored], np.arange(1, count)))
+    decided = items & decision.scored
     few = count <= _MAX_JUDGES_FOR_KAPPAS
     with_truth = [against_truth(votes, j, weights, indexes[judge == j]) for j in range(count if few else 0)]
     return SliceFigures(
         name,
         int(items.sum()),
         group_agreement(votes, votes.panel, items),
-        wilson(int(decision.right[items].sum()), int(decision.scored[items].sum()), NO_TRUTH),
+        rate(decision.right[decided], votes.clusters_of(decided), NO_TRUTH),
         int(decision.tie[items].sum()),
         int(decision.unresolved[items].sum()),
-        tuple(wilson(h, n, "no scored vote") for h, n in zip(hits, scored, strict=True)),
+        tuple(rate(right[own], votes.clusters_of(votes.item[own]), "no scored vote") for own in by_judge),
         tuple(primary_kappa(agreement, votes.scale) for agreement in with_truth),
         pairs_of(votes, weights, indexes) if few else {},
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate, Spend
-from site_builder.stats.rates import wilson
+from site_builder.stats.clusters import rate
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.votes import NONE
 from site_builder.studies.ensembles.voting import Decision, TieRule, match_when_decided, mean_latency
@@ -113,10 +113,10 @@ def _replay_rule(rule: TieRule, judge: Identity | None, decision: Decision, pane
         judge=judge,
         in_use=decision is panel,
         match=match_when_decided(decision),
-        match_on_ties=wilson(
-            int(decision.right[ties].sum()), int(ties.sum()), "it decides no tie that has a truth"
+        match_on_ties=rate(
+            decision.right[ties], decision.votes.clusters_of(ties), "it decides no tie that has a truth"
         ),
-        escalated=wilson(int(decision.unresolved.sum()), int(decision.asked.sum())),
+        escalated=rate(decision.unresolved[decision.asked], decision.votes.clusters_of(decision.asked)),
         flips=int(differs.sum()),
         calls=sum(map(len, decision.stages)),
         spend=decision.spend,
