@@ -22,14 +22,18 @@ from site_builder.cli.vote_options import options_of, vote_options
 def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
     """Turn a file of votes into one page. No project is needed.
 
-    FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines) or an export of promptfoo, Inspect AI or
-    Label Studio. Several files are joined on the item.
+    FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines, Parquet) or an export of promptfoo, Inspect AI or
+    Label Studio. It may be packed with gzip, and - is standard input.
+    Several files are joined on the item.
     """
     from site_builder.commands.report import report
     from site_builder.commands.report.overwriting import check_target
     from site_builder.core.documents import dump_json
+    from site_builder.tables import table_name
 
-    target = output or (None if as_json else Path(f"{files[0].stem}.html"))
+    target = output or (
+        None if as_json else Path(f"{'votes' if str(files[0]) == '-' else table_name(files[0])}.html")
+    )
     if target:
         from site_builder.site.reports import suffix_of
 

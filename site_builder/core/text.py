@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
 
-from site_builder.core.problems import ContentError, Location
+from site_builder.core.problems import ContentError, Location, Problems
 
 _NAMES = {"utf-8": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32", "windows-1252": "Windows-1252"}
 
@@ -22,8 +22,11 @@ class Decoded:
     encoding: str
 
 
-def decode(data: bytes, start: Location) -> Decoded:
-    """The text of a file that begins at `start`. Bytes that are text in none of the encodings are refused."""
+def decode(data: bytes, start: Location, problems: Problems | None = None) -> Decoded:
+    """The text of a file that begins at `start`. Bytes that are text in none of the encodings are refused.
+
+    `problems` is told if the file is not UTF-8.
+    """
     found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
     text, codec = found.unicode_markup or "", found.original_encoding or ""
 
@@ -36,4 +39,8 @@ def decode(data: bytes, start: Location) -> Decoded:
     if "\0" in text:
         message = "there is a NUL character, so this is not a text file"
         raise ContentError.at(line_of("\0"), message, "remove it, or save the file as UTF-8")
+    if name != "UTF-8" and problems is not None:
+        problems.notice(
+            start, f"this file is read as {name}", "if its letters come out wrong, save it as UTF-8"
+        )
     return Decoded(text, name)

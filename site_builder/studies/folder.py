@@ -7,12 +7,13 @@ from site_builder.core.documents import find_document, is_clutter
 from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.records import RUNS
 from site_builder.studies.items import ITEMS
-from site_builder.tables import is_table
+from site_builder.tables import is_table, table_name
 
 NOTES = "notes.md"
 _ABOUT_THE_DATA = ("readme", "license", "licence", "notice")
 # Files that their owner probably expects to be read.
-_LIKELY_DATA = (".xls", ".ods", ".numbers", ".parquet", ".zip", ".gz", ".yaml", ".yml", ".md")
+_LIKELY_DATA = (".xls", ".ods", ".numbers", ".zip", ".gz", ".yaml", ".yml", ".md")
+_PACKED = (".gz", ".parquet")
 
 
 @dataclass(frozen=True)
@@ -35,19 +36,29 @@ def settings_file(folder: Path, stem: str) -> Path:
 def scan(settings: Path, problems: Problems) -> StudyFiles:
     """Sort the files beside `settings`, whatever the case of their names, and warn of data left unread."""
     entries = [path for path in _by_name(settings.parent) if path != settings]
-    files = [path for path in entries if path.is_file() and path.stem.lower() not in _ABOUT_THE_DATA]
+    files = [path for path in entries if path.is_file() and table_name(path).lower() not in _ABOUT_THE_DATA]
     others = [path for path in files if path.name.lower() not in (ITEMS, NOTES)]
-    found = StudyFiles(
-        tuple(filter(is_table, others)), _only(files, ITEMS, problems), _only(files, NOTES, problems)
-    )
+    copies = {path: plain for path in others for plain in files if is_packed_copy(path, plain)}
+    tables = (path for path in others if is_table(path) and path not in copies)
+    found = StudyFiles(tuple(tables), _only(files, ITEMS, problems), _only(files, NOTES, problems))
     for path in others:
-        if (suffix := path.suffix.lower()) in _LIKELY_DATA and path not in found.tables:
+        if path in copies:
+            hint = f"it is taken for a copy of {copies[path].name}, so rename it if it holds other votes"
+            problems.warn(Location.of(path), "this file is not read", hint)
+        elif (suffix := path.suffix.lower()) in _LIKELY_DATA and path not in found.tables:
             hint = f"notes go in {NOTES}" if suffix == ".md" else "save tables as CSV, xlsx or JSON"
             problems.warn(Location.of(path), "this file is not read", hint)
     for path in entries:
         if path.is_dir() and path.name != RUNS:
             warn_of_tables_in(path, f"move it up beside {settings.name}", problems)
     return found
+
+
+def is_packed_copy(path: Path, plain: Path) -> bool:
+    """Whether `path` is gzip or Parquet with the name of the table `plain`, which is read in its place."""
+    if path.suffix.lower() not in _PACKED or plain.suffix.lower() in _PACKED:
+        return False
+    return is_table(path) and is_table(plain) and table_name(path).casefold() == plain.stem.casefold()
 
 
 def warn_of_tables_in(folder: Path, hint: str, problems: Problems) -> None:

@@ -6,7 +6,8 @@
 """
 
 from site_builder.tables.column import Column
-from site_builder.tables.formats import is_table
+from site_builder.tables.formats import is_table, suffix_for, table_name
+from site_builder.tables.formats.content import Content, contents_of
 from site_builder.tables.formats.frames import cell_text, grid_of_data
 from site_builder.tables.grid import Grid
 from site_builder.tables.model import FAILED, Given, Item, Scale, Truth, Vote, VoteTable
@@ -19,6 +20,7 @@ __all__ = [
     "FAILED",
     "Column",
     "Columns",
+    "Content",
     "Given",
     "Grid",
     "Item",
@@ -33,9 +35,12 @@ __all__ = [
     "Vote",
     "VoteTable",
     "cell_text",
+    "contents_of",
     "grid_of_data",
     "is_table",
     "label_key",
     "read_rows",
     "read_votes",
+    "suffix_for",
+    "table_name",
 ]

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from site_builder.core.phrasing import listed
-from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.tables import limits
 from site_builder.tables.formats import check_total_size, open_table
+from site_builder.tables.formats.content import Content
 from site_builder.tables.formats.structure import is_unnamed, refuse_repeats, without_footer, without_repeats
 from site_builder.tables.formats.xlsx import Sheet, Workbook
 from site_builder.tables.grid import Grid
@@ -26,7 +27,7 @@ from site_builder.tables.spelling import fold
 from site_builder.tables.validate.join import Validator
 from site_builder.tables.validate.votes import Locate
 
-Source = Path | Grid | Given
+Source = Path | Content | Grid | Given
 
 
 def read_votes(
@@ -43,9 +44,12 @@ def read_votes(
     Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay.
     An `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option.
     """
-    found, paths = Problems(), [source for source in sources if isinstance(source, Path)]
+    found, files = (
+        Problems(),
+        [Content.of(source) for source in sources if isinstance(source, Path | Content)],
+    )
     try:
-        check_total_size(paths)
+        check_total_size(files)
         parsed = _SourceReader(options, found, keep, to_be_judged=bool(awaited)).read(sources)
         found.raise_errors()
         validator = Validator(parsed, options, found, at)
@@ -56,7 +60,7 @@ def read_votes(
     except ContentError as error:
         found.add(*error.problems)
     except MemoryError:
-        found.add(*limits.out_of_memory(Location.of(paths[0]) if paths else None).problems)
+        found.add(*limits.out_of_memory(files[0].start if files else None).problems)
     found.raise_errors()
     problems.add(*found)
     return table
@@ -102,7 +106,7 @@ class _SourceReader:
         grid = with_paths(grid, [*self._known, *options.humans, *filter(None, [options.truth])])
         return SourceTable(grid, options, problems, self._extra_judges, self._to_be_judged, repeats)
 
-    def _open(self, source: Path | Grid) -> Sequence[Grid | Given]:
+    def _open(self, source: Path | Content | Grid) -> Sequence[Grid | Given]:
         """A source's grids, or its votes and items if it is another tool's export."""
         if isinstance(source, Grid):
             return [self._as_export(source)]
@@ -132,7 +136,7 @@ class _SourceReader:
         if len(sheets) > 1 and not self._options.sheet:
             sheets = [self._sheet_of_votes(sheets)]
         return [
-            sheet.grid(sheet.name if len(sheets) > 1 else workbook.path.stem, self._problems, self._known)
+            sheet.grid(sheet.name if len(sheets) > 1 else workbook.name, self._problems, self._known)
             for sheet in sheets
         ]
 

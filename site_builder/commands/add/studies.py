@@ -19,8 +19,9 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.site.output import write_file, write_new_files
 from site_builder.studies import ensembles
+from site_builder.studies.folder import is_packed_copy
 from site_builder.studies.summary import Context
-from site_builder.tables import VoteTable, is_table, read_votes
+from site_builder.tables import Content, VoteTable, contents_of, read_votes, suffix_for, table_name
 from site_builder.tables.spelling import tidy
 
 # Stems that mean something else in a study's folder.
@@ -57,15 +58,16 @@ def add(
     live: Sequence[str] = (),
 ) -> Added:
     """Keep the files as an ensemble, in a new project if `root` has none. `live` judges are to be asked."""
-    problems, title = Problems(), tidy(paths[0].stem) or "votes"
+    tables = contents_of(paths)
+    problems, title = Problems(), tidy(table_name(tables[0].path)) or "votes"
     folder = _free_folder(root, name, title)
     keys = {"title": name or title, **as_keys(options)}
     auditors = AuditorsFile(root / "content")
     try:
         made = (
-            _live_study(paths, keys, live, auditors, problems)
+            _live_study(tables, keys, live, auditors, problems)
             if live
-            else _copied_votes(paths, keys, auditors, problems)
+            else _copied_votes(tables, keys, auditors, problems)
         )
     except ContentError as error:
         problems.add(*error.problems)
@@ -98,31 +100,39 @@ def _free_folder(root: Path, name: str | None, title: str) -> str:
 
 
 def _copied_votes(
-    paths: Sequence[Path], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems
+    tables: Sequence[Content], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems
 ) -> _Folder:
     """A study of the vote files copied unchanged, so that it is read exactly as `report` reads them."""
     settings = settings_of(keys)
-    table = ensembles.read_table(sorted(paths, key=lambda path: Path(path.name)), settings, problems)
+    table = ensembles.read_table(sorted(tables, key=lambda file: Path(file.path.name)), settings, problems)
     ensembles.study_of("added", table, settings, Context(auditors.listed, problems))
     files: dict[str, bytes] = {}
-    for path in paths:
-        files[_copy_name(path, files)] = path.read_bytes()
+    for file in tables:
+        files[_copy_name(file, files)] = file.read()
     # `FROM=TO` entries are stored as a mapping.
     return _Folder(keys | ({"map": settings.map} if settings.map else {}), files, table.account(names=True))
 
 
-def _copy_name(path: Path, taken: Mapping[str, bytes]) -> str:
+def _copy_name(file: Content, taken: Mapping[str, bytes]) -> str:
     """The name for a file's copy: its own, changed if a study would skip it or read it as another file."""
-    stem = path.stem.lstrip(".~$") or "votes"
+    stem = table_name(file.path).lstrip(".~$") or "votes"
     stem += "-votes" * (stem.lower() in _RESERVED)
-    # Formats are told apart by content, so any suffix of a table will do.
-    suffix = path.suffix if is_table(Path(f"votes{path.suffix}")) else ".txt"
+    suffix = suffix_for(file)
     names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name.casefold() not in map(str.casefold, taken))
+
+    # A study skips a packed table beside a plain one of its name, so those must differ in more than suffix.
+    def is_free(name: str) -> bool:
+        return name.casefold() not in map(str.casefold, taken) and not any(
+            is_packed_copy(Path(one), Path(other))
+            for old in taken
+            for one, other in ((name, old), (old, name))
+        )
+
+    return next(filter(is_free, names))
 
 
 def _live_study(
-    paths: Sequence[Path],
+    tables: Sequence[Content],
     keys: dict[str, Any],
     live: Sequence[str],
     auditors: AuditorsFile,
@@ -137,10 +147,10 @@ def _live_study(
     panel = [name for name in dict.fromkeys([*given.judges, *names]) if name != given.extra_judge]
     # Every column of votes is read, panel or not, so that none is left among the fields of a prompt.
     table = read_votes(
-        paths, given.model_copy(update={"judges": ()}), problems, keep=given.judges, awaited=names
+        tables, given.model_copy(update={"judges": ()}), problems, keep=given.judges, awaited=names
     )
     _check_judges(table, given.judges, names)
-    listing = listing_of(table, given.labels, Location.of(paths[0]))
+    listing = listing_of(table, given.labels, tables[0].start)
     settings = {key: value for key, value in keys.items() if key not in _READING_OPTIONS}
     # The order of flags is no ranking of the judges, so ties go to a person unless the user says otherwise.
     tie_break = {} if given.judges or given.tie_break else {"tie_break": "escalate"}

@@ -20,7 +20,7 @@ from site_builder.project.results import Results
 from site_builder.site.output import write_file
 from site_builder.studies import ensembles
 from site_builder.studies.summary import Context
-from site_builder.tables import Grid, Source, grid_of_data
+from site_builder.tables import Content, Grid, Source, contents_of, grid_of_data, table_name
 from site_builder.tables.spelling import tidy
 
 # The id of an ensemble whose votes came from no file.
@@ -68,13 +68,14 @@ def report(source: Any, **options: Any) -> Report:
     """Evaluate votes: a path, a list of paths, rows (mappings, or lists under a header) or a data frame.
 
     The options are those of the command, such as `judges=["a", "b"]` or `columns={"item": "trace"}`.
-    Bad input raises a `ContentError` with every problem found.
+    The path `-` is standard input. Bad input raises a `ContentError` with every problem found.
     """
     problems, paths = Problems(), _paths(source)
-    name = tidy(paths[0].stem) or _UNNAMED if paths else _UNNAMED
+    files = contents_of(paths)
+    name = tidy(table_name(files[0].path)) or _UNNAMED if files else _UNNAMED
     settings = settings_of({"title": name, **as_keys(options)})
     # Sorted as in a project, so that the figures stay the same after `add`.
-    ordered = sorted(paths, key=lambda path: Path(path.name))
+    ordered = sorted(files, key=lambda file: Path(file.path.name))
     sources: Sequence[Source] = ordered or [grid_of_data(source, name, problems)]
     try:
         table = ensembles.read_table(sources, settings, problems)
@@ -82,7 +83,7 @@ def report(source: Any, **options: Any) -> Report:
     except ContentError as error:
         problems.add(*error.problems)
     problems.raise_errors()
-    fingerprint = _grid_hash(sources[0]) if isinstance(sources[0], Grid) else content_hash(ordered)
+    fingerprint = _grid_hash(sources[0]) if isinstance(sources[0], Grid) else _files_hash(ordered)
     results = Results(SiteSettings(title=settings.title), fingerprint, studies=studies)
     conclusions = {results.publishable(study.summary.id): study.summary.conclusion for study in studies}
     return Report(
@@ -97,6 +98,13 @@ def report(source: Any, **options: Any) -> Report:
 def _paths(source: Any) -> list[Path]:
     many = source if isinstance(source, list | tuple) else [source]
     return [Path(one) for one in many] if all(isinstance(one, str | PathLike) for one in many) else []
+
+
+def _files_hash(files: Sequence[Content]) -> str:
+    """The files' fingerprint, which is the same whether a table is piped in or named."""
+    if all(file.data is None for file in files):
+        return content_hash(file.path for file in files)
+    return hashlib.sha256(b"".join(b"\0" + file.read() for file in files)).hexdigest()[:12]
 
 
 def _grid_hash(grid: Grid) -> str:

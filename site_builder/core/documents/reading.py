@@ -36,11 +36,7 @@ def read_text(path: Path, problems: Problems | None = None) -> str:
 
 def text_of(data: bytes, start: Location, problems: Problems | None = None) -> str:
     """Like `read_text`, for bytes that have already been read."""
-    decoded = decode(data, start)
-    if decoded.encoding != "UTF-8" and problems is not None:
-        hint = "if its letters come out wrong, save it as UTF-8"
-        problems.notice(start, f"this file is read as {decoded.encoding}", hint)
-    return decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data, start, problems).text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_document(path: Path, problems: Problems | None = None) -> Document:

@@ -19,7 +19,8 @@ from site_builder.core.problems import ContentError, Location, Problems, quoted,
 from site_builder.records import Usage
 from site_builder.studies.drills.definition import Candidate
 from site_builder.studies.drills.rules import BANDS, SCORES, TOP_SCORE, BandName, Scores, exact
-from site_builder.tables import Row, Rows, is_table, label_key, read_rows
+from site_builder.studies.folder import is_packed_copy
+from site_builder.tables import Row, Rows, is_table, label_key, read_rows, table_name
 from site_builder.tables.headers import names_totals
 from site_builder.tables.spelling import fold
 
@@ -184,16 +185,20 @@ def _attempt_files(folder: Path, problems: Problems) -> Iterator[tuple[Path, str
     for path in sorted(folder.iterdir()):
         if path.name.lower() == ATTEMPTS and path.is_dir():
             for inner in sorted(path.iterdir()):
-                if inner.is_file() and is_table(inner):
-                    yield inner, inner.stem
+                if inner.is_file() and is_table(inner) and not _is_copy(inner):
+                    yield inner, table_name(inner)
                 elif not _is_ignored(inner):
                     hint = f"save each attempt as CSV or xlsx, directly in {ATTEMPTS}/"
                     problems.warn(Location.of(inner), "this is not read as an attempt", hint)
-        elif path.stem.lower() == ATTEMPTS and is_table(path):
+        elif table_name(path).lower() == ATTEMPTS and is_table(path) and not _is_copy(path):
             yield path, None
         elif _looks_like_input(path) and not _is_ignored(path):
             hint = f"attempts go in {ATTEMPTS}/<auditor>.csv or {ATTEMPTS}.csv"
             problems.warn(Location.of(path), "this is not read", hint)
+
+
+def _is_copy(path: Path) -> bool:
+    return any(is_packed_copy(path, plain) for plain in path.parent.iterdir())
 
 
 def _is_ignored(path: Path) -> bool:

@@ -5,11 +5,12 @@ import sys
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from site_builder.core.problems import ContentError, Location, Problems, quoted
+from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.formats.base import TableFile
+from site_builder.tables.formats.content import Content
+from site_builder.tables.formats.content import damaged as damaged
 from site_builder.tables.grid import Grid
 
 # Inspect compresses its logs with Zstandard, which the standard `zipfile` reads from Python 3.14.
@@ -35,15 +36,11 @@ _DAMAGE = (
 )
 
 
-def damaged(start: Location, what: str = "archive") -> ContentError:
-    return ContentError.at(start, f"the {what} is damaged and cannot be read", "save or export it again")
-
-
 class Archive(TableFile):
     """An open zip archive. `sizes` has each member's stated size, past which `zipfile` never reads."""
 
-    def __init__(self, path: Path, zip_file: zipfile.ZipFile) -> None:
-        super().__init__(path)
+    def __init__(self, content: Content, zip_file: zipfile.ZipFile) -> None:
+        super().__init__(content)
         self._zip_file = zip_file
         # Where a name is used twice, the last member counts, as it does in `ZipFile.open`.
         self.sizes = {member.filename: member.file_size for member in zip_file.infolist()}
@@ -70,14 +67,13 @@ class Archive(TableFile):
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[Archive]:
+def open_archive(content: Content) -> Iterator[Archive]:
     """Open an archive, and refuse it if its stated unpacked size passes the limit."""
-    try:
-        zip_file = zipfile.ZipFile(path)
-    except _DAMAGE:
-        raise damaged(Location.of(path)) from None
-    with zip_file:
-        archive = Archive(path, zip_file)
+    with content.open() as stream:
+        try:
+            archive = Archive(content, zipfile.ZipFile(stream))
+        except _DAMAGE:
+            raise damaged(content.start) from None
         if archive.unpacked_size > limits.MAX_BYTES:
             raise limits.too_large(archive.start, "unpacked, the archive")
         yield archive

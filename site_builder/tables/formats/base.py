@@ -4,23 +4,27 @@ import io
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TextIO
 
 from site_builder.core.problems import Location, Problems
 from site_builder.core.text import decode
 from site_builder.tables import limits
+from site_builder.tables.formats.content import Content, without_gz
 from site_builder.tables.grid import Grid
 
 
 class TableFile(ABC):
-    """An open file of one format. `encoding` names its text encoding, and is empty for UTF-8 or binary."""
+    """An open file of one format.
+
+    `name` is its stem, and `encoding` names its text encoding, which is empty for UTF-8 or binary.
+    """
 
     encoding = ""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.start = Location.of(path)
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        self.name = without_gz(content.path).stem
+        self.start = content.start
 
     @abstractmethod
     def grid(self, problems: Problems, known: Collection[str]) -> Grid:
@@ -35,13 +39,9 @@ class FileText:
     encoding: str
 
     @classmethod
-    def read(cls, path: Path, problems: Problems) -> "FileText":
-        start = Location.of(path)
-        decoded = decode(path.read_bytes(), start)
+    def read(cls, content: Content, problems: Problems) -> "FileText":
+        decoded = decode(content.read(), content.start, problems)
         encoding = "" if decoded.encoding == "UTF-8" else decoded.encoding
-        if encoding:
-            hint = "if its letters come out wrong, save it as UTF-8"
-            problems.notice(start, f"this file is read as {encoding}", hint)
         # Kept as UTF-8, since a str or a StringIO can take four bytes for every character.
         return cls(decoded.text.encode(), encoding)
 

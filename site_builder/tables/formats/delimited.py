@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
 from typing import TextIO
 
 from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.tables import limits
 from site_builder.tables.column import Column
 from site_builder.tables.formats.base import FileText, TableFile, read_line
+from site_builder.tables.formats.content import Content
 from site_builder.tables.formats.structure import recognised_roles, with_header
 from site_builder.tables.grid import CellsBuilder, Grid
 
@@ -27,8 +27,8 @@ _ESCAPED = re.compile(r"""="([^"]*)"|'([-+=@].*)""", re.DOTALL)
 
 
 class DelimitedFile(TableFile):
-    def __init__(self, path: Path, text: FileText) -> None:
-        super().__init__(path)
+    def __init__(self, content: Content, text: FileText) -> None:
+        super().__init__(content)
         self.encoding = text.encoding
         self._text = text
 
@@ -48,7 +48,7 @@ class DelimitedFile(TableFile):
         separated = f"{_SEPARATORS.get(separator, repr(separator))}-separated"
         form = " ".join(filter(None, (separated, self.encoding, "text")))
         return with_header(
-            cells, Grid(self.path.stem, form, self.start, {}, cells.lines, separator), problems, known
+            cells, Grid(self.name, form, self.start, {}, cells.lines, separator), problems, known
         )
 
     def _check_length(self) -> None:

@@ -6,7 +6,6 @@ Numbers stay text, as they were spelled. A bare `NaN`, which Python writes, is n
 import json
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from site_builder.core.documents.json_text import LENIENT, json_error
@@ -14,6 +13,7 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.formats.base import FileText, TableFile, read_line
+from site_builder.tables.formats.content import Content, without_gz
 from site_builder.tables.formats.frames import NO_LINES, grid_of_records
 from site_builder.tables.grid import Grid
 
@@ -34,21 +34,25 @@ class Record(NamedTuple):
     listed: bool = True
 
 
-def is_json(path: Path, text: FileText) -> bool:
+def _suffix(content: Content) -> str:
+    return without_gz(content.path).suffix.lower()
+
+
+def is_json(content: Content, text: FileText) -> bool:
     """Whether a file begins like JSON rows, or is named like JSON and is not blank."""
     head = text.stream().read(4096).lstrip()
     marks = "".join(head[:200].split())
-    return marks.startswith(('{"', "[{", '[["')) or (path.suffix.lower() in (".json", *_LINES) and bool(head))
+    return marks.startswith(('{"', "[{", '[["')) or (_suffix(content) in (".json", *_LINES) and bool(head))
 
 
 class JsonFile(TableFile):
     """A JSON document or JSON Lines."""
 
-    def __init__(self, path: Path, text: FileText) -> None:
-        super().__init__(path)
+    def __init__(self, content: Content, text: FileText) -> None:
+        super().__init__(content)
         self.encoding = text.encoding
         self._text = text
-        self._has_lines = _is_json_lines(text.stream(), expected=path.suffix.lower() in _LINES)
+        self._has_lines = _is_json_lines(text.stream(), expected=_suffix(content) in _LINES)
 
     def records(self) -> Iterator[Record]:
         """Stream each line of JSON Lines, or the entries of a document's lists, down to two keys deep."""
@@ -64,7 +68,7 @@ class JsonFile(TableFile):
         form = ("JSON Lines" if self._has_lines else "JSON") + (
             f" in {self.encoding}" if self.encoding else ""
         )
-        blank = Grid(self.path.stem, form, self.start, {}, NO_LINES)
+        blank = Grid(self.name, form, self.start, {}, NO_LINES)
         return grid_of_records(self._rows(), blank, problems, known)
 
     def _rows(self) -> Iterator[tuple[int, Any]]:

@@ -15,8 +15,9 @@ from xml.etree import ElementTree
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.tables import limits
-from site_builder.tables.formats.archive import Archive, damaged
+from site_builder.tables.formats.archive import Archive
 from site_builder.tables.formats.base import TableFile
+from site_builder.tables.formats.content import damaged
 from site_builder.tables.formats.frames import cell_text
 from site_builder.tables.formats.structure import empty_file, with_header
 from site_builder.tables.grid import Cells, CellsBuilder, Grid, find_header
@@ -58,7 +59,7 @@ class Sheet:
 
 class Workbook(TableFile):
     def __init__(self, archive: Archive) -> None:
-        super().__init__(archive.path)
+        super().__init__(archive.content)
         self._archive = archive
 
     def grid(self, problems: Problems, known: Collection[str]) -> Grid:
@@ -70,7 +71,7 @@ class Workbook(TableFile):
         if len(sheets) > 1:
             message = f"the workbook has the sheets {listed(quoted(sheet.name) for sheet in sheets)}"
             raise ContentError.at(self.start, message, "keep one, or hide the others")
-        return sheets[0].grid(self.path.stem, problems, known)
+        return sheets[0].grid(self.name, problems, known)
 
     def sheets(self, wanted: Sequence[str] = ()) -> list[Sheet]:
         """The sheets named in `wanted`, or else all that are neither hidden nor empty.
@@ -121,7 +122,7 @@ class Workbook(TableFile):
         from openpyxl import load_workbook
 
         # An open file, since openpyxl refuses a path with an unusual suffix.
-        with warnings.catch_warnings(), self.path.open("rb") as file:
+        with warnings.catch_warnings(), self.content.open() as file:
             # openpyxl warns of each feature that it would lose on saving.
             warnings.simplefilter("ignore")
             with closing(
