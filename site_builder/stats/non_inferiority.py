@@ -84,7 +84,9 @@ def non_inferiority_p(paired: PairedCounts, margin: float) -> float:
     return _net_loss_cdf(round(net_loss), paired.n, gain + margin, gain)
 
 
-def items_to_pass(paired: PairedCounts, margin: float, alpha: float = ALPHA) -> int | None:
+def items_to_pass(
+    paired: PairedCounts, margin: float, alpha: float = ALPHA, per_unit: float = 1
+) -> int | None:
     """Estimate how many more items would give the non-inferiority test 80% power.
 
     The observed rates are taken as true after adding half a loss and half a gain, because ten items without a
@@ -95,6 +97,7 @@ def items_to_pass(paired: PairedCounts, margin: float, alpha: float = ALPHA) -> 
         paired: The counts so far.
         margin: The largest acceptable loss of accuracy, from 0 to 1.
         alpha: The one-sided significance level.
+        per_unit: The number of real items behind each one counted, where the counts are effective ones.
 
     Returns None if no sample size is expected to pass: the observed shortfall is at least the margin, or the
     margin is 0 and the lead is within its standard error.
@@ -112,7 +115,7 @@ def items_to_pass(paired: PairedCounts, margin: float, alpha: float = ALPHA) -> 
     z_sum += quantile(POWER) * math.sqrt(_variance(loss, gain))
     # The root of gap·n − z_sum·√n = 1/2, where the half is the continuity correction.
     needed = ((z_sum + math.sqrt(z_sum**2 + 2 * gap)) / (2 * gap)) ** 2
-    return _rounded_up(max(needed - paired.n, 1))
+    return _rounded_up(max((needed - paired.n) * per_unit, 1))
 
 
 def _null_gain_rate(loss: float, gain: float, margin: float) -> float:

@@ -23,15 +23,16 @@ from site_builder.studies.ensembles.review import REVIEW_PAGE
 def sections(result: EnsembleResult) -> Fragment:
     """The advice that follows the page's numbered sections."""
     findings, summary = result.advice.findings, result.summary
-    choice = findings.choice if findings.panel_size > 1 else None
-    rates = result.pass_rates if result.pass_rates and result.pass_rates.most_precise else None
+    choice = result.advice.choice if findings.panel_size > 1 else None
+    rates, alt_tests = (None, None) if result.advice.withheld else (result.pass_rates, result.alt_tests)
+    rates = rates if rates and rates.most_precise else None
     context = {
         "result": result,
-        "policies": policies(choice, findings.in_use, findings.flips) if choice else None,
+        "policies": policies(choice, findings) if choice else None,
         "pass_rates": _pass_rates(rates) if rates else None,
         "pass_rate": wording.pass_rate(rates) if rates else None,
-        "alt_test": _alt_test_table(result.alt_tests) if result.alt_tests else None,
-        "replacement": wording.replacement(result.alt_tests) if result.alt_tests else None,
+        "alt_test": _alt_test_table(alt_tests) if alt_tests else None,
+        "replacement": wording.replacement(alt_tests) if alt_tests else None,
         "corrections": _corrections_table(result.corrections) if result.corrections else None,
         "review": study_page(summary.kind, summary.id, REVIEW_PAGE),
         "publish": summary.publish,

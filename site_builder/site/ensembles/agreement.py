@@ -37,13 +37,16 @@ def _measures(result: EnsembleResult) -> Iterator[_Measure]:
     panel, votes = result.panel, result.votes
     agreement, judges = panel.agreement, counted(len(votes.panel), "judge")
     categories, several = not votes.scale.continuous, len(votes.panel) > 1
+    graded = votes.scale.graded
     if several and categories:
-        yield _Measure("Fleiss' kappa", "fleiss-kappa", judges, agreement.fleiss, banded=True)
+        yield _Measure("Fleiss' kappa", "fleiss-kappa", judges, agreement.fleiss, banded=not graded)
         if votes.has_truth:
             name, among = "Fleiss' kappa with the truth", f"{judges} and the truth"
-            yield _Measure(name, "fleiss-kappa", among, panel.fleiss_with_truth, banded=True)
+            yield _Measure(name, "fleiss-kappa", among, panel.fleiss_with_truth, banded=not graded)
     if several:
-        yield _Measure("Krippendorff's alpha", "krippendorffs-alpha", votes.scale.level, agreement.alpha)
+        yield _Measure(
+            "Krippendorff's alpha", "krippendorffs-alpha", votes.scale.level, agreement.alpha, banded=graded
+        )
     if several and categories:
         yield _Measure("Gwet's AC1", "ac1", "", agreement.ac1)
         yield _Measure("Plain agreement", "agreement", "share of pairs of votes", agreement.agreement)
@@ -51,9 +54,9 @@ def _measures(result: EnsembleResult) -> Iterator[_Measure]:
         among = f"yardstick: {len(votes.humans):,} people"
         if categories:
             yield _Measure(
-                "Fleiss' kappa among people", "yardsticks", among, panel.people.fleiss, banded=True
+                "Fleiss' kappa among people", "yardsticks", among, panel.people.fleiss, banded=not graded
             )
-        yield _Measure("Alpha among people", "yardsticks", among, panel.people.alpha)
+        yield _Measure("Alpha among people", "yardsticks", among, panel.people.alpha, banded=graded)
 
 
 def panel_table(result: EnsembleResult) -> Table | None:
@@ -97,7 +100,8 @@ def bands_table(result: EnsembleResult) -> Table:
         here, possible = bool(reading and band == reading.band), bool(reading and band in reading.spanned)
         mark = ("this panel",) if here else ("within the interval",) if possible else ()
         rows.append(Row([Cell(band.name, marks=mark), kappas, band.action], apart=here))
-    columns = [Column("Band", term="bands"), Column("Fleiss' kappa"), Column("What to do", wide=True)]
+    coefficient = "Alpha" if result.votes.scale.graded else "Fleiss' kappa"
+    columns = [Column("Band", term="bands"), Column(coefficient), Column("What to do", wide=True)]
     note = "Bands measure agreement, not accuracy: judges can agree and all be wrong."
     return Table("bands", "The bands, and what each calls for", columns, rows, note, sortable=False)
 

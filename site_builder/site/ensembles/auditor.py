@@ -24,6 +24,7 @@ def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
     prefix, scored = f"ensemble-{slug(result.summary.id)}", judge.match.value is not None
     context = {
         "judge": judge,
+        "measure": result.panel.measure.title,
         "scale": result.votes.scale,
         "edges": result.about.bands.edges,
         "partners": _partners(result, judge.code, f"{prefix}-partners") if len(result.judges) > 1 else None,

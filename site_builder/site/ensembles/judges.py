@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.values import Estimate
@@ -17,6 +18,7 @@ from site_builder.studies.ensembles.figures.standings import TOO_FEW, marks
 
 MAX_ROWS = 60
 _FEW = 12
+_MAX_RECALLS = 3
 
 
 def in_order(result: EnsembleResult) -> list[JudgeFigures]:
@@ -36,17 +38,32 @@ def name_cell(result: EnsembleResult, judge: JudgeFigures) -> Cell:
 
 def judges_table(result: EnsembleResult) -> Table:
     judges, votes, baseline = in_order(result), result.votes, result.panel.baseline
-    matched = votes.has_truth and not votes.scale.continuous
+    measure, matched = result.panel.measure, votes.has_truth
+    exact = measure.name == "match"
+    recalled = list(result.panel.recall) if measure.name == "balanced" else []
     alone, kappa = len(judges) == 1, "weighted kappa" if votes.scale.ordered else "kappa"
-    axis = Axis(shares=True, thresholds=(baseline.share.value or 0,) if baseline else ())
+    axis = Axis(shares=True, thresholds=(baseline.score.value or 0,) if baseline else ())
     priced, timed = any(j.spend.usd is not None for j in judges), any(j.latency for j in judges)
     fields: Fields[JudgeFigures] = Fields(
         Field(Column("Judge"), lambda j: name_cell(result, j)),
         Field(numeric("Rank", "rank-range"), lambda j: _rank(result, j), votes.has_truth and not alone),
         Field(numeric("Votes"), lambda j: cells.count(j.votes), not matched),
-        Field(numeric("Match", "match-rate"), lambda j: cells.rate(j.match), matched),
-        Field(Column("95% interval", axis=axis), lambda j: cells.plot(j.match), matched),
-        Field(numeric("Misses"), _misses, matched),
+        Field(
+            numeric(measure.title, "match-rate" if exact else "the-measure"),
+            lambda j: cells.rate(j.score),
+            matched,
+        ),
+        Field(Column("95% interval", axis=axis), lambda j: cells.plot(j.score), matched),
+        *(
+            Field(numeric(_recall_title(label)), partial(_recall, label), len(recalled) <= _MAX_RECALLS)
+            for label in recalled
+        ),
+        Field(
+            numeric("Match", "match-rate"),
+            lambda j: cells.rate(j.match),
+            matched and not exact and not votes.scale.continuous,
+        ),
+        Field(numeric("Misses"), _misses, matched and measure.name != "closeness"),
         Field(
             numeric("Failed", "failed-votes"), lambda j: cells.count(j.failed), any(j.failed for j in judges)
         ),
@@ -80,23 +97,42 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
     """The rows for the panel and the baseline, each as cells keyed by column title."""
     panel, rows = result.panel, []
 
-    def scored(name: Cell, match: Estimate) -> dict[str, Cell]:
-        misses = cells.count(match.n - (match.hits or 0))
-        return {
-            "Judge": name,
-            "Match": cells.rate(match),
-            "95% interval": cells.plot(match),
-            "Misses": misses,
-        }
+    def scored(name: Cell, score: Estimate, match: Estimate | None) -> dict[str, Cell]:
+        row = {"Judge": name, panel.measure.title: cells.rate(score), "95% interval": cells.plot(score)}
+        if match is None:
+            return row
+        return {**row, "Match": cells.rate(match), "Misses": cells.count(match.n - (match.hits or 0))}
 
+    name, exact = f"The {decider(result)}", panel.measure.name == "match"
     if len(result.judges) > 1 and (matched or panel.spend.usd is not None):
-        row = scored(Cell("The panel", note=counted(len(result.votes.panel), "judge")), panel.decision.match)
+        note = counted(len(result.advice.findings.in_use.members), "judge")
+        note += f", with {counted(panel.decision.ruled, 'ruling')}" if panel.decision.ruled else ""
+        row = scored(
+            Cell(name, note=note), panel.decision.match if exact else panel.score, panel.decision.match
+        )
+        row |= {_recall_title(label): cells.rate(recall) for label, recall in panel.recall.items()}
         rows.append({**row, "Spend": replace(cells.spend(panel.spend), note=counted(panel.calls, "call"))})
-    if matched and panel.verdicts.match != panel.decision.match:
-        rows.append(scored(Cell("The panel, on verdicts alone"), panel.verdicts.match))
-    if matched and panel.baseline:
-        rows.append(scored(Cell(f"Always “{panel.baseline.label}”", note="yardstick"), panel.baseline.share))
+    if matched and exact and panel.verdicts.match != panel.decision.match:
+        rows.append(scored(Cell(f"{name}, on verdicts alone"), panel.verdicts.match, panel.verdicts.match))
+    if constant := panel.baseline:
+        always = Cell(f"Always “{constant.label}”", note="yardstick")
+        rows.append(scored(always, constant.score, constant.score if exact else None))
     return rows
+
+
+def decider(result: EnsembleResult) -> str:
+    """What decides the items: the panel, or a policy that leaves some of its judges out."""
+    return (
+        "panel" if len(result.advice.findings.in_use.members) == len(result.votes.panel) else "policy in use"
+    )
+
+
+def _recall_title(label: str) -> str:
+    return f"Recall of “{label}”"
+
+
+def _recall(label: str, judge: JudgeFigures) -> Cell:
+    return cells.rate(judge.recall[label]) if label in judge.recall else cells.absent()
 
 
 def _rank(result: EnsembleResult, judge: JudgeFigures) -> Cell:

@@ -14,6 +14,7 @@ from site_builder.site.ensembles.slices import slice_tables
 from site_builder.site.page import File, Page, front_page
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import CountsResult, EnsembleResult
+from site_builder.studies.ensembles.advice.wording import forecast
 from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
 
 
@@ -27,6 +28,7 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
         "result": result,
         "about": result.about,
         "panel": result.panel,
+        "decider": judges.decider(result),
         "votes": votes,
         "scale": votes.scale,
         "edges": result.about.bands.edges,
@@ -35,13 +37,14 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
         "acceptance": _acceptance(result),
         **(_figures(result) if votes.items else {}),
     }
-    yield front_page(summary, "ensembles/ensemble.html", context, " ".join(result.advice.opening))
+    yield front_page(summary, "ensembles/ensemble.html", context)
     yield from review.pages(result)
 
 
 def _figures(result: EnsembleResult) -> dict[str, Any]:
     """The template's tables and fragments, for a study that has votes."""
     votes, ranked = result.votes, [judge.code for judge in judges.in_order(result)]
+    more = (result.panel.reading and result.panel.reading.more_items) or 0
     matrix = kappa_matrix(result) if len(result.judges) > 1 else None
     return {
         "judges": judges.judges_table(result),
@@ -51,6 +54,7 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
         "consistency": calls.consistency_table(result),
         "coefficients": agreement.panel_table(result),
         "bands": agreement.bands_table(result),
+        "items_to_settle_band": forecast(more, result.panel.banded.n).capitalize(),
         "matrix": matrix,
         "pairs": agreement.pairs_table(result),
         "pair_confusion": confusions.pair_crosstabs(result, matrix.codes) if matrix else None,

@@ -12,9 +12,12 @@ from site_builder.site.ensembles.policy_plot import policy_plot
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, CsvData, Row, Table, Tone, Value
 from site_builder.studies.ensembles.advice import wording
-from site_builder.studies.ensembles.advice.choice import Choice, MarginFinding, TestedPolicy
+from site_builder.studies.ensembles.advice.choice import Choice
+from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.advice.policies import Policy
 from site_builder.studies.ensembles.advice.replay import Flip, Flips, ReplayedPolicy
+from site_builder.studies.ensembles.advice.trials import MarginFinding, TestedPolicy
+from site_builder.studies.ensembles.measure import TITLES
 
 _ALL_UP_TO = 10
 _MAX_ON_THE_FRONTIER = 6
@@ -24,31 +27,42 @@ _FINDINGS: dict[MarginFinding, tuple[str, Tone]] = {
     "shown": ("shown", "good"),
     "open": ("not shown", "warn"),
     "short": ("behind here", "bad"),
+    "constant": ("not above the yardstick", "bad"),
     "thin": ("too few votes", "neutral"),
 }
 _CSV_HEADER = (
     *("Rule", "Judges", "Then", "Items", "Match", "Match low", "Match high", "Match n", "Gained", "Lost"),
     *("Spend", "Calls", "Share of the panel's cost", "Latency ms", "To a person", "Flips", "Finding", "p"),
+    *("Score", "Score low", "Score high"),
 )
 
 
-def policies(choice: Choice, in_use: Policy, flips: Flips | None) -> Fragment:
-    listed_policies = _policies_to_list(choice, in_use)
+def policies(choice: Choice, findings: Findings) -> Fragment:
+    in_use, flips, pick, found = findings.in_use, findings.flips, choice.pick, choice.recommendation
     singles = [each.replayed for each in choice.tested if each.replayed.policy.rule == "single"]
     singles.sort(key=lambda each: -(each.score.value or 0))
-    named = [choice.pick, choice.panel, choice.safe, choice.clearly_better, choice.contender, *singles]
+    whole, more = choice.panel.replayed, found.more_items if found else None
+    noun = "labelled item" if choice.has_truth else "item"
     context = {
         "choice": choice,
-        "advice": wording.recommendation(choice, in_use),
+        "whole": whole,
+        "advice": wording.recommendation(choice, in_use, findings.ruled),
         "alternative": wording.alternative(choice),
+        "forecast": wording.forecast(more, whole.score.n, noun).capitalize() if more else None,
         "margin": wording.points(choice.margin),
-        "panel_size": len(choice.panel.policy.judges),
-        "plot": policy_plot(choice, list(dict.fromkeys(filter(None, named)))),
-        "policies": _table(choice, listed_policies, in_use),
+        "panel_size": len(whole.policy.judges),
+        "plot": policy_plot(choice, list(dict.fromkeys([*_in_the_advice(choice), whole, *singles]))),
+        "policies": _table(choice, _policies_to_list(choice, in_use), findings),
         "flips": _flips_table(flips, choice.has_truth) if flips else None,
-        "setting": None if choice.pick.policy == in_use or choice.pick is choice.panel else _setting(choice),
+        "setting": _setting(pick.policy) if pick and pick.policy != in_use and pick is not whole else None,
     }
     return Fragment("ensembles/policies.html", context)
+
+
+def _in_the_advice(choice: Choice) -> list[ReplayedPolicy]:
+    found = choice.recommendation
+    named = (found.pick, choice.panel, found.saving, found.better, found.contender) if found else ()
+    return [each.replayed for each in named if each]
 
 
 def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
@@ -56,7 +70,7 @@ def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
 
     If there are many, only the single judges, those named in the advice and the best of the Pareto frontier.
     """
-    tested = [each for each in choice.tested if each.replayed.policy != choice.panel.policy]
+    tested = [each for each in choice.tested if each is not choice.panel]
     tested.sort(key=lambda each: (each.replayed.price, -(each.replayed.score.value or 0)))
     if len(tested) <= _ALL_UP_TO:
         return tested
@@ -65,28 +79,23 @@ def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
         best = frontier[-1].score.value or 0 if frontier else 0
         if each.finding != "thin" and (each.replayed.score.value or 0) > best:
             frontier.append(each.replayed)
-    kept = [
-        choice.pick,
-        choice.safe,
-        choice.contender,
-        choice.clearly_better,
-        *frontier[-_MAX_ON_THE_FRONTIER:],
-    ]
-    wanted = {in_use, *(each.policy for each in kept if each)}
+    wanted = {in_use, *(each.policy for each in (*_in_the_advice(choice), *frontier[-_MAX_ON_THE_FRONTIER:]))}
     return [
         each for each in tested if each.replayed.policy in wanted or each.replayed.policy.rule == "single"
     ]
 
 
-def _table(choice: Choice, shown: list[TestedPolicy], in_use: Policy) -> Table:
-    everything = [each for each in choice.tested if each.replayed.policy != choice.panel.policy]
-    rows = [_cells(choice, each, in_use) for each in (*shown, TestedPolicy(choice.panel, "same"))]
+def _table(choice: Choice, shown: list[TestedPolicy], findings: Findings) -> Table:
+    everything = [each for each in choice.tested if each is not choice.panel]
+    rows = [_cells(choice, each, findings) for each in (*shown, choice.panel)]
     columns = {
         "policy": Column("Policy", wide=True),
-        "score": Column("Match" if choice.has_truth else "As the panel", numeric=True, term="policies"),
+        "score": Column(
+            TITLES[choice.measure] if choice.has_truth else "As the panel", numeric=True, term="policies"
+        ),
         "paired": Column("Gained, lost", numeric=True) if choice.has_truth else None,
         "cost": Column("Spend" if choice.in_dollars else "Calls", numeric=True),
-        "latency": None if choice.panel.latency_ms is None else Column("Latency", numeric=True),
+        "latency": None if choice.panel.replayed.latency_ms is None else Column("Latency", numeric=True),
         "person": Column("To a person", numeric=True),
         "flips": Column("Flips", numeric=True),
         "finding": Column(f"Within {wording.points(choice.margin)}?", term="margin"),
@@ -94,7 +103,7 @@ def _table(choice: Choice, shown: list[TestedPolicy], in_use: Policy) -> Table:
     used = {key: column for key, column in columns.items() if column}
     note = "A flip is an item decided otherwise than by the whole panel."
     if choice.has_truth:
-        note += " It is gained where only the policy is right, and lost where only the panel is."
+        note += " It is gained where the policy scores higher, and lost where the panel does."
     if len(shown) < len(everything):
         note += " Shown here: the single judges, and the best of those that nothing cheaper beats."
     return Table(
@@ -107,24 +116,24 @@ def _table(choice: Choice, shown: list[TestedPolicy], in_use: Policy) -> Table:
     )
 
 
-def _cells(choice: Choice, tested: TestedPolicy, in_use: Policy) -> dict[str, Cell]:
-    each, is_panel = tested.replayed, tested.replayed is choice.panel
+def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str, Cell]:
+    each, is_panel = tested.replayed, tested is choice.panel
     marks = {"provisional" if choice.status == "provisional" else "recommended": each is choice.pick}
-    marks["in use"] = each.policy == in_use
+    marks["in use"] = each.policy == findings.in_use
     name = f"Whole panel of {len(each.policy.judges):,}" if is_panel else _capitalised(each.policy)
-    paired, cost = (
-        each.against_panel,
-        cells.spend(each.spend) if choice.in_dollars else cells.count(each.calls),
-    )
+    note = "before rulings" if findings.ruled and (is_panel or marks["in use"]) else ""
+    cost = cells.spend(each.spend) if choice.in_dollars else cells.count(each.calls)
     return {
-        "policy": Cell(name, marks=tuple(mark for mark, applies in marks.items() if applies)),
-        "score": cells.rate(each.match if choice.has_truth else each.score),
-        "paired": Cell(f"{paired.gained:,}, {paired.lost:,}", paired.gained - paired.lost),
+        "policy": Cell(name, note=note, marks=tuple(mark for mark, applies in marks.items() if applies)),
+        "score": cells.rate(each.score),
+        "paired": Cell(f"{each.gained:,}, {each.lost:,}", each.gained - each.lost),
         "cost": replace(cost, note=percent(choice.share(each))),
         "latency": cells.milliseconds(each.latency_ms),
         "person": _share_of(each.unresolved, each.items),
         "flips": cells.count(each.flips),
-        "finding": cells.absent("the reference") if is_panel else cells.status(*_FINDINGS[tested.finding]),
+        "finding": cells.absent("the reference")
+        if is_panel and tested.finding == "same"
+        else cells.status(*_FINDINGS[tested.finding]),
     }
 
 
@@ -137,19 +146,20 @@ def _share_of(count: int, items: int) -> Cell:
 
 
 def _csv_rows(choice: Choice, tested: list[TestedPolicy]) -> Iterator[list[Value]]:
-    for test in (*tested, TestedPolicy(choice.panel, "same")):
+    for test in (*tested, choice.panel):
         each, policy, match = test.replayed, test.replayed.policy, test.replayed.match
         spend = cells.spend(each.spend)
         yield [
-            "whole panel" if each is choice.panel else policy.rule,
+            "whole panel" if test is choice.panel else policy.rule,
             "; ".join(judge.name for judge in policy.judges),
             policy.then.name if policy.then else None,
             *(each.items, match.value, match.low, match.high, match.n),
-            *((each.against_panel.gained, each.against_panel.lost) if match.n else (None, None)),
+            *((each.gained, each.lost) if match.n else (None, None)),
             spend.text if spend.value is None else spend.value,
             *(each.calls, choice.share(each), each.latency_ms, each.unresolved, each.flips),
             _FINDINGS[test.finding][0],
             test.p,
+            *(each.score.value, each.score.low, each.score.high),
         ]
 
 
@@ -172,9 +182,8 @@ def _flips_table(flips: Flips, has_truth: bool) -> Table:
     )
 
 
-def _setting(choice: Choice) -> str:
-    """The line of `ensemble.yaml` that adopts the pick. Names are quoted as JSON, which is valid YAML."""
-    policy = choice.pick.policy
+def _setting(policy: Policy) -> str:
+    """The line of `ensemble.yaml` that adopts a policy. Names are quoted as JSON, which is valid YAML."""
     judges = json.dumps([judge.id for judge in policy.judges], ensure_ascii=False)
     then = f", then: {json.dumps(policy.then.id, ensure_ascii=False)}" if policy.then else ""
     return f"policy: {{rule: {policy.rule}, judges: {judges}{then}}}"

@@ -15,6 +15,7 @@ from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
 _MAX_NAME = 34
 _MIN_DISTANCE = 15
 _SHAPES = {
+    "median": "m-{r} -{r}h{d}l-{r} {d}z",
     "single": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0z",
     "majority": "m-{r} -{r}h{d}v{d}h-{d}z",
     "cascade": "m0 -{r}l{r} {d}h-{d}z",
@@ -48,7 +49,7 @@ class Dot:
 class Plot:
     """The plot, ready for its template.
 
-    `grid`, `floor` and `crowd` are SVG paths: the grid lines, the line at the panel's score minus the margin,
+    `grid`, `floor` and `crowd` are SVG paths: the grid lines, the best reference's score minus the margin,
     and the unlabelled points.
     """
 
@@ -70,15 +71,20 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
 
     `named` lists the policies to label, most important first.
     """
-    others = [each.replayed for each in choice.tested if each.finding != "thin"]
-    others = [each for each in others if each.score.n and each.policy != choice.panel.policy]
+    others = [
+        each.replayed for each in choice.tested if each.finding != "thin" or each.replayed is choice.pick
+    ]
+    others = [each for each in others if each.score.n and each.policy != choice.panel.replayed.policy]
     if not others:
         return None
-    frame, points = Frame(), [choice.panel, *others]
+    frame, points = Frame(), [choice.panel.replayed, *others]
     drawn = {each.policy for each in points}
     named = [each for each in named if each.policy in drawn]
-    stressed = [choice.panel, choice.pick]
-    floor = (choice.panel.score.value or 0) - choice.margin
+    stressed = [
+        each for each in (choice.panel.replayed, choice.pick) if each and each.score.value is not None
+    ]
+    references = [each for each in points if each is choice.panel.replayed or each.policy.rule == "single"]
+    floor = max(each.score.value or 0 for each in references) - choice.margin
     scores = [each.score.value or 0 for each in points]
     ends = [end or 0 for each in stressed for end in (each.score.low, each.score.high)]
     x = _SpendAxis(frame, [choice.share(each) for each in points])
@@ -95,24 +101,28 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
             return Mark(*at(each), _caption(choice, each))
         brief = "Provisional pick" if choice.status == "provisional" else "Recommended"
         return Mark(
-            *at(each), _caption(choice, each), True, "" if each is choice.panel else brief, whisker(each)
+            *at(each),
+            _caption(choice, each),
+            True,
+            "" if each is choice.panel.replayed else brief,
+            whisker(each),
         )
 
     def dot(each: ReplayedPolicy) -> Dot:
-        shape = "panel" if each is choice.panel else each.policy.rule
-        path = _shape(shape, *at(each), 7 if each is choice.panel else 4.5)
+        shape = "panel" if each is choice.panel.replayed else each.policy.rule
+        path = _shape(shape, *at(each), 7 if each is choice.panel.replayed else 4.5)
         span = "M{} {}V{}".format(at(each)[0], *whisker(each)) if each in stressed else ""
         title = f"{_caption(choice, each)}: {percent(each.score.value, 1)} for {percent(choice.share(each))}"
         return Dot(path, title, each is choice.pick, span)
 
-    named = _spaced_apart(named, at, kept=[*stressed, choice.safe])
+    named = _spaced_apart(named, at, kept=[*stressed, *named[:3]])
     unnamed = [each for each in others if each not in named]
     area = (frame.left + 2, frame.top - 6, frame.width, frame.bottom - 2)
     labels = place_labels([mark(each) for each in named], [at(each) for each in unnamed], area)
     return Plot(
         frame=frame,
         x_title=f"{'Spend' if choice.in_dollars else 'Calls'}, as a share of the whole panel's{x.remark}",
-        y_title="Match with the truth" if choice.has_truth else "Items decided as the whole panel does",
+        y_title=_y_title(choice),
         x_ticks=x.ticks,
         y_ticks=y.ticks,
         grid="".join(line_around(labels, level, frame.left, frame.right) for level, _ in y.ticks),
@@ -122,6 +132,14 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
         labels=labels,
         legend=_legend(frame, others),
     )
+
+
+def _y_title(choice: Choice) -> str:
+    if choice.measure == "closeness":
+        return f"Closeness to the {'truth' if choice.has_truth else 'whole panel'}"
+    if not choice.has_truth:
+        return "Items decided as the whole panel does"
+    return "Match with the truth" if choice.measure == "match" else "Balanced accuracy"
 
 
 def _spaced_apart(
@@ -182,7 +200,7 @@ class _ScoreAxis:
 
 def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str, float, str]]:
     """The marker's path, the text's x position and the text, for each kind of policy drawn."""
-    words = {"single": "one judge", "cascade": "cascade", "majority": "majority"}
+    words = {"single": "one judge", "cascade": "cascade", "majority": "majority", "median": "median"}
     rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
     starts = [frame.right - 88 * (len(rules) - index) for index in range(len(rules))]
     return [(_shape(rule, x, 14, 4), x + 10, words[rule]) for rule, x in zip(rules, starts, strict=True)]
@@ -193,12 +211,12 @@ def _shape(kind: str, x: float, y: float, radius: float) -> str:
 
 
 def _caption(choice: Choice, each: ReplayedPolicy) -> str:
-    return "Whole panel" if each is choice.panel else _short_name(each.policy)
+    return "Whole panel" if each is choice.panel.replayed else _short_name(each.policy)
 
 
 def _short_name(policy: Policy) -> str:
     if len(policy.members) > 3:
-        return f"Majority of {len(policy.members)}"
+        return f"{policy.rule.title()} of {len(policy.members)}"
     most = _MAX_NAME if policy.rule == "single" else _MAX_NAME * 2 // 3
     names = [_clipped(judge.name, most) for judge in policy.members]
     return f"{names[0]} + {names[1]}, then {names[2]}" if policy.then else " + ".join(names)

@@ -16,7 +16,7 @@ from site_builder.stats.arrays import Codes, Floats, run_starts
 from site_builder.studies.ensembles.measure import Measure, MeasureName
 from site_builder.studies.ensembles.roles import Roles
 from site_builder.studies.ensembles.votes import NONE, Mask, Scale, VoteEvidence, Votes
-from site_builder.studies.ensembles.voting import Decision, TieRule, decide
+from site_builder.studies.ensembles.voting import Decision, Pooling, TieRule, decide
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import FAILED, Column, VoteTable
 from site_builder.tables.column import pick
@@ -61,6 +61,7 @@ class Criterion:
         deciders: The codes of the judges whom the study's policy uses.
         then: The code of the third judge, if that policy is a cascade.
         asked_measure: The measure that the settings name, if any.
+        asked_pooling: The way of pooling votes that the settings call for, if any.
     """
 
     name: str
@@ -73,14 +74,25 @@ class Criterion:
     deciders: tuple[int, ...]
     then: int | None
     asked_measure: MeasureName | None = None
+    asked_pooling: Pooling | None = None
 
     @cached_property
     def measure(self) -> Measure:
         return Measure.of(self.votes, self.asked_measure)
 
+    @property
+    def pooling(self) -> Pooling:
+        """The median on an ordered scale, unless the settings say otherwise or there are failure modes."""
+        scale = self.votes.scale
+        if self.asked_pooling == "majority" or not scale.ordered or len(self.votes.panel) == 1:
+            return "majority"
+        return "median" if self.asked_pooling or (scale.graded and not scale.has_modes) else "majority"
+
     def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
         """Decide every item under the study's policy, breaking ties by `rule`."""
-        return decide(self.votes, self.deciders, rule, then=self.then, on_verdicts=on_verdicts)
+        return decide(
+            self.votes, self.deciders, rule, then=self.then, on_verdicts=on_verdicts, pooling=self.pooling
+        )
 
 
 def split(table: VoteTable, roles: Roles, context: Context, publish: Publish) -> tuple[Criterion, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
@@ -53,7 +54,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         alt_tests=alt_tests,
     )
     panel = panel_figures(criterion, judges, settled, rulings.apply(verdicts), about.bands)
-    ties = ties_of(decision, settled, settings.tie_rule)
+    ties = replace(ties_of(decision, settled, settings.tie_rule), ruled=settled.ruled)
 
     list_items, suspected = decision.has_majorities and study.publish == "evidence", suspects.item.tolist()
     backlog = count_backlog(settled, rulings, suspected) if decision.has_majorities else Backlog()
@@ -67,7 +68,6 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         pass_rates=pass_rates,
         alt_tests=alt_tests,
         backlog=backlog,
-        ruled=ties.ruled,
         list_items=list_items,
     )
     advice = advise(findings, votes, settings)
@@ -96,7 +96,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         matrix_order=matrix_order(votes, pairs),
         panel=panel,
         ties=ties,
-        tie_rules=compare_tie_rules(criterion, decision, settings.tie_rule),
+        tie_rules=compare_tie_rules(criterion, decision, settings.tie_rule)
+        if decision.pooling == "majority"
+        else (),
         misses=misses,
         suspects=suspects,
         slices=by_slice(criterion, misses, settled, settings.weights),

@@ -29,7 +29,7 @@ from site_builder.studies.ensembles.voting import NO_TRUTH, Decision
 
 MeasureName = Literal["match", "balanced", "closeness"]
 
-_TITLES: dict[MeasureName, str] = {
+TITLES: dict[MeasureName, str] = {
     "match": "Match",
     "balanced": "Balanced accuracy",
     "closeness": "Closeness",
@@ -89,7 +89,7 @@ class Measure:
 
     @property
     def title(self) -> str:
-        return _TITLES[self.name]
+        return TITLES[self.name]
 
     def of_judge(self, judge: int, *, on_verdicts: bool = False) -> Scores:
         """The scores of a judge's votes. `on_verdicts` ignores failure modes."""

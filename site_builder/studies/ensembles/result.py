@@ -86,15 +86,15 @@ class EnsembleResult:
 
     def document(self) -> dict[str, Any]:
         """The criterion's entry in `results.json`. Each part writes its own keys."""
-        items, choice = self.votes.items, self.advice.findings.choice
+        items = self.votes.items
         return {
             "study": self.about.study,
             "criterion": self.criterion or None,
             "items": len(items),
+            "measure": self.panel.measure.name,
             "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
             "judges": {judge.identity.id: judge.document() for judge in self.judges},
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
-            "policies": [each.replayed.document() for each in choice.tested] if choice else [],
-            "recommendation": choice.document() if choice else None,
+            **self.advice.document(),
         }

@@ -247,7 +247,7 @@ class _Reader:
         verdicts.
         """
         decide = self.criterion.decide
-        return decide(self.rule).unresolved | decide(self.rule, on_verdicts=True).unresolved
+        return decide(self.rule).open_to_rulings | decide(self.rule, on_verdicts=True).open_to_rulings
 
     @cached_property
     def _items(self) -> dict[str, int]:

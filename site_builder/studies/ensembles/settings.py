@@ -13,7 +13,7 @@ from site_builder.core.problems import quoted, suggest
 from site_builder.core.values import Band, Bands
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.measure import MeasureName
-from site_builder.studies.ensembles.voting import TieRule
+from site_builder.studies.ensembles.voting import Pooling, TieRule
 from site_builder.studies.summary import Publish
 from site_builder.tables import Names, TableOptions, label_key
 
@@ -70,7 +70,7 @@ class TieBreak(Model):
 class PolicySetting(Model):
     """The `policy` key: which panel judges decide an item. `judges` defaults to all except `then`."""
 
-    rule: Literal["single", "majority", "cascade"]
+    rule: Literal["single", "majority", "cascade", "median"]
     judges: Names = ()
     then: Text | None = None
 
@@ -146,6 +146,13 @@ class Settings(TableOptions):
         if self.tie_break:
             return self.tie_break.rule
         return "first-in-list" if self.judges else "escalate"
+
+    @property
+    def pooling(self) -> Pooling | None:
+        """How the settings say to pool votes, or None. A stated rule for ties implies a majority."""
+        if self.policy and self.policy.rule != "single":
+            return "median" if self.policy.rule == "median" else "majority"
+        return "majority" if self.tie_break else None
 
     @property
     def extra_judge(self) -> str | None:

@@ -125,7 +125,9 @@ def study_of(
     numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}
     table = _publishable(table, numbered if publish == "figures" else {}, context)
     criteria = split(table, roles, context, publish)
-    criteria = tuple(replace(each, asked_measure=settings.measure) for each in criteria)
+    criteria = tuple(
+        replace(each, asked_measure=settings.measure, asked_pooling=settings.pooling) for each in criteria
+    )
     _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)
@@ -212,6 +214,8 @@ def _check_order(settings: Settings, criteria: Sequence[Criterion], at: Locate) 
     hint = "list them from lowest to highest in 'labels', and set 'level' to ordinal"
     if settings.measure == "closeness":
         raise ContentError.at(at("measure"), "closeness needs labels that have an order", hint)
+    if settings.pooling == "median":
+        raise ContentError.at(at("policy"), "a median needs labels that have an order", hint)
 
 
 def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Locate) -> None:

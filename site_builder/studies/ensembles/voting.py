@@ -1,4 +1,4 @@
-"""Deciding each item by the plurality of some judges' votes, with a rule for ties."""
+"""Deciding each item from some judges' votes: by their plurality with a rule for ties, or by their median."""
 
 from __future__ import annotations
 
@@ -12,10 +12,12 @@ import numpy as np
 
 from site_builder.core.values import Estimate, Spend
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.rates import wilson
-from site_builder.studies.ensembles.votes import NONE, Mask, Votes
+from site_builder.stats.clusters import rate
+from site_builder.studies.ensembles.votes import NONE, Mask, Scale, Votes
 
 TieRule = Literal["first-in-list", "escalate", "extra-judge"]
+# How several votes on an item become one label.
+Pooling = Literal["majority", "median"]
 
 NO_TRUTH = "no item has a true label"
 
@@ -33,6 +35,8 @@ class Decision:
         tied_votes: The indexes of the votes for the leading labels of tied items, in the judges' order.
         stages: The indexes of the votes that were used, with an array per round of calls.
         wanted: Each judge of a later round, with a mask of the items that need its vote and lack it.
+        pooling: How the votes became a label. A median needs no tie rule, but `tie` still marks the ties.
+        ruled: The number of items that people's rulings decided.
     """
 
     votes: Votes
@@ -44,6 +48,8 @@ class Decision:
     tied_votes: Codes
     stages: tuple[Codes, ...]
     wanted: tuple[tuple[int, Mask], ...] = ()
+    pooling: Pooling = "majority"
+    ruled: int = 0
 
     @cached_property
     def verdict(self) -> Codes:
@@ -52,6 +58,11 @@ class Decision:
     @cached_property
     def unresolved(self) -> Mask:
         return self.asked & (self.label < 0)
+
+    @cached_property
+    def open_to_rulings(self) -> Mask:
+        """Marks the items that a person may decide: unresolved ones, and ties that only a median settles."""
+        return self.unresolved | self.tie if self.pooling == "median" else self.unresolved
 
     @cached_property
     def pending(self) -> Mask:
@@ -83,7 +94,7 @@ class Decision:
     @property
     def match(self) -> Estimate:
         """The share of the labelled items decided correctly. An unresolved item counts as wrong."""
-        return wilson(int(self.right.sum()), int(self.scored.sum()), NO_TRUTH)
+        return rate(self.right[self.scored], self.votes.clusters_of(self.scored), NO_TRUTH)
 
     @property
     def calls(self) -> Codes:
@@ -116,8 +127,9 @@ class Decision:
         return scale.verdicts[self.verdict[item]] if self.by_verdict else scale.name(self.label[item])
 
     def with_rulings(self, rulings: Codes) -> Decision:
-        """The decision with each unresolved item set to its joint code in `rulings`."""
-        return replace(self, label=np.where(self.unresolved, rulings, self.label))
+        """The decision with each item that is open to a ruling set to its joint code in `rulings`, if any."""
+        ruled = self.open_to_rulings & (rulings != NONE)
+        return replace(self, label=np.where(ruled, rulings, self.label), ruled=int(ruled.sum()))
 
 
 def spend_on(costs: Floats) -> Spend:
@@ -133,9 +145,11 @@ def decide(
     *,
     then: int | None = None,
     on_verdicts: bool = False,
+    pooling: Pooling = "majority",
 ) -> Decision:
-    """Give each item the label with most votes among `judges`, whose order `first-in-list` follows.
+    """Give each item the label with most votes among `judges`, or under `pooling` their median.
 
+    `first-in-list` follows the order of `judges`.
     An item needs usable votes from more than half of the judges asked. `then`, one of `judges`, makes it a
     cascade: that judge is used only where the others do not all give the same usable vote.
     """
@@ -143,7 +157,35 @@ def decide(
     if then is not None:
         return _cascade(votes, judges, rule, then, by_verdict)
     indexes = votes.indexes_of(judges)
+    if pooling == "median":
+        return _median(votes, indexes)
     return _Tally(votes, indexes, by_verdict).decision(rule, (indexes,))
+
+
+def _median(votes: Votes, indexes: Codes) -> Decision:
+    """Give each item the median of the usable votes at `indexes`. Failure modes have no order, so they go."""
+    tally, size = _Tally(votes, indexes, votes.scale.has_modes), len(votes.scale.verdicts)
+    usable = indexes[votes.label[indexes] != NONE]
+    ordered = np.sort(votes.item[usable].astype(np.int64) * size + votes.verdict[usable])
+    counts = np.bincount(votes.item[usable], minlength=len(votes.items))[tally.quorum]
+    starts = np.searchsorted(ordered, np.flatnonzero(tally.quorum) * size)
+    label = np.full(len(votes.items), NONE, dtype=np.int32)
+    lower, upper = ordered[starts + (counts - 1) // 2] % size, ordered[starts + counts // 2] % size
+    label[tally.quorum] = midpoint(votes.scale, lower, upper)
+    return replace(tally.decision("escalate", (indexes,)), label=label, pooling="median")
+
+
+def midpoint(scale: Scale, lower: Codes, upper: Codes) -> Codes:
+    """The joint code of the verdict nearest to halfway between two verdicts.
+
+    Of two that are equally near it takes the one with an even code, so that medians lean neither way.
+    """
+    middle, apart = lower.astype(np.int32), np.flatnonzero(lower != upper)
+    if len(apart):
+        places, order = scale.places, np.argsort(scale.places)
+        halfway = (places[lower[apart]] + places[upper[apart]]) / 2
+        middle[apart] = np.rint(np.interp(halfway, places[order], order).round(9))
+    return np.searchsorted(scale.verdict_of[:-1], middle) if scale.has_modes else middle
 
 
 def _cascade(votes: Votes, judges: Sequence[int], rule: TieRule, then: int, by_verdict: bool) -> Decision:
@@ -238,4 +280,6 @@ def mean_latency(decision: Decision) -> float | None:
 def match_when_decided(decision: Decision) -> Estimate:
     """The match on the labelled items that were decided, leaving out unresolved ones."""
     decided = decision.scored & (decision.label != NONE)
-    return wilson(int(decision.right.sum()), int(decided.sum()), "it decides no item that has a truth")
+    return rate(
+        decision.right[decided], decision.votes.clusters_of(decided), "it decides no item that has a truth"
+    )

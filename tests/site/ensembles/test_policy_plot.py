@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from site_builder.site.ensembles.plot_labels import Mark, place_labels
 from site_builder.site.ensembles.policy_plot import policy_plot
-from tests.studies.ensembles.advice.grids import choice_of, votes_of
+from tests.studies.ensembles.advice.grids import choice_of, erring
 
 
 def plot_of(grid, **columns):
-    choice = choice_of(votes_of(grid, **columns))
-    return policy_plot(choice, list(dict.fromkeys([choice.pick, choice.panel])))
+    """In `grid`, 0 is a right vote and 1 a wrong one."""
+    choice = choice_of(erring(grid, **columns))
+    return policy_plot(choice, list(dict.fromkeys([choice.pick, choice.panel.replayed])))
 
 
 def pieces(path):
@@ -47,15 +48,15 @@ def test_eight_judges_on_one_spot_all_get_a_label():
 
 def test_a_cheaper_and_better_policy_lies_up_and_to_the_left():
     grid = np.array([[0] * 100, [0] * 60 + [1] * 40, [0] * 60 + [1] * 40])
-    plot = plot_of(grid, truth=0, cost=[[1], [2], [2]])
+    plot = plot_of(grid, cost=[[1], [2], [2]])
     panel, pick = ([float(n) for n in dot.path[1:].partition("m")[0].split()] for dot in plot.dots)
     x_ticks, y_ticks = ({text: at for at, text in ticks} for ticks in (plot.x_ticks, plot.y_ticks))
     assert (pick, panel) == ([x_ticks["20%"], y_ticks["100%"]], [x_ticks["100%"], y_ticks["60%"]])
-    assert pieces(plot.floor)[0][1] == pytest.approx((y_ticks["60%"] + y_ticks["50%"]) / 2, abs=0.1)
+    assert pieces(plot.floor)[0][1] == pytest.approx((y_ticks["100%"] + y_ticks["90%"]) / 2, abs=0.1)
 
 
 def test_grid_lines_stop_at_a_label_and_go_on_after_it():
-    plot = plot_of(np.array([[0] * 100, [0] * 60 + [1] * 40, [0] * 60 + [1] * 40]), truth=0)
+    plot = plot_of(np.array([[0] * 100, [0] * 60 + [1] * 40, [0] * 60 + [1] * 40]))
     lines = pieces(plot.grid + plot.floor)
     assert all(apart(label.box, (left, y, right, y)) for left, y, right in lines for label in plot.labels)
     box = plot.labels[1].box
@@ -75,7 +76,7 @@ def test_a_name_too_wide_for_either_side_gives_way_to_its_brief():
 
 @pytest.mark.parametrize(("cheapest", "log"), [(0, False), (1e-6, True), (0.1, True), (1, False)])
 def test_the_spend_axis_is_logarithmic_where_a_judge_is_far_cheaper_but_not_free(cheapest, log):
-    plot = plot_of(np.zeros((3, 100)), truth=0, cost=[[cheapest], [1], [1]])
+    plot = plot_of(np.zeros((3, 100)), cost=[[cheapest], [1], [1]])
     assert ("log" in plot.x_title) == log
     assert all(plot.frame.left <= x <= plot.frame.right for x, _ in plot.x_ticks)
 

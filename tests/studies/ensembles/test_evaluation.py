@@ -89,9 +89,8 @@ def test_numbers_that_barely_repeat_have_alpha_and_no_kappa():
     rows = "\n".join(f"{n / 7:.3f} {n / 7 + 0.011:.3f} {n / 7 + 0.5:.3f}" for n in range(12))
     found = result(f"truth near far\n{rows}")
     panel = found.document()["panel"]
-    assert (panel["fleiss"]["value"], panel["band"], pair(found, "near", "far")["kappa"]["value"]) == (
-        None,
-    ) * 3
+    assert (panel["fleiss"]["value"], pair(found, "near", "far")["kappa"]["value"]) == (None, None)
+    assert panel["band"] == "substantial"
     assert panel["alpha"]["value"] > 0.5
     assert [(each.auditor.id, each.rank) for each in found.summary.standings] == [("near", 1), ("far", 2)]
     assert judge(found, "far").offset.value == pytest.approx(0.5)
@@ -202,7 +201,10 @@ def test_row_order_judge_order_and_label_names_change_no_figure(rows, random):
     def document(labels, names):
         votes = [vote(item, names[name], labels.get(cell), cost_usd=cost) for item, name, cell, cost in cells]
         items = [Item(NOWHERE, item, labels[truth]) for item, truth in truths]
-        return figures(result(Given(votes, items)).document(), {new: old for old, new in names.items()})
+        found = result(Given(votes, items)).document()
+        for entry in found["judges"].values():
+            entry["recall"] = {old: entry["recall"].get(new) for old, new in labels.items()}
+        return figures(found, {new: old for old, new in names.items()})
 
     before = document({each: each for each in "xyz"}, {each: each for each in "abc"})
     random.shuffle(cells)

@@ -7,13 +7,9 @@ from sklearn import metrics
 from site_builder.core.problems import ContentError
 from site_builder.stats.non_inferiority import PairedCounts
 from site_builder.studies.ensembles.measure import Measure
-from site_builder.studies.ensembles.votes import NONE, Scale
-from tests.studies.ensembles.advice.grids import NOT_ASKED, PLAIN, votes_of
+from site_builder.studies.ensembles.votes import NONE
+from tests.studies.ensembles.advice.grids import NOT_ASKED, PLAIN, numbers, votes_of
 from tests.studies.ensembles.studies import study
-
-
-def numbers(*values):
-    return Scale(tuple(map(str, values)), tuple((v, None) for v in range(len(values))), "interval", values)
 
 
 @pytest.mark.parametrize(

@@ -165,8 +165,9 @@ def test_the_panel(study):
 
 
 def test_each_policy(study):
-    assert len(study.document["policies"]) == [1, 2, 7, 21][len(study.judges) - 1]
-    for entry in study.document["policies"]:
+    by_plurality = [entry for entry in study.document["policies"] if entry["rule"] != "median"]
+    assert len(by_plurality) == [1, 2, 7, 21][len(study.judges) - 1]
+    for entry in by_plurality:
         first, then = entry["judges"], entry["then"]
         members = [study.votes[name] for name in study.judges if name in [*first, then]]
         decided = naive.decisions(members, study.rule, study.votes["x"])

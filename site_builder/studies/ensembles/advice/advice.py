@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
+from site_builder.studies.ensembles.advice.choice import Choice
 from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.advice.next_step import Step, next_steps
 from site_builder.studies.ensembles.advice.omitted import OmittedSection, omitted_sections
@@ -13,22 +15,51 @@ from site_builder.studies.ensembles.votes import Votes
 
 
 @dataclass(frozen=True)
+class Withheld:
+    """A reason to give no advice at all, such as a doubt about the data, and the `sentences` that say so."""
+
+    reason: str
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Advice:
-    """`opening` holds the page's first sentences, which are worded from `findings` and `next_steps`."""
+    """`opening` holds the verdict's sentences, which are worded from `findings` and `next_steps`."""
 
     findings: Findings
     next_steps: tuple[Step, ...]
     opening: tuple[str, ...]
     omitted: tuple[OmittedSection, ...]
+    withheld: Withheld | None = None
 
     @property
     def conclusion(self) -> str:
-        """The first two sentences, for the study's summary."""
-        return " ".join(self.opening[:2])
+        """The verdict, which is the same in the terminal and on the page."""
+        return " ".join(self.opening)
+
+    @property
+    def choice(self) -> Choice | None:
+        """The choice of policy, unless advice is withheld."""
+        return None if self.withheld else self.findings.choice
+
+    def document(self) -> dict[str, Any]:
+        """The advice's keys in `results.json`."""
+        compared, choice = self.findings.choice, self.choice
+        return {
+            "policies": [each.replayed.document() for each in compared.tested] if compared else [],
+            "recommendation": choice.document() if choice else None,
+            "no_recommendation": self.withheld.reason
+            if self.withheld
+            else choice.no_pick
+            if choice
+            else "no_votes",
+        }
 
 
-def advise(findings: Findings, votes: Votes, settings: Settings) -> Advice:
-    """Decide the next steps, and word the advice."""
+def advise(findings: Findings, votes: Votes, settings: Settings, withheld: Withheld | None = None) -> Advice:
+    """Decide the next steps, and word the advice. If it is `withheld`, the reason takes its place."""
+    if withheld:
+        return Advice(findings, (), withheld.sentences, (), withheld)
     steps = next_steps(findings)
     sentences = opening(findings, steps, settings.kappa_bands)
     return Advice(findings, steps, sentences, tuple(omitted_sections(findings, votes, settings)))

@@ -6,140 +6,130 @@ equal those of `voting.decide`, and a property test checks that they do.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.studies.ensembles.votes import NONE, Mask, Votes
-from site_builder.studies.ensembles.voting import Decision, TieRule
+from site_builder.studies.ensembles.votes import NONE, Mask
+from site_builder.studies.ensembles.voting import Decision, Pooling, TieRule, midpoint
 
 Bits = NDArray[np.uint8]
 
 NOT_ASKED = -2
-_BLOCK_SIZE = 1 << 17
 
 
 @dataclass(frozen=True)
 class GroupOutcome:
-    """How a subset of judges decided each item of a block. `flipped` marks a result unlike the panel's."""
+    """How a subset of judges decided each item of a grid. `tie` marks the items that need the tie rule."""
 
     asked: Mask
     tie: Mask
-    decided: Mask
-    right: Mask
-    flipped: Mask
+    label: Codes
 
 
-class Block:
-    """The votes on some items as dense grids: a row per judge, and a last row for any extra judge."""
+class Grid:
+    """The votes of some judges as dense arrays, with a column per item that any of them was asked.
 
-    def __init__(self, panel: Decision, judges: Sequence[int], items: Codes) -> None:
-        self.panel, self.judges, self.items = panel, judges, items
-        votes = panel.votes
-        self._columns = np.full(items[-1] - items[0] + 1, NONE, dtype=np.int32)
-        self._columns[items - items[0]] = np.arange(len(items))
-        self._cells = [self._votes_here(judge) for judge in rows_of(votes, judges)]
-        self.labels = self._grid(votes.label, NOT_ASKED)
-        self.called: Mask = self.labels != NOT_ASKED
+    `rows` holds the code of the judge in each row. Any extra judge is in the last.
+    """
+
+    def __init__(self, panel: Decision, judges: Sequence[int]) -> None:
+        self.votes = votes = panel.votes
+        self.rows = [*judges] if votes.extra is None else [*judges, votes.extra]
+        self._judges, self._by_verdict = len(judges), panel.by_verdict
+        self._seen = np.zeros(len(votes.items), dtype=bool)
+        self._seen[votes.item[votes.indexes_of(judges)]] = True
+        self.items = np.flatnonzero(self._seen)
+        labels = self._grid(votes.label, NOT_ASKED)
+        self.called: Mask = labels != NOT_ASKED
+        self.usable: Mask = labels >= 0
+        self.labels = np.maximum(labels, NONE, out=labels)
         self.cost: Floats | None = None if votes.cost is None else self._grid(votes.cost, 0)
         self.latency: Floats | None = None if votes.latency is None else self._grid(votes.latency, 0)
-        self.usable: Mask = self.labels >= 0
-        self._panel_decided: Mask = panel.label[items] != NONE
-        self._masks = _AgreementMasks(self)
 
-    def decide(self, group: Sequence[int], rule: TieRule) -> GroupOutcome:
-        """Decide the block's items by the majority of the judges in the rows `group`."""
-        masks = self._masks
-        support = [_count(masks.agree[member], group) for member in group]
-        most = reduce(np.maximum, support)
-        leading = [(votes == most).view(np.uint8) for votes in support]
-        leaders = reduce(
-            np.add, (row * np.uint8(1 << member) for member, row in zip(group, leading, strict=True))
-        )
-        asked = _count(self.called, group)
-        quorum = 2 * _count(self.usable, group) > asked
-        tie = quorum & (reduce(np.add, leading) > most)
-        if rule == "first-in-list":
-            winners = _where(quorum, leaders & -leaders)
-        else:
-            winners = _where(quorum & ~tie, leaders)
-        if rule == "extra-judge":
-            winners |= _where(tie, leaders & masks.like_extra)
-        decided, seen = winners != 0, asked != 0
-        flipped = seen & (decided | self._panel_decided) & ((winners & masks.like_panel) == 0)
-        return GroupOutcome(seen, tie, decided, (winners & masks.right) != 0, flipped)
+    def decide(self, group: Sequence[int], pooling: Pooling, rule: TieRule) -> GroupOutcome:
+        """Decide the items by the votes in the rows `group`. A new way of pooling is one more case here."""
+        asked, usable = _count(self.called, group), _count(self.usable, group)
+        quorum, no_ties = 2 * usable > asked, np.zeros(len(asked), dtype=bool)
+        if len(group) == 1:
+            return GroupOutcome(asked != 0, no_ties, self.labels[group[0]])
+        match pooling:
+            case "majority":
+                return GroupOutcome(asked != 0, *self._majority(group, quorum, rule))
+            case "median":
+                return GroupOutcome(asked != 0, no_ties, np.where(quorum, self._median(group, usable), NONE))
 
     def disputed(self, first: int, second: int) -> Mask:
         """Marks the items on which the judges in two rows do not give the same usable vote."""
-        agreed: Mask = self._masks.agree[first][second]
+        agreed: Mask = self._agree[first][second]
         return ~agreed
 
     def all_asked(self, group: Sequence[int]) -> Mask:
         """Marks the items on which every judge of `group` was asked."""
         return np.asarray(_count(self.called, group) == len(group))
 
-    def _votes_here(self, judge: int) -> tuple[Codes, Codes]:
-        """The indexes of a judge's votes on this block's items, and the grid column of each."""
-        own = self.panel.votes.slice_of(judge)
-        items = self.panel.votes.item[own]
-        start, stop = np.searchsorted(items, np.array([self.items[0], self.items[-1] + 1], items.dtype))
-        columns = self._columns[items[start:stop] - self.items[0]]
-        here = columns != NONE
-        return np.arange(own.start + start, own.start + stop)[here], columns[here]
+    def _majority(self, group: Sequence[int], quorum: Mask, rule: TieRule) -> tuple[Mask, Codes]:
+        support = [_count(self._agree[member], group) for member in group]
+        most = reduce(np.maximum, support)
+        leading = [(votes == most).view(np.uint8) for votes in support]
+        leaders = reduce(
+            np.add, (row * np.uint8(1 << member) for member, row in zip(group, leading, strict=True))
+        )
+        tie = quorum & (reduce(np.add, leading) > most)
+        winners = _where(quorum if rule == "first-in-list" else quorum & ~tie, leaders)
+        if rule == "extra-judge" and len(self.rows) > self._judges:
+            winners |= _where(tie, leaders & _bits(self._agree[-1]))
+        first = winners & -winners
+        # At most one row is first on an item, so the sum selects its label, or leaves NONE.
+        chosen = (self._from_zero[member] * (first == 1 << member) for member in group)
+        return tie, reduce(np.add, chosen).astype(np.int32) - 1
+
+    def _median(self, group: Sequence[int], usable: Bits) -> Codes:
+        """Walks up each item's sorted votes, counting those of `group`, to the two in the middle."""
+        verdicts, bits = self._sorted
+        wanted, passed = np.uint8(sum(1 << member for member in group)), np.zeros_like(usable)
+        middles = (usable + 1) // 2, usable // 2 + 1
+        lower, upper = np.zeros_like(verdicts[0]), np.zeros_like(verdicts[0])
+        for verdict, bit in zip(verdicts, bits, strict=True):
+            counts = (bit & wanted) != 0
+            passed += counts.view(np.uint8)
+            lower += verdict * (counts & (passed == middles[0]))
+            upper += verdict * (counts & (passed == middles[1]))
+        return midpoint(self.votes.scale, lower, upper)
+
+    @cached_property
+    def _agree(self) -> list[Mask]:
+        """For each row, which judges give the same usable vote, at the whole panel's level of detail."""
+        codes = self.votes.scale.verdict_of[self.labels] if self._by_verdict else self.labels
+        return [((codes == row) & self.usable)[: self._judges] for row in codes]
+
+    @cached_property
+    def _from_zero(self) -> Codes:
+        """The labels plus one, in the smallest type that holds them."""
+        return np.asarray(self.labels + 1, dtype=np.min_scalar_type(len(self.votes.scale.joints)))
+
+    @cached_property
+    def _sorted(self) -> tuple[Codes, Bits]:
+        """Each item's verdicts in ascending order, and the bit of the judge behind each usable one."""
+        verdicts = self.votes.scale.verdict_of[self.labels[: self._judges]]
+        order = np.argsort(verdicts, axis=0).astype(np.uint8)
+        verdicts = np.take_along_axis(verdicts, order, axis=0)
+        small = np.min_scalar_type(len(self.votes.scale.verdicts))
+        return np.maximum(verdicts, 0).astype(small), _where(verdicts != NONE, np.uint8(1) << order)
 
     def _grid(self, values: NDArray[Any], gap: int) -> NDArray[Any]:
-        grid = np.full((len(self._cells), len(self.items)), gap, dtype=values.dtype)
-        for row, (votes, columns) in zip(grid, self._cells, strict=True):
-            row[columns] = values[votes]
+        grid = np.full((len(self.rows), len(self.items)), gap, dtype=values.dtype)
+        columns = np.cumsum(self._seen) - 1
+        for row, judge in zip(grid, self.rows, strict=True):
+            own = self.votes.slice_of(judge)
+            here = self._seen[self.votes.item[own]]
+            row[columns[self.votes.item[own][here]]] = values[own][here]
         return grid
-
-
-class _AgreementMasks:
-    """For each item, which judges agree with each other, with the panel and with the truth.
-
-    A failed vote agrees with nothing. Every policy is compared at the whole panel's level of detail (verdicts
-    or joint labels), so that no policy has an easier test than another.
-    """
-
-    def __init__(self, block: Block) -> None:
-        panel, votes, judges = block.panel, block.panel.votes, len(block.judges)
-        joints = np.maximum(block.labels, NONE)
-        codes = {False: joints, True: votes.scale.verdict_of[joints]}
-
-        def giving(wanted: Codes, on_verdicts: bool) -> Mask:
-            same: Mask = (codes[on_verdicts] == wanted) & block.usable
-            return same[:judges]
-
-        by_verdict, scored_by_verdict = panel.by_verdict, panel.scored_by_verdict
-        self.agree = [giving(row, by_verdict) for row in codes[by_verdict]]
-        self.like_extra = _bits(self.agree[-1]) * np.uint8(len(joints) > judges)
-        self.like_panel = _bits(
-            giving((panel.verdict if by_verdict else panel.label)[block.items], by_verdict)
-        )
-        self.right = _bits(
-            giving(votes.true_codes(by_verdict=scored_by_verdict)[block.items], scored_by_verdict)
-        )
-
-
-def rows_of(votes: Votes, judges: Sequence[int]) -> list[int]:
-    """The code of the judge in each row of a block."""
-    return [*judges] if votes.extra is None else [*judges, votes.extra]
-
-
-def blocks(panel: Decision, judges: Sequence[int]) -> Iterator[Block]:
-    """The items on which any of `judges` was asked, in blocks small enough to limit memory."""
-    votes = panel.votes
-    seen = np.zeros(len(votes.items), dtype=bool)
-    for judge in judges:
-        seen[votes.item[votes.slice_of(judge)]] = True
-    items = np.flatnonzero(seen).astype(votes.item.dtype)
-    for start in range(0, len(items), _BLOCK_SIZE):
-        yield Block(panel, judges, items[start : start + _BLOCK_SIZE])
 
 
 def _count(rows: Mask, group: Sequence[int]) -> Bits:

@@ -1,179 +1,284 @@
-"""Testing each policy against the whole panel, and choosing the policy to recommend."""
+"""Choosing the policy to recommend, or finding that there is none."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any, Literal, get_args
 
-from site_builder.stats.non_inferiority import ALPHA, items_to_pass, non_inferiority_p
-from site_builder.stats.significance import holm
-from site_builder.studies.ensembles.advice.policies import shortlist
+from site_builder.core.values import Estimate
+from site_builder.stats.distributions import Z95
+from site_builder.stats.non_inferiority import ALPHA
+from site_builder.studies.ensembles.advice.policies import MIN_ITEMS, Rule, shortlist
 from site_builder.studies.ensembles.advice.prices import Prices
 from site_builder.studies.ensembles.advice.replay import ReplayedPolicy, replay, whole_panel
-from site_builder.studies.ensembles.voting import Decision, TieRule
+from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.advice.trials import TestedPolicy, Trials
+from site_builder.studies.ensembles.measure import MeasureName, Scores
+from site_builder.studies.ensembles.voting import TieRule
 
-# How a policy compares with the whole panel:
-# - same: it decides as the panel does on any votes, so it needs no test.
-# - shown: the test shows that it is within the margin.
-# - open: it is within the margin on these items, but the test is inconclusive.
-# - short: it is worse by the margin or more on these items.
-# - thin: one of its judges was asked too few of the items to test it.
-MarginFinding = Literal["same", "shown", "open", "short", "thin"]
 Status = Literal["shown", "provisional", "whole_panel"]
+# Why no policy is shown to beat the best constant answer.
+NoPick = Literal["poor_judges", "too_few_items", "one_true_label"]
+
+# Judges are poor if their intervals end within this share of the way from the constant answer to perfect.
+_POOR = 1 / 3
+# The least share of the items that a judge with gaps must cover to be a provisional pick.
+_MIN_PARTIAL_COVERAGE = 0.25
 
 
 @dataclass(frozen=True)
-class TestedPolicy:
-    """A replayed policy with the result of its non-inferiority test. `p` is adjusted by Holm's method."""
+class Recommendation:
+    """The policy to use, and the others that are worth a mention.
 
-    replayed: ReplayedPolicy
-    finding: MarginFinding
-    p: float | None = None
+    Attributes:
+        leads_panel: Whether the pick is shown to score higher than the whole panel.
+        contender: The policy that more items could show: a provisional pick, or else a cheaper one.
+        more_items: The forecast of further items needed to show the contender within the margin.
+        saving: The cheapest cascade that decides as the whole panel does.
+        better: A dearer policy that is shown to score higher than the pick.
+    """
+
+    pick: TestedPolicy
+    status: Status
+    leads_panel: bool
+    contender: TestedPolicy | None
+    more_items: int | None
+    saving: TestedPolicy | None
+    better: TestedPolicy | None
 
 
 @dataclass(frozen=True)
 class Choice:
-    """The recommended policy, with all the policies that were compared.
+    """All the policies that were compared, and the `recommendation`, or in `no_pick` why there is none.
 
     Attributes:
-        panel: The whole panel, which is the reference.
+        panel: The whole panel, before rulings.
         shortlisted: The number of judges from which the policies were formed.
         in_dollars: Whether prices are in dollars. Otherwise they count calls.
         on_verdicts: Whether failure modes are ignored, because a judge of the panel omits them.
-        safe: The cheapest policy known to be within the margin. It may be the panel itself.
-        contender: The best policy cheaper than `safe` whose test is inconclusive.
-        more_items: The forecast of further items needed to show the contender within the margin.
-        pick: The recommendation: `safe` or, provisionally, the contender.
     """
 
-    panel: ReplayedPolicy
+    panel: TestedPolicy
     tested: tuple[TestedPolicy, ...]
     shortlisted: int
     margin: float
+    measure: MeasureName
     in_dollars: bool
     on_verdicts: bool
-    pick: ReplayedPolicy
-    safe: ReplayedPolicy
-    contender: ReplayedPolicy | None
-    more_items: int | None
-
-    @property
-    def status(self) -> Status:
-        if self.pick is self.contender:
-            return "provisional"
-        return "whole_panel" if self.pick is self.panel else "shown"
+    recommendation: Recommendation | None
+    no_pick: NoPick | None
 
     @property
     def has_truth(self) -> bool:
-        return self.panel.match.n > 0
+        return self.panel.replayed.match.n > 0
 
     @property
-    def clearly_better(self) -> ReplayedPolicy | None:
-        """The best policy within the margin, if its whole interval lies above the pick's match."""
-        policies = [each.replayed for each in self.tested if each.finding in ("same", "shown")]
-        best = min(policies, key=lambda each: (_shortfall(each), each.price), default=None)
-        picked = self.pick.match.value
-        return best if best and picked is not None and (best.match.low or 0) > picked else None
+    def pick(self) -> ReplayedPolicy | None:
+        return self.recommendation.pick.replayed if self.recommendation else None
+
+    @property
+    def status(self) -> Status | None:
+        return self.recommendation.status if self.recommendation else None
 
     @property
     def close_rivals(self) -> list[ReplayedPolicy]:
-        """The other shown policies that cost the same as the pick and are within the margin of it."""
-        shown = [each.replayed for each in self.tested if each.finding == "shown"]
-        rivals = [each for each in shown if each is not self.pick and each.price == self.pick.price]
-        return sorted(
-            (each for each in rivals if _shortfall(each) - _shortfall(self.pick) < self.margin),
-            key=_shortfall,
-        )
-
-    def finding(self, replayed: ReplayedPolicy) -> MarginFinding:
-        return next((each.finding for each in self.tested if each.replayed is replayed), "same")
+        """The other shown policies that cost the same as the pick, best first."""
+        pick = self.pick
+        rivals = [each for each in self.tested if each.finding == "shown" and each.replayed is not pick]
+        rivals.sort(key=lambda each: each.shortfall)
+        return [each.replayed for each in rivals if pick and each.replayed.price == pick.price]
 
     def share(self, replayed: ReplayedPolicy) -> float:
         """A policy's price as a share of the whole panel's price."""
-        return replayed.price / self.panel.price
+        return replayed.price / self.panel.replayed.price
 
-    def document(self) -> dict[str, Any]:
-        more = self.more_items if self.status == "provisional" else None
+    def document(self) -> dict[str, Any] | None:
+        """The `recommendation` in `results.json`."""
+        if (found := self.recommendation) is None:
+            return None
         return {
-            **self.pick.policy.document(),
-            "status": self.status,
+            **found.pick.replayed.policy.document(),
+            "status": found.status,
             "margin": self.margin,
-            "more_items": more,
+            "more_items": found.more_items if found.status == "provisional" else None,
         }
 
 
-def choose(panel: Decision, rule: TieRule, margin: float) -> Choice:
-    """Replay every policy, and pick the cheapest that is shown to be within `margin` of the whole panel."""
-    prices, judges = Prices(panel), shortlist(panel)
-    whole = whole_panel(panel, prices)
-    tested = _tested(replay(panel, judges, rule, prices), whole, len(judges), margin)
-    cheaper = [each for each in tested if each.replayed.price < whole.price]
+def choose(scorer: Scorer, rule: TieRule, margin: float) -> Choice:
+    """Replay and test every policy, and pick the cheapest that is within `margin` of the best."""
+    panel, measure = scorer.panel, scorer.measure
+    prices, judges = Prices(panel), shortlist(panel, measure)
+    whole, trials = whole_panel(scorer, prices), Trials(scorer, len(judges), margin)
+    size = len(panel.votes.panel)
+    among_policies = size == len(judges) and size != 2
 
-    def found(*findings: MarginFinding) -> list[ReplayedPolicy]:
-        return [each.replayed for each in cheaper if each.finding in findings]
+    def policies() -> Iterator[tuple[Scores, list[ReplayedPolicy]]]:
+        for scores, alike in replay(scorer, judges, rule, prices):
+            yield scores, [whole if each.policy == whole.policy else each for each in alike]
+        if not among_policies:
+            yield scorer.whole_panel.scores, [whole]
 
-    safe = min(found("same", "shown"), key=lambda each: (each.price, _shortfall(each)), default=whole)
-    still_open = [each for each in found("open") if each.price < safe.price]
-    contender = min(still_open, key=lambda each: (_shortfall(each), each.price), default=None)
-    pick, more_items = safe, None
-    if contender:
-        tries = sum(each.p is not None for each in tested) * _selection_factor(contender, whole, len(judges))
-        more_items = items_to_pass(contender.against_panel, margin, ALPHA / tries)
-        if not found("shown") and (safe is whole or _shortfall(contender) <= 0):
-            pick = contender
+    tested = trials.run(policies())
+    tested.sort(key=lambda each: get_args(Rule).index(each.replayed.policy.rule))
+    picker = _Picker(trials, tested, next(each for each in tested if each.replayed is whole), rule)
+    recommendation = picker.recommendation()
     return Choice(
-        whole,
-        tuple(tested),
+        picker.panel,
+        tuple(each for each in tested if among_policies or each is not picker.panel),
         len(judges),
         margin,
+        measure.name,
         prices.in_dollars,
         panel.by_verdict,
-        pick,
-        safe,
-        contender,
-        more_items,
+        recommendation,
+        None if recommendation else picker.why_none(),
     )
 
 
-def _tested(
-    policies: Sequence[ReplayedPolicy], whole: ReplayedPolicy, shortlisted: int, margin: float
-) -> list[TestedPolicy]:
-    """Test each policy for non-inferiority to the whole panel, with Holm's correction."""
-    untested = [_without_a_test(each, whole) for each in policies]
-    family = [each for each, finding in zip(policies, untested, strict=True) if finding is None]
-    raw = {paired: non_inferiority_p(paired, margin) for paired in {each.against_panel for each in family}}
-    adjusted = iter(
-        holm(min(raw[each.against_panel] * _selection_factor(each, whole, shortlisted), 1) for each in family)
-    )
-    return [
-        TestedPolicy(each, finding) if finding else _by_test(each, next(adjusted), margin)
-        for each, finding in zip(policies, untested, strict=True)
-    ]
+@dataclass(frozen=True)
+class _Picker:
+    trials: Trials
+    tested: Sequence[TestedPolicy]
+    panel: TestedPolicy
+    rule: TieRule
+
+    def recommendation(self) -> Recommendation | None:
+        pick = self._with_truth() if self.trials.scorer.has_truth else self._without_truth()
+        if pick is None:
+            return None
+        settled, price = pick.finding in ("same", "shown"), pick.replayed.price
+        cheaper = [each for each in self._found("open") if each.replayed.price < price]
+        contender = min(cheaper, key=_best_first, default=None) if settled else pick
+        best = min(self._found("same", "shown"), key=_best_first, default=pick)
+        savings = [each for each in self._found("same", "shown", "open") if each.like_panel]
+        saving = min(savings, key=_cheapest_first, default=self.panel)
+        return Recommendation(
+            pick,
+            status="provisional" if not settled else "whole_panel" if pick is self.panel else "shown",
+            leads_panel=self._leads(pick, self.panel),
+            contender=contender,
+            more_items=self.trials.items_to_show(contender, self._tries) if contender else None,
+            saving=saving if saving.replayed.price < self.panel.replayed.price else None,
+            better=best if self._leads(best, pick) else None,
+        )
+
+    def why_none(self) -> NoPick:
+        """Whether the judges are poor or the items too few. Single judges and the panel tell."""
+        whole = self.panel.replayed
+        if whole.constant >= 1:
+            return "one_true_label"
+        singles = [each.replayed for each in self._recorded if each.replayed.policy.rule == "single"]
+        poor = all(
+            (each.score.high or 0) <= each.constant + _POOR * (1 - each.constant)
+            for each in (whole, *singles)
+        )
+        return "poor_judges" if poor else "too_few_items"
+
+    def _with_truth(self) -> TestedPolicy | None:
+        """The cheapest policy shown, or else the cheapest within the margin of the best seen."""
+        useful = [each for each in self._recorded if each.replayed.beats_constant]
+        if not self._beats_luck(useful):
+            return self._partial_judge(None)
+        if shown := self._found("same", "shown"):
+            return min(shown, key=_cheapest_first)
+        best = min(useful, key=_best_first)
+        close = [each for each in useful if round(each.shortfall - best.shortfall, 12) < self.trials.margin]
+        pick = min([each for each in close if each.finding == "open"] or [best], key=_cheapest_first)
+        return self._partial_judge(pick) or pick
+
+    def _without_truth(self) -> TestedPolicy:
+        """The cheapest policy shown. Where none is, the one most like the panel is worth a trial."""
+        safe = min(self._found("same", "shown"), key=_cheapest_first, default=self.panel)
+        cheaper = [each for each in self._found("open") if each.replayed.price < safe.replayed.price]
+        contender = min(cheaper, key=_best_first, default=None)
+        if contender and not self._found("shown") and (safe is self.panel or contender.shortfall <= 0):
+            return contender
+        return safe
+
+    def _partial_judge(self, pick: TestedPolicy | None) -> TestedPolicy | None:
+        """A judge with gaps that is ahead of `pick` by the margin on its own items, if there is one.
+
+        Its items may be unlike the rest, so it is never shown.
+        """
+        scorer, margin = self.trials.scorer, max(self.trials.margin, 1e-9)
+        enough = max(MIN_ITEMS, _MIN_PARTIAL_COVERAGE * self.panel.replayed.score.n)
+        references = {each.policy: each.scores for each in scorer.single_judges}
+        partial = [
+            each
+            for each in self._found("thin")
+            if each.replayed.policy in references
+            and each.replayed.score.n >= enough
+            and each.replayed.beats_constant
+        ]
+        if not self._beats_luck(partial):
+            return None
+        if pick is None:
+            return min(partial, key=_best_first)
+        picked = self._scores(pick)
+        pairs = [(scorer.measure.paired(picked, references[each.replayed.policy]), each) for each in partial]
+        ahead = [
+            (counts.shortfall, each) for counts, each in pairs if counts.n and -counts.shortfall >= margin
+        ]
+        return min(ahead, key=lambda entry: entry[0])[1] if ahead else None
+
+    def _beats_luck(self, useful: Sequence[TestedPolicy]) -> bool:
+        """Whether any of the policies that beat the constant answer does so by more than chance would give.
+
+        Of many policies that only guess, some clear the constant answer. So unless the whole panel clears
+        it, one must do so with its interval widened for the number of tries.
+        """
+        if any(each is self.panel for each in useful):
+            return True
+        return any(
+            _clears(each.replayed.score, each.replayed.constant, self._rivals(each)) for each in useful
+        )
+
+    def _leads(self, first: TestedPolicy, second: TestedPolicy) -> bool:
+        """Whether `first` is shown to score higher than `second`, although it was picked among many."""
+        scorer = self.trials.scorer
+        if not scorer.has_truth or first.shortfall >= second.shortfall:
+            return False
+        lead = scorer.measure.difference(self._scores(second), self._scores(first))
+        return _clears(lead, 0, self._tries * self.trials.selection_factor(first.replayed.policy))
+
+    def _rivals(self, tested: TestedPolicy) -> float:
+        """The number of tries that a policy is the best of. A single judge is one of only a few."""
+        policy = tested.replayed.policy
+        if policy.rule == "single":
+            return len(self.panel.replayed.policy.members)
+        return self._tries * self.trials.selection_factor(policy)
+
+    def _scores(self, tested: TestedPolicy) -> Scores:
+        scorer = self.trials.scorer
+        if tested.like_panel:
+            return scorer.whole_panel.scores
+        return scorer.of(tested.replayed.policy.decide(scorer.panel, self.rule))
+
+    def _found(self, *findings: str) -> list[TestedPolicy]:
+        return [each for each in self.tested if each.finding in findings]
+
+    @cached_property
+    def _recorded(self) -> list[TestedPolicy]:
+        return [each for each in self.tested if each.finding != "thin"]
+
+    @cached_property
+    def _tries(self) -> int:
+        return sum(each.p is not None for each in self.tested)
 
 
-def _without_a_test(replayed: ReplayedPolicy, whole: ReplayedPolicy) -> MarginFinding | None:
-    """The finding of a policy that needs no test or has too few votes for one. Otherwise None."""
-    if len(replayed.policy.members) == len(whole.policy.members):
-        return "same" if replayed.well_recorded or replayed.policy == whole.policy else "thin"
-    return None if replayed.well_recorded and replayed.against_panel.n else "thin"
+def _clears(estimate: Estimate, level: float, tries: float) -> bool:
+    """Whether an interval lies above `level`, once widened to one-sided 5% over `tries` (Bonferroni)."""
+    value, low = estimate.value or 0, estimate.low or 0
+    return value + (value - low) * NormalDist().inv_cdf(ALPHA / max(tries, 2)) / Z95 > level
 
 
-def _by_test(replayed: ReplayedPolicy, p: float, margin: float) -> TestedPolicy:
-    within = _shortfall(replayed) < round(margin, 12)
-    return TestedPolicy(replayed, "shown" if p <= ALPHA else "open" if within else "short", p)
+def _cheapest_first(tested: TestedPolicy) -> tuple[float, float, int]:
+    """Among equals, the one with fewest judges comes first, so that a judge who costs nothing is not kept."""
+    return tested.replayed.price, tested.shortfall, len(tested.replayed.policy.members)
 
 
-def _selection_factor(replayed: ReplayedPolicy, whole: ReplayedPolicy, shortlisted: int) -> float:
-    """The factor C(K, m) / C(k, m) on the p-value of a policy of m judges.
-
-    It corrects for having shortlisted k of the panel's K judges on the same data.
-    """
-    size = len(replayed.policy.members)
-    return math.comb(len(whole.policy.members), size) / math.comb(shortlisted, size)
-
-
-def _shortfall(replayed: ReplayedPolicy) -> float:
-    """How far a policy's match is below the panel's, rounded so that equal shortfalls compare equal."""
-    return round(replayed.against_panel.shortfall, 12)
+def _best_first(tested: TestedPolicy) -> tuple[float, float]:
+    return tested.shortfall, tested.replayed.price

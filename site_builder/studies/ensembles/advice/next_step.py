@@ -5,31 +5,31 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from site_builder.core.values import Estimate
 from site_builder.studies.ensembles.advice.findings import Findings
-from site_builder.studies.ensembles.figures.alt_test import LOW_ALPHA
 from site_builder.studies.ensembles.review import Backlog
 
 # The most items that a person can review in one sitting. A longer review is not a cheap step.
 MAX_QUICK_REVIEW = 50
 # With this many labels, the interval of a rate is at most ten points either way.
 _FIRST_LABELS = 100
-# A team is not asked for more new labels than this, or than it already has if that is more.
-_MAX_NEW_LABELS = 5000
+# A forecast of more than this many times the items at hand is too rough to quote, or to ask for.
+_FAR_MORE = 10
 
 Action = Literal[
     "record_votes",
     "fix_instructions",
-    "fix_scoring_instructions",
+    "fix_failed_votes",
     "sharpen_rubric",
     "review",
     "adopt_policy",
     "adopt_as_first_pass",
     "adopt_and_monitor",
-    "try_costlier_policy",
-    "score_sample",
+    "complete_votes",
     "label_all",
     "label_sample",
+    "label_other_kinds",
+    "label_rare_kind",
+    "label_to_beat_constant",
     "label_to_settle_choice",
     "label_to_narrow_match",
     "widen_margin",
@@ -62,26 +62,21 @@ def next_steps(findings: Findings) -> tuple[Step, ...]:
     return tuple(step for step in steps if step)
 
 
-def fails_baseline(findings: Findings, match: Estimate) -> bool:
-    """Whether `match` is no better than always giving the most common true label.
-
-    On few items, the whole interval must be at or below the baseline. On many, the estimate is enough.
-    """
-    baseline = (findings.baseline.share.value or 0) if findings.baseline else 1
-    seen = match.value if match.n >= _FIRST_LABELS else match.high
-    return seen is not None and seen <= baseline < 1
+def is_far_more(forecast: int, at_hand: int) -> bool:
+    return forecast > _FAR_MORE * at_hand
 
 
 def _blocker(findings: Findings) -> Step | None:
     """The step for a fault that makes more labels or a cheaper policy pointless until it is fixed."""
     if not findings.items:
         return Step("record_votes")
-    tested = findings.choice.tested if findings.choice else ()
-    matches = [findings.headline, *(each.replayed.match for each in tested if each.finding != "thin")]
-    if all(fails_baseline(findings, match) for match in matches):
-        return Step("fix_instructions")
-    if findings.best_scorer and (findings.best_scorer[1].value or 0) < LOW_ALPHA:
-        return Step("fix_scoring_instructions")
+    no_pick = findings.choice.no_pick if findings.choice else None
+    if no_pick == "poor_judges":
+        return Step(
+            "fix_failed_votes" if len(findings.failing) == findings.panel_size else "fix_instructions"
+        )
+    if no_pick == "one_true_label":
+        return Step("label_other_kinds")
     if findings.alt_tests and findings.alt_tests.people_disagree:
         return Step("sharpen_rubric")
     return None
@@ -90,10 +85,8 @@ def _blocker(findings: Findings) -> Step | None:
 def _policy_step(findings: Findings) -> Step | None:
     """The step to take where a policy other than the one in use is shown to be within the margin."""
     choice = findings.choice
-    if choice is None or choice.status != "shown" or choice.pick.policy == findings.in_use:
+    if choice is None or choice.status != "shown" or (choice.pick and choice.pick.policy == findings.in_use):
         return None
-    if fails_baseline(findings, choice.pick.match):
-        return Step("try_costlier_policy")
     if findings.alt_tests and not findings.alt_tests.passed:
         return Step("adopt_as_first_pass")
     return Step("adopt_and_monitor" if choice.shortlisted < findings.panel_size else "adopt_policy")
@@ -102,15 +95,20 @@ def _policy_step(findings: Findings) -> Step | None:
 def _labelling_step(findings: Findings) -> Step | None:
     """The step to take where the study has too few true labels for firm advice."""
     choice, labelled = findings.choice, findings.match.n
-    if choice is None:
-        return None if labelled or findings.alt_tests else Step("score_sample")
-    if not choice.has_truth:
+    if choice is None or not choice.has_truth:
         if findings.alt_tests:
             return None
         few = findings.items <= _FIRST_LABELS
         return Step("label_all", findings.items) if few else Step("label_sample", _FIRST_LABELS)
-    if choice.status == "provisional":
-        more = choice.more_items
-        feasible = more and more <= max(_MAX_NEW_LABELS, labelled)
-        return Step("label_to_settle_choice" if feasible else "widen_margin", more)
+    if (found := choice.recommendation) is None:
+        return Step("label_rare_kind" if findings.measure == "balanced" else "label_to_beat_constant")
+    if found.pick.finding == "thin":
+        return Step("complete_votes")
+    if found.status == "provisional":
+        if found.more_items and not is_far_more(found.more_items, labelled):
+            return Step("label_to_settle_choice", found.more_items)
+        if findings.measure == "balanced":
+            return Step("label_rare_kind")
+        if labelled >= _FIRST_LABELS:
+            return Step("widen_margin", found.more_items)
     return Step("label_to_narrow_match", _FIRST_LABELS - labelled) if labelled < _FIRST_LABELS else None

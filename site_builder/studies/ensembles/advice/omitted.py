@@ -23,7 +23,9 @@ class OmittedSection:
 
 def omitted_sections(findings: Findings, votes: Votes, settings: Settings) -> Iterator[OmittedSection]:
     if findings.choice is None or findings.panel_size < 2:
-        yield OmittedSection("Cheaper policies", "policies", _for_policies(findings, votes))
+        yield OmittedSection(
+            "Cheaper policies", "policies", "Add a second judge." if findings.items else "Record some votes."
+        )
     if findings.effective_votes.value is None:
         yield OmittedSection("Effective votes", "effective-votes", _for_effective_votes(findings, votes))
     if findings.pass_rates is None or findings.pass_rates.most_precise is None:
@@ -34,12 +36,6 @@ def omitted_sections(findings: Findings, votes: Votes, settings: Settings) -> It
         yield OmittedSection(
             "May a model replace a person?", "alternative-annotator-test", _for_alt_tests(votes)
         )
-
-
-def _for_policies(findings: Findings, votes: Votes) -> str:
-    if votes.scale.continuous:
-        return "These scores barely repeat, so they form no majorities; round them to the steps of a scale."
-    return "Add a second judge." if findings.items else "Record some votes."
 
 
 def _for_effective_votes(findings: Findings, votes: Votes) -> str:

@@ -11,24 +11,28 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import listed
+from site_builder.studies.ensembles.measure import Measure
 from site_builder.studies.ensembles.votes import NONE, Votes
-from site_builder.studies.ensembles.voting import Decision
+from site_builder.studies.ensembles.voting import Decision, Pooling, TieRule, decide
+
+Rule = Literal["single", "majority", "cascade", "median"]
 
 MAX_JUDGES = 8
-# A judge with fewer items than this is shortlisted last, since its match may be luck.
-_MIN_ITEMS_TO_RANK = 30
+# A judge's score on fewer items than this may be luck.
+MIN_ITEMS = 30
 
 
 @dataclass(frozen=True)
 class Policy:
     """`judges` are always asked. In a cascade, `then` is asked only where they differ or one fails."""
 
+    rule: Rule
     judges: tuple[Identity, ...]
     then: Identity | None = None
 
     @property
-    def rule(self) -> Literal["single", "majority", "cascade"]:
-        return "cascade" if self.then else "single" if len(self.judges) == 1 else "majority"
+    def pooling(self) -> Pooling:
+        return "majority" if self.rule == "single" or self.rule == "cascade" else self.rule
 
     @property
     def members(self) -> tuple[Identity, ...]:
@@ -40,7 +44,13 @@ class Policy:
         names = listed((judge.name for judge in self.judges), most=MAX_JUDGES)
         if self.then:
             return f"the cascade of {names} (then {self.then.name})"
-        return f"{names} alone" if self.rule == "single" else f"the majority of {names}"
+        return f"{names} alone" if self.rule == "single" else f"the {self.rule} of {names}"
+
+    def decide(self, panel: Decision, rule: TieRule) -> Decision:
+        """The policy's decision on each item, at the whole `panel`'s level of detail."""
+        votes = panel.votes
+        judges = [judge for judge in votes.panel if votes.judges[judge] in self.members]
+        return decide(votes, judges, rule, on_verdicts=panel.by_verdict, pooling=self.pooling)
 
     def document(self) -> dict[str, Any]:
         then = self.then.id if self.then else None
@@ -53,29 +63,41 @@ def groups(count: int) -> Iterator[tuple[int, ...]]:
         yield from combinations(range(count), size)
 
 
-def shortlist(panel: Decision) -> tuple[int, ...]:
+def poolings(panel: Decision) -> tuple[Pooling, ...]:
+    """The ways of pooling votes that suit the scale, and the whole panel's own."""
+    scale = panel.votes.scale
+    suited: dict[Pooling, bool] = {
+        "majority": not scale.continuous,
+        "median": scale.graded and not scale.has_modes,
+    }
+    return tuple(pooling for pooling, suits in suited.items() if suits or pooling == panel.pooling)
+
+
+def shortlist(panel: Decision, measure: Measure) -> tuple[int, ...]:
     """The judges to form policies from: the whole panel or its best eight, in the panel's order."""
     judges = panel.votes.panel
     if len(judges) <= MAX_JUDGES:
         return judges
-    best = sorted(judges, key=lambda judge: _shortlist_key(panel, judge), reverse=True)[:MAX_JUDGES]
+    best = sorted(judges, key=lambda judge: _shortlist_key(panel, measure, judge), reverse=True)[:MAX_JUDGES]
     return tuple(judge for judge in judges if judge in best)
 
 
-def _shortlist_key(panel: Decision, judge: int) -> tuple[bool, float, int]:
-    """Sorts judges by their match with the truth or, without a truth, with the panel's verdicts."""
+def _shortlist_key(panel: Decision, measure: Measure, judge: int) -> tuple[bool, float, int]:
+    """Sorts judges by the measure or, without a truth, by their agreement with the panel's verdicts."""
     votes, indexes = panel.votes, panel.votes.slice_of(judge)
-    items = votes.item[indexes]
     if votes.has_truth:
-        n = int(np.count_nonzero(votes.truth[items] != NONE))
-        hits = votes.right(judge, on_verdicts=panel.by_verdict)
-    else:
-        n = len(items)
-        hits = (votes.verdict[indexes] == panel.verdict[items]) & (votes.label[indexes] != NONE)
-    return n >= _MIN_ITEMS_TO_RANK, int(hits.sum()) / max(n, 1), n
+        score = measure.estimate(measure.of_judge(judge, on_verdicts=panel.by_verdict))
+        return score.n >= MIN_ITEMS, round(score.value or 0, 12), score.n
+    own, decided = votes.verdict[indexes], panel.verdict[votes.item[indexes]]
+    alike = (
+        measure.closeness(own, decided) if measure.name == "closeness" else (own == decided) & (own != NONE)
+    )
+    return len(own) >= MIN_ITEMS, round(float(np.sum(alike)) / max(len(own), 1), 12), len(own)
 
 
-def policy_of(votes: Votes, judges: Sequence[int], then: int | None = None) -> Policy:
+def policy_of(votes: Votes, judges: Sequence[int], pooling: Pooling, then: int | None = None) -> Policy:
     """The policy of the judges with these codes. `then`, if given, is one of `judges`."""
     first = tuple(votes.judges[judge] for judge in judges if judge != then)
-    return Policy(first, None if then is None else votes.judges[then])
+    if then is not None:
+        return Policy("cascade", first, votes.judges[then])
+    return Policy("single" if len(first) == 1 else pooling, first)

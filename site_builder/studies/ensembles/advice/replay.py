@@ -1,24 +1,22 @@
-"""Replaying policies on the recorded votes, to measure their match, cost and latency. Rulings are ignored."""
+"""Replaying policies on the recorded votes, to measure their score, cost and latency. Rulings are ignored."""
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from site_builder.core.values import Estimate, Spend
-from site_builder.stats.arrays import Floats
-from site_builder.stats.non_inferiority import PairedCounts
-from site_builder.stats.rates import wilson
-from site_builder.studies.ensembles.advice.bit_votes import Block, GroupOutcome, blocks, rows_of
-from site_builder.studies.ensembles.advice.policies import Policy, groups, policy_of
+from site_builder.stats.arrays import Codes, Floats
+from site_builder.studies.ensembles.advice.bit_votes import Grid, GroupOutcome
+from site_builder.studies.ensembles.advice.policies import Policy, groups, policy_of, poolings
 from site_builder.studies.ensembles.advice.prices import CallTally, Prices, total_spend
+from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.measure import Scores
 from site_builder.studies.ensembles.votes import NONE, Mask
-from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, TieRule, decide, mean_latency
+from site_builder.studies.ensembles.voting import NO_TRUTH, Pooling, TieRule, mean_latency
 
 Effect = Literal["lost", "gained", "both wrong", "unknown"]
 _EFFECTS: tuple[Effect, ...] = ("lost", "gained", "both wrong", "unknown")
@@ -29,8 +27,9 @@ class ReplayedPolicy:
     """How a policy would have done on the `items` that its judges were asked.
 
     Attributes:
-        against_panel: The items lost and gained against the whole panel, for the non-inferiority test.
-            Without a truth, every flip counts as lost, even on an item that the panel leaves unresolved.
+        score: Its figure on the study's measure or, without a truth, its agreement with the whole panel.
+        constant: The score of the best constant answer on the same items.
+        gained, lost: The numbers of items on which it scores higher, and lower, than the whole panel.
         flips: The number of items decided differently from the whole panel.
         price: The cost per item, in the unit of `Prices`.
         well_recorded: False if one of its judges was asked too few items for it to be recommended.
@@ -39,7 +38,10 @@ class ReplayedPolicy:
     policy: Policy
     items: int
     match: Estimate
-    against_panel: PairedCounts
+    score: Estimate
+    constant: float
+    gained: int
+    lost: int
     flips: int
     unresolved: int
     calls: int
@@ -49,9 +51,9 @@ class ReplayedPolicy:
     well_recorded: bool = True
 
     @property
-    def score(self) -> Estimate:
-        """The match or, without a truth, the share of items decided as the panel decides them."""
-        return self.match if self.match.n else wilson(self.items - self.flips, self.items)
+    def beats_constant(self) -> bool:
+        """Whether the whole interval of its score lies above the best constant answer."""
+        return (self.score.low or 0) > self.constant
 
     @property
     def unresolved_share(self) -> float:
@@ -62,13 +64,15 @@ class ReplayedPolicy:
         return {
             **self.policy.document(),
             "match": self.match.document(),
+            "score": (self.score if self.match.n else self.match).document(),
             **self.spend.document(),
             "calls": self.calls,
         }
 
 
-def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
+def whole_panel(scorer: Scorer, prices: Prices) -> ReplayedPolicy:
     """The whole panel as a replayed policy: the reference for all the others."""
+    panel, reference = scorer.panel, scorer.whole_panel
     votes, items = panel.votes, int(panel.asked.sum())
     price = prices.as_recorded(votes.panel)
     if votes.extra is not None and len(panel.stages) > 1:
@@ -76,10 +80,13 @@ def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
         ties.add(len(panel.stages[-1]), None if votes.cost is None else votes.cost[panel.stages[-1]])
         price += prices.of(votes.extra, ties) * int(panel.tie.sum()) / max(items, 1)
     return ReplayedPolicy(
-        policy=policy_of(votes, votes.panel),
+        policy=reference.policy,
         items=items,
         match=panel.match,
-        against_panel=PairedCounts(0, 0, panel.match.n or items),
+        score=scorer.measure.estimate(reference.scores),
+        constant=_constant(scorer, reference.scores),
+        gained=0,
+        lost=0,
         flips=0,
         unresolved=int(panel.unresolved.sum()),
         calls=sum(map(len, panel.stages)),
@@ -89,130 +96,105 @@ def whole_panel(panel: Decision, prices: Prices) -> ReplayedPolicy:
     )
 
 
-def replay(panel: Decision, judges: Sequence[int], rule: TieRule, prices: Prices) -> list[ReplayedPolicy]:
-    """Replay every policy of up to eight `judges`. `panel` is the whole panel's decision before rulings."""
-    tallies = [_GroupTally(panel, judges, group, rule) for group in groups(len(judges))]
-    for block in blocks(panel, judges):
-        reference = _PanelOutcome(block)
-        for tally in tallies:
-            tally.add(block, reference)
-    replayed = [policy for tally in tallies for policy in tally.replayed(prices)]
-    return sorted(replayed, key=lambda each: ("single", "majority", "cascade").index(each.policy.rule))
+def replay(
+    scorer: Scorer, judges: Sequence[int], rule: TieRule, prices: Prices
+) -> Iterator[tuple[Scores, list[ReplayedPolicy]]]:
+    """Replay every policy of up to eight `judges`, yielding together those that decide alike.
 
-
-class _PanelOutcome:
-    """Which items of a block have a truth, and which of them the whole panel decided correctly."""
-
-    def __init__(self, block: Block) -> None:
-        self.scored, self.right = block.panel.scored[block.items], block.panel.right[block.items]
-
-
-class _GroupTally:
-    """Running counts over the blocks for one set of judges.
-
-    The set's cascades decide every item as its majority does, so they differ only in their `_CostTally`.
+    A majority of three and its cascades differ only in cost. Scores are yielded so that they can be tested
+    and dropped, since those of hundreds of policies would not fit in memory.
     """
-
-    def __init__(self, panel: Decision, judges: Sequence[int], group: tuple[int, ...], rule: TieRule) -> None:
-        self.votes, self.group, self.rule = panel.votes, group, rule
-        self.rows, self.has_truth = rows_of(panel.votes, judges), bool(panel.scored.any())
-        self.counts: Counter[str] = Counter()
-        extra = len(judges) if rule == "extra-judge" and len(self.rows) > len(judges) else None
-        self.costs = [
-            _CostTally(group, then, extra) for then in (None, *(group[::-1] if len(group) == 3 else ()))
-        ]
-
-    def add(self, block: Block, reference: _PanelOutcome) -> None:
-        outcome = block.decide(self.group, self.rule)
-        marks = {
-            "items": outcome.asked,
-            "scored": outcome.asked & reference.scored,
-            "right": outcome.right,
-            "flips": outcome.flipped,
-            "decided": outcome.decided,
-        }
-        if self.has_truth:
-            marks["lost"] = outcome.asked & reference.right & ~outcome.right
-            marks["gained"] = outcome.right & ~reference.right
-        else:
-            marks["lost"] = outcome.flipped
-        self.counts.update({name: int(np.count_nonzero(marked)) for name, marked in marks.items()})
-        for cost in self.costs:
-            cost.add(block, outcome)
-
-    def replayed(self, prices: Prices) -> Iterator[ReplayedPolicy]:
-        counts, judges = self.counts, [self.rows[member] for member in self.group]
-        for cost in self.costs:
-            first = [self.rows[member] for member in cost.first]
-            paid = [*(prices.calls[judge] for judge in first), *cost.later.values()]
-            later = sum(prices.of(self.rows[row], cost.later[row]) * cost.share(row) for row in cost.later)
-            yield ReplayedPolicy(
-                policy=policy_of(self.votes, judges, None if cost.then is None else self.rows[cost.then]),
-                items=counts["items"],
-                match=wilson(counts["right"], counts["scored"], NO_TRUTH),
-                against_panel=PairedCounts(
-                    counts["lost"], counts["gained"], counts["scored" if self.has_truth else "items"]
-                ),
-                flips=counts["flips"],
-                unresolved=counts["items"] - counts["decided"],
-                calls=sum(calls.count for calls in paid),
-                spend=total_spend(paid),
-                price=round(prices.always_asking(first) + later, 12),
-                latency_ms=cost.waited / cost.timed if cost.timed else None,
-                well_recorded=prices.well_recorded(judges),
-            )
+    grid, ways = Grid(scorer.panel, judges), poolings(scorer.panel)
+    for group in groups(len(judges)):
+        for pooling in ways[:1] if len(group) == 1 else ways:
+            yield _replay_group(scorer, grid, group, pooling, rule, prices)
 
 
-class _CostTally:
-    """Running totals of one policy's latency, and of its calls after the first round.
+def _replay_group(
+    scorer: Scorer, grid: Grid, group: tuple[int, ...], pooling: Pooling, rule: TieRule, prices: Prices
+) -> tuple[Scores, list[ReplayedPolicy]]:
+    outcome, judges = grid.decide(group, pooling, rule), [grid.rows[member] for member in group]
+    items, labels = grid.items, outcome.label
+    if not outcome.asked.all():
+        items, labels = items[outcome.asked], labels[outcome.asked]
+    scores = scorer.scores(items, labels)
+    score = scorer.measure.estimate(scores)
+    match = score if scorer.has_truth and scorer.measure.name == "match" else _match(scorer, items, labels)
+    theirs, own = scorer.whole_panel.scores.shared_with(scores)
+    gained, lost = np.count_nonzero(own.values > theirs.values), np.count_nonzero(own.values < theirs.values)
+    flipped, unresolved = np.count_nonzero(scorer.flipped(items, labels)), np.count_nonzero(labels == NONE)
+    constant = _constant(scorer, scores)
 
-    First-round calls need no tally: they are all the recorded calls of those judges.
+    def with_third(then: int | None) -> ReplayedPolicy:
+        first = [member for member in group if member != then]
+        rounds: dict[int, Mask] = {} if then is None else {then: grid.disputed(*first)}
+        if rule == "extra-judge" and grid.votes.extra is not None:
+            rounds[len(grid.rows) - 1] = outcome.tie
+        paid, price = _costs(grid, first, rounds, prices)
+        return ReplayedPolicy(
+            policy=policy_of(grid.votes, judges, pooling, None if then is None else grid.rows[then]),
+            items=len(items),
+            match=match,
+            score=score,
+            constant=constant,
+            gained=int(gained),
+            lost=int(lost),
+            flips=int(flipped),
+            unresolved=int(unresolved),
+            calls=sum(calls.count for calls in paid),
+            spend=total_spend(paid),
+            price=round(price, 12),
+            latency_ms=None if grid.latency is None else _latency(grid.latency, first, rounds, outcome),
+            well_recorded=prices.well_recorded(judges),
+        )
+
+    thirds = group[::-1] if len(group) == 3 and pooling == "majority" else ()
+    return scores, [with_third(then) for then in (None, *thirds)]
+
+
+def _match(scorer: Scorer, items: Codes, labels: Codes) -> Estimate:
+    if not scorer.has_truth:
+        return Estimate.undefined(NO_TRUTH)
+    exact = replace(scorer.measure, name="match")
+    return exact.estimate(exact.of_labels(items, labels, by_verdict=scorer.panel.scored_by_verdict))
+
+
+def _constant(scorer: Scorer, scores: Scores) -> float:
+    constant = scorer.constant(scores)
+    return constant.score.value or 0 if constant else 0
+
+
+def _costs(
+    grid: Grid, first: Sequence[int], rounds: dict[int, Mask], prices: Prices
+) -> tuple[list[CallTally], float]:
+    """A policy's calls, and its price per item. `rounds` marks the items that need each later judge.
+
+    The first round costs all the recorded calls of its judges. A later judge is priced by the share of items
+    that need it, among those with a complete first round.
     """
+    judges = [grid.rows[member] for member in first]
+    paid, price = [prices.calls[judge] for judge in judges], prices.always_asking(judges)
+    for row, due in rounds.items():
+        opened, made, calls = grid.all_asked(first), due & grid.called[row], CallTally()
+        calls.add(int(np.count_nonzero(made)), None if grid.cost is None else grid.cost[row].compress(made))
+        share = np.count_nonzero(due & opened) / np.count_nonzero(opened) if opened.any() else 1
+        paid.append(calls)
+        price += prices.of(grid.rows[row], calls) * float(share)
+    return paid, price
 
-    def __init__(self, group: tuple[int, ...], then: int | None, extra: int | None) -> None:
-        self.group, self.then, self.extra = group, then, extra
-        self.first = [member for member in group if member != then]
-        self.later = {row: CallTally() for row in (then, extra) if row is not None}
-        self._due: Counter[int] = Counter()
-        self._opened = self.timed = 0
-        self.waited = 0.0
 
-    def share(self, row: int) -> float:
-        """The share of items that need the judge in `row`, among those with a complete first round."""
-        return self._due[row] / self._opened if self._opened else 1.0
-
-    def add(self, block: Block, outcome: GroupOutcome) -> None:
-        rounds: dict[int, Mask] = {}
-        if self.then is not None:
-            rounds[self.then] = block.disputed(*self.first)
-        if self.extra is not None:
-            rounds[self.extra] = outcome.tie
-        if rounds:
-            self._pay(block, rounds)
-        if block.latency is not None:
-            self._wait(block.latency, rounds, outcome.asked)
-
-    def _pay(self, block: Block, rounds: dict[int, Mask]) -> None:
-        opened = block.all_asked(self.first)
-        self._opened += int(np.count_nonzero(opened))
-        for row, due in rounds.items():
-            made = due & block.called[row]
-            self._due[row] += int(np.count_nonzero(due & opened))
-            costs = None if block.cost is None else block.cost[row].compress(made)
-            self.later[row].add(int(np.count_nonzero(made)), costs)
-
-    def _wait(self, latency: Floats, rounds: dict[int, Mask], asked: Mask) -> None:
-        """Add the block's latencies. Calls within a round are parallel, and rounds are sequential."""
-        waits = np.maximum(latency[self.first[0]], latency[self.first[-1]])
-        for member in self.first[1:-1]:
-            np.maximum(waits, latency[member], out=waits)
-        for row, due in rounds.items():
-            items = np.flatnonzero(due)
-            waits[items] += latency[row, items]
-        if math.isnan(waited := waits.sum()):
-            waited, asked = np.nansum(waits), asked & ~np.isnan(waits)
-        self.timed += int(np.count_nonzero(asked))
-        self.waited += float(waited)
+def _latency(
+    latency: Floats, first: Sequence[int], rounds: dict[int, Mask], outcome: GroupOutcome
+) -> float | None:
+    """The mean wait for an item. Calls within a round are parallel, and rounds are sequential."""
+    waits = np.maximum(latency[first[0]], latency[first[-1]])
+    for member in first[1:-1]:
+        np.maximum(waits, latency[member], out=waits)
+    for row, due in rounds.items():
+        items = np.flatnonzero(due)
+        waits[items] += latency[row, items]
+    timed = outcome.asked & ~np.isnan(waits)
+    return float(waits.sum(where=timed) / np.count_nonzero(timed)) if timed.any() else None
 
 
 class Flip(NamedTuple):
@@ -227,21 +209,24 @@ class Flip(NamedTuple):
 
 @dataclass(frozen=True)
 class Flips:
-    """All of a policy's flips. Items that only the panel decides correctly come first."""
+    """All of a policy's flips. Items on which the panel scores higher come first."""
 
     policy: Policy
     items: tuple[Flip, ...]
 
 
-def flips(panel: Decision, policy: Policy, rule: TieRule) -> Flips:
-    """List the items that `policy` decides differently from the whole `panel`."""
-    votes = panel.votes
-    judges = [judge for judge in votes.panel if votes.judges[judge] in policy.members]
-    by_verdict = panel.by_verdict
-    decision = decide(votes, judges, rule, on_verdicts=by_verdict)
+def flips(scorer: Scorer, policy: Policy, rule: TieRule) -> Flips:
+    """List the items that `policy` decides differently from the whole panel."""
+    panel, votes, by_verdict = scorer.panel, scorer.panel.votes, scorer.panel.by_verdict
+    decision = policy.decide(panel, rule)
     before, after = (each.verdict if by_verdict else each.label for each in (panel, decision))
     items = np.flatnonzero(decision.asked & (before != after))
-    effects = np.select([panel.right[items], decision.right[items], votes.truth[items] != NONE], [0, 1, 2], 3)
+    labelled, effects = votes.truth[items] != NONE, np.full(len(items), 3)
+    theirs, own = (
+        scorer.measure.of_labels(items, each.label[items], by_verdict=panel.scored_by_verdict).values
+        for each in (panel, decision)
+    )
+    effects[labelled] = np.select([theirs > own, own > theirs], [0, 1], 2)
     order = np.argsort(effects, kind="stable")
     items, effects = items[order], effects[order]
     # NONE is -1, so as an index it selects the None at the end.

@@ -4,27 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from site_builder.core.phrasing import counted, figure, interval, listed, number, percent, percent_interval
+from site_builder.core.phrasing import counted, figure, listed, number, percent, percent_interval
 from site_builder.core.values import Bands, Estimate
-from site_builder.studies.ensembles.advice.choice import Choice
+from site_builder.studies.ensembles.advice.choice import Choice, Recommendation
 from site_builder.studies.ensembles.advice.findings import Findings
-from site_builder.studies.ensembles.advice.next_step import MAX_QUICK_REVIEW, Action, Step, fails_baseline
+from site_builder.studies.ensembles.advice.next_step import MAX_QUICK_REVIEW, Action, Step, is_far_more
 from site_builder.studies.ensembles.advice.policies import Policy
 from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
 from site_builder.studies.ensembles.figures.alt_test import LOW_ALPHA, AltTests
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
+from site_builder.studies.ensembles.measure import MeasureName
 from site_builder.studies.ensembles.review import Backlog
 
 # If this share of the items is unresolved, say so, since the match counts those items as wrong.
 _MANY_OPEN = 0.05
+# On this many items a score at or below the baseline is taken at its value, and not at its interval's end.
+_MANY_ITEMS = 100
 
 # The steps that are always the only step, each as a whole sentence.
 _STEP_SENTENCES: dict[Action, str] = {
     "record_votes": "The next step is to record some votes, with “judgeboard run”.",
-    "fix_instructions": (
-        "No policy does better, so the next step is to read the misses and mend the instructions."
-    ),
-    "fix_scoring_instructions": "The next step is to read the widest misses and mend the instructions.",
+    "fix_instructions": "The next step is to read the misses and mend the instructions.",
+    "fix_failed_votes": "The next step is to find out why so many votes fail.",
+    "label_other_kinds": "The next step is to label some items whose true label is another.",
     "sharpen_rubric": "The next step is to sharpen the rubric until the people agree with each other.",
 }
 # The steps that complete "The cheapest next step is to", and that have no number in them.
@@ -34,16 +36,20 @@ _STEP_PHRASES: dict[Action, str] = {
     "adopt_and_monitor": (
         "adopt the recommended policy and, as it was picked among many, to watch it on new items"
     ),
-    "try_costlier_policy": (
-        "try a dearer policy, since the recommended one does no better than always giving one answer"
-    ),
-    "score_sample": "have a person score some of the items",
+    "complete_votes": "ask that judge about the items that it has not seen",
+    "label_rare_kind": "find and label more items whose true label is a rare one",
+    "label_to_beat_constant": "label more items",
     "label_all": "give each item a true label",
+}
+_MEASURES: dict[MeasureName, str] = {
+    "match": "a match",
+    "balanced": "a balanced accuracy",
+    "closeness": "a closeness",
 }
 
 
 def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[str, ...]:
-    """The page's first sentences, at most four.
+    """The verdict's sentences, at most four.
 
     The first says whether the panel can be trusted, and the last gives the next step. Between them come the
     first two that apply of: the recommended policy, the pass rate, the alt-test, and an alternative policy.
@@ -52,16 +58,12 @@ def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[st
         return ("No judge has voted yet.", next_step(steps))
     choice = findings.choice if findings.panel_size > 1 else None
     middle = [
-        recommendation(choice, findings.in_use) if choice else None,
+        recommendation(choice, findings.in_use, findings.ruled) if choice else None,
         pass_rate(findings.pass_rates) if findings.pass_rates else None,
         replacement(findings.alt_tests) if findings.alt_tests else None,
         alternative(choice) if choice else None,
     ]
-    trust = (
-        _of_scores(findings, findings.alpha)
-        if findings.choice is None
-        else _of_match(findings) or _of_agreement(findings, findings.fleiss, bands)
-    )
+    trust = _of_score(findings) or _of_agreement(findings, bands)
     return (trust, *[said for said in middle if said][:2], next_step(steps))
 
 
@@ -84,9 +86,9 @@ def _step_phrase(step: Step) -> str:
         case "label_to_settle_choice":
             return f"label about {more}, which should settle the choice"
         case "label_to_narrow_match":
-            return f"label {more}, to know the match within 10 points"
+            return f"label {more}, to know the score within 10 points"
         case "widen_margin" if step.items:
-            return f"ask whether a wider margin would do, since settling this one would take about {more}"
+            return "ask whether a wider margin would do, since settling this one would take far more items"
         case "widen_margin":
             return "ask whether a wider margin would do, since no number of such items would settle this one"
         case _:
@@ -102,21 +104,38 @@ def _review_phrase(backlog: Backlog) -> str:
     return listed(parts)
 
 
-def _of_match(findings: Findings) -> str | None:
-    """The first sentence where there is a truth: the match beside the baseline. Otherwise None."""
-    match, baseline, subject = findings.headline, findings.baseline, _subject(findings)
-    if baseline is None:
+def _of_score(findings: Findings) -> str | None:
+    """The first sentence where there is a truth: the score beside the baseline. Otherwise None."""
+    score, baseline, subject = findings.score, findings.baseline, _subject(findings)
+    if baseline is None or baseline.score.value is None or score.value is None:
         return None
-    right = f"{match.hits:,} of {counted(match.n, 'item')}, or {share_within(match)}"
-    helped = f", with {counted(findings.ruled, 'ruling')} by people" if findings.ruled else ""
-    does = f"matches the truth on {right}{helped}"
-    beside = _other_match(findings) or _left_open(findings)
-    constant = f"always answering “{baseline.label}” ({percent(baseline.share.value)}){beside}"
+    items = counted(score.n, "item")
+    if findings.measure == "match":
+        does = f"matches the truth on {score.hits:,} of {items}, or {share_within(score)}"
+        beside = _other_match(findings) or _left_open(findings)
+    else:
+        does = f"has {_MEASURES[findings.measure]} of {share_within(score)} against the truth on {items}"
+        beside = _left_open(findings) or _lowest_recall(findings)
+    does += f", with {counted(findings.ruled, 'ruling')} by people" if findings.ruled else ""
+    constant = f"always answering “{baseline.label}” ({percent(baseline.score.value)}){beside}"
     if findings.beats_baseline:
         return f"The {subject} {does}, clearly better than {constant}."
-    if fails_baseline(findings, match):
-        return f"The {subject} cannot be trusted on its own: it {does}, no better than {constant}."
+    no_pick = findings.choice.no_pick if findings.choice else None
+    if no_pick == "one_true_label":
+        return f"The {subject} {does}, but every labelled item is “{baseline.label}”, so that says little."
+    seen = score.value if score.n >= _MANY_ITEMS and no_pick != "too_few_items" else score.high or 1
+    if seen <= baseline.score.value or no_pick == "poor_judges":
+        than = "no better than" if score.value <= baseline.score.value else "hardly better than"
+        return f"The {subject} cannot be trusted on its own: it {does}, {than} {constant}."
     return f"The {subject} {does}, which is not shown to beat {constant}."
+
+
+def _lowest_recall(findings: Findings) -> str:
+    """A clause for the true label that is found least often, which a balanced accuracy can hide."""
+    if findings.measure != "balanced":
+        return ""
+    label, recall = min(findings.recall.items(), key=lambda entry: (entry[1].value or 0, entry[1].n))
+    return f"; it finds {recall.hits:,} of the {counted(recall.n, 'item')} whose truth is “{label}”"
 
 
 def _other_match(findings: Findings) -> str:
@@ -134,40 +153,39 @@ def _left_open(findings: Findings) -> str:
     undecided = 1 - rest.n / findings.match.n
     if undecided < _MANY_OPEN or rest.value is None:
         return ""
+    if findings.measure != "match":
+        return f"; it leaves {percent(undecided)} undecided, and those score 0"
     return f"; it leaves {percent(undecided)} undecided, and is right on {share(rest)} of the rest"
 
 
-def _of_agreement(findings: Findings, fleiss: Estimate, bands: Bands) -> str:
-    """The first sentence where there is no truth: the panel's agreement."""
-    if fleiss.value is None:
-        return f"Without true labels it is unknown how often the {_subject(findings)} is right."
-    kappa = f"Fleiss' kappa {figure(fleiss.value, 2, bands.edges)}"
-    if fleiss.low is not None and fleiss.high is not None and len(bands.spanned(fleiss.low, fleiss.high)) > 1:
-        kappa += ", indicative"
-    agreement = f"The judges' agreement is {bands.of(fleiss.value).name} ({kappa})"
-    return f"{agreement}, but without true labels it is unknown how often they are right."
+def _of_agreement(findings: Findings, bands: Bands) -> str:
+    """The first sentence where there is no truth: the panel's agreement, and any judges that often fail."""
+    found, failing = findings.agreement, _failed_votes(findings)
+    if found.value is None:
+        return f"Without true labels it is unknown how often the {_subject(findings)} is right{failing}."
+    name = "Krippendorff's alpha" if findings.graded else "Fleiss' kappa"
+    coefficient = f"{name} {figure(found.value, 2, bands.edges)}"
+    if found.low is not None and found.high is not None and len(bands.spanned(found.low, found.high)) > 1:
+        coefficient += ", indicative"
+    agreement = f"The judges' agreement is {bands.of(found.value).name} ({coefficient})"
+    return f"{agreement}, but without true labels it is unknown how often they are right{failing}."
 
 
-def _of_scores(findings: Findings, alpha: Estimate) -> str:
-    """The first sentence for a continuous scale: Krippendorff's alpha."""
-    if findings.best_scorer:
-        judge, with_truth = findings.best_scorer
-        best = "" if findings.panel_size == 1 else ", the nearest to it,"
-        return f"Against the truth, the scores of {judge.name}{best} have {_alpha(with_truth)}."
-    if alpha.value is None:
-        return "These scores barely repeat, so exact matches say little about the judges."
-    return f"The judges' scores agree with {_alpha(alpha)}."
-
-
-def _alpha(alpha: Estimate) -> str:
-    within = f" ({interval(alpha)})" if alpha.low is not None else ""
-    return f"an alpha of {figure(alpha.value)}{within}, where 0 is chance and 1 is perfect"
+def _failed_votes(findings: Findings) -> str:
+    if not findings.failing:
+        return ""
+    (first, worst), *others = findings.failing
+    rest = [f"{judge.name} on {percent(failed)}" for judge, failed in others[:2]]
+    rest += [f"{counted(len(others) - 2, 'more judge')} on many"] * (len(others) > 2)
+    return "; " + listed([f"{first.name} gives no usable vote on {percent(worst)} of its items", *rest])
 
 
 def _subject(findings: Findings) -> str:
     if findings.panel_size == 1:
         return f"judge {findings.in_use.judges[0].name}"
-    return "panel" if len(findings.in_use.judges) == findings.panel_size else "policy in use"
+    if len(findings.in_use.judges) < findings.panel_size:
+        return "policy in use"
+    return "panel's median" if findings.in_use.rule == "median" else "panel"
 
 
 def share(estimate: Estimate) -> str:
@@ -190,25 +208,59 @@ def points(margin: float) -> str:
     return f"{amount} point{'' if amount == '1' else 's'}"
 
 
-def recommendation(choice: Choice, in_use: Policy) -> str:
-    """The sentence that names the recommended policy and says how sure the recommendation is."""
-    pick = choice.pick
-    if choice.status == "provisional":
-        compared = counted(pick.against_panel.n, "labelled item" if 0 < pick.match.n < pick.items else "item")
-        does = f"{pick.policy.name}, which {_performance(choice, pick)}"
-        return f"The provisional pick is {does}, but {compared} cannot settle the choice."
-    if choice.status == "whole_panel":
+def forecast(more: int, at_hand: int, noun: str = "item") -> str:
+    """A forecast such as "about 90 more items". One of over ten times those at hand has no number."""
+    return f"far more {noun}s" if is_far_more(more, at_hand) else f"about {counted(more, f'more {noun}')}"
+
+
+def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
+    """The sentence that names the recommended policy and says how sure that is, or says why there is none.
+
+    `ruled` counts the rulings in the headline's figure, which the whole panel's figure here leaves out.
+    """
+    if (found := choice.recommendation) is None:
+        return _no_pick(choice)
+    pick, margin = found.pick.replayed, points(choice.margin)
+    does = _performance(choice, pick, shown_ahead=found.leads_panel, ruled=ruled)
+    if found.status == "provisional":
+        return _provisional(choice, found, in_use, does)
+    if found.status == "whole_panel":
         stay = _keep_panel(pick.policy, in_use)
-        if not any(each.p is not None for each in choice.tested):
+        if all(each.finding == "thin" for each in choice.tested if not each.like_panel):
             return f"{stay}: its judges share too few items for a cheaper policy to be tested."
-        return f"{stay}: no cheaper policy comes within {points(choice.margin)} of it here."
-    if choice.finding(pick) == "same":
-        return cascade_saving(choice)
+        return f"{stay}: no cheaper policy is shown to come within {margin} of it."
+    if found.pick.like_panel:
+        return _saving(choice, pick)
     verb = "Keep" if in_use == pick.policy else "Use"
-    shown = f"is shown to be at most {points(choice.margin)} worse"
-    if (pick.match.low or 0) > (choice.panel.match.high or 1):
-        return f"{verb} {pick.policy.name}, which {_performance(choice, pick)}."
-    return f"{verb} {pick.policy.name}, which {_performance(choice, pick)}, and {shown}."
+    judges = "any other judge" if pick.policy.rule == "single" else "any one judge"
+    rivals = judges if found.leads_panel else f"the panel or {judges}" if choice.has_truth else "the panel"
+    shown = f"is shown to be at most {margin} worse than {rivals}"
+    return f"{verb} {pick.policy.name}, which {does}, and {shown}."
+
+
+def _no_pick(choice: Choice) -> str:
+    none = "No judge or policy is recommended"
+    if choice.no_pick == "poor_judges":
+        return f"{none}: the judges are poor, and none is shown to beat always giving one answer."
+    if choice.no_pick == "one_true_label":
+        return f"{none}: on these items nothing can beat always giving one answer."
+    items = counted(choice.panel.replayed.score.n, "labelled item")
+    few = "too few have a rare true label" if choice.measure == "balanced" else "that is too few"
+    return f"{none} yet: with {items}, {few} to show that any beats always giving one answer."
+
+
+def _provisional(choice: Choice, found: Recommendation, in_use: Policy, does: str) -> str:
+    pick, whole = found.pick.replayed, choice.panel.replayed
+    compared = counted(pick.score.n, "labelled item" if 0 < pick.match.n < pick.items else "item")
+    named = f"The provisional pick is {pick.policy.name}"
+    if found.pick.finding == "thin":
+        seen = f"{pick.score.n:,} of the {counted(whole.score.n, 'labelled item')}"
+        return f"{named}, which does best where it was asked, but it saw only {seen}."
+    if found.pick is choice.panel and (hardest := found.pick.hardest):
+        stay = f"{_keep_panel(pick.policy, in_use)} for now: nothing cheaper comes close"
+        within = f"within {points(choice.margin)} of {hardest.reference.name}"
+        return f"{stay}, but {compared} cannot show that it is {within}."
+    return f"{named}, which {does}, but {compared} cannot settle the choice."
 
 
 def _keep_panel(panel: Policy, in_use: Policy) -> str:
@@ -218,25 +270,28 @@ def _keep_panel(panel: Policy, in_use: Policy) -> str:
     return f"Keep {in_use.name}" if in_use.then else "Keep the whole panel"
 
 
-def cascade_saving(choice: Choice) -> str:
+def _saving(choice: Choice, cascade: ReplayedPolicy) -> str:
     """The sentence for a cascade of the whole panel, which gives the same verdicts for less."""
-    third = choice.safe.policy.members[-1].name
-    less = f"{percent(1 - choice.share(choice.safe))} {'less' if choice.in_dollars else 'fewer calls'}"
+    third = cascade.policy.members[-1].name
+    less = f"{percent(1 - choice.share(cascade))} {'less' if choice.in_dollars else 'fewer calls'}"
     return f"Asking {third} only when the other two disagree always gives the same verdicts, for {less}."
 
 
 def alternative(choice: Choice) -> str | None:
     """A sentence on one other policy worth considering, or None if there is none."""
-    if choice.status == "provisional" and choice.safe is not choice.panel:
-        return cascade_saving(choice)
-    if choice.status == "shown" and (best := choice.clearly_better):
-        return (
-            f"For more accuracy, {best.policy.name} matches {share(best.match)} for {_price(choice, best)}."
-        )
-    if choice.status == "shown" and (contender := choice.contender):
+    if (found := choice.recommendation) is None:
+        return None
+    if found.status == "provisional":
+        return _saving(choice, found.saving.replayed) if found.saving and not found.pick.like_panel else None
+    if found.better:
+        best = found.better.replayed
+        name = "the whole panel" if found.better is choice.panel else best.policy.name
+        return f"For more accuracy, {name} {_scores(choice, best)} for {_price(choice, best)}."
+    if found.contender:
+        contender = found.contender.replayed
         does = f"{contender.policy.name}, which {_performance(choice, contender)}"
-        return f"Cheaper still, but not yet shown to be within the margin, is {does}."
-    if choice.status == "shown" and not choice.in_dollars and (rivals := choice.close_rivals):
+        return f"Cheaper, but not yet shown to be within the margin, is {does}."
+    if not choice.in_dollars and not found.pick.like_panel and (rivals := choice.close_rivals):
         names = listed((f"{each.policy.name} ({share(each.score)})" for each in rivals), most=2)
         return (
             f"Real prices could change that, since {names} {'comes' if len(rivals) == 1 else 'come'} close."
@@ -244,14 +299,26 @@ def alternative(choice: Choice) -> str | None:
     return None
 
 
-def _performance(choice: Choice, replayed: ReplayedPolicy) -> str:
-    """A clause that gives a policy's match and price relative to the whole panel."""
-    paired, price = replayed.against_panel, _price(choice, replayed)
+def _performance(
+    choice: Choice, replayed: ReplayedPolicy, *, shown_ahead: bool = False, ruled: int = 0
+) -> str:
+    """A clause that gives a policy's score and price relative to the whole panel.
+
+    The best of many equal policies looks ahead by luck, so a lead is quoted only if it is `shown_ahead`.
+    """
+    whole, price = choice.panel.replayed, _price(choice, replayed)
+    if not choice.has_truth and choice.measure == "closeness":
+        return f"has a closeness of {share(replayed.score)} to the whole panel's decisions, for {price}"
     if not choice.has_truth:
-        return f"decides {share(replayed.score)} of the items as the panel does, for {price}"
-    if paired.lost == paired.gained:
-        return f"matches the panel for {price}"
-    return f"matches {share(replayed.match)} against the panel's {share(choice.panel.match)}, for {price}"
+        return f"decides {share(replayed.score)} of the items as the whole panel does, for {price}"
+    before = " before rulings" if ruled else ""
+    if not shown_ahead and round((replayed.score.value or 0) - (whole.score.value or 0), 12) >= 0:
+        return f"does as well here as the whole panel{before}, for {price}"
+    return f"{_scores(choice, replayed)} against the whole panel's {share(whole.score)}{before}, for {price}"
+
+
+def _scores(choice: Choice, replayed: ReplayedPolicy) -> str:
+    return f"{'matches' if choice.measure == 'match' else 'scores'} {share(replayed.score)}"
 
 
 def _price(choice: Choice, replayed: ReplayedPolicy) -> str:

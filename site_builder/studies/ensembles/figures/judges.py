@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +55,8 @@ class JudgeFigures:
     `kappa`, `weighted_kappa` and `alpha` are against the truth.
 
     Attributes:
+        score: Its figure on the study's measure.
+        recall: For each true label, the share of its items that it got right. Empty on a continuous scale.
         match: The share of labelled items that it got right. A failed vote counts as wrong.
         match_answered: The same share among its usable votes.
         mean: Its mean vote, on a numeric scale.
@@ -70,6 +72,8 @@ class JudgeFigures:
     votes: int
     failed: int
     calls: int
+    score: Estimate
+    recall: Mapping[str, Estimate]
     match: Estimate
     match_answered: Estimate
     kappa: Estimate
@@ -96,6 +100,8 @@ class JudgeFigures:
         """The judge's entry in `results.json`."""
         test = self.alt_test
         return {
+            "score": self.score.document(),
+            "recall": {label: recall.document() for label, recall in self.recall.items()},
             "match": self.match.document(),
             "match_answered": self.match_answered.document(),
             "kappa": self.kappa.document(),
@@ -134,12 +140,15 @@ def judge_figures(
         unscored = "it saw no item that has a true label" if votes.has_truth else NO_TRUTH
         unanswered = "it gave no usable vote on an item with a true label" if scored.any() else unscored
         outcomes = [call.outcome for call in calls if call.request.auditor == criterion.names[judge]]
+        scores = criterion.measure.of_judge(judge)
         return JudgeFigures(
             judge,
             votes.judges[judge],
             votes=len(usable),
             failed=int((~usable).sum()),
             calls=len(usable) + len(repeats.vote[again]),
+            score=criterion.measure.estimate(scores, unscored),
+            recall={} if votes.scale.continuous else criterion.measure.recalls(scores),
             match=wilson(right, int(scored.sum()), unscored),
             match_answered=wilson(right, int((scored & usable).sum()), unanswered),
             kappa=agreement.kappa,

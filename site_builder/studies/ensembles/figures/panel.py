@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,13 +20,14 @@ from site_builder.studies.ensembles.figures.agreement import (
     group_agreement,
 )
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.measure import ConstantAnswer, Measure
 from site_builder.studies.ensembles.votes import NONE, Votes
 from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, spend_on
 
 
 @dataclass(frozen=True)
 class MostCommonLabel:
-    """The most common label among some votes or truths, and its share of them."""
+    """The most common label among some votes, and its share of them."""
 
     label: str
     share: Estimate
@@ -37,16 +38,6 @@ class MostCommonLabel:
         if not len(counts):
             return None
         return cls(names[int(counts.argmax())], wilson(counts.max(), counts.sum()))
-
-
-def constant_baseline(decision: Decision) -> MostCommonLabel | None:
-    """The match of always giving the most common true label. Pages call it the yardstick.
-
-    It uses the same items and the same level of detail as `decision.match`.
-    """
-    votes, by_verdict = decision.votes, decision.scored_by_verdict
-    truth = votes.true_codes(by_verdict=by_verdict)[decision.asked]
-    return MostCommonLabel.of(truth, votes.scale.names(by_verdict=by_verdict))
 
 
 @dataclass(frozen=True)
@@ -79,26 +70,36 @@ class PanelFigures:
     """Every figure of the panel.
 
     Attributes:
-        reading: The band of Fleiss' kappa.
+        reading: The band of the `banded` coefficient.
+        score: The decision's figure on the `measure`. Failure modes count only if the truth has them.
+        recall: Its recall of each true label.
         decision: The decision on each item, after people's rulings.
         verdicts: The same decision made on verdicts alone, ignoring failure modes.
         parse_rate: The share of the panel's votes that are usable.
-        baseline: The match of always giving the most common true label.
+        baseline: The best constant answer on the same items.
         people: The agreement among the human judges, if there are two or more.
     """
 
     agreement: PanelAgreement
     fleiss_with_truth: Estimate
     reading: BandReading | None
+    measure: Measure
+    score: Estimate
+    recall: Mapping[str, Estimate]
     decision: Decision
     verdicts: Decision
     spend: Spend
     calls: int
     parse_rate: Estimate
     most_common_vote: MostCommonLabel | None
-    baseline: MostCommonLabel | None
+    baseline: ConstantAnswer | None
     effective_votes: EffectiveVotes
     people: PanelAgreement | None
+
+    @property
+    def banded(self) -> Estimate:
+        """The coefficient that the band follows."""
+        return _banded(self.agreement, self.measure.votes)
 
     @property
     def ties(self) -> int:
@@ -121,6 +122,7 @@ class PanelFigures:
             "alpha": self.agreement.alpha.document(),
             "ac1": self.agreement.ac1.document(),
             "band": self.reading.band.name if self.reading else None,
+            "score": self.score.document(),
             "match": self.decision.match.document(),
             "verdict_match": self.verdicts.match.document(),
             "ties": self.ties,
@@ -128,6 +130,11 @@ class PanelFigures:
             **self.spend.document(),
             "effective_votes": self.effective_votes.votes.document(),
         }
+
+
+def _banded(agreement: PanelAgreement, votes: Votes) -> Estimate:
+    """Alpha where a miss can be near or wide, since Fleiss' kappa counts only equal votes."""
+    return agreement.alpha if votes.scale.graded else agreement.fleiss
 
 
 def is_skewed(agreement: Estimate, kappa: Estimate) -> bool:
@@ -144,17 +151,22 @@ def panel_figures(
     agreement = group_agreement(votes, votes.panel)
     cast = votes.verdict[votes.indexes_of(votes.panel)]
     spend, calls = _spend(criterion, judges, decision)
+    measure = criterion.measure
+    scores = measure.of_decision(decision if votes.truth_has_modes else verdicts)
     return PanelFigures(
         agreement,
         fleiss_with_truth(votes),
-        BandReading.of(agreement.fleiss, bands),
+        BandReading.of(_banded(agreement, votes), bands),
+        measure,
+        measure.estimate(scores),
+        {} if scale.continuous else measure.recalls(scores),
         decision,
         verdicts,
         spend,
         calls,
         parse_rate=wilson(int(np.count_nonzero(cast != NONE)), len(cast), "there are no votes"),
         most_common_vote=MostCommonLabel.of(cast, scale.verdicts),
-        baseline=constant_baseline(decision),
+        baseline=measure.best_constant(scores.items, by_verdict=decision.scored_by_verdict),
         effective_votes=_effective_votes(votes),
         people=_people(votes, agreement),
     )

@@ -5,6 +5,8 @@ import numpy as np
 from site_builder.auditors import Identity
 from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
 from site_builder.studies.ensembles.advice.choice import choose
+from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.measure import Measure
 from site_builder.studies.ensembles.votes import NONE, Scale, Votes
 from site_builder.studies.ensembles.voting import decide
 
@@ -36,8 +38,24 @@ def votes_of(grid, truth=None, *, cost=None, latency=None, scale=PLAIN, extra=Fa
     )
 
 
+def erring(errors, *, labelled=True, **rest):
+    """Votes from a grid in which 0 is right and 1 is wrong. The true labels alternate."""
+    errors = np.asarray(errors, dtype=int)
+    truth = np.arange(errors.shape[1]) % 2
+    return votes_of(np.where(errors < 0, errors, errors ^ truth), truth if labelled else None, **rest)
+
+
 def choice_of(votes, rule="escalate", margin=0.05):
-    return choose(decide(votes, votes.panel, rule), rule, margin)
+    return choose(scorer_of(votes, rule), rule, margin)
+
+
+def scorer_of(votes, rule):
+    panel = decide(votes, votes.panel, rule, pooling="median" if votes.scale.graded else "majority")
+    return Scorer(panel, Measure.of(votes))
+
+
+def numbers(*values):
+    return Scale(tuple(map(str, values)), tuple((v, None) for v in range(len(values))), "interval", values)
 
 
 def repeated(*patterns):

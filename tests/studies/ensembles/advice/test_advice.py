@@ -34,7 +34,7 @@ def test_the_baseline_names_both_savings_and_says_that_it_cannot_settle_them(res
     found = result(shared / "data/waggle/baseline-10.csv")
     trust, pick, saving, _ = found.advice.opening
     assert "9 of 10 items" in trust
-    assert "gpt-5.4 alone, which matches the panel for 21% of the spend" in pick
+    assert "gpt-5.4 alone, which does as well here as the whole panel, for 21% of the spend" in pick
     assert "10 items cannot settle the choice" in pick
     assert (
         "gemini-3.1-pro only when the other two disagree always gives the same verdicts, for 35% less"
@@ -80,12 +80,14 @@ def test_a_policy_once_adopted_is_kept_and_still_compared_with_the_whole_panel(r
 
 
 def test_without_prices_a_close_second_is_named(result):
-    votes = table("truth,a,b", (100, "x,x,x"), (100, "y,y,y"), (6, "x,x,y"), (2, "x,y,x"))
-    assert "since b alone (97.1%) comes close" in result(votes).advice.opening[2]
+    votes = table("truth,a,b", (200, "x,x,x"), (200, "y,y,y"), (6, "x,x,y"), (2, "x,y,x"))
+    assert "since b alone (98.5%) comes close" in result(votes).advice.opening[2]
 
 
 def test_a_cheaper_policy_that_is_not_yet_shown_is_named_beside_the_advice(result):
-    votes = table("truth,a,b,c", (173, "y,y,y,y"), (9, "x,y,x,x"), (9, "x,x,y,x"), (9, "x,x,x,y"))
+    votes = table(
+        "truth,a,b,c", (100, "y,y,y,y"), (73, "x,x,x,x"), (9, "x,y,x,x"), (9, "x,x,y,x"), (9, "x,x,x,y")
+    )
     _, advice, alternative, _ = result(votes).advice.opening
     assert "always gives the same verdicts" in advice
     assert "not yet shown to be within the margin, is a alone" in alternative
@@ -100,10 +102,11 @@ def test_the_margin_is_the_studys_own(result):
 
 
 def test_judges_who_are_all_poor_are_sent_back_to_their_instructions(result):
-    votes = table("truth,a,b,c", (40, "x,x,x,x"), (40, "x,y,y,y"), (20, "y,y,y,y"))
+    votes = table("truth,a,b,c", (40, "x,x,x,x"), (30, "x,y,y,y"), (15, "y,y,y,y"), (15, "y,x,x,x"))
     found = result(votes)
     assert "cannot be trusted" in found.advice.opening[0]
     assert actions(found) == ["fix_instructions"]
+    assert found.document()["no_recommendation"] == "poor_judges"
 
 
 def test_without_a_truth_agreement_is_not_called_accuracy(result):
@@ -148,11 +151,11 @@ def test_each_tie_rule_is_replayed(result):
     ]
 
 
-def test_scores_that_barely_repeat_get_no_policies_and_no_review(result):
+def test_scores_that_barely_repeat_get_no_majorities_and_no_review(result):
     votes = "item,judge,label\n" + "".join(f"q{i},a,{i}.5\nq{i},b,{i}.25\n" for i in range(30))
     found = result(votes)
-    assert (found.document()["policies"], found.review, found.summary.needs) == ([], None, ())
-    assert "barely repeat" in remedies(found)["policies"]
+    assert {policy["rule"] for policy in found.document()["policies"]} == {"single"}
+    assert (found.advice.findings.in_use.rule, found.review, found.summary.needs) == ("median", None, ())
 
 
 @pytest.mark.parametrize(
@@ -212,7 +215,7 @@ def test_a_cascade_in_use_is_not_sent_back_to_the_panel_that_it_equals(result):
     assert advice.startswith("Keep the cascade of a and b (then c)")
 
 
-def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
+def test_a_policy_no_better_than_one_answer_is_not_recommended_however_cheap(result):
     patterns = [(100, "x", "xxx"), (100, "y", "yxx")]
     rows = [(truth, votes) for count, truth, votes in patterns for _ in range(count)]
     votes = "item,truth,judge,label,cost_usd\n" + "".join(
@@ -221,8 +224,7 @@ def test_a_policy_no_better_than_one_answer_is_not_the_next_step(result):
         for judge, label, cost in zip("abc", votes, (9, 1, 2), strict=True)
     )
     found = result(votes)
-    assert "a alone matches 100" in found.advice.opening[-2]
-    assert "try_costlier_policy" in actions(found)
+    assert found.document()["recommendation"]["judges"] == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -242,7 +244,7 @@ def test_the_pass_rate_is_not_taken_from_a_judge_whose_interval_is_narrow_by_acc
 
 
 def test_a_margin_of_nothing_promises_no_number_of_items(result):
-    found = result(table("truth,a,b", (5, "x,x,x"), (5, "y,y,y"), (1, "x,x,y")), "margin: 0")
+    found = result(table("truth,a,b", (50, "x,x,x"), (50, "y,y,y"), (1, "x,x,y")), "margin: 0")
     assert found.document()["recommendation"]["more_items"] is None
     assert found.advice.next_steps[-1] == Step("widen_margin", items=None)
 
@@ -261,7 +263,5 @@ def test_the_share_left_undecided_is_of_the_items_that_the_match_is_of(result):
 def test_scores_that_agree_with_each_other_but_not_with_the_truth_are_not_praised(result):
     rows = (f"q{i},truth,{i}.5\nq{i},a,{30 - i}.25\nq{i},b,{30 - i}.75\n" for i in range(30))
     found = result("item,judge,label\n" + "".join(rows))
-    trust, _ = found.advice.opening
-    assert trust.startswith("Against the truth")
-    assert "an alpha of −0.9" in trust
-    assert actions(found) == ["fix_scoring_instructions"]
+    assert "cannot be trusted" in found.advice.opening[0]
+    assert actions(found) == ["fix_instructions"]

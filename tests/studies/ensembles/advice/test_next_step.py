@@ -19,7 +19,7 @@ def with_ties(count):
         (table("a", (50, "x"), (50, "y")), "", [Step("label_all", 100)]),
         (table("a", (50, "x"), (51, "y")), "", [Step("label_sample", 100)]),
         (table("truth,a", (20, "x,x"), (20, "y,y")), "", [Step("label_to_narrow_match", 60)]),
-        (table("a,b", *((1, f"{i}.5,{i}.25") for i in range(30))), "", [Step("score_sample")]),
+        (table("a,b", *((1, f"{i}.5,{i}.25") for i in range(30))), "", [Step("label_all", 30)]),
         (GOOD_PANEL, "", [Step("adopt_policy")]),
         (GOOD_PANEL, "policy: {rule: single, judges: [a]}", []),
         (with_ties(50), "", [Step("review", backlog=Backlog(ties=50)), Step("adopt_policy")]),
@@ -43,7 +43,7 @@ def test_a_long_review_is_the_step_only_when_there_is_no_other(result):
 
 
 def test_a_provisional_choice_asks_for_the_labels_that_would_settle_it(result):
-    found = result(table("truth,a,b", (10, "x,x,x"), (10, "y,y,y")))
+    found = result(table("truth,a,b", (20, "x,x,x"), (20, "y,y,y")))
     more = found.document()["recommendation"]["more_items"]
     assert found.advice.next_steps == (Step("label_to_settle_choice", more),)
 
@@ -57,5 +57,5 @@ def test_two_steps_make_one_sentence():
     steps = [Step("review", backlog=Backlog(ties=2, suspects=1)), Step("label_to_narrow_match", 60)]
     assert wording.next_step(steps) == (
         "The cheapest next step is to rule on 2 ties and recheck 1 suspect label, "
-        "and after that to label 60 more items, to know the match within 10 points."
+        "and after that to label 60 more items, to know the score within 10 points."
     )

@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from site_builder.core.values import Spend
-from site_builder.studies.ensembles.advice import bit_votes
 from site_builder.studies.ensembles.advice.bit_votes import NOT_ASKED
 from site_builder.studies.ensembles.advice.replay import flips
 from site_builder.studies.ensembles.votes import NONE, Scale
 from site_builder.studies.ensembles.voting import decide, mean_latency
-from tests.studies.ensembles.advice.grids import choice_of, repeated, votes_of
+from tests.studies.ensembles.advice.grids import choice_of, numbers, repeated, scorer_of, votes_of
 
 MODES = Scale(("right", "wrong"), ((0, None), (1, None), (1, "F1"), (1, "F2")))
 
@@ -27,20 +26,26 @@ def messy_votes(seed, judges, extra):
 
 
 def assert_as_decided_one_by_one(votes, rule):
-    panel = decide(votes, votes.panel, rule)
+    scorer = scorer_of(votes, rule)
+    panel = scorer.panel
     for tested in choice_of(votes, rule).tested:
         found, policy = tested.replayed, tested.replayed.policy
         judges = sorted(map(votes.judges.index, policy.members))
         then = policy.then and votes.judges.index(policy.then)
-        decision = decide(votes, judges, rule, then=then, on_verdicts=panel.by_verdict)
+        decision = decide(
+            votes, judges, rule, then=then, on_verdicts=panel.by_verdict, pooling=policy.pooling
+        )
         assert found.match == decision.match
         assert (found.items, found.unresolved) == (decision.asked.sum(), decision.unresolved.sum())
         assert (found.calls, found.spend.complete) == (decision.calls.sum(), decision.spend.complete)
         assert found.spend.usd == pytest.approx(decision.spend.usd)
         assert found.latency_ms == pytest.approx(mean_latency(decision))
-        assert found.against_panel.lost == (decision.asked & panel.right & ~decision.right).sum()
-        assert found.against_panel.gained == (decision.right & ~panel.right).sum()
-        assert found.flips == len(flips(panel, policy, rule).items)
+        flipped = flips(scorer, policy, rule)
+        assert found.flips == len(flipped.items)
+        if scorer.has_truth:
+            assert found.score == scorer.measure.estimate(scorer.measure.of_decision(decision))
+            effects = [flip.effect for flip in flipped.items]
+            assert (found.lost, found.gained) == (effects.count("lost"), effects.count("gained"))
 
 
 @given(
@@ -50,9 +55,15 @@ def test_every_policy_replays_as_the_panels_own_rule_decides(seed, judges, rule)
     assert_as_decided_one_by_one(messy_votes(seed, judges, rule == "extra-judge"), rule)
 
 
+@given(st.integers(0, 10**6), st.integers(1, 5))
+def test_also_on_an_ordered_scale(seed, judges):
+    grid = np.random.default_rng(seed).integers(NOT_ASKED, 5, (judges + 1, 30))
+    votes = votes_of(grid[1:], grid[0].clip(NONE), scale=numbers(1, 2, 3, 7, 10))
+    assert_as_decided_one_by_one(votes, "escalate")
+
+
 @pytest.mark.parametrize("rule", ["first-in-list", "extra-judge"])
-def test_also_with_a_shortlist_of_eight_and_several_blocks(monkeypatch, rule):
-    monkeypatch.setattr(bit_votes, "_BLOCK_SIZE", 11)
+def test_also_with_a_shortlist_of_eight(rule):
     assert_as_decided_one_by_one(messy_votes(1, 10, rule == "extra-judge"), rule)
 
 

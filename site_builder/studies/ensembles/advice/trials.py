@@ -1,0 +1,139 @@
+"""Testing whether each policy is within the margin of the whole panel and of every single judge."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from site_builder.stats.non_inferiority import ALPHA, PairedCounts, items_to_pass, non_inferiority_p
+from site_builder.stats.significance import holm
+from site_builder.studies.ensembles.advice.policies import Policy, groups, poolings
+from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
+from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.measure import Scores
+
+# How a policy compares with its references:
+# - same: it decides as its only reference does on any votes, so it needs no test.
+# - shown: the test shows that it is within the margin of each.
+# - open: it is within the margin on these items, but the test is inconclusive.
+# - short: it is worse than one of them by the margin or more on these items.
+# - constant: it is not shown to beat the best constant answer.
+# - thin: one of its judges was asked too few of the items to test it.
+MarginFinding = Literal["same", "shown", "open", "short", "constant", "thin"]
+
+# Without a truth, fewer items than this do not show whether the panel mostly gives one answer.
+_MIN_ITEMS_FOR_CONSTANT = 50
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A policy against one reference, on the `items` that they share. `p` is not adjusted."""
+
+    reference: Policy
+    counts: PairedCounts
+    items: int
+    p: float
+
+
+@dataclass(frozen=True)
+class TestedPolicy:
+    """A replayed policy with the result of its non-inferiority test.
+
+    Attributes:
+        shortfall: How far it scores below the whole panel on shared items, by which policies are ordered.
+        like_panel: Whether it decides as the whole panel does on any votes.
+        comparisons: Those with the panel and the best judge, and with the others until one fails.
+        p: The largest of their p-values, adjusted by Holm's method. None if it was not tested.
+    """
+
+    replayed: ReplayedPolicy
+    finding: MarginFinding
+    shortfall: float
+    like_panel: bool
+    comparisons: tuple[Comparison, ...] = ()
+    p: float | None = None
+
+    @property
+    def hardest(self) -> Comparison | None:
+        """The comparison that it is furthest from passing."""
+        return max(self.comparisons, key=lambda each: (each.p, each.counts.shortfall), default=None)
+
+
+class Trials:
+    """The tests of all the policies that can be formed from `shortlisted` of the panel's judges."""
+
+    def __init__(self, scorer: Scorer, shortlisted: int, margin: float) -> None:
+        self.scorer, self.margin, self._shortlisted = scorer, margin, shortlisted
+        self._panel = scorer.whole_panel.policy
+        self._tail = ALPHA / (sum(1 for _ in groups(shortlisted)) * len(poolings(scorer.panel)))
+
+    def run(self, policies: Iterable[tuple[Scores, Sequence[ReplayedPolicy]]]) -> list[TestedPolicy]:
+        """Test each policy. It must pass against every reference, so its p-value is the largest of theirs."""
+        found = [tested for scores, alike in policies for tested in self._compared(scores, alike)]
+        family = [each for each in found if each.p is not None]
+        raw = (min((each.p or 0) * self.selection_factor(each.replayed.policy), 1) for each in family)
+        adjusted = iter(holm(raw))
+        return [self._judged(each, None if each.p is None else next(adjusted)) for each in found]
+
+    def selection_factor(self, policy: Policy) -> float:
+        """The factor C(K, m) / C(k, m) on the p-value of a policy of m judges.
+
+        It corrects for having shortlisted k of the panel's K judges on the same data.
+        """
+        size, everyone = len(policy.members), len(self._panel.members)
+        return 1 if size == everyone else math.comb(everyone, size) / math.comb(self._shortlisted, size)
+
+    def items_to_show(self, tested: TestedPolicy, tries: int) -> int | None:
+        """The forecast of further items that would show a policy within the margin of every reference."""
+        level = ALPHA / (max(tries, 1) * self.selection_factor(tested.replayed.policy))
+        needs = [
+            items_to_pass(each.counts, self.margin, level, per_unit=each.items / each.counts.n)
+            for each in tested.comparisons
+        ]
+        return None if not needs or None in needs else max(filter(None, needs))
+
+    def _compared(self, scores: Scores, alike: Sequence[ReplayedPolicy]) -> list[TestedPolicy]:
+        """The policies that have these `scores`, with unadjusted p-values and no final finding yet."""
+        first, whole = alike[0], self.scorer.whole_panel
+        like_panel = first.policy == self._panel
+        if not len(scores.items):
+            return [TestedPolicy(each, "thin", 1, like_panel) for each in alike]
+        against_panel = self._compare(whole.policy, whole.scores, scores)
+        shortfall = round(against_panel.counts.shortfall, 12)
+        comparisons = [] if like_panel else [against_panel]
+        rivals = self.scorer.single_judges if any(each.well_recorded for each in alike) else []
+        for index, rival in enumerate(each for each in rivals if each.policy != first.policy):
+            if index and any(each.p > ALPHA for each in comparisons):
+                break
+            if (comparison := self._compare(rival.policy, rival.scores, scores)).items:
+                comparisons.append(comparison)
+        p = max((each.p for each in comparisons), default=None)
+        return [
+            TestedPolicy(each, "open", shortfall, like_panel, tuple(comparisons), p)
+            if each.well_recorded
+            else TestedPolicy(each, "thin", shortfall, like_panel)
+            for each in alike
+        ]
+
+    def _compare(self, reference: Policy, theirs: Scores, own: Scores) -> Comparison:
+        theirs, own = theirs.shared_with(own)
+        counts = self.scorer.measure.paired(theirs, own, tail=self._tail)
+        return Comparison(reference, counts, len(own.items), non_inferiority_p(counts, self.margin))
+
+    def _judged(self, tested: TestedPolicy, p: float | None) -> TestedPolicy:
+        replayed, finding = tested.replayed, tested.finding
+        checked = self.scorer.has_truth or (
+            replayed.items >= _MIN_ITEMS_FOR_CONSTANT and not tested.like_panel
+        )
+        behind = max((each.counts.shortfall for each in tested.comparisons), default=0)
+        if finding == "thin":
+            return tested
+        if p is not None and p > ALPHA and round(behind, 12) >= max(round(self.margin, 12), 1e-12):
+            finding = "short"
+        elif checked and not replayed.beats_constant:
+            finding = "constant"
+        else:
+            finding = "same" if p is None else "shown" if p <= ALPHA else "open"
+        return replace(tested, finding=finding, p=p)
