@@ -4,6 +4,7 @@ Agreement:
     pair_agreement       Cohen's kappa, weighted kappa and Gwet's AC1 for two raters
     panel_agreement      Fleiss' kappa, AC1 and Krippendorff's alpha for any number of raters
     agreement_intervals  the Dirichlet and large-sample intervals of those coefficients
+    correlation          Spearman's and the intraclass correlation, for ordered scales
     effective_votes      how many independent votes a panel with correlated errors is worth
 
 Rates and comparisons:

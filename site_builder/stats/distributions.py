@@ -1,4 +1,4 @@
-"""The binomial and Student's t distributions, implemented here because importing scipy outlasts a build."""
+"""The binomial, t and F distributions, implemented here because importing scipy outlasts a build."""
 
 import math
 from functools import lru_cache
@@ -74,3 +74,30 @@ def _t_quantile_expansion(z: float, df: int) -> float:
         (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
     return math.fsum(term / float(df) ** power for power, term in enumerate(terms))
+
+
+def f_quantile(p: float, numerator: float, denominator: float) -> float:
+    """The `p` quantile of F with these degrees of freedom, which need not be whole, by bisection."""
+    low, high = -30.0, 30.0  # The logarithm of the quantile.
+    for _ in range(46):
+        middle = (low + high) / 2
+        odds = math.exp(middle) * numerator / denominator
+        low, high = (middle, high) if _beta_cdf(odds, numerator / 2, denominator / 2) < p else (low, middle)
+    return math.exp(low)
+
+
+def _beta_cdf(odds: float, a: float, b: float) -> float:
+    """P(X / (1 - X) ≤ `odds`) for X ~ Beta(a, b), by Lentz's evaluation of its continued fraction."""
+    if odds > (a + 1) / (b + 1) * (1 + 1e-9):  # The fraction converges quickly only below the mean.
+        return 1 - _beta_cdf(1 / odds, b, a)
+    x = odds / (1 + odds)
+    fraction, c, d = 1.0, 1.0, 0.0
+    for step in range(1, 100_000):
+        m = step // 2
+        term = x * (-(a + m) * (a + b + m) if step % 2 else m * (b - m)) / ((a + step - 1) * (a + step))
+        c, d = 1 + term / c, 1 / (1 + term * d)
+        fraction *= c * d
+        if abs(c * d - 1) < 1e-14:
+            break
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return math.exp(a * math.log(odds) - (a + b) * math.log1p(odds) - log_beta) / (a * fraction)
