@@ -19,8 +19,10 @@ _COLUMNS = {
     "run": "the run",
     "order": "the order of presentation",
     "slice": "the item's slice",
+    "cluster": "what groups related items, such as the question that they answer",
     "cost_usd": "the cost in dollars",
     "latency_ms": "the latency in milliseconds",
+    "confidence": "the judge's confidence in its vote, from 0 to 1 or in percent",
 }
 
 

@@ -56,7 +56,8 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
         else:
             texts[header] = masked(column)
     remarks = tuple(replace(remark, text=_QUOTED.sub(unnamed, remark.text)) for remark in table.remarks)
-    return replace(table, texts=texts, slices=masked(table.slices), remarks=remarks)
+    attributes = {role: masked(column) for role, column in table.attributes.items()}
+    return replace(table, texts=texts, attributes=attributes, remarks=remarks)
 
 
 def public_text(text: Mapping[str, str], auditors: Auditors) -> Mapping[str, str]:

@@ -41,8 +41,10 @@ NAMES = {
     "run": header_keys("run repeat epoch trial attempt repetition replicate", "id index no number"),
     "order": ["order", "presentationorder"],
     "slice": ["slice"],
+    "cluster": header_keys("cluster", "id"),
     "cost_usd": ["costusd", "cost", "usd", "costinusd"],
     "latency_ms": header_keys("latencyms durationms timems latencys latencysec latencyseconds latency"),
+    "confidence": ["confidence"],
 }
 # Header keys that often name something else, so the cells have to confirm the role.
 LOOSE_NAMES = {

@@ -20,6 +20,12 @@ JudgeKind = Literal["human", "model", "program"]
 
 FAILED = -1
 
+# The roles of columns with one value for each item, and with a number for each vote. To add a role, list it
+# here, in `options.Columns`, in `headers.NAMES` and among the command line's flags. A number for each vote is
+# also a field of `Vote` and of `VoteTable`.
+ITEM_ROLES = ("slice", "cluster")
+MEASURES = ("cost_usd", "latency_ms", "confidence")
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -107,13 +113,14 @@ class VoteTable:
     # NaN where unknown.
     cost_usd: NDArray[np.float64]
     latency_ms: NDArray[np.float64]
+    confidence: NDArray[np.float64]
     rationale: Column
     file: Column
     line: Codes
 
     truth: Truth | None
-    # One cell for each item, blank where it has none.
-    slices: Column
+    # One cell for each item, blank where it has none. `attributes` has a column for each of `ITEM_ROLES`.
+    attributes: Mapping[str, Column]
     texts: Mapping[str, Column]
 
     remarks: tuple[Remark, ...] = ()
@@ -128,6 +135,10 @@ class VoteTable:
 
     def __len__(self) -> int:
         return len(self.item)
+
+    @property
+    def slices(self) -> Column:
+        return self.attributes["slice"]
 
     def location(self, vote: int) -> Location:
         return Location(self.file[vote], int(self.line[vote]))
@@ -145,7 +156,7 @@ class VoteTable:
         """The table with only the `chosen` votes. Names, codes and the truth are unchanged."""
         if chosen.all():
             return self
-        arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", "cost_usd", "latency_ms")
+        arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", *MEASURES)
         picked: dict[str, Any] = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
         return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)
 
@@ -165,6 +176,7 @@ class Vote:
     order: str = ""
     cost_usd: float | None = None
     latency_ms: float | None = None
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,8 +60,10 @@ class Columns(Model):
     run: Text | None = None
     order: Text | None = None
     slice: Text | None = None
+    cluster: Text | None = None
     cost_usd: Text | None = None
     latency_ms: Text | None = None
+    confidence: Text | None = None
 
 
 class TableOptions(Model):

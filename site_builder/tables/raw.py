@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from site_builder.core.problems import Location
 from site_builder.tables.column import Column, Indexes, Mask
-from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
+from site_builder.tables.model import MEASURES, Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.spelling import tidy
 
 # Where a raw vote comes from:
@@ -23,7 +23,6 @@ from site_builder.tables.spelling import tidy
 Origin = Literal["row", "record", "cell", "candidate", "truth"]
 
 VOTE_ROLES = ("item", "judge", "label", "failure_mode", "rationale", "criterion", "run", "order")
-MEASURES = ("cost_usd", "latency_ms")
 _COLUMNS = (*VOTE_ROLES, *MEASURES, "file", "origin")
 
 
@@ -78,15 +77,15 @@ class RawVotes:
 class ParsedSource:
     """The raw votes and item data of one source.
 
-    `items` lists its item ids in order. `slices` and each of `texts` reuse `RawVotes`, with the item's slice
-    or text in the `label` column. `unused` names the columns that were left out, which an error about
-    conflicting votes offers as a way to tell them apart.
+    `items` lists its item ids in order. `attributes` (by role, such as `slice`) and `texts` (by header) reuse
+    `RawVotes`, with the item's value in the `label` column. `unused` names the columns that were left out,
+    which an error about conflicting votes offers as a way to tell them apart.
     """
 
     start: Location | None
     votes: RawVotes
     items: Sequence[str]
-    slices: RawVotes | None = None
+    attributes: Mapping[str, RawVotes] = field(default_factory=dict)
     texts: Mapping[str, RawVotes] = field(default_factory=dict)
     remarks: Sequence[Remark] = ()
     unused: Sequence[str] = ()
@@ -128,7 +127,7 @@ def parse_given(given: Given, may_be_truth: Callable[[str], bool] = lambda name:
             [raw, *(each.take(each["label"].test(bool)) for each in (truths, *candidates))]
         ),
         items=Column.joined([about["item"], raw["item"]]).in_use(),
-        slices=attribute([item.slice for item in items]),
+        attributes={"slice": attribute([item.slice for item in items])},
         texts=texts,
         remarks=given.remarks,
         kinds=given.kinds,

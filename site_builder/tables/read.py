@@ -14,12 +14,12 @@ from site_builder.tables.formats.content import Content
 from site_builder.tables.formats.structure import is_unnamed, refuse_repeats, without_footer, without_repeats
 from site_builder.tables.formats.xlsx import Sheet, Workbook
 from site_builder.tables.grid import Grid
-from site_builder.tables.headers import names_truth
+from site_builder.tables.headers import NAMES, header_key, names_truth
 from site_builder.tables.importers import read_export
 from site_builder.tables.layout import READERS, read_tables
 from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
-from site_builder.tables.model import Given, Remark, VoteTable
+from site_builder.tables.model import ITEM_ROLES, Given, Remark, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.paths import with_paths
 from site_builder.tables.raw import ParsedSource, parse_given
@@ -95,10 +95,21 @@ class _SourceReader:
                 )
             else:
                 parsed[index] = entry
-        self._check_columns(list(tables.values()))
+        parsed = {index: self._with_attributes(source) for index, source in parsed.items()}
+        self._check_columns(list(tables.values()), list(parsed.values()))
         parsed |= read_tables(tables, list(parsed.values()), alone=len(opened) == 1)
         found = [parsed[index] for index in sorted(parsed)]
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
+
+    def _with_attributes(self, source: ParsedSource) -> ParsedSource:
+        """A source that is no table, with the text fields that have a role, such as `cluster`, given it."""
+        attributes = dict(source.attributes)
+        for role in ITEM_ROLES:
+            configured = getattr(self._options.columns, role)
+            keys = [header_key(configured)] if configured else NAMES[role]
+            if found := [text for name, text in source.texts.items() if header_key(name) in keys]:
+                attributes.setdefault(role, found[0])
+        return replace(source, attributes=attributes)
 
     def _source_table(self, grid: Grid, problems: Problems) -> SourceTable:
         options = self._options
@@ -125,7 +136,11 @@ class _SourceReader:
 
     def _as_export(self, grid: Grid) -> Grid | Given:
         """The grid read by an importer that recognises it, unless the options say how to read it."""
-        if self._options.layout or self._options.header_pattern or self._options.columns.model_fields_set:
+        if (
+            self._options.layout
+            or self._options.header_pattern
+            or self._options.columns.model_fields_set - {"cluster"}
+        ):
             return grid
         if export := read_export(grid, self._problems):
             refuse_repeats(grid)
@@ -181,16 +196,21 @@ class _SourceReader:
             return False
         return len(found.votes["judge"].tally()) > 1
 
-    def _check_columns(self, tables: list[SourceTable]) -> None:
-        """Refuse a column that the options name and that no table has."""
+    def _check_columns(self, tables: list[SourceTable], others: list[ParsedSource]) -> None:
+        """Refuse a column that the options name and that no source has."""
         headers = [header for table in tables for header in table.grid.columns if not is_unnamed(header)]
+        headers += [name for source in others for name in source.texts]
+        start = tables[0].grid.start if tables else next((each.start for each in others), None)
         missed = Problems()
         for role, configured in self._options.columns:
-            if configured and tables and not any(role in table.configured for table in tables):
+            if not configured or any(role in table.configured for table in tables):
+                continue
+            # Of the roles, only the cluster can also be named among the fields of an export or of items.
+            if not any(role in source.attributes for source in others) if role == "cluster" else tables:
                 names = [configured] if isinstance(configured, str) else configured
-                name = next((name for name in names if not tables[0].grid.find(name)), names[0])
+                name = next((name for name in names if tables and not tables[0].grid.find(name)), names[0])
                 message = f"there is no column {quoted(name)}, which {column_flag(role)} names"
-                missed.error(tables[0].grid.start, message, suggest(name, dict.fromkeys(headers)))
+                missed.error(start, message, suggest(name, dict.fromkeys(headers)))
         if missed.errors:
             raise ContentError(*self._problems, *missed)
 

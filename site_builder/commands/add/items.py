@@ -15,7 +15,7 @@ from site_builder.tables import FAILED, VoteTable
 from site_builder.tables.headers import header_key, names_no_judge, names_truth, role_named
 
 # Names that are reserved in `items.jsonl`, and in Jinja.
-_OWN_FIELDS = ("id", "truth", "failure_mode", "slice")
+_OWN_FIELDS = ("id", "truth", "failure_mode", "slice", "cluster")
 _JINJA_WORDS = frozenset(
     ["item", "self", "true", "false", "none", "not", "and", "or", "in", "is", "if", "else", "loop"]
 )
@@ -35,7 +35,9 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
         message = "the table has criteria, and a live judge gives one label an item"
         raise ContentError.at(start, message, "add each criterion as a study of its own")
     fields = {
-        header: f"{header} text" if header.casefold() in _OWN_FIELDS else header for header in table.texts
+        header: f"{header} text" if header.casefold() in _OWN_FIELDS else header
+        for header, cells in table.texts.items()
+        if role_named(header) != "cluster" or cells.cells() != table.attributes["cluster"].cells()
     }
     shown = [field for header, field in fields.items() if _may_be_shown(header)]
     if not shown or not table.items:
@@ -49,14 +51,16 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
 
 def _may_be_shown(header: str) -> bool:
     """Whether a column goes in the prompt: not notes, truths or models' names, which would sway a judge."""
-    tells = names_truth(header) or names_no_judge(header) or role_named(header) == "judge"
+    tells = names_truth(header) or names_no_judge(header) or role_named(header) in ("judge", "cluster")
     return header_key(header) == "reference" or not tells
 
 
 def _items(table: VoteTable, fields: Mapping[str, str]) -> bytes:
+    clusters = table.attributes["cluster"]
     lines = [
         {"id": name, **{field: table.texts[header][item] for header, field in fields.items()}}
         | ({"slice": table.slices[item]} if table.slices[item] else {})
+        | ({"cluster": clusters[item]} if clusters[item] else {})
         for item, name in enumerate(table.items)
     ]
     if truth := table.truth:
@@ -82,6 +86,7 @@ def _votes(table: VoteTable) -> bytes:
         "order": [table.orders[code] for code in table.order],
         "cost_usd": amounts(table.cost_usd.tolist()),
         "latency_ms": amounts(table.latency_ms.tolist()),
+        "confidence": amounts(table.confidence.tolist()),
         "rationale": table.rationale.cells(),
     }
     columns = {header: cells for header, cells in columns.items() if any(cells) or header == "label"}

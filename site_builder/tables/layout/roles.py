@@ -14,6 +14,7 @@ import numpy as np
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
+from site_builder.tables.confidence import as_probabilities
 from site_builder.tables.formats.structure import Repeat, is_unnamed
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import (
@@ -32,7 +33,7 @@ from site_builder.tables.headers import (
 from site_builder.tables.label_forms import comparable
 from site_builder.tables.layout.failures import describes_answer, flagged, judges_flags
 from site_builder.tables.limits import truncated
-from site_builder.tables.model import Remark
+from site_builder.tables.model import ITEM_ROLES, MEASURES, Remark
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
@@ -241,6 +242,11 @@ class Roles:
     used: set[str] = field(default_factory=set)
     remarks: list[Remark] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        # First, and for every layout, since a column of clusters' numbers can look like a judge's ratings.
+        self._assign(["cluster"])
+        self.__dict__.pop("item", None)  # A layout may still add to `item_headers`.
+
     @cached_property
     def item(self) -> Column:
         return self.table.item_column(self.item_headers)
@@ -250,9 +256,18 @@ class Roles:
         return [*self.item_headers, *self.assigned.values(), *self.used]
 
     def assign(self, *wanted: str) -> None:
-        """Assign each wanted role to the likeliest free column whose cells fit it, if there is one."""
+        """Assign each wanted role to the likeliest free column whose cells fit it, if there is one.
+
+        To want one of `ITEM_ROLES` or of `MEASURES` is to want them all, so layouts need not list a new one.
+        """
+        related = [role for group in (ITEM_ROLES, MEASURES) if {*group} & {*wanted} for role in group]
+        self._assign([*wanted, *(role for role in related if role not in (*wanted, *self.assigned))])
+
+    def _assign(self, wanted: Sequence[str]) -> None:
         for role in wanted:
-            free = [header for header in self.table.candidates(role) if header not in self.taken]
+            # A column that the options name for an item's attribute may also be part of its id, for example.
+            shared = role in ITEM_ROLES and role in self.table.configured
+            free = [header for header in self.table.candidates(role) if shared or header not in self.taken]
             if found := next((header for header in free if self._fits(role, header)), None):
                 self.assigned[role] = found
 
@@ -282,6 +297,10 @@ class Roles:
             return table.distinct(header) <= _MOST_LOOSE_CRITERIA
         if role == "slice" and not table.is_certain(role, header):
             return self.is_about_item(header) and 2 * table.distinct(header) <= max(self.item.distinct(), 4)
+        if role == "cluster":
+            return self.is_about_item(header)
+        if role == "confidence":
+            return not self._probabilities(header)[1].any()
         return True
 
     def is_about_item(self, header: str) -> bool:
@@ -306,7 +325,7 @@ class Roles:
         columns = {
             role: self._column(role, header)
             for role, header in headers.items()
-            if role not in ("slice", "failed")
+            if role not in (*ITEM_ROLES, "failed")
         }
         columns |= {role: Column.filled(value, len(grid)) for role, value in fixed.items()}
         raw = RawVotes.of({"item": self.item, **columns}, grid.start.file, grid.lines, origin)
@@ -330,9 +349,27 @@ class Roles:
 
     def _column(self, role: str, header: str) -> Column:
         column = self.table.grid.columns[header]
-        if role in ("cost_usd", "latency_ms"):
-            return self._measure(role, header)
+        if role in MEASURES:
+            return self._confidence(header) if role == "confidence" else self._measure(role, header)
         return self.table.numbers.plain(column) if role == "label" else column
+
+    def _probabilities(self, header: str) -> tuple[Column, Mask]:
+        table = self.table
+        plain = table.numbers.plain(table.grid.columns[header], guess=True)
+        return as_probabilities(plain, table.options.missing)
+
+    def _confidence(self, header: str) -> Column:
+        column, bad = self._probabilities(header)
+        self._refuse_cells(header, bad, "write the confidence from 0 to 1, or in percent, or leave it blank")
+        return column
+
+    def _refuse_cells(self, header: str, bad: Mask, hint: str) -> None:
+        grid, rows = self.table.grid, np.flatnonzero(bad)
+        found = (
+            Problem(grid.location(row), f"{quoted(header)} is {quoted(grid.columns[header][row])}", hint)
+            for row in rows
+        )
+        self.table.problems.add(*truncated(found, len(rows)))
 
     def _measure(self, role: str, header: str) -> Column:
         """A cost or latency column as plain dollars or milliseconds. A cell that is no amount is an error."""
@@ -344,15 +381,10 @@ class Roles:
             amount is None and fold(value) not in unknown
             for amount, value in zip(amounts, column.values, strict=True)
         ]
-        rows = np.flatnonzero(column.spread(np.array(bad)))
         hint = (
             f"write {'dollars' if role == 'cost_usd' else 'the time'} as a number from 0, or leave it blank"
         )
-        found = (
-            Problem(grid.location(row), f"{quoted(header)} is {quoted(grid.columns[header][row])}", hint)
-            for row in rows
-        )
-        self.table.problems.add(*truncated(found, len(rows)))
+        self._refuse_cells(header, column.spread(np.array(bad)), hint)
         scale = self._milliseconds_in(header, amounts) if role == "latency_ms" else 1
         return column.renamed(
             ["" if amount is None or not scale else repr(amount * scale) for amount in amounts]
@@ -382,10 +414,12 @@ class Roles:
             self.used.add(flag)
             if not describes_answer(flag[len(header) :], columns[flag], columns[header]):
                 found.setdefault("failed", flag)
-        for role in ("failure_mode", "rationale", "cost_usd", "latency_ms"):
+        for role in ("failure_mode", "rationale", *MEASURES):
             keys = [key for name in NAMES[role] for key in (stem + name, name + stem)]
             if stem and (companion := next((self._by_key[key] for key in keys if key in self._by_key), None)):
                 found[role] = companion
+        if "confidence" in found and self._probabilities(found["confidence"])[1].any():
+            del found["confidence"]  # Words or ratings, which are no probabilities.
         self.used.update(found.values())
         return found
 
@@ -414,7 +448,11 @@ class Roles:
     def finish(self, layout: str, raw: Sequence[RawVotes]) -> ParsedSource:
         """The parsed table. A column with no role is item text if constant for each item, else unused."""
         grid = self.table.grid
-        rest = [header for header in grid.columns if header not in self.taken]
+        # A cluster is often the question that its items answer, so its column is item text as well.
+        taken = self.taken
+        if "cluster" in self.assigned:
+            taken.remove(self.assigned["cluster"])
+        rest = [header for header in grid.columns if header not in taken]
         self._note_unnamed([header for header in rest if is_unnamed(header)])
         rest = [header for header in rest if not is_unnamed(header)]
         texts = [
@@ -427,7 +465,11 @@ class Roles:
             item_headers=[header for header in self.item_headers if not is_unnamed(header)],
             votes=RawVotes.joined(raw),
             items=[item for item in self.item.in_use() if item],
-            slices=self._item_attribute(self.assigned["slice"]) if "slice" in self.assigned else None,
+            attributes={
+                role: self._item_attribute(header)
+                for role, header in self.assigned.items()
+                if role in ITEM_ROLES
+            },
             texts={header: self._item_attribute(header) for header in texts},
             remarks=[*self._describe(layout, texts, unused), *self.remarks],
             unused=[header for header in unused if not names_no_judge(header)],

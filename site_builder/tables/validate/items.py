@@ -1,4 +1,4 @@
-"""Collects each item's slice and text from all sources, and checks that the sources' ids match."""
+"""Collects each item's slice, cluster and text from all sources, and checks that the sources' ids match."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,19 +12,21 @@ from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.validate.votes import unified
 
 
-def slices_of(sources: Sequence[ParsedSource], items: Sequence[str], problems: Problems) -> Column:
-    """The slice of each of `items`. An item in two slices is an error."""
-    attribute = _filled([source.slices for source in sources if source.slices])
+def attribute_of(
+    role: str, sources: Sequence[ParsedSource], items: Sequence[str], problems: Problems
+) -> Column:
+    """The value of each of `items` for one of `ITEM_ROLES`. An item with two values is an error."""
+    attribute = _filled([source.attributes[role] for source in sources if role in source.attributes])
     attribute = attribute.with_columns(label=unified(attribute["label"]))
     first = attribute["item"].spread(attribute["item"].first_rows())
     rows = np.flatnonzero(attribute["label"].codes != attribute["label"].codes[first])
 
     def conflict(row: int) -> Problem:
         message = (
-            f"item {quoted(attribute['item'][row])} is in the slice {quoted(attribute['label'][row])} here, "
+            f"item {quoted(attribute['item'][row])} is in the {role} {quoted(attribute['label'][row])} here, "
             f"and in {quoted(attribute['label'][first[row]])} at {attribute.location(first[row])}"
         )
-        hint = "give it one slice; if ids start again in each slice, name both columns with --item-column"
+        hint = f"give it one {role}; if ids start again in each {role}, name both columns with --item-column"
         return Problem(attribute.location(row), message, hint)
 
     problems.add(*truncated(map(conflict, rows.tolist()), len(rows)))

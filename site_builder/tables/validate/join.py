@@ -11,13 +11,13 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.column import Column, Mask, Scalar
-from site_builder.tables.model import FAILED, Codes, Remark, Scale, Truth, VoteTable
+from site_builder.tables.model import FAILED, ITEM_ROLES, Codes, Remark, Scale, Truth, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.renaming import describe_renames, rename_votes
 from site_builder.tables.spelling import fold, label_key, natural_order
 from site_builder.tables.validate.forms import FormReader
-from site_builder.tables.validate.items import check_item_overlap, slices_of, texts_of
+from site_builder.tables.validate.items import attribute_of, check_item_overlap, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
 from site_builder.tables.validate.truth import assign_truth_criterion, find_truth, one_truth_each
 from site_builder.tables.validate.votes import (
@@ -66,7 +66,8 @@ class Validator:
         )
         listings = [source.items for source in sources]
         items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
-        attributes = slices_of(sources, items, self.problems), texts_of(sources, raw.take(no_truth), items)
+        attributes = {role: attribute_of(role, sources, items, self.problems) for role in ITEM_ROLES}
+        texts = texts_of(sources, raw.take(no_truth), items)
         kept = truth | (is_vote & raw["judge"].test(set(judges).__contains__))
         respelled = self._respelled(raw.take(kept), truth[kept])
         spellings = commonest_spellings(respelled["label"], label_key)
@@ -82,7 +83,9 @@ class Validator:
             *_scale_remarks(criteria, scales),
             *self.remarks,
         ]
-        return _Encoder(items, criteria, scales, votes, truths).table(judges, attributes, remarks, sources)
+        return _Encoder(items, criteria, scales, votes, truths).table(
+            judges, attributes, texts, remarks, sources
+        )
 
     def _respelled(self, raw: RawVotes, truth: Mask) -> RawVotes:
         """The votes and truths, each with its criterion, and with forms such as `4/5` as plain labels."""
@@ -142,7 +145,8 @@ class _Encoder:
     def table(
         self,
         judges: Sequence[str],
-        attributes: tuple[Column, Mapping[str, Column]],
+        attributes: Mapping[str, Column],
+        texts: Mapping[str, Column],
         remarks: Sequence[Remark],
         sources: Sequence[ParsedSource],
     ) -> VoteTable:
@@ -178,12 +182,13 @@ class _Encoder:
             mode=_encode(votes["failure_mode"], modes),
             cost_usd=_amounts(votes["cost_usd"]),
             latency_ms=_amounts(votes["latency_ms"]),
+            confidence=_amounts(votes["confidence"]),
             rationale=votes["rationale"],
             file=votes["file"],
             line=_read_only(votes.lines),
             truth=truth if len(truth) else None,
-            slices=attributes[0],
-            texts=attributes[1],
+            attributes=attributes,
+            texts=texts,
             remarks=tuple(remarks),
             kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
             repeats_rerun_system=any(source.repeats_rerun_system for source in sources),

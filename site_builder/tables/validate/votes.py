@@ -9,9 +9,9 @@ from site_builder.core.problems import Location, Problem, Problems, quoted, sugg
 from site_builder.tables import limits
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.limits import truncated
-from site_builder.tables.model import Remark
+from site_builder.tables.model import MEASURES, Remark
 from site_builder.tables.options import TableOptions
-from site_builder.tables.raw import MEASURES, RawVotes
+from site_builder.tables.raw import RawVotes
 from site_builder.tables.spelling import PLACEHOLDERS, fold, label_key, number_of, tidy
 
 FIRST_RUN = "1"

@@ -42,7 +42,11 @@ def errors_of(votes: Votes, judge: int) -> Errors:
     if not both.any():
         reason = "it gave no usable vote on an item with a true label" if votes.has_truth else NO_TRUTH
         return Errors(Estimate.undefined(reason), Estimate.undefined(reason))
-    predicted, truth, clusters = predicted[both], votes.true_verdict[items[both]], votes.clusters_of(items[both])
+    predicted, truth, clusters = (
+        predicted[both],
+        votes.true_verdict[items[both]],
+        votes.clusters_of(items[both]),
+    )
     places = votes.scale.places
     errors, width = places[predicted] - places[truth], float(np.ptp(places)) or 1
     share = bounded_mean(np.abs(errors) / width, clusters)
