@@ -49,7 +49,7 @@ def spearman(first: Codes, second: Codes, clusters: Codes | None = None) -> Esti
 
 
 def _sums_above(codes: Codes, terms: Floats) -> Floats:
-    """For each item, the sum of `terms` over the items with a higher code, plus half of that over its ties."""
+    """For each item, the sum of `terms` over the items with a higher code, and half that over its ties."""
     by_code = np.bincount(codes, terms)
     sums: Floats = (np.cumsum(by_code[::-1])[::-1] - by_code / 2)[codes]
     return sums
