@@ -61,7 +61,15 @@ def vote_options(function: Function) -> Function:
         ),
         _choice("--weights", "quadratic linear", "For weighted kappa"),
         click.option("--tie-break", metavar="RULE", help="first-in-list, escalate or extra-judge:NAME."),
-        click.option("--positive", metavar="LABEL", help="The label that the corrected pass rate counts."),
+        click.option(
+            "--positive", metavar="LABEL", help="The label that a high score means, and a pass rate counts."
+        ),
+        click.option(
+            "--threshold",
+            multiple=True,
+            metavar="JUDGE=X",
+            help="Where a judge's scores turn positive; by default fitted.",
+        ),
         _choice("--truth-sampling", "by-class random", "How the items with a truth were chosen"),
         click.option("--epsilon", metavar="X", help="A person's allowed advantage over a model (0.2)."),
         click.option("--margin", metavar="X", help="How much worse a cheaper policy may score (0.05)."),

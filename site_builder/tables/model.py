@@ -33,7 +33,8 @@ class Scale:
 
     `values` holds the labels as numbers if all are numeric; then `Decimal(label)` is exact. `says` describes
     the scale in a sentence, including what was assumed. `aliases` pairs the key of each form that the votes
-    use, such as `4/5`, with the key of its label.
+    use, such as `4/5`, with the key of its label. If some judge gives scores, `classes` holds the two labels
+    that they stand for.
     """
 
     labels: tuple[str, ...]
@@ -43,6 +44,7 @@ class Scale:
     level_declared: bool = False
     says: str = ""
     aliases: tuple[tuple[str, str], ...] = ()
+    classes: tuple[str, ...] = ()
 
     def find(self, text: str) -> int | None:
         """The code of a label however it is spelled, or None if it is off the scale."""
@@ -128,6 +130,9 @@ class VoteTable:
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
     # Whether a later run also asked the tested system again, and so is no pure retest of the judge.
     repeats_rerun_system: bool = False
+    # The number of each vote that is a score against two labels, and otherwise NaN. A score's `label` is
+    # `FAILED`. None if no judge gives scores.
+    score: NDArray[np.float64] | None = None
     # The headers of the columns that the items' ids come from, in any source.
     item_headers: tuple[str, ...] = ()
     # Whether the votes come from counts. Then `judges` only number each item's votes, and are nobody.
@@ -158,6 +163,7 @@ class VoteTable:
             return self
         arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", *MEASURES)
         picked: dict[str, Any] = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
+        picked["score"] = None if self.score is None else self.score[chosen]
         return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)
 
 

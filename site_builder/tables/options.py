@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, Field, model_validator
 
-from site_builder.core.documents import Model, Text
+from site_builder.core.documents import Model, Number, Text
 from site_builder.core.problems import quoted
 from site_builder.tables.pattern import check_pattern, pattern_roles
 from site_builder.tables.spelling import label_key
@@ -47,6 +47,21 @@ def _as_renames(value: object) -> object:
     return {str(old): new for old, new in pairs}
 
 
+def _as_thresholds(value: object) -> object:
+    """`JUDGE=X`, or a list of those, as a mapping. As in a table, 70% is 0.7."""
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
+        entries = value if isinstance(value, list | tuple) else [value]
+        pairs = [(name.strip(), x) for name, _, x in (str(entry).rpartition("=") for entry in entries)]
+    if not all(str(name) for name, _ in pairs):
+        raise ValueError(
+            "a threshold names no judge; write --threshold JUDGE=0.5, or threshold: {JUDGE: 0.5}"
+        )
+    _each_once(tuple(str(name) for name, _ in pairs))
+    return {name: label_key(x) if isinstance(x, str) else x for name, x in pairs}
+
+
 class Columns(Model):
     """The header of the column that has each role, for headers that are not recognised by name."""
 
@@ -81,6 +96,8 @@ class TableOptions(Model):
     invalid: Literal["error", "failed"] = "error"
     columns: Columns = Columns.model_construct()
     sheet: Names = ()
+    positive: Text | None = None
+    threshold: Annotated[dict[Text, Number], BeforeValidator(_as_thresholds)] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _pattern_fits_layout(self) -> Self:

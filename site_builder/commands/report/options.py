@@ -15,7 +15,6 @@ _ENSEMBLE_OPTIONS = (
     "measure",
     "weights",
     "tie_break",
-    "positive",
     "truth_sampling",
     "epsilon",
     "margin",

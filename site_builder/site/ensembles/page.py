@@ -10,6 +10,7 @@ from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
 from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.matrix import kappa_matrix
+from site_builder.site.ensembles.scores import scores_section
 from site_builder.site.ensembles.slices import slice_tables
 from site_builder.site.page import File, Page, front_page
 from site_builder.site.table import Cell, Column, Table
@@ -49,6 +50,7 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
     return {
         "judges": judges.judges_table(result),
         "with_truth": judges.truth_table(result),
+        "scores": scores_section(result),
         "with_people": judges.people_table(result),
         "confusion": confusions.truth_crosstabs(result, ranked[:MAX_MATRIX_JUDGES]),
         "consistency": calls.consistency_table(result),

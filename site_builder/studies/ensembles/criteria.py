@@ -5,13 +5,15 @@ That vote is the judge's lowest run in its first order. Its other calls on the i
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from site_builder.auditors import Identity
+from site_builder.core.problems import Location
 from site_builder.stats.arrays import Codes, Floats, run_starts
 from site_builder.studies.ensembles.measure import Measure, MeasureName
 from site_builder.studies.ensembles.roles import Roles
@@ -44,10 +46,32 @@ class Repeats:
     leads: Mask
     cost: Floats
     latency: Floats
+    score: Floats | None
 
     def of(self, votes: slice) -> slice:
         """The slice of the repeats that belong to a slice of the votes, such as one judge's."""
         return slice(*np.searchsorted(self.vote, [votes.start, votes.stop]))
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Scores at or above `threshold` get the verdict code `positive`. If not `given`, it was fitted."""
+
+    threshold: float
+    given: bool
+    positive: int
+    negative: int
+
+
+@dataclass(frozen=True)
+class Uncut:
+    """A judge, by its name in the data, whose scores cannot be cut into `classes`. It `needs` that option."""
+
+    criterion: str
+    judge: str
+    classes: tuple[str, ...]
+    needs: Literal["positive", "threshold"]
+    location: Location
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +86,8 @@ class Criterion:
         then: The code of the third judge, if that policy is a cascade.
         asked_measure: The measure that the settings name, if any.
         asked_pooling: The way of pooling votes that the settings call for, if any.
+        scorers: By judge code, how the scores of each judge who gives them became labels.
+        uncut: The judges whose scores could not be cut, and were left out.
     """
 
     name: str
@@ -75,6 +101,8 @@ class Criterion:
     then: int | None
     asked_measure: MeasureName | None = None
     asked_pooling: Pooling | None = None
+    scorers: Mapping[int, Cut] = field(default_factory=dict)
+    uncut: tuple[Uncut, ...] = ()
 
     @cached_property
     def measure(self) -> Measure:
@@ -129,6 +157,7 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
         truth=truth,
         cost=_if_known(pick(table.cost_usd, indexes)),
         latency=_if_known(pick(table.latency_ms, indexes)),
+        score=None if table.score is None else _if_known(table.score[indexes]),
         humans=_codes(roles.humans, names),
         extra=names.index(roles.extra) if roles.extra else None,
     )
@@ -198,6 +227,7 @@ def _repeats(table: VoteTable, rows: Codes, first: Codes, label: Codes) -> Repea
         table.order[own] != table.order[rows[later - 1]],
         table.cost_usd[own],
         table.latency_ms[own],
+        None if table.score is None else table.score[own],
     )
 
 
@@ -217,7 +247,8 @@ def _coded(table: VoteTable, code: int, items: Codes) -> tuple[Scale, Codes, Cod
         label, true = both[: len(table)], both[len(table) :]
     named = tuple((verdict, table.modes[mode] or None) for verdict, mode in joints)
     continuous = read.level in ("interval", "ratio") and _is_continuous(table.label)
-    return Scale(read.labels, named, read.level, read.values, continuous, read.aliases), label, true
+    scale = Scale(read.labels, named, read.level, read.values, continuous, read.aliases, read.classes)
+    return scale, label, true
 
 
 def _joint_codes(verdict: Codes, mode: Codes, verdicts: int) -> tuple[list[tuple[int, int]], Codes]:

@@ -18,6 +18,7 @@ from site_builder.studies.ensembles.figures.judges import JudgeFigures, judge_fi
 from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
 from site_builder.studies.ensembles.figures.panel import panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
+from site_builder.studies.ensembles.figures.scores import score_figures
 from site_builder.studies.ensembles.figures.slices import by_slice
 from site_builder.studies.ensembles.figures.standings import rank_judges
 from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
@@ -92,6 +93,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         scale_says=criterion.scale_says,
         evidence=criterion.evidence,
         judges=judges,
+        scores=tuple(score_figures(criterion, judge.code) for judge in judges),
         pairs=pairs,
         matrix_order=matrix_order(votes, pairs),
         panel=panel,

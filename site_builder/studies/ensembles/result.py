@@ -16,6 +16,7 @@ from site_builder.studies.ensembles.figures.judges import JudgeFigures
 from site_builder.studies.ensembles.figures.pairs import MAX_JUDGES_WITH_INTERVALS, Pairs, pair_document
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
+from site_builder.studies.ensembles.figures.scores import ScoreFigures
 from site_builder.studies.ensembles.figures.slices import Slices
 from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
 from site_builder.studies.ensembles.review import Backlog, Review
@@ -51,8 +52,8 @@ class StudyInfo:
 class EnsembleResult:
     """The figures, review and advice for one criterion.
 
-    `judges` is indexed by judge code, and `pairs` and `matrix_order` use the same codes. A new section of
-    results is a field here, which `evaluation` fills and `document` writes.
+    `judges` and `scores` are indexed by judge code, which `pairs` and `matrix_order` use too. A new section
+    of results is a field here, which `evaluation` fills and `document` writes.
     """
 
     summary: Summary
@@ -61,6 +62,7 @@ class EnsembleResult:
     scale_says: str
     evidence: VoteEvidence
     judges: tuple[JudgeFigures, ...]
+    scores: tuple[ScoreFigures, ...]
     pairs: Pairs
     matrix_order: tuple[int, ...]
     panel: PanelFigures
@@ -93,7 +95,7 @@ class EnsembleResult:
             "items": len(items),
             "measure": self.panel.measure.name,
             "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
-            "judges": {judge.identity.id: judge.document() for judge in self.judges},
+            "judges": {j.identity.id: j.document() | self.scores[j.code].document() for j in self.judges},
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
             **self.advice.document(),

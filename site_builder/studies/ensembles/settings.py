@@ -111,7 +111,6 @@ class Settings(TableOptions):
     bands: tuple[BandEntry, ...] = ()
     acceptance: tuple[Acceptance, ...] = ()
 
-    positive: Text | None = None
     truth_sampling: Literal["by-class", "random"] | None = None
     epsilon: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.2")
     margin: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.05")

@@ -25,6 +25,7 @@ from site_builder.studies.ensembles.live import (
 )
 from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
 from site_builder.studies.ensembles.rulings import Rulings, read_rulings
+from site_builder.studies.ensembles.scorers import check_thresholds, cut_scores, set_aside
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
 from site_builder.studies.items import ITEMS, ListedItem, read_items
@@ -124,10 +125,13 @@ def study_of(
     publish = context.publish(settings.publish)
     numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}
     table = _publishable(table, numbered if publish == "figures" else {}, context)
+    check_thresholds(table, settings, at)
+    table, uncut = set_aside(table, settings)
     criteria = split(table, roles, context, publish)
     criteria = tuple(
         replace(each, asked_measure=settings.measure, asked_pooling=settings.pooling) for each in criteria
     )
+    criteria = tuple(cut_scores(each, settings, uncut, numbered) for each in criteria)
     _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)

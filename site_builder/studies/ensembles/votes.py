@@ -35,7 +35,8 @@ class Scale:
 
     Without failure modes the two codes are equal. `values` holds the verdicts as numbers, if they are
     numeric. A `continuous` scale has too many distinct numbers to treat as categories. `aliases` are the
-    other forms in which the votes spell a verdict, as in `tables.Scale`.
+    other forms in which the votes spell a verdict, and `classes` the two that scores stand for, as in
+    `tables.Scale`.
     """
 
     verdicts: tuple[str, ...]
@@ -44,6 +45,7 @@ class Scale:
     values: tuple[float, ...] | None = None
     continuous: bool = False
     aliases: tuple[tuple[str, str], ...] = ()
+    classes: tuple[str, ...] = ()
 
     @property
     def ordered(self) -> bool:
@@ -127,6 +129,7 @@ class Votes:
         extra: The code of the judge outside the panel who is asked about ties.
         clusters: The cluster code of each item, from 0 without gaps. None if the items are independent.
         confidence: The confidence stated with each vote, from 0 to 1, or NaN. None if no vote has one.
+        score: The number that each vote's label was cut from, or NaN. None if no judge gives scores.
     """
 
     items: Sequence[str]
@@ -143,6 +146,7 @@ class Votes:
     extra: int | None = None
     clusters: Codes | None = None
     confidence: Floats | None = None
+    score: Floats | None = None
 
     @cached_property
     def verdict(self) -> Codes:

@@ -19,6 +19,7 @@ from site_builder.tables.spelling import fold, label_key, natural_order
 from site_builder.tables.validate.forms import FormReader
 from site_builder.tables.validate.items import attribute_of, check_item_overlap, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
+from site_builder.tables.validate.scores import describe_scorers, find_scorers, score_keys
 from site_builder.tables.validate.truth import assign_truth_criterion, find_truth, one_truth_each
 from site_builder.tables.validate.votes import (
     FIRST_RUN,
@@ -42,6 +43,8 @@ class Validator:
     at: Locate | None
     remarks: list[Remark] = field(default_factory=list)
     _aliases: dict[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    # For each criterion that has scorers, the keys of the two labels that their scores stand for.
+    _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def start(self) -> Location | None:
@@ -97,7 +100,14 @@ class Validator:
 
     def _validated(self, raw: RawVotes, truth: Mask) -> tuple[RawVotes, RawVotes]:
         """The votes and the truths, without duplicates, and with each label replaced by its `label_key`."""
-        keys, kept = LabelValidator(raw, truth, self.options, self.problems, self.remarks).validate()
+        scorers = find_scorers(raw, truth, self.options)
+        labels = raw.with_columns(label=raw["label"].blanked(scorers.rows))
+        keys, kept = LabelValidator(labels, truth, self.options, self.problems, self.remarks).validate()
+        if scorers.classes:
+            self._classes = scorers.classes
+            self.remarks += describe_scorers(raw, scorers)
+            scores, has_score = score_keys(raw, scorers.rows, self.options, self.problems, self.remarks)
+            raw, kept = raw.with_columns(score=scores), kept | has_score
         raw = raw.with_columns(label=keys, failure_mode=raw["failure_mode"].blanked(~keys.test(bool)))
         raw, truth = raw.take(kept), truth[kept]
         unused = list(dict.fromkeys(chain.from_iterable(source.unused for source in self.sources)))
@@ -110,7 +120,8 @@ class Validator:
     def _scale(self, criterion: str, votes: RawVotes, truths: RawVotes, spellings: dict[str, str]) -> Scale:
         used = (raw["label"].take(raw["criterion"].test(criterion.__eq__)).tally() for raw in (votes, truths))
         scale = scale_of(set(chain.from_iterable(used)), spellings, self.options, self.start)
-        return replace(scale, aliases=self._aliases.get(criterion, ()))
+        classes = tuple(each for each in scale.labels if label_key(each) in self._classes.get(criterion, ()))
+        return replace(scale, aliases=self._aliases.get(criterion, ()), classes=classes)
 
 
 def _truth_remark(truths: RawVotes, rejected: Sequence[str]) -> Remark:
@@ -192,6 +203,7 @@ class _Encoder:
             remarks=tuple(remarks),
             kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
             repeats_rerun_system=any(source.repeats_rerun_system for source in sources),
+            score=_amounts(votes["score"]) if "score" in votes.columns else None,
             item_headers=tuple(header for source in sources for header in source.item_headers),
             counted=any(source.counted for source in sources),
         )

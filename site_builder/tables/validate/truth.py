@@ -14,6 +14,7 @@ from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
 from site_builder.tables.raw import RawVotes
 from site_builder.tables.spelling import fold, natural_order
+from site_builder.tables.validate.scores import scores_against
 
 
 def find_truth(
@@ -36,6 +37,7 @@ def find_truth(
         if (
             not (labels and pool)
             or could_be_truth(labels, pool)
+            or (not answer and scores_against(labels, pool, options))
             or (not answer and _on_usual_scale(labels, pool))
         ):
             truth |= rows
@@ -85,7 +87,7 @@ def _named_truth(raw: RawVotes, options: TableOptions, problems: Problems, at: L
         _profile(raw, rows, options.missing),
         _labels(raw, ~rows & ~certain, options),
     )
-    if labels and pool and not labels.shares_labels(pool):
+    if labels and pool and not (labels.shares_labels(pool) or scores_against(labels, pool, options)):
         message = f"the truth, {quoted(name)}, does not share the judges' labels, so few votes will match it"
         problems.warn(raw.location(rows.argmax()), message, "write both in the same labels")
     return rows

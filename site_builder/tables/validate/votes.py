@@ -123,7 +123,7 @@ def deduplicate(raw: RawVotes, problems: Problems, unused: Sequence[str]) -> Mas
     again = np.flatnonzero(firsts[back] != np.arange(len(keys)))
     again = again[np.lexsort((raw.lines[again], raw["file"].codes[again]))]
     first = firsts[back[again]]
-    said = combined(raw["label"], raw["failure_mode"])
+    said = combined(*(raw[role] for role in ("label", "failure_mode", "score") if role in raw.columns))
     recorded, stated = raw.has_origin("record"), raw.has_origin("candidate", "truth")
     conflict = (said[again] != said[first]) | recorded[again] | recorded[first]
     conflicts = (_conflict(raw, a, b, unused) for a, b in zip(first[conflict], again[conflict], strict=True))
@@ -146,6 +146,7 @@ def _subject(raw: RawVotes, row: int) -> str:
 
 def _describe_label(raw: RawVotes, row: int) -> str:
     label, mode = raw["label"][row], raw["failure_mode"][row]
+    label = label or (raw["score"][row] if "score" in raw.columns else "")
     return "no label" if not label else quoted(label) + (f" with {quoted(mode)}" if mode else "")
 
 
