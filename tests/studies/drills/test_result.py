@@ -56,6 +56,15 @@ def test_standings_share_ranks_and_leave_a_short_sheet_unranked(tmp_path):
     ]
 
 
+def test_a_pass_ranks_above_a_closer_attempt_that_failed(tmp_path):
+    slip = sheet(memo="5,4,5,47,60,DIVERGE,4,no,UNKNOWN")
+    standings = evaluate(tmp_path, near=NEAR, slip=slip).summary.standings
+    assert [(one.auditor.id, one.value, one.rank, one.rank_low, one.rank_high) for one in standings] == [
+        ("near", 1, 1, 1, 1),
+        ("slip", 0, 2, 2, 2),
+    ]
+
+
 def test_agreement_matches_another_library_and_leaves_demonstrations_out(tmp_path):
     context = listing(demo={"demonstration": True})
     found = evaluate(tmp_path, context=context, a=NEAR, b=FAR, c=sheet(memo=None), demo=sheet()).agreement
