@@ -11,7 +11,17 @@ from site_builder.core.bundled import bundled
 from site_builder.site import addresses
 from site_builder.site.page import Page
 
-_ORDER = ("agreement", "ensembles", "decisions", "conformance", "drills", "scoring", "trials", "leaderboard")
+_ORDER = (
+    "agreement",
+    "ensembles",
+    "decisions",
+    "scores",
+    "conformance",
+    "drills",
+    "scoring",
+    "trials",
+    "leaderboard",
+)
 _HEADING_OR_CODE = re.compile(r"^```.*?^```|^##? +([^\n]+)", re.MULTILINE | re.DOTALL)
 _LINK_TO_TOPIC = re.compile(r"\]\(([\w-]+)\.md(#[^)]+)?\)")
 

@@ -1,32 +1,36 @@
-"""Finds the scorers' columns in a wide table. They share no label with the truth, nor with other judges."""
+"""Finds the judges of a wide table in which some give scores, and so share no label with the rest."""
 
 from collections.abc import Sequence
 
 from site_builder.tables.headers import names_answer, names_text
 from site_builder.tables.layout.roles import SourceTable
+from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import fold
 from site_builder.tables.validate.scores import scores_against
 
 
-def score_columns(table: SourceTable, free: Sequence[str], judges: Sequence[str]) -> list[str]:
-    """More judges among the `free` columns: numbers that `threshold` names, or beside a two-label truth.
+def with_scorers(table: SourceTable, free: Sequence[str], *, alone: bool) -> list[str]:
+    """The judges among the `free` columns if some hold scores against the table's truth, or else none.
 
-    A column of numbers could be anything, so the second kind needs `positive`, and values from 0 to 100.
+    A column of numbers could be any measurement. Unless `threshold` names it, it is a scorer only in a table
+    that stands `alone`, with values from 0 to 100, and with `positive` given or no other judge to be had.
     """
     options, named = table.options, set(map(fold, table.options.threshold))
+    if options.judges or table.to_be_judged or not (named or table.truths):
+        return []
+    plain = [header for header in free if not (names_text(header) or names_answer(header))]
+    truth = Profile.pooled(map(table.profile, table.truths))
+    pool = truth or Profile.pooled(table.profile(h) for h in plain if len(table.profile(h).counts) <= 2)
+    labellers = [header for header in plain if table.profile(header).share_among(pool) > 0.5]
+    guess = alone and bool(options.positive or not labellers)
 
-    def is_likely(header: str) -> bool:
+    def is_scorer(header: str) -> bool:
         profile = table.profile(header)
-        if (
-            options.judges
-            or "label" in table.configured
-            or not options.positive
-            or names_text(header)
-            or names_answer(header)
-        ):
-            return False
+        if not profile.numbers or fold(header) in named:
+            return bool(profile.numbers)
         in_range = profile.numbers[0][0] >= 0 and profile.numbers[-1][0] <= 100 and not profile.is_counter
-        return in_range and any(scores_against(table.profile(t), profile, options) for t in table.truths)
+        return guess and header in plain and in_range and scores_against(truth, profile, options)
 
-    numeric = [header for header in free if header not in judges and table.profile(header).numbers]
-    return [header for header in numeric if fold(header) in named or is_likely(header)]
+    scorers = [header for header in free if header not in labellers and is_scorer(header)]
+    chosen = {*scorers, *labellers, *table.named_judges}
+    return [header for header in free if header in chosen] if scorers else []

@@ -26,7 +26,7 @@ from site_builder.tables.headers import (
     role_named,
 )
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
-from site_builder.tables.layout.scores import score_columns
+from site_builder.tables.layout.scores import with_scorers
 from site_builder.tables.limits import MAX_JUDGES, past_limit
 from site_builder.tables.model import Remark
 from site_builder.tables.profiles import Profile, sharing_groups
@@ -43,8 +43,8 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
     _add_tested_system(roles)
     fixed = [header for role in ("slice", "rationale") for header in table.candidates(role, loose=False)]
     free = [header for header in judge_candidates(table, [*roles.taken, *fixed]) if not _is_mode(header)]
-    judges = table.configured.get("label") or judge_columns(table, free, others.labels())
-    judges = [*judges, *score_columns(table, free, judges)]
+    judges = table.configured.get("label") or with_scorers(table, free, alone=alone)
+    judges = judges or judge_columns(table, free, others.labels())
     _check_header(table, roles.item_headers, judges)
     check_size(table, judges)
     roles.used.update(judges)

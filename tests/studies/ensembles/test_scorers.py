@@ -88,6 +88,16 @@ def test_scorers_are_found_beside_a_judge_who_gives_labels():
     assert all(judge["match"]["value"] > 0.74 for judge in judges.values())
 
 
+def test_scorers_on_different_ranges_are_all_found_with_or_without_positive():
+    table = rows(made_up(), "p", "points")
+    assert [judge["auc"]["n"] for judge in entry(table, positive="pass")["judges"].values()] == [500, 500]
+    assert [judge["match"]["value"] for judge in entry(table)["judges"].values()] == [None, None]
+
+
+def test_a_measurement_beside_judges_is_no_scorer_without_positive():
+    assert list(entry(rows(made_up(), "points", "word"))["judges"]) == ["word"]
+
+
 def test_each_item_is_cut_at_a_threshold_fitted_without_it():
     columns = made_up(60)
     scores, good = np.array(columns["p"]), np.array(columns["gold"]) == "pass"
