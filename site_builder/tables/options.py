@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from site_builder.core.documents import Model, Number, Text
 from site_builder.core.problems import quoted

@@ -15,11 +15,18 @@ from site_builder.stats.roc import Roc, auc, held_out_thresholds
 
 GOAL = 0.90
 # (clusters, items in each)
-DESIGNS = {"50 items": (50, 1), "400 items": (400, 1), "20 clusters of 10": (20, 10), "60 clusters of 5": (60, 5)}
+DESIGNS = {
+    "50 items": (50, 1),
+    "400 items": (400, 1),
+    "20 clusters of 10": (20, 10),
+    "60 clusters of 5": (60, 5),
+}
 # (the share truly positive, the gap between the classes in standard deviations, the overconfidence)
 SCORERS = list(itertools.product([0.5, 0.85], [0.8, 2.5], [1, 2.5]))
 # (each of five judges' skill, the kind of score, whether the last two skip the hard items)
-BOARDS = list(itertools.product([[0] * 5, [0.4, 0.2, 0, 0, -0.4]], ["match", "balanced", "closeness"], [0, 1]))
+BOARDS = list(
+    itertools.product([[0] * 5, [0.4, 0.2, 0, 0, -0.4]], ["match", "balanced", "closeness"], [0, 1])
+)
 
 
 def noise(rng, design):

@@ -25,7 +25,12 @@ NO_RANGE = {"rank_low": None, "rank_high": None}
         ([row("a", 1, 8, **NO_RANGE), row("b", 2, 7, **NO_RANGE)], ["a"], False, "cannot rule out b"),
         ([REFERENCE, row("a", 2, 8), row("b", 3, 7)], ["a"], True, "Apart from the reference, a leads"),
         ([REFERENCE, row("a", 1, 9)], ["a"], False, "a is the only ranked entrant"),
-        ([DEMONSTRATION, row("a", 2, 8, rank_high=3), row("b", 3, 7, rank_low=2)], ["a"], False, "rule out b"),
+        (
+            [DEMONSTRATION, row("a", 2, 8, rank_high=3), row("b", 3, 7, rank_low=2)],
+            ["a"],
+            False,
+            "rule out b",
+        ),
         ([REFERENCE, DEMONSTRATION], [], False, "but the reference and a demonstration"),
         ([row("a", 1, 0), row("b", 1, 0)], [], False, "Nobody leads"),
         ([REFERENCE, row("a", 2, 0)], [], False, "Nobody leads"),

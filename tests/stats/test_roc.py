@@ -35,10 +35,19 @@ def test_no_threshold_beats_the_best(seed, balanced, merit):
 
 @pytest.mark.parametrize(
     ("low", "high", "threshold"),
-    [(0.41237, 0.58911, 0.5), (3, 4, 3.5), (0, 100, 50), (-2, 2, 0), (1, np.nextafter(1, 2), np.nextafter(1, 2))],
+    [
+        (0.41237, 0.58911, 0.5),
+        (3, 4, 3.5),
+        (0, 100, 50),
+        (-2, 2, 0),
+        (1, np.nextafter(1, 2), np.nextafter(1, 2)),
+    ],
 )
 def test_a_threshold_is_short_and_in_the_gap(low, high, threshold):
-    assert Roc.of(np.array([low, high], float), np.array([False, True])).best_threshold(balanced=False) == threshold
+    assert (
+        Roc.of(np.array([low, high], float), np.array([False, True])).best_threshold(balanced=False)
+        == threshold
+    )
 
 
 def test_placements_count_the_pairs():

@@ -24,7 +24,9 @@ def test_three_of_three_is_listed_and_not_ranked():
     assert not found.has_clear_leader
 
 
-@pytest.mark.parametrize(("few", "most", "ranked"), [(29, 59, False), (29, 58, True), (30, 300, True), (3, 6, True)])
+@pytest.mark.parametrize(
+    ("few", "most", "ranked"), [(29, 59, False), (29, 58, True), (30, 300, True), (3, 6, True)]
+)
 def test_too_few_is_under_30_and_under_half(few, most, ranked):
     found = board("truth a b", (few, "x x x"), (most - few, "y y -"), measure="match")
     assert (ranks(found)["b"] is not None) == ranked
@@ -47,7 +49,9 @@ def test_the_rank_follows_the_measure_and_the_score_stays_the_match():
     ]
 
 
-@pytest.mark.parametrize(("noise", "places"), [([1, 1, 1], [(1, 3)] * 3), ([0.5, 1, 2], [(1, 1), (2, 2), (3, 3)])])
+@pytest.mark.parametrize(
+    ("noise", "places"), [([1, 1, 1], [(1, 3)] * 3), ([0.5, 1, 2], [(1, 1), (2, 2), (3, 3)])]
+)
 def test_numeric_scores_have_rank_ranges(noise, places):
     rng = np.random.default_rng(0)
     truth = rng.normal(50, 5, (150, 1))
