@@ -10,29 +10,64 @@ from site_builder.tables.formats.archive import Archive
 from site_builder.tables.formats.base import TableFile
 from site_builder.tables.formats.json import JsonFile
 from site_builder.tables.grid import Grid
-from site_builder.tables.importers import inspect_ai, label_studio, promptfoo
+from site_builder.tables.importers import deepeval, inspect_ai, label_studio, mlflow, phoenix, promptfoo, unread
+from site_builder.tables.importers.base import Importer
+from site_builder.tables.importers.verdicts import with_one_spelling
 from site_builder.tables.model import Given
+from site_builder.tables.options import TableOptions
 
 IMPORTERS = (
     promptfoo.IMPORTER,
     inspect_ai.IMPORTER,
     label_studio.IMPORTER,
+    mlflow.IMPORTER,
+    deepeval.IMPORTER,
+    phoenix.IMPORTER,
 )
 
 # An export may begin with a long list of prompts or settings.
 _RECORDS_SEARCHED = 2_000
 
 
-def read_export(source: TableFile | Grid, problems: Problems) -> Given | None:
-    """Read `source` with the first importer that recognises it. Returns None if no importer does."""
+def read_export(source: TableFile | Grid, options: TableOptions, problems: Problems) -> Given | None:
+    """Read `source` with the first importer that recognises it. Returns None if it is to be read as a table.
+
+    A tool's form that is not read is refused. Options that say how to read a table win over both.
+    """
+    as_table = bool(options.layout or options.columns.model_fields_set)
+    found = None
     if isinstance(source, JsonFile):
-        for record in islice(source.records(), _RECORDS_SEARCHED):
-            for importer in IMPORTERS:
-                if importer.json and importer.json.matches(record):
-                    return importer.json.read(source, problems)
+        found = _read_json(source, problems, as_table=as_table)
+    elif isinstance(source, Grid) and not (as_table or source.find(*options.judges)):
+        found = _read_table(source, problems)
+    elif isinstance(source, Archive):
+        found = _read_archive(source, problems)
+    if found is None:
+        return None
+    importer, given = found
+    return with_one_spelling(given, options) if importer.mixes_verdicts else given
+
+
+def _read_json(file: JsonFile, problems: Problems, *, as_table: bool) -> tuple[Importer, Given] | None:
+    for record in islice(file.records(), _RECORDS_SEARCHED):
+        for importer in IMPORTERS:
+            if (form := importer.json) and not (as_table and form.also_table) and form.matches(record):
+                return importer, form.read(file, problems)
+        if not as_table:
+            unread.refuse_record(record, file.start)
+    return None
+
+
+def _read_table(grid: Grid, problems: Problems) -> tuple[Importer, Given] | None:
     for importer in IMPORTERS:
-        if isinstance(source, Grid) and importer.table and importer.table.matches(source):
-            return importer.table.read(source, problems)
-        if isinstance(source, Archive) and importer.archive and importer.archive.matches(source):
-            return importer.archive.read(source, problems)
+        if importer.table and importer.table.matches(grid):
+            return importer, importer.table.read(grid, problems)
+    unread.refuse_table(grid)
+    return None
+
+
+def _read_archive(archive: Archive, problems: Problems) -> tuple[Importer, Given] | None:
+    for importer in IMPORTERS:
+        if importer.archive and importer.archive.matches(archive):
+            return importer, importer.archive.read(archive, problems)
     return None

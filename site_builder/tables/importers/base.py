@@ -1,9 +1,11 @@
 """The `Importer` type, and tolerant accessors for exported JSON, whose fields vary between versions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from site_builder.core.documents.json_text import LENIENT
 from site_builder.core.problems import Problems
 from site_builder.tables.formats.archive import Archive
 from site_builder.tables.formats.frames import cell_text
@@ -19,10 +21,14 @@ Export = TypeVar("Export")
 
 @dataclass(frozen=True)
 class ExportForm(Generic[Sample, Export]):
-    """One file form of a tool's export: `matches` recognises it, and `read` returns its votes and items."""
+    """One file form of a tool's export: `matches` recognises it, and `read` returns its votes and items.
+
+    JSON that is `also_table` is read as a plain table where the options name its layout or columns.
+    """
 
     matches: Callable[[Sample], bool]
     read: Callable[[Export, Problems], Given]
+    also_table: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,11 +37,13 @@ class Importer:
 
     `json` is matched against each of a file's first records. `table` is matched against the grid of any
     file that no importer took as JSON or as an archive: CSV, a workbook's sheet, or flat JSON rows.
+    A tool `mixes_verdicts` if it counts labels such as true, yes and 1 as the same.
     """
 
     json: ExportForm[Record, JsonFile] | None = None
     table: ExportForm[Grid, Grid] | None = None
     archive: ExportForm[Archive, Archive] | None = None
+    mixes_verdicts: bool = False
 
 
 def dig(value: Any, *keys: str) -> Any:
@@ -59,6 +67,22 @@ def text(value: Any, *keys: str) -> str:
     return cell_text(dig(value, *keys)).strip()
 
 
+def label_of(value: Any) -> str:
+    """A value as one label. A list is a set of choices, in any order, and a list within it is a path."""
+    if not isinstance(value, list):
+        return text(value)
+    choices = (" > ".join(map(text, each)) if isinstance(each, list) else text(each) for each in value)
+    return " + ".join(sorted(choices))
+
+
+def decoded(cell: str) -> Any:
+    """The JSON list, object or string in a cell; any other cell unchanged."""
+    if cell.startswith(("[", "{", '"')):
+        with suppress(ValueError):
+            return LENIENT.decode(cell)
+    return cell
+
+
 def amount(value: Any, *keys: str) -> float | None:
     """The non-negative number at the path `keys`, or None."""
     number = number_of(label_key(text(value, *keys)))
@@ -67,7 +91,7 @@ def amount(value: Any, *keys: str) -> float | None:
 
 def texts(fields: Mapping[str, Any], without: str | None = None) -> dict[str, str]:
     """The fields as text, except `without` and those whose names begin with an underscore."""
-    return {name: cell_text(value) for name, value in fields.items() if name != without and name[:1] != "_"}
+    return {str(name): cell_text(value) for name, value in fields.items() if name != without and str(name)[:1] != "_"}
 
 
 def id_fields(records: Iterable[Mapping[str, Any]]) -> Sequence[str]:
@@ -77,3 +101,11 @@ def id_fields(records: Iterable[Mapping[str, Any]]) -> Sequence[str]:
     return sorted(
         (name for name in names if header_key(name) in keys), key=lambda name: keys.index(header_key(name))
     )
+
+
+def unique_id_field(records: Sequence[Mapping[str, str]]) -> str | None:
+    """The likeliest id field that has a different value in every record, if there is one."""
+    for name in id_fields(records):
+        if len({fields.get(name, "").strip() for fields in records} - {""}) == len(records):
+            return name
+    return None

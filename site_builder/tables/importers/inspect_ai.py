@@ -11,6 +11,7 @@ from site_builder.core.phrasing import counted
 from site_builder.core.problems import ContentError, Location, Problems
 from site_builder.tables.formats.archive import Archive, damaged
 from site_builder.tables.formats.json import JsonFile, Record, parse_value
+from site_builder.tables.importers.assessments import Assessment, given_of
 from site_builder.tables.importers.base import (
     ExportForm,
     Importer,
@@ -21,10 +22,15 @@ from site_builder.tables.importers.base import (
     text,
     texts,
 )
-from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
+from site_builder.tables.model import Given, Item, Remark, Vote
 
 _HEADERS = ("header.json", "_journal/start.json")
 _NO_GRADE = "Grade not found"
+# The reasons that blame the scorer. The others blame the tested system, whose grade stands.
+_FAILURES = ("grader_failed", "scoring_failed")
+# The reasons of an operator's decision on how to count a sample, which is no verdict on it.
+_DECISIONS = ("excluded", "zeroed")
+_UNCHANGED = "UNCHANGED"
 
 
 def is_log(record: Record) -> bool:
@@ -92,6 +98,7 @@ class _Log:
         self._start = start
         self._problems = problems
         self._scores: list[_Score] = []
+        self._edits: list[Assessment] = []
         self._items: dict[str, tuple[float, Item]] = {}
         self._unscored: list[Location] = []
 
@@ -106,33 +113,32 @@ class _Log:
         if not scores or dig(sample, "invalidation"):
             self._unscored.append(location)
             return
-        for name, score in scores.items():
-            why = _resolved(text(score, "explanation"), sample)
-            vote = Vote(location, item, name, None, rationale=why, run=int(epoch))
-            value = None if why.startswith(_NO_GRADE) else dig(score, "value")
-            self._scores.append(_Score(vote, value, mapping(score, "metadata", "panel"), calls.get(name, [])))
+        for name, edited in scores.items():
+            vote = Vote(location, item, name, None, run=int(epoch))
+            score, edits = _history(edited)
+            self._edits += _edit_votes(vote, score, edits)
+            if score is not None:
+                why = _resolved(text(score, "explanation"), sample)
+                reason = text(score, "reason") or text(score, "metadata", "unscored_reason")
+                value = None if reason in _FAILURES or why.startswith(_NO_GRADE) else dig(score, "value")
+                panel = mapping(score, "metadata", "panel")
+                self._scores.append(_Score(replace(vote, rationale=why), value, panel, calls.get(name, [])))
         if item not in self._items or epoch < self._items[item][0]:
             self._items[item] = epoch, Item(location, item, text=_item_text(sample))
 
     def given(self) -> Given:
-        if not self._scores:
+        if not (self._scores or self._edits):
             hint = "score it with `inspect score`, and do not run with --no-log-samples"
             raise ContentError.at(self._start, "this Inspect log holds no scored sample", hint)
         if self._unscored:
             message = f"left out, as invalidated or never scored: {counted(len(self._unscored), 'sample')}"
             self._problems.notice(self._unscored[0], message)
         members, criteria = self._panel_members(), self._criteria()
-        votes: list[Vote] = []
-        kinds: dict[str, JudgeKind] = {}
+        assessments = []
         for score in self._scores:
             name = score.vote.judge
-            of_score = list(
-                _panel_votes(score, members[name])
-                if name in members
-                else _votes(score, criteria.get(name, {}))
-            )
-            votes += of_score
-            kinds |= {vote.judge: "model" for vote in of_score if score.calls}
+            votes = _panel_votes(score, members[name]) if name in members else _votes(score, criteria[name])
+            assessments += [Assessment(vote, "model" if score.calls else None) for vote in votes]
         said = (
             "Read as an Inspect AI log: each scorer is a judge, each epoch a run, "
             "and a grade that could not be read a failed vote."
@@ -142,7 +148,8 @@ class _Log:
             *[Remark("The members of a grading panel are judges, and its majority is not.")] * bool(members),
         ]
         items = [item for _, item in self._items.values()]
-        return Given(votes, items, False, remarks, kinds, True, " / ".join(filter(None, self.tested)))
+        given = given_of([*assessments, *self._edits], items, remarks)
+        return replace(given, repeats_rerun_system=True, tested=" / ".join(filter(None, self.tested)))
 
     def _criteria(self) -> dict[str, dict[str, None]]:
         """The keys of each scorer whose scores are mappings."""
@@ -173,6 +180,39 @@ class _Log:
             ]
             for name, panel in models.items()
         }
+
+
+def _history(score: Any) -> tuple[Any, list[Any]]:
+    """The score as the scorer gave it, and the edits made since. The first is None if an edit added it.
+
+    On the first edit, Inspect copies the original into `history`, with every field set and no provenance.
+    """
+    history = entries(score, "history")
+    if not history:
+        return mapping(score), []
+    first = history[0]
+    partial = any(dig(first, name) == _UNCHANGED for name in ("value", "answer", "explanation", "metadata"))
+    added = dig(first, "provenance") or partial or len(history) == 1
+    return (None, history) if added else (mapping(first), history[1:])
+
+
+def _edit_votes(vote: Vote, original: Any, edits: Sequence[Any]) -> list[Assessment]:
+    """Each editor's last value for a score. In a mapping, only the keys that they changed are theirs."""
+    found: dict[tuple[str, str], Assessment] = {}
+    before = dig(original, "value")
+    for index, edit in enumerate(edits):
+        value, author = dig(edit, "value"), text(edit, "provenance", "author")
+        if value == _UNCHANGED or text(edit, "reason") in _DECISIONS:
+            continue
+        why = text(edit, "provenance", "reason") or text(edit, "explanation").replace(_UNCHANGED, "")
+        for key, label in value.items() if isinstance(value, dict) else [("", value)]:
+            if text(label) and not (key and label == dig(before, key)):
+                earlier = found.get((author, key))
+                overrides = earlier.overrides if earlier else original is not None or index > 0
+                own = replace(vote, label=text(label), criterion=key, rationale=why)
+                found[author, key] = Assessment(own, "human", author, overrides)
+        before = value
+    return list(found.values())
 
 
 def _declared_models(scorers: Sequence[Any]) -> dict[str, list[str]]:
@@ -270,4 +310,4 @@ def _resolved(value: str, sample: Any) -> str:
     return text(sample, "attachments", key) if key != value else value
 
 
-IMPORTER = Importer(json=ExportForm(is_log, read_json_log), archive=ExportForm(is_eval_log, read_eval_log))
+IMPORTER = Importer(json=ExportForm(is_log, read_json_log), archive=ExportForm(is_eval_log, read_eval_log), mixes_verdicts=True)

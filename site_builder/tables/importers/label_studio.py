@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from site_builder.core.documents.json_text import LENIENT
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.privacy import stand_in
 from site_builder.core.problems import ContentError, Location, Problems, quoted
@@ -22,17 +20,21 @@ from site_builder.tables.importers.base import (
     ExportForm,
     Importer,
     amount,
+    decoded,
     dig,
     entries,
-    id_fields,
+    label_of,
     mapping,
     text,
     texts,
+    unique_id_field,
 )
 from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.profiles import Profile
 
-_VALUES = ("choices", "rating", "number", "selected")
+_VALUES = ("choices", "rating", "number", "selected", "taxonomy")
+# The keys that place a region: in text or sound, on an image, in a mask, and in video.
+_REGION = frozenset({"start", "x", "points", "vertices", "rle", "imageDataURL", "sequence", "ranges"})
 _OWN_COLUMNS = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
 _PERCENTAGE = re.compile(r"[0-9.,]*\s?%?")
 _READ_AS = (
@@ -47,7 +49,8 @@ class _Annotation:
     judge: str
     kind: JudgeKind
     when: tuple[str, float]
-    labels: dict[str, str]
+    # By control and `item_index`, which is None for an answer about the whole task.
+    labels: dict[tuple[str, int | None], str]
     notes: str
     is_truth: bool = False
 
@@ -62,24 +65,26 @@ class _Task:
 
 def is_task(record: Record) -> bool:
     task = record.value
-    lists = isinstance(dig(task, "annotations"), list) or isinstance(dig(task, "predictions"), list)
+    lists = any(isinstance(dig(task, key), list) for key in ("annotations", "completions", "predictions"))
     return record.keys in ((), ("tasks",)) and lists and isinstance(dig(task, "data"), dict)
 
 
 def read_tasks(file: JsonFile, problems: Problems) -> Given:
     records, start = file.records(), file.start
     tasks, left_out, bare = list[_Task](), Counter[str](), list[Location]()
+    edited = list[Location]()
     for record in filter(is_task, records):
         task, here = record.value, start.at(record.line)
         tasks.append(_Task(here, text(task, "id") or str(len(tasks) + 1), texts(task["data"])))
         left_out["draft"] += len(entries(task, "drafts"))
-        for entry in entries(task, "annotations"):
-            if dig(entry, "was_cancelled"):
+        for entry in entries(task, "annotations") or entries(task, "completions"):
+            if dig(entry, "was_cancelled") or dig(entry, "skipped"):
                 left_out["skip"] += 1
-            else:
-                tasks[-1].annotations.append(
-                    _annotation(entry, here, _annotator(dig(entry, "completed_by")), "human", left_out)
-                )
+                continue
+            author, editor = _annotator(dig(entry, "completed_by")), dig(entry, "updated_by")
+            tasks[-1].annotations.append(_annotation(entry, here, author, "human", left_out))
+            if editor and _annotator(editor) != author:
+                edited.append(here)
         for entry in entries(task, "predictions"):
             if isinstance(entry, dict):
                 tasks[-1].annotations.append(
@@ -90,6 +95,9 @@ def read_tasks(file: JsonFile, problems: Problems) -> Given:
     remarks = [Remark(_READ_AS)]
     if counts := [counted(count, what) for what, count in left_out.items() if count]:
         remarks.append(Remark(f"Left out, as no votes: {listed(counts)}."))
+    if edited:
+        message = f"someone other than the author last saved {counted(len(edited), 'annotation')}"
+        problems.notice(edited[0], message, "the export holds only that version, which counts as the author's")
     if bare:
         message = f"the export holds only the ids of its predictions ({len(bare):,}), so they are no votes"
         problems.notice(bare[0], message, "export a snapshot with predictions in full to compare them")
@@ -108,29 +116,29 @@ def _annotator(who: Any) -> str:
 def _annotation(
     entry: Any, here: Location, judge: str, kind: JudgeKind, left_out: Counter[str]
 ) -> _Annotation:
-    labels, notes = {}, list[str]()
+    labels, notes = dict[tuple[str, int | None], str](), list[str]()
+    # An answer about a region has the region's id, and usually its position too.
+    regions = {text(each, "id") for each in entries(entry, "result") if _is_region(dig(each, "value"))} - {""}
     for result in entries(entry, "result"):
         value = mapping(result, "value")
         if text(result, "type") == "textarea":
             notes += map(text, entries(value, "text"))
-        elif value.keys() & {"start", "x", "points"} or (label := _label(value)) is None:
+        elif text(result, "id") in regions or (label := _label(value)) is None:
             left_out["other result"] += 1
         elif label:
-            labels[text(result, "from_name")] = label
+            index = amount(result, "item_index")
+            labels[text(result, "from_name"), None if index is None else int(index)] = label
     when = text(entry, "created_at"), amount(entry, "id") or 0
     return _Annotation(here, judge, kind, when, labels, "\n".join(notes), dig(entry, "ground_truth") is True)
 
 
-def _label(value: dict[str, Any]) -> str | None:
-    """A control's label; None for a kind of control that is no vote.
+def _is_region(value: Any) -> bool:
+    return not _REGION.isdisjoint(mapping(value))
 
-    Multiple choices are sorted and joined into one label.
-    """
-    for key in _VALUES:
-        if key in value:
-            chosen = value[key]
-            return " + ".join(sorted(map(text, chosen))) if isinstance(chosen, list) else text(chosen)
-    return None
+
+def _label(value: dict[str, Any]) -> str | None:
+    """A control's label; None for an answer about a region, or a kind of control that is no vote."""
+    return None if _is_region(value) else next((label_of(value[key]) for key in _VALUES if key in value), None)
 
 
 def is_flat_export(grid: Grid) -> bool:
@@ -146,9 +154,12 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
     if len(grid) and not all(grid.columns[header][-1].isdigit() for header in ("id", "annotation_id")):
         grid = without_footer(grid, problems)
     columns = {header: column for header, column in grid.columns.items() if header not in _OWN_COLUMNS}
+    columns = _with_choices_rejoined(columns, grid.columns["id"])
     if agreement and agreement in columns and _is_own_agreement(columns[agreement], grid.columns["id"]):
         del columns[agreement]
     roles = {header: _column_role(header, column, grid.columns["id"]) for header, column in columns.items()}
+    roles |= _list_roles(columns, grid.columns["id"])
+    _note_parts(roles, columns, grid.start, problems)
     # A column on which all annotators agree is taken for task data if they disagree on another column.
     told_apart = "control" in roles.values() and len(grid.columns["id"].tally()) < len(grid)
     roles |= {header: "data" if told_apart else "control" for header in roles if roles[header] == "either"}
@@ -162,7 +173,7 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
             grid.location(row),
             {header: columns[header][row] for header in roles if roles[header] == "data"},
         )
-        labels = {header: column[row] for header, column in controls.items() if column[row]}
+        labels: dict[tuple[str, int | None], str] = {(header, None): column[row] for header, column in controls.items() if column[row]}
         notes = "\n".join(
             filter(None, (columns[header][row] for header in roles if roles[header] == "notes"))
         )
@@ -182,6 +193,59 @@ def _with_own_headers(grid: Grid) -> Grid:
     """The grid with Label Studio's own columns renamed back to their exported spelling."""
     own = {grid.find(name): name for name in _OWN_COLUMNS}
     return replace(grid, columns={own.get(header, header): column for header, column in grid.columns.items()})
+
+
+def _with_choices_rejoined(columns: dict[str, Column], task: Column) -> dict[str, Column]:
+    """Undo the flattening of JSON-MIN, where one choice is in `tags` and several are in `tags.choices`."""
+    columns = dict(columns)
+    for header in [header for header in columns if header.endswith(".choices")]:
+        name = header.removesuffix(".choices")
+        parts = {key.removeprefix(f"{name}."): key for key in columns if key.startswith(f"{name}.")}
+        # Task data can have a field of choices too.
+        if name in columns or _varies(columns[header], task) or _is_region(parts):
+            single = columns[name].cells() if name in columns else [""] * len(task)
+            several = {part: columns.pop(key) for part, key in parts.items()}
+            objects = ({k: decoded(v[row]) for k, v in several.items() if v[row]} for row in range(len(task)))
+            columns[name] = Column.of([cell or text(each) for cell, each in zip(single, objects, strict=True)])
+    return columns
+
+
+def _list_roles(columns: dict[str, Column], task: Column) -> dict[str, str]:
+    """The roles of the columns that hold lists: marked `regions`, answers about `parts` of a task, or paths.
+
+    These forms list a control's answers without saying which region or item each is about. A nested choice
+    is a list too, and is taken for one only where the tasks have no regions and no list of items.
+    """
+    roles, lists = {}, {}
+    for header, column in columns.items():
+        values = [decoded(cell) for cell in column.values]
+        answers = [value if isinstance(value, list) else [value] for value in values]
+        if any(_is_region(each) for answer in answers for each in answer):
+            roles[header] = "regions"
+        elif any(len(answer) > 1 and any(_label(mapping(each)) for each in answer) for answer in answers):
+            roles[header] = "parts"
+        elif any(isinstance(value, list) and value and isinstance(value[0], str) for value in values):
+            lists[header] = _varies(column, task), all(isinstance(value, list) for value in values if value)
+    has_parts = bool(roles) or not all(varies for varies, _ in lists.values())
+    for header, (varies, always) in lists.items():
+        if not always:
+            roles[header] = "parts" if varies or has_parts else "data"
+        else:
+            roles[header] = "data" if not varies else "parts" if has_parts else "control"
+    return roles
+
+
+def _note_parts(roles: dict[str, str], columns: dict[str, Column], start: Location, problems: Problems) -> None:
+    """Name the columns that are about parts of a task, and warn of controls that may be."""
+    if parts := [header for header, role in roles.items() if role in ("regions", "parts")]:
+        message = f"left out, as about regions or single items of a task: {listed(map(quoted, parts), most=6)}"
+        problems.notice(start, message, "the JSON export tells a task's items apart")
+    marked = [columns[header].cells() for header, role in roles.items() if role == "regions"]
+    regions = [sum(len(entries(decoded(cell))) for cell in row) for row in zip(*marked, strict=True)]
+    for header in (header for header, role in roles.items() if marked and role == "control"):
+        if all(count == 1 for count, cell in zip(regions, columns[header].cells(), strict=True) if cell):
+            message = f"{quoted(header)} is answered only where one region is marked, so it may be about that"
+            problems.warn(start, message, "export the project as JSON, which tells the two apart")
 
 
 def _is_own_agreement(column: Column, task: Column) -> bool:
@@ -218,51 +282,55 @@ def _column_role(header: str, column: Column, task: Column) -> str:
 
 def _structured(cell: str) -> str | None:
     """The label in a cell such as `[{"rating": 4}]` or `{"choices": ["a", "b"]}`."""
-    if cell.startswith(("[", "{")):
-        with suppress(ValueError):
-            value = LENIENT.decode(cell)
-            return _label(mapping(value[0] if isinstance(value, list) and len(value) == 1 else value))
-    return None
+    value = decoded(cell)
+    return _label(mapping(value[0] if isinstance(value, list) and len(value) == 1 else value))
 
 
 def _flat_label(cell: str) -> str:
-    return _structured(cell) or cell
+    path = entries(decoded(cell))
+    return _structured(cell) or (label_of([path]) if path else cell)
 
 
 def _given(tasks: Sequence[_Task], remarks: list[Remark], start: Location) -> Given:
-    own_ids = (name for name in id_fields(task.data for task in tasks) if _is_unique_id(tasks, name))
-    id_field = next(own_ids, None)
+    id_field = unique_id_field([task.data for task in tasks])
     votes, items = list[Vote](), list[Item]()
     for task in tasks:
-        item = task.data[id_field] if id_field else task.id
-        votes += _votes(task, item)
-        items.append(Item(task.location, item, text=texts(task.data, id_field)))
-        truths = (
-            pair
+        name, data = task.data[id_field] if id_field else task.id, texts(task.data, id_field)
+        votes += _votes(task, name)
+        indexes = dict.fromkeys(index for annotation in task.annotations for _, index in annotation.labels)
+        items += (Item(task.location, _item(name, i), text=_item_text(data, i)) for i in indexes or [None])
+        items += (
+            Item(task.location, _item(name, index), truth=label, criterion=control)
             for annotation in task.annotations
             if annotation.is_truth
-            for pair in annotation.labels.items()
+            for (control, index), label in annotation.labels.items()
         )
-        items += (Item(task.location, item, truth=label, criterion=control) for control, label in truths)
     if not votes:
-        hint = "only choices, ratings and numbers are votes, so annotate with one of those"
+        hint = "only choices, taxonomies, ratings and numbers are votes; for answers by item, export JSON"
         raise ContentError.at(start, "this Label Studio export holds no vote", hint)
     kinds = {annotation.judge: annotation.kind for task in tasks for annotation in task.annotations}
     return Given(votes, items, remarks=remarks, kinds=kinds)
 
 
-def _is_unique_id(tasks: Sequence[_Task], name: str) -> bool:
-    ids = {task.data.get(name, "").strip() for task in tasks}
-    return len(ids) == len(tasks) and "" not in ids
+def _item(task: str, index: int | None) -> str:
+    return task if index is None else f"{task} / {index + 1}"
 
 
-def _votes(task: _Task, item: str) -> Iterator[Vote]:
-    runs = Counter[tuple[str, str]]()
+def _item_text(data: dict[str, str], index: int | None) -> dict[str, str]:
+    """A task's data, with each list narrowed to the item at `index`."""
+    if index is None:
+        return data
+    lists = {name: entries(decoded(value)) for name, value in data.items()}
+    return data | {name: text(values[index]) for name, values in lists.items() if index < len(values)}
+
+
+def _votes(task: _Task, name: str) -> Iterator[Vote]:
+    runs = Counter[tuple[str, str, str]]()
     for annotation in sorted(task.annotations, key=lambda annotation: annotation.when):
-        for control, label in annotation.labels.items():
-            runs[annotation.judge, control] += 1
-            run = runs[annotation.judge, control]
-            yield Vote(annotation.location, item, annotation.judge, label, "", annotation.notes, control, run)
+        for (control, index), label in annotation.labels.items():
+            item, judge = _item(name, index), annotation.judge
+            runs[item, judge, control] += 1
+            yield Vote(annotation.location, item, judge, label, "", annotation.notes, control, runs[item, judge, control])
 
 
 IMPORTER = Importer(json=ExportForm(is_task, read_tasks), table=ExportForm(is_flat_export, read_flat_export))

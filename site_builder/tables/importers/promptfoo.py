@@ -14,6 +14,7 @@ from typing import Any
 from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, Problems, quoted
 from site_builder.tables.formats.json import JsonFile, Record
+from site_builder.tables.importers.assessments import GRADER_ERROR
 from site_builder.tables.importers.base import (
     ExportForm,
     Importer,
@@ -36,8 +37,11 @@ _MODEL_GRADED = (
     "answer-relevance",
     "context-",
     "select-best",
+    "agent-rubric",
+    "search-rubric",
+    "trajectory:goal-success",
 )
-# How versions before `metadata.graderError` word a grader's failure.
+# How a grader's failure is worded where it carries no `metadata.graderError`.
 _ERRORS = (
     "Could not extract JSON from",
     "Error parsing output",
@@ -46,8 +50,28 @@ _ERRORS = (
     "API call error",
     "Custom function threw error",
     "Python code execution failed",
+    "Ruby code execution failed",
     "Webhook error",
+    "Moderation API error",
+    "Search rubric evaluation failed",
+    "Could not perform remote grading",
+    "Factuality checker output did not match",
+    "Invalid category value",
 )
+# These assertions word their own verdicts, and pass on a provider's error as it is. So any other reason is
+# an error.
+_VERDICTS = {
+    "similar": ("Similarity ", "Distance ", "None of the provided values"),
+    "select-best": ("Output selected", "Output not selected"),
+    "answer-relevance": ("Relevance ",),
+    "context-recall": ("Recall ",),
+    "context-relevance": ("Context relevance ", "Relevance "),
+    "context-faithfulness": ("Faithfulness ",),
+    "classifier": ("Classification ", "Maximum classification score"),
+    "model-graded-closedqa": ("The submission meets", "The submission does not meet"),
+}
+# The type of a rating given by hand in promptfoo's viewer, which does not record who gave it.
+_HUMAN = "human"
 _MOST_CRITERIA = 20
 
 
@@ -59,9 +83,13 @@ def is_row(record: Record) -> bool:
 
 @dataclass(frozen=True)
 class _Assertion:
-    """One assertion's result. `named` is false if the judge's name is that of the test's default grader."""
+    """One assertion's result. `named` is false if the judge's name is that of the test's default grader.
+
+    `grader` is who graded it, whatever its metric.
+    """
 
     judge: str
+    grader: str
     named: bool
     kind: str
     metric: str
@@ -82,6 +110,7 @@ class _Row:
     repeat: float | None
     output: str
     checks: list[_Assertion]
+    rating: _Assertion | None
 
 
 # Maps a row's item id and one of its assertions to the vote's item and criterion.
@@ -93,16 +122,17 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
     rows = sorted(
         (_row(r.value, start.at(r.line)) for r in records if is_row(r)), key=lambda row: row.position
     )
-    if not any(row.checks for row in rows):
+    if not any(row.checks or row.rating for row in rows):
         raise ContentError.at(
             start, "these promptfoo results hold no graded assertion", "add assertions, and run again"
         )
     if ungraded := [row for row in rows if not row.checks]:
         message = f"no grader was asked in {counted(len(ungraded), 'row')}, as when the tested system failed"
         problems.notice(ungraded[0].location, message)
-    rows = _with_distinct_judges(rows)
+    by_metric = any(map(_graders_share_metric, rows))
+    rows = _with_distinct_judges(rows, by_metric=by_metric)
     id_field, names = _item_names(rows)
-    vote_key = _vote_key_function(rows)
+    vote_key = _vote_key_function(rows, by_metric=by_metric)
     if vote_key is None:
         _note_questions(rows, problems)
     votes, items = _votes(rows, names, vote_key or (lambda name, _: (name, "")), id_field)
@@ -111,6 +141,8 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
         for row in rows
         for check in row.checks
     }
+    humans = [_HUMAN] * any(row.rating for row in rows)
+    kinds.update(dict.fromkeys(humans, "human"))
     said = (
         "Read as promptfoo results: each assertion is a judge, and a grader's error is a failed vote. "
         "The costs and times there are the tested system's, and are left out."
@@ -120,6 +152,7 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
         items,
         remarks=[Remark(said)],
         kinds=kinds,
+        humans=humans,
         repeats_rerun_system=True,
         tested=listed(sorted({row.provider for row in rows} - {""})),
     )
@@ -127,6 +160,7 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
 
 def _row(row: Any, location: Location) -> _Row:
     default = dig(row, "testCase", "options", "provider")
+    checks = [_assertion(result, default) for result in _results(mapping(row, "gradingResult"))]
     return _Row(
         location,
         (amount(row, "testIdx") or 0, amount(row, "promptIdx") or 0),
@@ -137,7 +171,8 @@ def _row(row: Any, location: Location) -> _Row:
         tidy(text(row, "provider", "label") or _provider_id(dig(row, "provider"))),
         amount(row, "repeatIndex"),
         text(row, "response", "output"),
-        [_assertion(result, default) for result in _results(mapping(row, "gradingResult"))],
+        [check for check in checks if check.kind != _HUMAN],
+        next((check for check in checks if check.kind == _HUMAN), None),
     )
 
 
@@ -161,20 +196,30 @@ def _assertion(result: dict[str, Any], default: Any) -> _Assertion:
     name = text(provider, "label") or metric or _provider_id(provider)
     stand_in = (text(default, "label") or _provider_id(default)) if _is_model_graded(kind) else ""
     passed, reason = result.get("pass"), text(result, "reason")
-    erred = dig(result, "metadata", "graderError") or (
-        reason.startswith(_ERRORS) and (not passed or kind.startswith("not-"))
-    )
-    failed = erred or not isinstance(passed, bool)
+    failed = not isinstance(passed, bool) or _is_error(result, kind)
     return _Assertion(
         judge=name or stand_in or kind or "assertion",
+        grader=text(provider, "label") or _provider_id(provider) or stand_in or kind or "assertion",
         named=bool(name) or not stand_in,
         kind=kind,
         metric=metric,
         question=f"{kind}: {text(assertion, 'value')}".strip(": "),
         label=None if failed else "pass" if passed else "fail",
-        # An error's own words may hold an address or a key.
-        reason="The grader gave an error." if failed else reason,
+        reason=GRADER_ERROR if failed else text(result, "comment") if kind == _HUMAN else reason,
     )
+
+
+def _is_error(result: dict[str, Any], kind: str) -> bool:
+    """Whether a result records a grader's failure, which promptfoo writes as a fail."""
+    if dig(result, "metadata", "graderError"):
+        return True
+    # Some negated assertions turn the error into a pass.
+    if result.get("pass") and not kind.startswith("not-"):
+        return False
+    reason, verdicts = text(result, "reason"), _VERDICTS.get(kind.removeprefix("not-").partition(":")[0])
+    if verdicts:
+        return not reason.startswith(verdicts)
+    return reason.startswith(_ERRORS) or (reason == "No output" and _is_model_graded(kind))
 
 
 def _provider_id(provider: Any) -> str:
@@ -185,18 +230,29 @@ def _is_model_graded(kind: str) -> bool:
     return kind.removeprefix("not-").startswith(_MODEL_GRADED)
 
 
-def _with_distinct_judges(rows: list[_Row]) -> list[_Row]:
-    """Rename judges whose names collide: a default grader gets its type, a repeated assertion a number."""
+def _graders_share_metric(row: _Row) -> bool:
+    """Whether two graders answer one metric. Plain checks such as `contains` are no graders."""
+    graders = {(check.metric, check.grader) for check in row.checks if check.metric and check.grader != check.kind}
+    return len(graders) > len({metric for metric, _ in graders})
+
+
+def _with_distinct_judges(rows: list[_Row], *, by_metric: bool) -> list[_Row]:
+    """Rename judges whose names collide: a default grader gets its type, a repeated assertion a number.
+
+    With `by_metric`, each judge is first named after its grader.
+    """
+    if by_metric:
+        rows = [replace(row, checks=[replace(c, judge=c.grader, named=True) for c in row.checks]) for row in rows]
     named = {check.judge for row in rows for check in row.checks if check.named}
 
     def distinct(checks: list[_Assertion]) -> Iterator[_Assertion]:
-        seen = Counter[tuple[str, str]]()
+        seen = Counter[tuple[str, str, str]]()
         for check in checks:
             judge = (
                 f"{check.judge} ({check.kind})" if not check.named and check.judge in named else check.judge
             )
-            seen[judge, check.question] += 1
-            times = seen[judge, check.question]
+            seen[key := (judge, check.question, check.metric * by_metric)] += 1
+            times = seen[key]
             yield replace(check, judge=judge if times == 1 else f"{judge} ({times})")
 
     return [replace(row, checks=list(distinct(row.checks))) for row in rows]
@@ -256,8 +312,9 @@ def _votes(
     votes, items, repeats = list[Vote](), dict[str, Item](), Counter[tuple[str, str, str]]()
     for name, row in zip(names, rows, strict=True):
         about = {**texts(row.variables, id_field), "output": row.output}
-        for check in row.checks:
-            item, criterion = vote_key(name, check)
+        for check in filter(None, [*row.checks, row.rating]):
+            # A person rates the output as a whole.
+            item, criterion = (name, "") if check is row.rating else vote_key(name, check)
             repeats[item, check.judge, criterion] += 1
             run = repeats[item, check.judge, criterion] if row.repeat is None else int(row.repeat) + 1
             votes.append(Vote(row.location, item, check.judge, check.label, "", check.reason, criterion, run))
@@ -265,16 +322,17 @@ def _votes(
     return votes, list(items.values())
 
 
-def _vote_key_function(rows: Sequence[_Row]) -> _VoteKey | None:
+def _vote_key_function(rows: Sequence[_Row], *, by_metric: bool) -> _VoteKey | None:
     """How to keep apart one judge's several votes in a row: by criterion or by item.
 
-    None if no judge has several.
+    None if no judge has several, unless `by_metric` makes criteria of several metrics.
     """
 
     def once_a_row(key: Callable[[_Assertion], object]) -> bool:
         return all(len(set(map(key, row.checks))) == len(row.checks) for row in rows)
 
-    if once_a_row(lambda check: check.judge):
+    metrics = {check.metric for row in rows for check in row.checks}
+    if once_a_row(lambda check: check.judge) and not (by_metric and len(metrics) > 1):
         return None
     if once_a_row(lambda check: (check.judge, check.metric)):
         return lambda name, check: (name, check.metric)

@@ -1,0 +1,109 @@
+"""Names the judges of exports in which a vote has both a name and an author.
+
+The name is what the tool calls the scorer or annotation, and is normally the judge. The author, a model or a
+person, takes its place only where the name alone would merge different voters.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from site_builder.core.phrasing import counted
+from site_builder.core.privacy import stand_in
+from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
+from site_builder.tables.spelling import fold, label_key
+
+# An error's own words may hold an address or a key, so this is the rationale of a failed vote.
+GRADER_ERROR = "The grader gave an error."
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A vote whose `judge` is the tool's name for it. `overrides` is true if it corrects another's vote."""
+
+    vote: Vote
+    kind: JudgeKind | None = None
+    author: str = ""
+    overrides: bool = False
+
+    @property
+    def group(self) -> tuple[str, bool]:
+        """The name, and whether a person voted under it."""
+        return fold(self.vote.judge), self.kind == "human"
+
+
+def given_of(assessments: Sequence[Assessment], items: Sequence[Item], remarks: Sequence[Remark]) -> Given:
+    """The votes of `assessments`, which are oldest first. A judge's repeats are numbered as runs."""
+    shared = _shared_names(assessments)
+    by_criterion = max(Counter(human for _, human in shared).values(), default=0) > 1
+    of_graders = {each.group[0] for each in assessments if each.kind != "human"}
+
+    def judge(each: Assessment) -> str:
+        name, apart = each.vote.judge, by_criterion or each.overrides or each.group in shared
+        if each.kind == "human":
+            return stand_in(fold(each.author), "") if apart or each.group[0] in of_graders else name
+        if by_criterion:
+            return each.author or name
+        return f"{name} ({each.author})" if apart and each.author else name
+
+    votes = [
+        replace(each.vote, judge=judge(each), criterion=each.vote.criterion or each.vote.judge * by_criterion)
+        for each in assessments
+    ]
+    named = _one_name_each(votes, assessments)
+    kinds = {vote.judge: each.kind for vote, each in named if each.kind}
+    remarks = list(remarks)
+    if by_criterion:
+        remarks.append(Remark("Several graders vote under each name, so the names are criteria."))
+    if overrides := sum(each.overrides and each.kind == "human" for _, each in named):
+        said = (
+            f"The judges keep their own votes, and the {counted(overrides, 'edit')} by people "
+            "count apart, under stand-in names. People mostly edit where they disagree, "
+            "so their agreement with the judges is understated."
+        )
+        remarks.append(Remark(said))
+    humans = [name for name, kind in kinds.items() if kind == "human"]
+    return Given(_with_runs(vote for vote, _ in named), items, remarks=remarks, kinds=kinds, humans=humans)
+
+
+def _shared_names(assessments: Sequence[Assessment]) -> set[tuple[str, bool]]:
+    """The groups in which two authors voted on the same item."""
+    authors = defaultdict(set)
+    for each in assessments:
+        # A failed vote may not say who cast it.
+        if not each.overrides and (each.vote.label or each.author):
+            authors[each.group, each.vote.item, each.vote.criterion, each.vote.run].add(fold(each.author))
+    return {key[0] for key, found in authors.items() if len(found) > 1}
+
+
+def _one_name_each(votes: Sequence[Vote], assessments: Sequence[Assessment]) -> list[tuple[Vote, Assessment]]:
+    """Settle a person's votes on one item under several names, as when they edit two scorers.
+
+    If the votes always agree, each counts once. Otherwise the names ask different things, and the person is
+    a separate judge for each.
+    """
+
+    def key(vote: Vote) -> tuple[object, ...]:
+        return vote.judge, vote.item, vote.criterion, vote.run
+
+    first: dict[tuple[object, ...], Vote] = {}
+    differing = set()
+    for vote, each in zip(votes, assessments, strict=True):
+        other = first.setdefault(key(vote), each.vote)
+        if fold(other.judge) != each.group[0] and label_key(other.label or "") != label_key(vote.label or ""):
+            differing.add(vote.judge)
+    return [
+        (replace(vote, judge=f"{vote.judge} ({each.vote.judge})") if vote.judge in differing else vote, each)
+        for vote, each in zip(votes, assessments, strict=True)
+        if vote.judge in differing or fold(first[key(vote)].judge) == each.group[0]
+    ]
+
+
+def _with_runs(votes: Iterable[Vote]) -> list[Vote]:
+    numbered, runs = [], Counter[tuple[str, str, str]]()
+    for vote in votes:
+        runs[key := (vote.item, fold(vote.judge), vote.criterion)] += 1
+        numbered.append(replace(vote, run=vote.run or runs[key]))
+    return numbered
