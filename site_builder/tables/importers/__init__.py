@@ -10,7 +10,15 @@ from site_builder.tables.formats.archive import Archive
 from site_builder.tables.formats.base import TableFile
 from site_builder.tables.formats.json import JsonFile
 from site_builder.tables.grid import Grid
-from site_builder.tables.importers import deepeval, inspect_ai, label_studio, mlflow, phoenix, promptfoo, unread
+from site_builder.tables.importers import (
+    deepeval,
+    inspect_ai,
+    label_studio,
+    mlflow,
+    phoenix,
+    promptfoo,
+    unread,
+)
 from site_builder.tables.importers.base import Importer
 from site_builder.tables.importers.verdicts import with_one_spelling
 from site_builder.tables.model import Given
@@ -45,7 +53,8 @@ def read_export(source: TableFile | Grid, options: TableOptions, problems: Probl
     if found is None:
         return None
     importer, given = found
-    return with_one_spelling(given, options) if importer.mixes_verdicts else given
+    # With `map`, the user says which labels are the same.
+    return with_one_spelling(given, options) if importer.mixes_verdicts and not options.map else given
 
 
 def _read_json(file: JsonFile, problems: Problems, *, as_table: bool) -> tuple[Importer, Given] | None:

@@ -91,7 +91,11 @@ def amount(value: Any, *keys: str) -> float | None:
 
 def texts(fields: Mapping[str, Any], without: str | None = None) -> dict[str, str]:
     """The fields as text, except `without` and those whose names begin with an underscore."""
-    return {str(name): cell_text(value) for name, value in fields.items() if name != without and str(name)[:1] != "_"}
+    return {
+        str(name): cell_text(value)
+        for name, value in fields.items()
+        if name != without and str(name)[:1] != "_"
+    }
 
 
 def id_fields(records: Iterable[Mapping[str, Any]]) -> Sequence[str]:

@@ -66,7 +66,9 @@ def read_test_run(file: JsonFile, problems: Problems) -> Given:
     cases = [_case(_fields(record.value), file.start.at(record.line)) for record in records]
     criteria = {vote.criterion for case in cases for vote, _ in case.votes}
     if not criteria:
-        raise ContentError.at(file.start, "this DeepEval run holds no metric's result", "add metrics, and run again")
+        raise ContentError.at(
+            file.start, "this DeepEval run holds no metric's result", "add metrics, and run again"
+        )
     if ungraded := [case for case in cases if not case.votes]:
         problems.notice(ungraded[0].location, f"no metric was run on {counted(len(ungraded), 'test case')}")
     id_field = unique_id_field([case.metadata for case in cases])
@@ -100,8 +102,14 @@ def _item_names(cases: Sequence[_Case]) -> list[str]:
 
 
 def _case(case: dict[str, Any], location: Location) -> _Case:
-    turns = [f"{text(turn, 'role')}: {text(turn, 'content')}" for turn in entries(case, "turns") if text(turn, "role")]
-    fields = {name.replace("_", " "): text(case, name) for name in _TEXTS} | {"conversation": "\n".join(turns)}
+    turns = [
+        f"{text(turn, 'role')}: {text(turn, 'content')}"
+        for turn in entries(case, "turns")
+        if text(turn, "role")
+    ]
+    fields = {name.replace("_", " "): text(case, name) for name in _TEXTS} | {
+        "conversation": "\n".join(turns)
+    }
     classified = _classifications(case)
     votes = [
         *(each for part, holder in _parts(case) for each in _votes(_metrics(holder), part, location)),
@@ -136,7 +144,8 @@ def _metrics(holder: dict[str, Any]) -> list[dict[str, Any]]:
     """The metrics' results, each with a `label`: its success, or its score if it has no threshold."""
     found = map(_fields, entries(holder, "metrics_data") or entries(holder, "metrics_metadata"))
     return [
-        metric | {"label": {"true": "pass", "false": "fail"}.get(text(metric, "success"), text(metric, "score"))}
+        metric
+        | {"label": {"true": "pass", "false": "fail"}.get(text(metric, "success"), text(metric, "score"))}
         for metric in found
     ]
 
@@ -146,7 +155,9 @@ def _classifications(case: dict[str, Any]) -> list[dict[str, Any]]:
     found: dict[tuple[str, str], dict[str, Any]] = {}
     for entry in map(_fields, entries(case, "classifications")):
         name = text(entry, "name") or "classifier"
-        merged = found.setdefault((name, text(entry, "evaluation_model")), entry | {"name": name, "label": []})
+        merged = found.setdefault(
+            (name, text(entry, "evaluation_model")), entry | {"name": name, "label": []}
+        )
         merged["label"] += filter(None, [text(entry, "label")])
     return list(found.values())
 
@@ -154,7 +165,10 @@ def _classifications(case: dict[str, Any]) -> list[dict[str, Any]]:
 def _votes(results: Sequence[dict[str, Any]], part: str, here: Location) -> Iterator[tuple[Vote, JudgeKind]]:
     seen = Counter[tuple[str, str]]()
     for result in results:
-        metric, model = text(result, "name") or text(result, "metric") or "metric", text(result, "evaluation_model")
+        metric, model = (
+            text(result, "name") or text(result, "metric") or "metric",
+            text(result, "evaluation_model"),
+        )
         # One model can run a metric twice, with different settings.
         seen[key := (model or metric, metric)] += 1
         judge = key[0] if seen[key] == 1 else f"{key[0]} ({seen[key]})"

@@ -310,4 +310,8 @@ def _resolved(value: str, sample: Any) -> str:
     return text(sample, "attachments", key) if key != value else value
 
 
-IMPORTER = Importer(json=ExportForm(is_log, read_json_log), archive=ExportForm(is_eval_log, read_eval_log), mixes_verdicts=True)
+IMPORTER = Importer(
+    json=ExportForm(is_log, read_json_log),
+    archive=ExportForm(is_eval_log, read_eval_log),
+    mixes_verdicts=True,
+)

@@ -97,7 +97,9 @@ def read_tasks(file: JsonFile, problems: Problems) -> Given:
         remarks.append(Remark(f"Left out, as no votes: {listed(counts)}."))
     if edited:
         message = f"someone other than the author last saved {counted(len(edited), 'annotation')}"
-        problems.notice(edited[0], message, "the export holds only that version, which counts as the author's")
+        problems.notice(
+            edited[0], message, "the export holds only that version, which counts as the author's"
+        )
     if bare:
         message = f"the export holds only the ids of its predictions ({len(bare):,}), so they are no votes"
         problems.notice(bare[0], message, "export a snapshot with predictions in full to compare them")
@@ -138,7 +140,9 @@ def _is_region(value: Any) -> bool:
 
 def _label(value: dict[str, Any]) -> str | None:
     """A control's label; None for an answer about a region, or a kind of control that is no vote."""
-    return None if _is_region(value) else next((label_of(value[key]) for key in _VALUES if key in value), None)
+    return (
+        None if _is_region(value) else next((label_of(value[key]) for key in _VALUES if key in value), None)
+    )
 
 
 def is_flat_export(grid: Grid) -> bool:
@@ -173,7 +177,9 @@ def read_flat_export(grid: Grid, problems: Problems) -> Given:
             grid.location(row),
             {header: columns[header][row] for header in roles if roles[header] == "data"},
         )
-        labels: dict[tuple[str, int | None], str] = {(header, None): column[row] for header, column in controls.items() if column[row]}
+        labels: dict[tuple[str, int | None], str] = {
+            (header, None): column[row] for header, column in controls.items() if column[row]
+        }
         notes = "\n".join(
             filter(None, (columns[header][row] for header in roles if roles[header] == "notes"))
         )
@@ -206,7 +212,9 @@ def _with_choices_rejoined(columns: dict[str, Column], task: Column) -> dict[str
             single = columns[name].cells() if name in columns else [""] * len(task)
             several = {part: columns.pop(key) for part, key in parts.items()}
             objects = ({k: decoded(v[row]) for k, v in several.items() if v[row]} for row in range(len(task)))
-            columns[name] = Column.of([cell or text(each) for cell, each in zip(single, objects, strict=True)])
+            columns[name] = Column.of(
+                [cell or text(each) for cell, each in zip(single, objects, strict=True)]
+            )
     return columns
 
 
@@ -235,10 +243,14 @@ def _list_roles(columns: dict[str, Column], task: Column) -> dict[str, str]:
     return roles
 
 
-def _note_parts(roles: dict[str, str], columns: dict[str, Column], start: Location, problems: Problems) -> None:
+def _note_parts(
+    roles: dict[str, str], columns: dict[str, Column], start: Location, problems: Problems
+) -> None:
     """Name the columns that are about parts of a task, and warn of controls that may be."""
     if parts := [header for header, role in roles.items() if role in ("regions", "parts")]:
-        message = f"left out, as about regions or single items of a task: {listed(map(quoted, parts), most=6)}"
+        message = (
+            f"left out, as about regions or single items of a task: {listed(map(quoted, parts), most=6)}"
+        )
         problems.notice(start, message, "the JSON export tells a task's items apart")
     marked = [columns[header].cells() for header, role in roles.items() if role == "regions"]
     regions = [sum(len(entries(decoded(cell))) for cell in row) for row in zip(*marked, strict=True)]
@@ -330,7 +342,16 @@ def _votes(task: _Task, name: str) -> Iterator[Vote]:
         for (control, index), label in annotation.labels.items():
             item, judge = _item(name, index), annotation.judge
             runs[item, judge, control] += 1
-            yield Vote(annotation.location, item, judge, label, "", annotation.notes, control, runs[item, judge, control])
+            yield Vote(
+                annotation.location,
+                item,
+                judge,
+                label,
+                "",
+                annotation.notes,
+                control,
+                runs[item, judge, control],
+            )
 
 
 IMPORTER = Importer(json=ExportForm(is_task, read_tasks), table=ExportForm(is_flat_export, read_flat_export))

@@ -34,12 +34,15 @@ from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.spelling import fold, label_key, number_of
 
 EXPORT = "save mlflow.search_traces() with to_csv(), or write each trace's to_json() on a line"
-_KINDS: dict[str, JudgeKind] = {"HUMAN": "human", "LLM_JUDGE": "model", "AI_JUDGE": "model", "CODE": "program"}
+_KINDS: dict[str, JudgeKind] = {
+    "HUMAN": "human",
+    "LLM_JUDGE": "model",
+    "AI_JUDGE": "model",
+    "CODE": "program",
+}
 # An expectation with such a name is what the tested system should say, even where that is a yes or a no.
 _REFERENCE = re.compile(r"response|answer|output|facts|context|guidelines|reference")
-_READ_AS = (
-    "Read as MLflow traces: each assessment's name is a judge, and a scorer's error is a failed vote."
-)
+_READ_AS = "Read as MLflow traces: each assessment's name is a judge, and a scorer's error is a failed vote."
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,9 @@ def _oldest_first(assessments: Iterable[Any]) -> list[Any]:
 
 
 def _feedback(trace: _Trace, item: str) -> Iterator[Assessment]:
-    feedback = [entry for entry in _oldest_first(trace.assessments) if isinstance(dig(entry, "feedback"), dict)]
+    feedback = [
+        entry for entry in _oldest_first(trace.assessments) if isinstance(dig(entry, "feedback"), dict)
+    ]
     spans = defaultdict(set)
     for entry in feedback:
         spans[_name(entry)].add(text(entry, "span_id"))
@@ -181,7 +186,10 @@ def _feedback(trace: _Trace, item: str) -> Iterator[Assessment]:
 
 
 def _assessment(entry: Any, item: str, location: Location) -> Assessment:
-    kind, author = _KINDS.get(text(entry, "source", "source_type").upper()), text(entry, "source", "source_id")
+    kind, author = (
+        _KINDS.get(text(entry, "source", "source_type").upper()),
+        text(entry, "source", "source_id"),
+    )
     overrides = bool(text(entry, "overrides"))
     # `override_feedback` with no source records the code "default", whoever decided.
     if overrides and kind != "model" and author in ("", "default"):
@@ -195,8 +203,8 @@ def _assessment(entry: Any, item: str, location: Location) -> Assessment:
         rationale=GRADER_ERROR if failed else text(entry, "rationale"),
         cost_usd=amount(entry, "metadata", "mlflow.assessment.judgeCost"),
     )
-    # A scorer's error is logged with a source of its own, which is no second grader.
-    return Assessment(vote, kind, "" if failed and kind == "program" else author, overrides)
+    # A scorer that raises is logged as code named after itself, whatever its real source.
+    return Assessment(vote) if failed and kind == "program" else Assessment(vote, kind, author, overrides)
 
 
 def _with_expectations(
@@ -223,7 +231,9 @@ def _with_expectations(
         own = {name: values[item.id] for name, values in expected.items() if item.id in values}
         items.append(replace(item, text={**item.text, **{headers[name]: own[name] for name in own}}))
         items += (
-            Item(item.location, item.id, own[name], criterion=fitting[name]) for name in own if name in fitting
+            Item(item.location, item.id, own[name], criterion=fitting[name])
+            for name in own
+            if name in fitting
         )
     said = f"The truth is from {counted(len(fitting), 'expectation')}: {listed(map(quoted, fitting))}."
     return replace(given, items=items, remarks=[*given.remarks, *[Remark(said)] * bool(fitting)])
@@ -239,7 +249,11 @@ def _same_scale(values: set[str], voted: set[str]) -> bool:
     numbers = [number for key in known if (number := number_of(key)) is not None]
     return all(
         key in known
-        or (numbers and (number := number_of(key)) is not None and min(numbers) - 1 <= number <= max(numbers) + 1)
+        or (
+            numbers
+            and (number := number_of(key)) is not None
+            and min(numbers) - 1 <= number <= max(numbers) + 1
+        )
         for key in keys
     )
 

@@ -42,17 +42,24 @@ def is_annotation_table(grid: Grid) -> bool:
 
 def read_annotations(grid: Grid, problems: Problems) -> Given:
     grid = without_footer(grid, problems)
-    columns = {field: grid.columns[header] for field, names in _HEADERS.items() if (header := grid.find(*names))}
+    columns = {
+        field: grid.columns[header] for field, names in _HEADERS.items() if (header := grid.find(*names))
+    }
     if "score" in columns:
         columns["score"] = Numbers(grid).plain(columns["score"])
-    rows = [{field: columns[field][row] if field in columns else "" for field in _HEADERS} for row in range(len(grid))]
+    rows = [
+        {field: columns[field][row] if field in columns else "" for field in _HEADERS}
+        for row in range(len(grid))
+    ]
     authors = _authors(rows)
     assessments, items = list[Assessment](), dict[str, Item]()
     # Phoenix lists the newest first, and its times are to the second.
     for index in sorted(reversed(range(len(rows))), key=lambda index: rows[index]["created"]):
         row, here = rows[index], grid.location(index)
         if not (row["item"] and row["name"]):
-            raise ContentError.at(here, f"this Phoenix annotation has no {'name' if row['item'] else 'span id'}", EXPORT)
+            raise ContentError.at(
+                here, f"this Phoenix annotation has no {'name' if row['item'] else 'span id'}", EXPORT
+            )
         kind = _KINDS.get(row["kind"].upper())
         item = f"{row['item']} / document {label_key(row['document'])}" if row["document"] else row["item"]
         label, why = _result(row)

@@ -232,7 +232,9 @@ def _is_model_graded(kind: str) -> bool:
 
 def _graders_share_metric(row: _Row) -> bool:
     """Whether two graders answer one metric. Plain checks such as `contains` are no graders."""
-    graders = {(check.metric, check.grader) for check in row.checks if check.metric and check.grader != check.kind}
+    graders = {
+        (check.metric, check.grader) for check in row.checks if check.metric and check.grader != check.kind
+    }
     return len(graders) > len({metric for metric, _ in graders})
 
 
@@ -242,7 +244,9 @@ def _with_distinct_judges(rows: list[_Row], *, by_metric: bool) -> list[_Row]:
     With `by_metric`, each judge is first named after its grader.
     """
     if by_metric:
-        rows = [replace(row, checks=[replace(c, judge=c.grader, named=True) for c in row.checks]) for row in rows]
+        rows = [
+            replace(row, checks=[replace(c, judge=c.grader, named=True) for c in row.checks]) for row in rows
+        ]
     named = {check.judge for row in rows for check in row.checks if check.named}
 
     def distinct(checks: list[_Assertion]) -> Iterator[_Assertion]:

@@ -19,9 +19,17 @@ _LABEL_STUDIO = "export the project as JSON"
 # Each form as the headers or keys that mark it, what it is, and what to export instead.
 _BY_FIELDS = (
     (("Status", "Grader Reason"), "promptfoo's table, which lacks each grader's vote", _PROMPTFOO),
-    (("eval_id", "sample_id", "epoch"), "Inspect AI's table of samples, which hides edits and errors", _INSPECT),
+    (
+        ("eval_id", "sample_id", "epoch"),
+        "Inspect AI's table of samples, which hides edits and errors",
+        _INSPECT,
+    ),
     (("eval_id", "run_id", "task_id", "task_name"), "Inspect AI's table of evals", _INSPECT),
-    (("id", "epoch", "scores", "model_usage"), "Inspect AI's list of samples, apart from their log", _INSPECT),
+    (
+        ("id", "epoch", "scores", "model_usage"),
+        "Inspect AI's list of samples, apart from their log",
+        _INSPECT,
+    ),
     (("run_id", "experiment_id", "artifact_uri"), "MLflow's table of runs", mlflow.EXPORT),
     (("context.span_id", "span_kind"), "Phoenix's table of spans, with no annotations", phoenix.EXPORT),
     (("example_id", "repetition_number", "output"), "a Phoenix experiment", phoenix.EXPORT),

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from site_builder.core.privacy import stand_in
 from tests.tables.reading import Read
 
 
@@ -74,3 +75,62 @@ def test_a_damaged_member_is_refused(shared, refusal):
     data = bytearray((shared / "exports/inspect/panel.eval").read_bytes())
     data[3000:3020] = bytes(20)
     assert "v.eval:1: the archive is damaged" in refusal({"v.eval": bytes(data)})
+
+
+def scored(*rows):
+    """A log with a sample for each mapping of scorers to values, or to whole scores."""
+    scores = ({name: v if isinstance(v, dict) else {"value": v} for name, v in row.items()} for row in rows)
+    return log(*({"id": n, "epoch": 1, "scores": each} for n, each in enumerate(scores)))
+
+
+def edit(value, author="r"):
+    return {"value": value, "explanation": "UNCHANGED", "provenance": {"author": author}}
+
+
+def test_a_real_edit_is_the_editor_s_vote(shared):
+    found = Read(shared / "exports/inspect/edited.eval")
+    (editor,) = found.table.humans
+    assert (found.votes["q3", "a"], found.votes["q3", editor]) == ("C", "I")
+    assert "reviewer" not in editor
+
+
+def test_each_editor_s_last_value_counts_once(read):
+    history = [{"value": "C"}, edit("P"), edit("I"), edit("C", "s"), edit("UNCHANGED", "t")]
+    found = read(scored({name: {"value": "C", "history": history} for name in "ab"}))
+    assert [found.votes["0", judge] for judge in found.judges] == ["C", "C", "I", "C"]
+
+
+def test_a_score_that_a_person_added_is_no_scorer_s(read):
+    added = {"value": "I", "history": [edit("I")]}
+    found = read(scored({"a": "C"}, {"a": added, "mine": added}))
+    assert ("1", "a") not in found.votes
+    assert found.table.humans == (stand_in("r", ""), "mine")
+
+
+def test_an_edit_of_a_mapping_is_a_vote_on_what_it_changed(read):
+    history = [{"value": {"x": 1, "y": 1}}, edit({"x": 1, "y": 0})]
+    found = read(scored({"a": {"value": {"x": 1, "y": 0}, "history": history}}))
+    assert found.votes == {("0", "a", "x"): "1", ("0", "a", "y"): "1", ("0", stand_in("r", ""), "y"): "0"}
+
+
+@pytest.mark.parametrize(
+    ("reason", "label"), [("grader_failed", None), ("scoring_failed", None), ("refusal", "I")]
+)
+def test_only_the_scorer_s_own_failure_is_a_failed_vote(read, reason, label):
+    assert read(scored({"a": {"value": "I", "reason": reason}})).votes == {("0", "a"): label}
+
+
+def test_mixed_verdicts_are_one_label_but_a_rating_is_none(read):
+    found = read(scored({"a": "C", "b": True, "c": 1.0, "d": 1}, {"a": "N", "b": "no", "c": 0, "d": 5}))
+    assert list(found.votes.values()) == ["C", "C", "C", "1", "I", "I", "I", "5"]
+
+
+def test_a_partial_grade_lies_between(read):
+    found = read(scored({"a": "C", "b": True}, {"a": "P", "b": False}, {"a": "I", "b": False}))
+    assert found.scale.values == (0, 0.5, 1)
+
+
+def test_only_the_chosen_judges_mix_and_declared_labels_win(read):
+    mixed = scored({"a": "C", "b": True}, {"a": "I", "b": False})
+    assert read(mixed, judges=["b"]).scale.labels == ("false", "true")
+    assert read(mixed, labels=["no", "yes"]).votes["0", "a"] == "yes"

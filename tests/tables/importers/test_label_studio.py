@@ -70,3 +70,57 @@ def test_label_studio_s_own_agreement_is_no_control(read):
     rows = "1,1,7,2,100.0,p\n2,2,7,3,100.0,f\n3,3,7,2,100.0,p\n4,4,7,3,100.0,f\n"
     header = "id,annotation_id,annotator,lead_time,agreement,tone\n"
     assert len(read(header + rows).votes) == 4
+
+
+def minimal(*answers, **data):
+    """JSON-MIN with two annotations of each task."""
+    rows = [
+        {"id": n // 2, "annotator": n % 2, "annotation_id": n, "lead_time": 1, **data, **answer}
+        for n, answer in enumerate(answers)
+    ]
+    return {"min.json": json.dumps(rows)}
+
+
+def test_json_min_has_the_multiple_choices_of_the_json(shared):
+    folder = shared / "exports/label-studio"
+    assert Read(folder / "multi-min.json").votes == Read(folder / "multi.json").votes
+
+
+def test_each_of_a_task_s_items_is_an_item(shared):
+    found = Read(shared / "exports/label-studio/peritem.json")
+    assert [found.votes[item, "annotator-2", "verdict"] for item in ("1 / 1", "1 / 2")] == ["bad", "good"]
+    assert found.table.text_of(1) == {"text": "1b.png"}
+
+
+def test_a_taxonomy_and_a_nested_choice_are_paths(shared, read):
+    assert Read(shared / "exports/label-studio/tax.json").votes["1", "annotator-1", "tax"] == "A > x"
+    found = read(minimal(*({"t": [{"taxonomy": [["A", leaf]]}], "n": ["A", leaf]} for leaf in "xy")))
+    assert list(found.votes.values()) == ["A > x", "A > x", "A > y", "A > y"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ([{"start": 1, "rating": 4}], [{"start": 1, "rating": 2}]),
+        ({"start": 1, "choices": ["a", "b"]}, "a"),
+        ("a", ["a", "b"]),
+        ([{"rating": 4}], [{"rating": 2}, {"rating": 3}]),
+    ],
+)
+def test_answers_about_regions_are_no_votes_in_a_flat_form(read, first, second):
+    found = read(minimal({"v": "p", "r": first}, {"v": "f", "r": second}))
+    assert (found.table.criteria, "about regions" in found.said) == (("v",), True)
+
+
+def test_a_choice_that_may_be_about_the_one_region_gets_a_warning(read):
+    assert "may be about that" in read(minimal({"v": "p"}, {"v": "f"}, span=[{"start": 1}])).said
+
+
+def test_a_task_s_own_choices_are_no_control(read):
+    assert read(minimal({"v": "p"}, {"v": "f"}, question={"choices": ["a", "b"]})).table.criteria == ("v",)
+
+
+def test_an_annotation_that_another_saved_gets_a_notice(read):
+    result = [{"from_name": "c", "value": {"choices": ["x"]}}]
+    task = {"data": {}, "completions": [{"completed_by": 1, "updated_by": 2, "result": result}]}
+    assert "other than the author" in read({"e.json": json.dumps([task])}).said

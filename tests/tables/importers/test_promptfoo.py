@@ -78,3 +78,38 @@ def test_a_variable_may_be_the_truth(read):
 def test_exports_of_two_tested_systems_share_no_item(read):
     files = {f"{m}.json": export(row(check(), provider={"id": m}))["r.json"] for m in "mn"}
     assert read(files).table.items == ("q / m", "q / n")
+
+
+@pytest.mark.parametrize(
+    ("kind", "passed", "reason", "label"),
+    [
+        ("similar", False, "Similarity 0.10 is less than threshold 0.75", "fail"),
+        ("similar:euclidean", False, "Distance 2.00 is greater than threshold 1", "fail"),
+        ("similar:dot", False, "Invalid credentials", None),
+        ("select-best", False, "Output not selected: best", "fail"),
+        ("select-best", False, "Invalid select-best verdict: NaN", None),
+        ("context-recall", False, "Rate limited", None),
+        ("not-classifier", True, "Rate limited", None),
+        ("model-graded-closedqa", False, "Model grader produced a malformed response:\nHm", None),
+        ("llm-rubric", False, "No output", None),
+        ("llm-rubric", False, "No output was given, so it fails", "fail"),
+    ],
+)
+def test_an_assertion_s_own_reasons_tell_a_fail_from_an_error(read, kind, passed, reason, label):
+    assert read(export(row(check(passed=passed, reason=reason, assertion={"type": kind})))).votes == {
+        ("q", "a"): label
+    }
+
+
+def test_graders_that_share_a_metric_are_the_judges(read):
+    checks = [check(assertion={"provider": grader, "metric": metric}) for metric in "mn" for grader in "gh"]
+    assert list(read(export(row(*checks))).votes) == [
+        ("q", grader, metric) for metric in "mn" for grader in "gh"
+    ]
+    assert list(read(export(row(*checks[:2]))).votes) == [("q", "g"), ("q", "h")]
+
+
+def test_a_rating_in_the_viewer_is_a_person_s_vote(read):
+    found = read(export(row(check(), {"assertion": {"type": "human"}, "pass": False})))
+    assert (found.votes, found.table.humans) == ({("q", "a"): "pass", ("q", "human"): "fail"}, ("human",))
+    assert "same thing" not in found.said
