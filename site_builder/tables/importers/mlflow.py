@@ -240,7 +240,7 @@ def _with_expectations(
 
 
 def _same_scale(values: set[str], voted: set[str]) -> bool:
-    """Whether an expectation's values are verdicts like the votes, numbers in their range, or their labels."""
+    """Whether the values are verdicts like the votes, numbers in their range, or their labels."""
     if not (values and voted):
         return False
     if all(map(verdict, values | voted)):

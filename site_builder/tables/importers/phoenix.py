@@ -54,7 +54,7 @@ def read_annotations(grid: Grid, problems: Problems) -> Given:
     authors = _authors(rows)
     assessments, items = list[Assessment](), dict[str, Item]()
     # Phoenix lists the newest first, and its times are to the second.
-    for index in sorted(reversed(range(len(rows))), key=lambda index: rows[index]["created"]):
+    for index in sorted(range(len(rows)), key=lambda index: (rows[index]["created"], -index)):
         row, here = rows[index], grid.location(index)
         if not (row["item"] and row["name"]):
             raise ContentError.at(
