@@ -128,6 +128,8 @@ class VoteTable:
     remarks: tuple[Remark, ...] = ()
     # Each judge's kind, where an export states it.
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
+    # The judges whom an export marks as people to compare with, as the `humans` option does.
+    humans: tuple[str, ...] = ()
     # Whether a later run also asked the tested system again, and so is no pure retest of the judge.
     repeats_rerun_system: bool = False
     # The number of each vote that is a score against two labels, and otherwise NaN. A score's `label` is
@@ -213,3 +215,4 @@ class Given:
     repeats_rerun_system: bool = False
     # The system whose answers were judged. Two exports of different systems share no item.
     tested: str = ""
+    humans: Sequence[str] = ()

@@ -90,6 +90,7 @@ class ParsedSource:
     remarks: Sequence[Remark] = ()
     unused: Sequence[str] = ()
     kinds: Mapping[str, JudgeKind] = field(default_factory=dict)
+    humans: Sequence[str] = ()
     repeats_rerun_system: bool = False
     # Whether the votes come from counts, so that their `judge` only numbers an item's votes.
     counted: bool = False
@@ -131,6 +132,7 @@ def parse_given(given: Given, may_be_truth: Callable[[str], bool] = lambda name:
         texts=texts,
         remarks=given.remarks,
         kinds=given.kinds,
+        humans=given.humans,
         repeats_rerun_system=given.repeats_rerun_system,
     )
 

@@ -124,7 +124,7 @@ class _SourceReader:
         with open_table(source, self._problems) as file:
             if isinstance(file, Workbook):
                 return [self._as_export(grid) for grid in self._sheets(file)]
-            found = read_export(file, self._problems) or self._as_export(
+            found = read_export(file, self._options, self._problems) or self._as_export(
                 file.grid(self._problems, self._known)
             )
         # A grid names its encoding in its `form`.
@@ -136,13 +136,7 @@ class _SourceReader:
 
     def _as_export(self, grid: Grid) -> Grid | Given:
         """The grid read by an importer that recognises it, unless the options say how to read it."""
-        if (
-            self._options.layout
-            or self._options.header_pattern
-            or self._options.columns.model_fields_set - {"cluster"}
-        ):
-            return grid
-        if export := read_export(grid, self._problems):
+        if export := read_export(grid, self._options, self._problems):
             refuse_repeats(grid)
         return export or grid
 

@@ -42,7 +42,9 @@ def read_export(source: TableFile | Grid, options: TableOptions, problems: Probl
 
     A tool's form that is not read is refused. Options that say how to read a table win over both.
     """
-    as_table = bool(options.layout or options.columns.model_fields_set)
+    as_table = bool(
+        options.layout or options.header_pattern or options.columns.model_fields_set - {"cluster"}
+    )
     found = None
     if isinstance(source, JsonFile):
         found = _read_json(source, problems, as_table=as_table)

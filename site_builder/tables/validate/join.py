@@ -166,6 +166,7 @@ class _Encoder:
         used = {*votes["failure_mode"].tally(), *truths["failure_mode"].tally()}
         modes = ("", *sorted(used, key=lambda mode: (natural_order(mode), mode)))
         kinds = {fold(name): kind for source in sources for name, kind in source.kinds.items()}
+        humans = {fold(name) for source in sources for name in source.humans}
         truth = Truth(
             name=next(iter(truths["judge"].in_use()), ""),
             item=_encode(truths["item"], self.items),
@@ -202,6 +203,7 @@ class _Encoder:
             texts=texts,
             remarks=tuple(remarks),
             kinds={name: kinds[fold(name)] for name in judges if fold(name) in kinds},
+            humans=tuple(name for name in judges if fold(name) in humans),
             repeats_rerun_system=any(source.repeats_rerun_system for source in sources),
             score=_amounts(votes["score"]) if "score" in votes.columns else None,
             item_headers=tuple(header for source in sources for header in source.item_headers),

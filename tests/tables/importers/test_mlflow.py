@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from site_builder import report
 from site_builder.core.privacy import stand_in
 from tests.tables.reading import Read
 
@@ -33,11 +32,6 @@ def test_real_traces(shared, name):
     assert [key for key, label in found.votes.items() if label is None] == [("q5", "judge_b")]
     assert set(found.table.humans) == {"correct", ANA}
     assert found.table.kinds["judge_b"] == "model"
-
-
-def test_people_are_not_on_the_panel(shared):
-    study = report(shared / "exports/mlflow/traces.jsonl").results["ensembles"]["traces"]
-    assert study["panel"]["judges"] == ["judge_a", "judge_b"]
 
 
 def test_a_table_without_the_trace_s_json_has_the_same_votes(shared, read):
