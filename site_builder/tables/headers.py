@@ -25,7 +25,7 @@ NAMES = {
         # MTurk's and Prodigy's.
         *header_keys("hitid taskhash"),
     ],
-    "judge": header_keys(f"{_JUDGES} observer", "id name model email"),
+    "judge": [*header_keys(f"{_JUDGES} observer", "id name model email"), "yourname"],
     "label": header_keys("label verdict rating score grade vote judgment judgement decision annotation"),
     "failed": [
         *header_keys(
@@ -140,7 +140,13 @@ def names_human_label(header: str) -> bool:
 def names_outcome(header: str) -> bool:
     """Whether a header names the label that the judges settled on: `final_label`, `label_maj`, `resolved`."""
     said = set(words(header)) - _LABEL_WORDS
-    return not said.isdisjoint(_OUTCOME_WORDS) and said <= _OUTCOME_WORDS | {"human", "expert", "by"}
+    return not said.isdisjoint(_OUTCOME_WORDS) and said <= _OUTCOME_WORDS | {
+        "human",
+        "expert",
+        "by",
+        "after",
+        "discussion",
+    }
 
 
 def names_rater(header: str) -> bool:

@@ -9,20 +9,32 @@ from site_builder.tables.spelling import label_key, number_of
 Row = list[str]
 
 
-def survey_header(rows: Sequence[Row]) -> tuple[int, int] | None:
-    """The first and the last row of a Qualtrics header: names, then questions, then in a CSV import ids."""
+def survey_header(rows: Sequence[Row]) -> tuple[int, int, Row] | None:
+    """The first row, the last row and the names of a survey's header.
+
+    Qualtrics writes names, then questions, and in a CSV import ids. SurveyMonkey writes questions, and under
+    each either the rows of its grid or the word Response.
+    """
     for index, row in enumerate(rows[1:], 1):
         if 2 * sum("ImportId" in cell[:15] for cell in row) > sum(map(bool, row)):
-            return max(index - 2, 0), index
+            return (top := max(index - 2, 0)), index, rows[top]
     for index, (names, questions) in enumerate(pairwise(rows)):
         # Under `StartDate` stands `Start Date`.
-        restated = {
-            header_key(a)
-            for a, b in zip(names, questions, strict=True)
-            if a != b and header_key(a) == header_key(b)
-        }
+        pairs = zip(names[:30], questions, strict=False)
+        restated = {header_key(a) for a, b in pairs if a != b and header_key(a) == header_key(b)}
         if restated & {"startdate", "responseid", "recordeddate"}:
-            return index, index + 1
+            return index, index + 1, names
+        if names[:2] == ["Respondent ID", "Collector ID"] and not any(questions[:2]):
+            spans = _spans(names)
+            parts = ["" if part.endswith("Response") else part for part in questions]
+            return (
+                index,
+                index + 1,
+                [
+                    f"{span} [{part}]" if part else name
+                    for span, name, part in zip(spans, names, parts, strict=True)
+                ],
+            )
     return None
 
 
@@ -34,16 +46,21 @@ def joined_header(rows: Sequence[Row], top: int) -> tuple[int, Row] | None:
     return None
 
 
+def _spans(row: Row) -> Row:
+    """The row with each blank filled from its left, since a merged cell is saved as its text and blanks."""
+    spans = row[:1]
+    for cell in row[1:]:
+        spans.append(cell or spans[-1])
+    return spans
+
+
 def _joined(upper: Row, lower: Row, body: Sequence[Row]) -> Row | None:
     repeated = {name for name in lower if name and lower.count(name) > 1} if len(lower) <= 2_000 else set()
     if len(repeated) < 2 or any(number_of(label_key(name)) is not None for name in repeated):
         return None
     if any(repeated.intersection(row) for row in body):
         return None
-    # A merged cell is saved as its text and then blanks.
-    spans = upper[:1]
-    for cell in upper[1:]:
-        spans.append(cell or spans[-1])
+    spans = _spans(upper)
     over = [span for span, name in zip(spans, lower, strict=True) if name in repeated]
     header = [
         f"{span} {name}" if name in repeated else name or own

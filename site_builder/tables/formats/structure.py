@@ -59,8 +59,8 @@ def with_header(
     if not len(cells.lines):
         raise empty_file(blank.start)
     rows = [cells.row(row) for row in range(min(len(cells.lines), _ROWS_SEARCHED))]
-    top, last = survey_header(rows) or (_header_row(rows, known),) * 2
-    start, header = blank.start.at(int(cells.lines[top])), rows[top]
+    top, last, header = survey_header(rows) or (only := _header_row(rows, known), only, rows[only])
+    start = blank.start.at(int(cells.lines[top]))
     form = blank.form + (f", with the header on line {start.line}" if top else "")
     if last > top:
         form = f"{blank.form}, with a survey's {last - top + 1} header rows"

@@ -15,9 +15,9 @@ from site_builder.core.problems import ContentError, Problem, quoted
 from site_builder.tables import limits
 from site_builder.tables.column import Column, combined, first_of_each
 from site_builder.tables.formats.structure import is_unnamed
-from site_builder.tables.headers import names_no_judge, names_rater, role_named, words
+from site_builder.tables.headers import names_no_judge, names_outcome, names_rater, role_named, words
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
-from site_builder.tables.layout.wide import wide_item
+from site_builder.tables.layout.wide import judge_candidates, judge_groups, wide_item
 from site_builder.tables.model import Remark
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.spelling import PLACEHOLDERS, label_key
@@ -55,15 +55,24 @@ def holds_counts(table: SourceTable) -> bool:
     if len(table.grid) < _FEWEST_ROWS:
         return False
     headers = _adding_up(table, _whole_columns(table, table.item_candidates()))
-    if not headers or any(map(names_rater, headers)):
+    if not headers or any(names_rater(h) or table.profile(h).is_counter for h in headers):
+        return False
+    if _has_judges_beside(table, headers):
         return False
     counts = np.column_stack([_counts(table, header) for header in headers])
-    # Flags and 0/1 votes never pass 1, and ranks are never 0.
-    if counts.max() < 2 or counts.all():
+    # Flags and 0/1 votes never pass 1, and ranks are each one more than the last.
+    if counts.max() < 2 or (np.diff(np.sort(counts)) == 1).all():
         return False
     # One label's votes are lost to the others, but judges' scores rise together, and their total with them.
     compete = counts.sum(axis=1).var() < 0.6 * counts.var(axis=0).sum()
     return bool(compete) or any(set(words(header)).isdisjoint(_SUM_WORDS) for header in _totals(table))
+
+
+def _has_judges_beside(table: SourceTable, counts: Sequence[str]) -> bool:
+    """Whether the table has the judges' own votes too, which say more than their tally."""
+    free = judge_candidates(table, [*counts, *_totals(table), *table.item_candidates()])
+    free = [h for h in free if not (role_named(h) or names_outcome(h) or table.profile(h).is_prose)]
+    return any(len(group) > 1 for group in judge_groups(table, free))
 
 
 def _check_options(table: SourceTable) -> None:
@@ -217,7 +226,7 @@ def _check_rows(roles: Roles, counts: Counts) -> None:
     keys = combined(roles.item, *(grid.columns[header] for header in roles.assigned.values()))[rows]
     if len(again := np.delete(rows, first_of_each(keys))):
         message = f"item {quoted(roles.item[again[0]])} has a row of counts already"
-        raise ContentError.at(grid.location(again[0]), message, "add them up in one row")
+        raise ContentError.at(grid.location(again[0]), message, "add them up, or name a second --item-column")
     for header in _totals(table)[:1]:
         if len(off := np.flatnonzero(_counts(table, header) != sums)):
             stated = quoted(grid.columns[header][off[0]])

@@ -14,6 +14,9 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, quoted, suggest
 from site_builder.tables.formats.structure import is_unnamed
 from site_builder.tables.headers import (
+    NAMES,
+    header_key,
+    header_keys,
     names_human_label,
     names_model,
     names_no_judge,
@@ -24,6 +27,7 @@ from site_builder.tables.headers import (
     role_named,
     words,
 )
+from site_builder.tables.layout.failures import is_ambiguous
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
 from site_builder.tables.layout.wide import check_size, judge_candidates, wide_item
 from site_builder.tables.model import Remark
@@ -31,12 +35,15 @@ from site_builder.tables.pattern import Parts, best_splits, split_headers
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.spelling import fold, label_key, number_of
 
-# Where a header's two parts may meet: at punctuation, in `anaClarity`, and in `R1clarity`.
-_JOINT = re.compile(r"[\s_.:/|,(\[–-]+|(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[^\W\d_]{3})")
+# Where a header's two parts may meet: at punctuation, in `anaClarity`, `R1clarity` and `clarity1`.
+_JOINT = re.compile(r"[\s_.:/|,(\[–-]+|(?<=[a-z])(?=[A-Z])|(?<=\d)(?=[^\W\d_]{3})|(?<=[a-z]{4})(?=\d$)")
 # Parts that tell a judge's attempts apart, and are no criteria.
 _ATTEMPT = re.compile(
     r"(run|round|trial|rep|repeat|pass|try|seed|time|t|v)? ?\d+|pre|post|first|second|re(test)?"
 )
+# Last words of the headers of what a judge gives beside its votes.
+_ASIDES = header_keys("confidence certainty probability seconds ms duration tokens date timestamp id name")
+_OTHER = {"first": "second", "second": "first"}
 _ROWS_COMPARED = 2_000
 _MOST_COLUMNS = 2_000
 _PARTS_COMPARED = 5
@@ -52,7 +59,9 @@ def read_criteria(table: SourceTable, others: OtherSources, grid: Mapping[str, P
     roles.assign("criterion", "run", "order", *(["failed"] if "failed" in table.configured else []))
     cells = []
     for header, parts in grid.items():
-        headers = {**roles.assigned, "label": header, **roles.companions(header)}
+        flag = _flag_of(table, parts["judge"])
+        roles.used.update(flag.values())
+        headers = {**roles.assigned, **flag, "label": header, **roles.companions(header)}
         cells.append(roles.cast(roles.raw_votes(headers, "cell", **parts)))
     votes = RawVotes.joined(cells)
     roles.assign("slice")
@@ -65,6 +74,13 @@ def read_criteria(table: SourceTable, others: OtherSources, grid: Mapping[str, P
         "a column for each judge and criterion" if "criterion" in parts else "a column a judge",
         [votes, *roles.truth_candidates()],
     )
+
+
+def _flag_of(table: SourceTable, judge: str) -> dict[str, str]:
+    """A judge's flag of failure for all its criteria, by role. A rater's `error` is a criterion instead."""
+    names = [name for name in NAMES["failed"] if not (names_rater(judge) and is_ambiguous(name))]
+    keys = {header_key(judge) + name for name in names}
+    return next(({"failed": header} for header in table.grid.columns if header_key(header) in keys), {})
 
 
 def header_grid(table: SourceTable) -> dict[str, Parts]:
@@ -109,19 +125,18 @@ def _by_pattern(table: SourceTable, pattern: str) -> dict[str, Parts]:
 def _votes_only(table: SourceTable, found: Mapping[str, Parts]) -> dict[str, Parts]:
     """`found` without the judges' notes and costs, and without the columns made from their votes."""
     named = set(map(fold, [*table.options.judges, *table.options.humans, table.options.truth or ""]))
+    flags = {h for judge in {p["judge"] for p in found.values()} for h in _flag_of(table, judge).values()}
 
     def is_votes(header: str, judge: str) -> bool:
-        said = words(header)
-        if any(role_named("".join(said[-n:])) in _BESIDE_VOTES for n in (1, 2)):
+        # A person's `cost` is a criterion, and a model's is its spend.
+        beside = {"rationale", "failure_mode", *(() if names_rater(judge) else ("cost_usd", "latency_ms"))}
+        if header in flags or any(role_named("".join(words(header)[-n:])) in beside for n in (1, 2)):
             return False
         return fold(judge) in named or not (
             names_outcome(judge) or (names_no_judge(judge) and not names_rater(judge))
         )
 
     return {header: parts for header, parts in found.items() if is_votes(header, parts["judge"])}
-
-
-_BESIDE_VOTES = ("rationale", "failure_mode", "cost_usd", "latency_ms")
 
 
 def _halves(header: str) -> Iterator[Parts]:
@@ -139,16 +154,26 @@ def _guess(table: SourceTable) -> dict[str, Parts]:
     likely = set(judge_candidates(table, table.item_candidates()))
     free = [header for header in _free(table) if not names_text(header)]
     halves = best_splits({header: list(_halves(header)) for header in free})
-    core = _crossed({header: parts for header, parts in halves.items() if header in likely})
+    if not any(role_named(part) == "label" for parts in halves.values() for part in parts.values()):
+        # Raters code for `price` and `time` too, which elsewhere are measurements.
+        rated = [h for h, parts in halves.items() if any(map(names_rater, parts.values()))]
+        likely.update(
+            h for h in rated if words(h)[-1] not in _ASIDES and role_named(words(h)[-1]) != "rationale"
+        )
+    voting = {header: parts for header, parts in halves.items() if header in likely}
+    core = _crossed(voting) or _with_a_gap(table, voting)
     if not core:
         return {}
     judge = _judge_side(table, core)
+    if judge is None and all(len(words(h)) < 3 and sum(map(str.isdigit, h)) == 1 for h in core):
+        # `human_1` and `llm_2` are plainly numbered judges.
+        return {}
     if judge is None:
         message = f"{listed(map(quoted, core), most=4)} are read as judges of one question"
         hint = "if they are judges by criteria, say how, as in --header-pattern '{judge}_{criterion}'"
         table.problems.notice(table.grid.start, message, hint)
         return {}
-    criterion = "second" if judge == "first" else "first"
+    criterion = _OTHER[judge]
     judges, criteria = ({fold(parts[side]) for parts in core.values()} for side in (judge, criterion))
 
     def belongs(header: str, parts: Parts) -> bool:
@@ -179,12 +204,26 @@ def _crossed(halves: Mapping[str, Parts]) -> dict[str, Parts]:
         halves = kept
 
 
+def _with_a_gap(table: SourceTable, halves: Mapping[str, Parts]) -> dict[str, Parts]:
+    """Named raters' columns on one scale, if both a rater and a criterion occur twice among them."""
+    rated = {h: parts for h, parts in halves.items() if sum(map(names_rater, parts.values())) == 1}
+    repeats = all(
+        len({fold(parts[side]) for parts in rated.values()}) in range(2, len(rated)) for side in _OTHER
+    )
+    profiles = [table.profile(header) for header in rated]
+    return rated if repeats and all(map(profiles[0].shares_labels, profiles)) else {}
+
+
+def _sides_beside_criteria(grid: Mapping[str, Parts]) -> list[str]:
+    """The halves of the headers that could name the judge, since the other could name a criterion."""
+    return [side for side in _OTHER if not any(_is_no_criterion(p[_OTHER[side]]) for p in grid.values())]
+
+
 def _judge_side(table: SourceTable, grid: Mapping[str, Parts]) -> str | None:
     """Which half of the headers names the judge; None if the columns may all answer one question."""
     names = {side: {parts[side] for parts in grid.values()} for side in ("first", "second")}
-    other = {"first": "second", "second": "first"}
     # A rater's own scores often agree across criteria better than two raters do, so names come first.
-    possible = [side for side in names if not any(map(_is_no_criterion, names[other[side]]))]
+    possible = _sides_beside_criteria(grid)
     for side in possible:
         if sum(map(names_rater, names[side])) > 1:
             return side
@@ -194,7 +233,7 @@ def _judge_side(table: SourceTable, grid: Mapping[str, Parts]) -> str | None:
     for side in possible:
         is_named = any(map(names_model, names[side])) or any(map(names_rater, names[side]))
         rival = alike[""] if is_named else max(alike[""], alike[side])
-        if alike[other[side]] > rival + margin:
+        if alike[_OTHER[side]] > rival + margin:
             return side
     return None
 

@@ -31,13 +31,17 @@ def judges_flags(headers: Collection[str]) -> set[str]:
     return {keys[stem + name] for stem in stems for name in NAMES["failed"] if stem + name in keys}
 
 
+def is_ambiguous(header: str) -> bool:
+    return header_key(header) in _AMBIGUOUS
+
+
 def describes_answer(header: str, flags: Column, labels: Column) -> bool:
     """Whether a column called `error` or the like is part of the verdict, and no failure of the judge.
 
     It is if it holds amounts, or if it is set on all the votes of one verdict and on no others. A number
     that is given only beside the flag, such as -1, is a code for failure and no verdict.
     """
-    if header_key(header) not in _AMBIGUOUS or not flags.tally():
+    if not is_ambiguous(header) or not flags.tally():
         return False
     if all(number_of(label_key(cell)) is not None for cell in flags.tally()) and len(flags.tally()) > 2:
         return True

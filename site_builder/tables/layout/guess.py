@@ -32,7 +32,7 @@ def _may_hold_counts(table: SourceTable) -> bool:
     """Whether neither the options nor the headers speak of judges."""
     options = table.options
     named = options.judges or options.humans or table.extra_judges or "label" in table.configured
-    return not (named or table.candidates("judge"))
+    return not (named or table.candidates("judge", loose=False))
 
 
 def _long_or_wide(table: SourceTable) -> Layout:

@@ -27,12 +27,22 @@ def long_item(table: SourceTable, judge: str) -> list[str]:
 
 def _unnamed_item(table: SourceTable, judge: str, beside: list[str]) -> list[str]:
     """The item where no header names one: the only column whose values several judges have once each."""
-    if not (table.candidates("label") and (table.is_certain("judge", judge) or names_person(judge))):
+    is_judge = table.is_certain("judge", judge) or names_person(judge)
+    # With a row or two for each judge, a column of labels may tell them apart by chance.
+    if not is_judge or not (table.candidates("label") or len(table.grid) >= 3 * table.distinct(judge)):
         return []
     taken = {judge, *beside, *table.truths, *table.candidates("label")}
     size, rest = len(table.grid), [header for header in table.grid.columns if header not in taken]
     found = [h for h in rest if table.distinct(judge, *beside) < size == table.distinct(h, judge, *beside)]
-    found = [header for header in found if table.distinct(header) <= 0.6 * size]
+    found = [h for h in found if table.distinct(h) <= 0.6 * size and not table.profile(h).has_verdicts]
+    # Scores may differ in each of a judge's few rows too, but they share their scale with other columns.
+    alike = {
+        h
+        for h in found
+        for other in rest
+        if other != h and table.profile(h).shares_labels(table.profile(other))
+    }
+    found = [header for header in found if header not in alike] or found
     # An item's number and its text tell the same items apart.
     return found[:1] if found and table.distinct(*found) == table.distinct(found[0]) else []
 

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,55 +13,35 @@ from site_builder.tables.column import Column
 from site_builder.tables.formats.structure import is_unnamed
 from site_builder.tables.headers import (
     header_key,
-    header_keys,
+    names_model,
     names_no_judge,
     names_person,
     names_rater,
     role_named,
     words,
 )
+from site_builder.tables.label_forms import agreement_scale
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.surveys import (
+    RESPONDENT_KEYS,
+    holds_moments,
+    is_about_response,
+    is_survey,
+    without_previews,
+)
 from site_builder.tables.model import Remark
 from site_builder.tables.pattern import Parts, split_headers
 from site_builder.tables.profiles import Profile
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.spelling import label_key
 
-# Header keys that may hold a rater's name, the likeliest first. The last are ids that a survey gives.
-_WHO = header_keys(
-    "participant participantid participantcode respondent name yourname fullname whatisyourname initials "
-    "username emailaddress email prolificpid prolificid respondentid responseid id"
-)
-# Header keys that only a survey's export has: Qualtrics', Microsoft Forms' and SurveyMonkey's.
-_SURVEY_MARKS = (
-    {"responseid", "startdate"},
-    {"responseid", "finished"},
-    {"starttime", "completiontime"},
-    {"collectorid"},
-)
-# What else those tools and Google Forms record of a response.
-_SURVEY_FIELDS = header_keys(
-    "timestamp status ipaddress progress finished recipientlastname recipientfirstname recipientemail "
-    "externalreference externaldatareference locationlatitude locationlongitude distributionchannel "
-    "userlanguage firstname lastname totalscore totalpoints quizfeedback gender sex"
-)
-# Columns beside a question: a quiz's marks, and Qualtrics' timers, display orders, scores and fraud checks.
-_BESIDE_QUESTION = re.compile(
-    r".* \[(score|feedback)\]|(points|feedback) - .*"
-    r"|.*_(first click|last click|page submit|click count|do(_\w+)?)"
-    r"|sc\d+|q_(recaptcha|relevantid|ballot|total)\w*|.*\bconsent\b.*",
-    re.IGNORECASE,
-)
-_NUMBERED_ITEM = re.compile(
-    r"(q|qid|question|item|sample|case|unit|subject|essay|text|sentence|image|video|clip|task|doc)\d+"
-)
-_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ t,]+\d\d?[:.]\d\d.*)?")
+_NUMBERED_ITEM = re.compile(r"(q|qid|question|item|case|unit|subject|essay|sentence|image|video|clip|doc)\d+")
 # With more labels than this, an item may well have one that no other item has.
 _FEW_LABELS = 12
 
 
 def read_raters(table: SourceTable, others: OtherSources) -> ParsedSource:
-    table = _without_previews(table.with_repeats())
+    table = without_previews(table.with_repeats())
     grid, who = table.grid, _rater_column(table)
     roles = Roles(table, [], {"judge": who} if who else {})
     roles.assign("criterion", "run", "order", *(["failed"] if "failed" in table.configured else []))
@@ -80,59 +59,50 @@ def read_raters(table: SourceTable, others: OtherSources) -> ParsedSource:
     elif others.exist:
         # Row numbers would make the first rater of each file one person.
         votes = votes.with_columns(judge=votes["judge"].map(lambda name: f"{grid.name} {name}"))
-    if odd := [header for header in questions if header not in items and not table.profile(header).is_prose]:
-        message = (
-            f"not read as items, since the labels are unlike the rest: {listed(map(quoted, odd), most=6)}"
-        )
-        table.problems.notice(grid.start, message, "if they are items, declare --labels")
+    _note_left_out(table, [header for header in questions if header not in items])
     ids = list(dict.fromkeys(parts["item"] for parts in items.values()))
     return ParsedSource(grid.start, votes, ids, remarks=_describe(roles, list(items)))
 
 
 def holds_raters(table: SourceTable) -> bool:
     """Whether each row seems to be one rater's answers to many items."""
-    if "item" in table.configured or "label" in table.configured:
-        return False
-    if any(header_key(header) != "id" for header in table.candidates("item")):
+    if "label" in table.configured or any(header_key(header) != "id" for header in table.candidates("item")):
         return False
     table = table.with_repeats()
-    grid, who = table.grid, _rater_column(table)
+    size, who, survey = len(table.grid), _rater_column(table), is_survey(table)
+    ids = [h for h in table.item_candidates() if h != who and not (survey and is_about_response(h))]
     beside = [h for role in ("criterion", "run", "order") for h in table.candidates(role, loose=False)[:1]]
-    keys = set(map(header_key, grid.columns))
-    is_survey = any(marks <= keys for marks in _SURVEY_MARKS)
-    ids = [h for h in table.item_candidates() if h != who and not (is_survey and header_key(h) in _WHO)]
-    ids = [h for h in ids if not (is_survey and header_key(h) in ("collectorid", "sessionid", "studyid"))]
     questions = _questions(table, [*filter(None, [who]), *beside, *ids])
-    if len(questions) < 2 or any(map(names_rater, questions)):
+    if "item" in table.configured or len(questions) < 2 or any(map(names_rater, questions)):
         return False
     numbered = 2 * sum(bool(_NUMBERED_ITEM.match(header_key(h))) for h in questions) > len(questions)
-    is_form = is_survey or ("timestamp" in keys and (numbered or _are_sentences(questions)))
-    if who and table.distinct(who, *beside) < len(grid) * (0.6 if numbered or is_form else 1):
+    timed = holds_moments(table, next(iter(table.grid.columns)))
+    likely = numbered or survey or (timed and _read_like_questions(questions))
+    if who and table.distinct(who, *beside) < size * (0.6 if likely else 1):
         # Raters with many rows each rated one item a row. A few rows too many are forms sent twice.
         return False
-    if who and table.is_certain("judge", who) and not table.profile(who).has_verdicts:
+    if who and table.is_certain("judge", who) and _holds_names(table, who):
         # Beside raters who have a row each, an id that never repeats only numbers the rows.
-        only_rows = numbered and all(table.distinct(header) == len(grid) > 1 for header in ids)
-        return only_rows or not (ids or table.candidates("label", loose=False))
-    is_person = who is not None and names_person(who)
-    return not ids and (is_form or numbered or (is_person and len(questions) > len(grid)))
+        if likely and all(table.distinct(header) == size > 1 for header in ids):
+            return True
+        return not (ids or table.candidates("label", loose=False))
+    return not ids and (likely or (who is not None and names_person(who) and len(questions) > size))
 
 
-def _are_sentences(headers: Sequence[str]) -> bool:
-    return 2 * sum("?" in header or header.count(" ") > 2 for header in headers) > len(headers)
+def _holds_names(table: SourceTable, header: str) -> bool:
+    """Whether a column called `judge` or the like can hold names, and not one judge's verdicts or scores."""
+    profile = table.profile(header)
+    is_scores = any(not number.is_integer() for number, _ in profile.numbers)
+    return "judge" in table.configured or not (profile.has_verdicts or is_scores)
 
 
-def _without_previews(table: SourceTable) -> SourceTable:
-    """The table without the responses that Qualtrics marks as its author's previews and tests."""
-    grid = table.grid
-    if not (channel := grid.find("DistributionChannel")):
-        return table
-    trial = grid.columns[channel].test(("preview", "test").__contains__)
-    if not trial.any() or trial.all():
-        return table
-    message = f"{counted(int(trial.sum()), 'response')} from a preview or test of the survey: left out"
-    table.problems.notice(grid.location(trial.argmax()), message)
-    return replace(table, grid=grid.take(~trial))
+def _read_like_questions(headers: Sequence[str]) -> bool:
+    """Whether most headers are sentences, or begin with one word as `Essay A` and `Essay B` do."""
+    if any(map(names_model, headers)):
+        return False
+    alike = Counter(words(header)[:1] for header in headers if " " in header)
+    sentences = sum("?" in header or header.count(" ") > 2 for header in headers)
+    return 2 * max(sentences, *alike.values(), 0) > len(headers)
 
 
 def _rater_column(table: SourceTable) -> str | None:
@@ -140,12 +110,12 @@ def _rater_column(table: SourceTable) -> str | None:
     columns = table.grid.columns
     if "judge" in table.configured:
         return table.configured["judge"][0]
-    named = [header for key in _WHO for header in columns if header_key(header) == key]
+    named = [header for key in RESPONDENT_KEYS for header in columns if header_key(header) == key]
     certain = [h for h in table.candidates("judge", loose=False) if not columns[h].is_blank()]
     first = next(iter(columns))
     others = Profile.pooled(table.profile(header) for header in list(columns)[1:50])
     is_name = table.distinct(first) == len(table.grid) and table.profile(first).share_among(others) < 0.5
-    unmarked = [first] if is_unnamed(first) or (is_name and not _is_moment(table.profile(first))) else []
+    unmarked = [first] if is_unnamed(first) or (is_name and not holds_moments(table, first)) else []
     # An anonymous form leaves its column of names blank, or writes one word in it.
     usable = (
         header
@@ -155,25 +125,28 @@ def _rater_column(table: SourceTable) -> str | None:
     return next(iter(certain), None) or next(usable, None)
 
 
-def _is_moment(profile: Profile) -> bool:
-    return bool(profile.counts) and all(map(_MOMENT.fullmatch, profile.counts))
-
-
 def _questions(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The columns with answers that are not known to be about the rater or the response."""
 
-    def is_about_response(header: str) -> bool:
-        key = header_key(header)
-        if key in _SURVEY_FIELDS or key in _WHO or _BESIDE_QUESTION.fullmatch(header):
-            return True
-        # A question's own words say nothing of its column, nor does the number in `page 3`.
+    def is_named_otherwise(header: str) -> bool:
+        # A question's own words say nothing of its column.
         is_title = len(words(header)) <= 3 and "?" not in header
         return is_title and (names_no_judge(header) or role_named(header) is not None)
 
-    free = [
-        h for h in table.grid.columns if h not in taken and not is_unnamed(h) and not is_about_response(h)
-    ]
-    return [header for header in free if table.profile(header) and not _is_moment(table.profile(header))]
+    free = [h for h in table.grid.columns if h not in taken and not (is_unnamed(h) or is_about_response(h))]
+    free = [header for header in free if table.profile(header) and not holds_moments(table, header)]
+    plain = [header for header in free if not is_named_otherwise(header)]
+    # Among items that are words, one may be `price`. But `Q1 confidence` and `notes` are no items.
+    return _with_those_between(free, plain, lambda h: h.isalpha() and role_named(h) != "rationale")
+
+
+def _with_those_between(
+    headers: Sequence[str], chosen: Sequence[str], fits: Callable[[str], bool]
+) -> list[str]:
+    """The `chosen` headers, and those between the first and the last of them that pass `fits`."""
+    inner = headers[headers.index(chosen[0]) : headers.index(chosen[-1]) + 1] if chosen else []
+    kept = set(chosen)
+    return [header for header in inner if header in kept or fits(header)]
 
 
 def _item_columns(table: SourceTable, questions: Sequence[str]) -> dict[str, Parts]:
@@ -207,9 +180,30 @@ def _on_common_scale(table: SourceTable, headers: Sequence[str]) -> list[str]:
     common = Profile({label: count for label, count in uses.items() if count > 1})
     if not common or len(common.counts) > _FEW_LABELS:
         return [h for h, each in profiles.items() if each.share_among(common) >= 0.5 or not each.is_prose]
-    return [
-        h for h, each in profiles.items() if each.share_among(common) or each.has_verdicts or not each.counts
-    ]
+
+    def is_on_scale(profile: Profile) -> bool:
+        is_agreement = agreement_scale({*profile.counts, *common.counts}) is not None
+        return bool(profile.share_among(common)) or profile.has_verdicts or is_agreement or not profile.counts
+
+    # The raters may be unanimous on a label that no other item has.
+    found = [header for header, each in profiles.items() if is_on_scale(each)]
+    return _with_those_between(headers, found, lambda h: len(profiles[h].counts) == 1 < profiles[h].size)
+
+
+def _note_left_out(table: SourceTable, questions: Sequence[str]) -> None:
+    """Note the questions that are no items, and warn of one that may say which item a row is about."""
+    start, odd = table.grid.start, [header for header in questions if not table.profile(header).is_prose]
+    if odd:
+        names = listed(map(quoted, odd), most=6)
+        message = f"not read as items, since the labels are unlike the rest: {names}"
+        table.problems.notice(start, message, "if they are items, declare --labels")
+    for header in () if table.options.layout else odd:
+        profile = table.profile(header)
+        if profile.size == len(table.grid) and 2 < len(profile.counts) <= profile.size / 2:
+            message = f"each row is read as one rater's votes on all items, though {quoted(header)} repeats"
+            hint = "if that is the item, name it with --item-column; if not, confirm with --layout raters"
+            table.problems.warn(start, message, hint)
+            break
 
 
 def _votes(roles: Roles, items: dict[str, Parts]) -> RawVotes:

@@ -28,10 +28,11 @@ from site_builder.tables.headers import (
     names_person,
     names_rater,
     names_truth,
+    role_named,
     words,
 )
 from site_builder.tables.label_forms import comparable
-from site_builder.tables.layout.failures import describes_answer, flagged, judges_flags
+from site_builder.tables.layout.failures import describes_answer, flagged, is_ambiguous, judges_flags
 from site_builder.tables.limits import truncated
 from site_builder.tables.model import ITEM_ROLES, MEASURES, Remark
 from site_builder.tables.numbers import Numbers
@@ -119,27 +120,24 @@ class SourceTable:
 
     def _lone_human_label(self) -> list[str]:
         """A column like `human_label`, unless another is a person's too, or it holds a long table's votes."""
-        people = [
-            h
-            for h in self.grid.columns
-            if names_human_label(h) or (names_rater(h) and words(h)[0].startswith(("human", "expert")))
-        ]
-        people = [h for h in people if not names_no_judge(h)]
-        keys = set(map(header_key, self.grid.columns))
-        has_judges = "judge" in self.configured or not keys.isdisjoint(NAMES["judge"])
-        has_labels = "label" in self.configured or not keys.isdisjoint(
-            [*NAMES["label"], *LOOSE_NAMES["label"]]
-        )
-        return (
-            people
-            if len(people) == 1 and names_human_label(people[0]) and (has_labels or not has_judges)
-            else []
-        )
+        headers = [header for header in self.grid.columns if not names_no_judge(header)]
+        people = [h for h in headers if names_human_label(h) or header_key(h).startswith(("human", "expert"))]
+        if len(people) != 1 or not names_human_label(people[0]):
+            return []
+        roles = {role_named(header): header for header in self.grid.columns}
+        roles |= {role: named[0] for role, named in self.configured.items()}
+        item = roles.get("item") or next(iter(self.grid.columns))
+        is_long = "judge" in roles and self.distinct(item) < self.distinct(item, roles["judge"])
+        return [] if is_long and "label" not in roles else people
 
     @cached_property
     def failure_flags(self) -> set[str]:
         """The columns that say where a vote failed, and so are no judges."""
-        plain = [h for h in self.grid.columns if header_key(h) in NAMES["failed"]]
+        plain = [header for header in self.grid.columns if role_named(header) == "failed"]
+        others = set(self.grid.columns).difference(self.truths, self.item_candidates())
+        if all(role_named(header) not in (None, "label") for header in others):
+            # Where no other column can hold labels, `has_error` does.
+            plain = []
         found = {*judges_flags(self.grid.columns), *self.configured.get("failed", plain)}
         return found - set(self.named_judges)
 
@@ -205,10 +203,8 @@ class SourceTable:
         texts = [header for header in others if header_key(header) in ("question", "prompt", "text", "input")]
         found = list(dict.fromkeys([*self.candidates("item"), *ids]))
         # An id that never changes names the batch or the form, unless the table has just one item.
-        usable = [h for h in found if self.distinct(h) > 1] or [
-            h for h in texts if self.distinct(h) > 1 and not self.candidates("item")
-        ]
-        usable = usable or [h for h in found if len(self.grid) == 1 or self.is_certain("item", h)] or texts
+        sole = found if len(self.grid) == 1 else self.candidates("item")
+        usable = [header for header in found if self.distinct(header) > 1] or sole or texts
         return [header for header in usable if not self.grid.columns[header].is_blank()]
 
     def item_column(self, headers: Sequence[str]) -> Column:
@@ -274,16 +270,20 @@ class Roles:
     def assign_failed(self, label: str) -> None:
         """Assign the column, if any, that flags which votes in the column `label` failed."""
         table, columns = self.table, self.table.grid.columns
-        for header in table.candidates("failed"):
-            if header in self.taken or header == label or header in table.named_judges:
-                continue
-            if "failed" not in table.configured and describes_answer(header, columns[header], columns[label]):
+        free = [h for h in table.candidates("failed") if h not in (*self.taken, label, *table.named_judges)]
+        for header in sorted(free, key=lambda header: -flagged(columns[header]).sum()):
+            doubtful = "failed" not in table.configured and is_ambiguous(header)
+            if doubtful and describes_answer(header, columns[header], columns[label]):
                 message = f"{quoted(header)} goes with the label, so it is not read as a judge's failure"
                 table.problems.notice(table.grid.start, message, "if it is one, name it with --failed-column")
-            elif "failed" not in self.assigned or (
-                flagged(columns[header]).any() and not flagged(columns[self.assigned["failed"]]).any()
-            ):
-                self.assigned["failed"] = header
+                continue
+            self.assigned["failed"] = header
+            lost = np.count_nonzero(flagged(columns[header]) & table.voted(columns[label]))
+            if doubtful and 4 * lost > len(table.grid):
+                message = f"{quoted(header)} makes {counted(int(lost), 'vote')} with a label count as failed"
+                hint = "confirm with --failed-column, or if the judge wrote it, use --rationale-column"
+                table.problems.warn(table.grid.start, message, hint)
+            return
 
     def _fits(self, role: str, header: str) -> bool:
         table = self.table

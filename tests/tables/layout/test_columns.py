@@ -143,3 +143,13 @@ def test_a_path_that_ends_early_is_a_failed_vote_and_one_that_never_fits_is_refu
     files = lines(lambda label: {"calls": [[label]] if label == "pass" else [None]})
     assert set(read(files, columns={"label": "calls.0.0"}).votes.values()) == {"pass", None}
     assert "no column 'calls.3'" in refusal(files, columns={"label": "calls.3"})
+
+
+def test_a_column_called_failed_may_hold_the_labels(read):
+    assert read(long("item", "judge", "failed")).votes == VOTES
+
+
+def test_an_error_beside_many_labels_gets_a_warning(read):
+    text = long("item", "judge", "label", "error", more=lambda row: ["typo" * (row % 2)])
+    assert "--rationale-column" in read(text).said
+    assert read(text, columns={"rationale": "error"}).votes == VOTES

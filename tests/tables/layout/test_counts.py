@@ -102,3 +102,10 @@ def test_counts_join_no_judges(refusal):
     assert "cannot be joined" in refusal({"a.csv": text, "b.csv": by_columns({"item": IDS, "label": TRUTH})})
     assert "another file" in refusal({"a.csv": text, "b.csv": text})
     assert "who voted" in refusal(text, layout="counts", judges=["spam"])
+
+
+def test_ranks_and_a_tally_beside_the_votes_are_no_counts(read):
+    ranks = {name: [(row + shift) % 3 for row in range(40)] for shift, name in enumerate("abc")}
+    assert read(by_columns({"item": IDS, **ranks})).judges == ("a", "b", "c")
+    tallies = {f"n_{label}": counts for label, counts in COUNTS.items()}
+    assert read(by_columns({"item": IDS, "a": PANEL[0], "b": PANEL[1], **tallies})).judges == ("a", "b")

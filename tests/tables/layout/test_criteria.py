@@ -64,13 +64,28 @@ def test_a_judge_may_lack_a_criterion(read):
     assert len(read(by_columns(columns)).table) == 5 * 40
 
 
+def test_named_raters_need_no_full_grid_and_may_code_for_anything(read):
+    columns = grid("{judge}_{criterion}", ["rater1", "rater2"])
+    del columns["rater2_tone"]
+    assert read(by_columns(columns)).table.criteria == CRITERIA
+    codes = {f"{j} {c}": votes(j, "tone") for j in ("rater1", "rater2") for c in ("price", "cost", "error")}
+    assert read(by_columns({"item": IDS, **codes})).table.criteria == ("price", "cost", "error")
+
+
+def test_a_judges_flag_fails_all_its_criteria(read):
+    flags = {f"{judge}_parse_error": [judge == "x", *[False] * 39] for judge in "xy"}
+    failed = {("q0", "x", criterion): None for criterion in CRITERIA}
+    assert read(by_columns(grid("{judge}_{criterion}", "xy") | flags)).votes == expected("xy") | failed
+
+
 def test_raters_who_score_all_criteria_alike_are_still_the_judges(read):
     columns = {f"{j}_{c}": votes_on(truth_of(SCALE, j), SCALE, c) for j in ("R1", "R2") for c in CRITERIA}
     assert read(by_columns({"item": IDS, **columns})).judges == ("R1", "R2")
 
 
 @pytest.mark.parametrize(
-    "headers", ["gpt_plain gpt_cot claude_plain claude_cot", "human_1 human_2 llm_1 llm_2", "a_x a_y b_x b_y"]
+    "headers",
+    ["gpt_plain gpt_cot claude_plain claude_cot", "r1_run1 r1_run2 r2_run1 r2_run2", "a_x a_y b_x b_y"],
 )
 def test_judges_of_one_question_may_have_names_in_two_parts(read, headers):
     found = read(by_columns({"item": IDS, **{header: votes(header, "tone") for header in headers.split()}}))

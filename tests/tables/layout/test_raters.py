@@ -127,3 +127,29 @@ def test_anonymous_raters_of_two_files_stay_apart(read):
 def test_named_judges_and_timed_logs_stay_in_columns(read):
     assert read(sheet(*survey({"Name": NAMES})), judges=["Q1", "Q2"]).judges == ("Q1", "Q2")
     assert read(sheet(*survey({"timestamp": WHEN}, ["a", "b", "c", "d"]))).judges == ("a", "b", "c", "d")
+
+
+def test_a_form_in_another_language_and_a_grid_of_questions(read):
+    items = [f"Bewerte [{name}]" for name in "ABCD"]
+    when = [f"0{day}.03.2025 10:00:00" for day in (1, 2, 3)]
+    assert read(sheet(*survey({"Zeitstempel": when}, items))).votes == expected(NUMBERED, items)
+
+
+def test_surveymonkeys_second_row_names_a_grids_items(read):
+    header, *body = survey({"Respondent ID": NAMES, "Collector ID": [7] * 3}, ["Good?", "Rate", "", ""])
+    found = read(sheet(header, ["", "", "Response", "A", "B", "C"], *body))
+    assert found.votes == expected(items=["Good?", "Rate [A]", "Rate [B]", "Rate [C]"])
+
+
+@pytest.mark.parametrize(
+    "row", [["Agree", "Disagree", "Agree", "Disagree", "Strongly agree"], ["cat", "dog", "owl", "cat", "dog"]]
+)
+def test_an_item_may_be_alone_in_its_label(read, row):
+    assert len(read(sheet(*survey({"rater": NAMES}, [*QS, "Q5"], [row] * 3))).table.items) == 5
+
+
+def test_a_form_that_is_sent_once_for_each_item(read):
+    header = ["Timestamp", "Your name", "Which essay?", "Is it clear?", "Is it true?"]
+    rows = [[WHEN[0], NAMES[n % 3], f"essay {n // 3}", 1 + n % 5, 1 + n % 4] for n in range(9)]
+    assert read(sheet(header, *rows)).votes["essay 2", "r3", "Is it clear?"] == "4"
+    assert "--item-column" in read(sheet(*([row[0], *row[2:]] for row in [header, *rows]))).said
