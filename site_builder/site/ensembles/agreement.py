@@ -47,6 +47,8 @@ def _measures(result: EnsembleResult) -> Iterator[_Measure]:
         yield _Measure(
             "Krippendorff's alpha", "krippendorffs-alpha", votes.scale.level, agreement.alpha, banded=graded
         )
+    if panel.icc.value is not None:
+        yield _Measure("Intraclass correlation", "intraclass-correlation", "ICC(2,1)", panel.icc)
     if several and categories:
         yield _Measure("Gwet's AC1", "ac1", "", agreement.ac1)
         yield _Measure("Plain agreement", "agreement", "share of pairs of votes", agreement.agreement)

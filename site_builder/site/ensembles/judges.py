@@ -199,8 +199,18 @@ def truth_table(result: EnsembleResult) -> Table | None:
         ),
         Field(numeric("Alpha", "krippendorffs-alpha"), lambda j: cells.coefficient(j.alpha)),
         Field(
+            numeric("Spearman", "spearman-correlation"),
+            lambda j: cells.coefficient(j.errors.spearman, 2),
+            scale.graded,
+        ),
+        Field(
+            numeric("Mean error", "mean-absolute-error"),
+            lambda j: cells.coefficient(j.errors.mean_absolute_error, 2),
+            scale.graded,
+        ),
+        Field(
             numeric("Mean gap to the truth"),
-            lambda j: cells.coefficient(j.offset, 2) if j.offset else cells.absent(),
+            lambda j: cells.coefficient(j.errors.offset, 2) if j.errors.offset else cells.absent(),
             scale.numbers is not None,
         ),
     )

@@ -42,6 +42,7 @@ class CountsResult:
             "study": self.about.study,
             "criterion": self.criterion or None,
             "items": self.items,
+            "clusters": self.panel.decision.votes.cluster_count,
             "suspect_labels": [],
             "judges": {},
             "pairs": [],
@@ -56,6 +57,7 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
     decision = study.rulings[criterion.name].apply(criterion.decide(study.settings.tie_rule))
     panel = panel_figures(criterion, (), decision, decision, about.bands)
     panel = replace(panel, effective_votes=EffectiveVotes(Estimate.undefined(_NO_JUDGES), len(votes.panel)))
+    panel = replace(panel, icc=Estimate.undefined(_NO_JUDGES))
     variables = {**rule_variables(criterion, panel, 0), "judges": None, "suspect_labels": None}
     summary = Summary(
         "ensembles",

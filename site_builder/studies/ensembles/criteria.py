@@ -80,7 +80,8 @@ class Criterion:
 
     Attributes:
         names: Each judge's name as the data spell it, indexed by judge code.
-        slices: Each item's slice.
+        table_items: Each item's code in the table that it was read from.
+        slices, clusters: The name of each item's slice, and of its cluster.
         scale_says: A sentence that describes how the scale was read.
         deciders: The codes of the judges whom the study's policy uses.
         then: The code of the third judge, if that policy is a cascade.
@@ -95,7 +96,9 @@ class Criterion:
     votes: Votes
     repeats: Repeats
     evidence: VoteEvidence
+    table_items: Codes
     slices: Column
+    clusters: Column
     scale_says: str
     deciders: tuple[int, ...]
     then: int | None
@@ -160,6 +163,8 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
         score=None if table.score is None else _if_known(table.score[indexes]),
         humans=_codes(roles.humans, names),
         extra=names.index(roles.extra) if roles.extra else None,
+        clusters=cluster_codes(table.attributes["cluster"].take(items)),
+        confidence=_if_known(pick(table.confidence, indexes)),
     )
     texts = {name: column.take(items) for name, column in table.texts.items()}
     deciders = _codes(roles.deciders, names)
@@ -171,7 +176,9 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
         evidence=VoteEvidence(votes, table.rationale.take(indexes), texts)
         if publish == "evidence"
         else VoteEvidence(votes),
+        table_items=items,
         slices=table.slices.take(items),
+        clusters=table.attributes["cluster"].take(items),
         scale_says=table.scales[code].says,
         deciders=deciders or votes.panel,
         then=names.index(roles.then) if roles.then in names and len(deciders) == 3 else None,
@@ -182,6 +189,15 @@ def _with_kind(identity: Identity, name: str, table: VoteTable, roles: Roles) ->
     return replace(
         identity, kind=identity.kind or ("human" if name in roles.humans else table.kinds.get(name))
     )
+
+
+def cluster_codes(column: Column) -> Codes | None:
+    """Each item's cluster, numbered from 0. A blank cell is a cluster of its own. None if all are blank."""
+    blank = ~column.test(bool)
+    if blank.all():
+        return None
+    keys = np.where(blank, len(column.values) + np.arange(len(column)), column.codes)
+    return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
 
 def _codes(chosen: Sequence[str], names: list[str]) -> tuple[int, ...]:

@@ -93,6 +93,7 @@ class EnsembleResult:
             "study": self.about.study,
             "criterion": self.criterion or None,
             "items": len(items),
+            "clusters": self.votes.cluster_count,
             "measure": self.panel.measure.name,
             "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
             "judges": {j.identity.id: j.document() | self.scores[j.code].document() for j in self.judges},

@@ -174,6 +174,10 @@ class Votes:
         runs = [np.arange(self._starts[judge], self._starts[judge + 1], dtype=kind) for judge in judges]
         return np.concatenate(runs) if runs else np.empty(0, dtype=kind)
 
+    @cached_property
+    def cluster_count(self) -> int | None:
+        return None if self.clusters is None else int(self.clusters.max()) + 1
+
     def clusters_of(self, items: Codes | Mask | slice) -> Codes | None:
         """The cluster codes of some items, as `stats.clusters` takes them. None without clusters."""
         return None if self.clusters is None else self.clusters[items]

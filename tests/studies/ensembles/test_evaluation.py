@@ -93,7 +93,7 @@ def test_numbers_that_barely_repeat_have_alpha_and_no_kappa():
     assert panel["band"] == "substantial"
     assert panel["alpha"]["value"] > 0.5
     assert [(each.auditor.id, each.rank) for each in found.summary.standings] == [("near", 1), ("far", 2)]
-    assert judge(found, "far").offset.value == pytest.approx(0.5)
+    assert judge(found, "far").errors.offset.value == pytest.approx(0.5)
 
 
 def test_people_stand_beside_the_panel_unless_there_is_nobody_else():

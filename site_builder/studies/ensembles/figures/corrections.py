@@ -8,7 +8,7 @@ import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate
-from site_builder.stats.rates import wilson
+from site_builder.stats.clusters import rate, subset
 from site_builder.studies.ensembles.figures.agreement import cohens_kappa
 from site_builder.studies.ensembles.rulings import Rulings
 from site_builder.studies.ensembles.votes import NONE, Votes
@@ -61,13 +61,19 @@ def _of_panel(decision: Decision) -> Accuracy:
     predicted = decision.verdict if by_verdict else decision.label
     truth = decision.votes.true_codes(by_verdict=by_verdict)
     return Accuracy(
-        decision.match, cohens_kappa(predicted, truth, decision.votes.scale, by_verdict=by_verdict)
+        decision.match,
+        cohens_kappa(
+            predicted, truth, decision.votes.scale, by_verdict=by_verdict, clusters=decision.votes.clusters
+        ),
     )
 
 
 def _of_judge(votes: Votes, judge: int) -> Accuracy:
     by_verdict, indexes = votes.scored_by_verdict(judge), votes.slice_of(judge)
     truth = votes.true_codes(by_verdict=by_verdict)[votes.item[indexes]]
-    match = wilson(int(votes.right(judge).sum()), int(np.count_nonzero(truth != NONE)), NO_TRUTH)
+    scored, clusters = truth != NONE, votes.clusters_of(votes.item[indexes])
+    match = rate(votes.right(judge)[scored], subset(clusters, scored), NO_TRUTH)
     predicted = votes.codes(by_verdict=by_verdict)[indexes]
-    return Accuracy(match, cohens_kappa(predicted, truth, votes.scale, by_verdict=by_verdict))
+    return Accuracy(
+        match, cohens_kappa(predicted, truth, votes.scale, by_verdict=by_verdict, clusters=clusters)
+    )

@@ -13,13 +13,13 @@ from site_builder.core.values import Estimate, Spend
 from site_builder.records import Usage
 from site_builder.stats.alt_test import AltTest
 from site_builder.stats.arrays import Floats, total
-from site_builder.stats.rates import wilson
+from site_builder.stats.clusters import rate
 from site_builder.stats.scale import Weights
-from site_builder.stats.significance import paired_change
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, against_truth, alpha_against_truth
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.consistency import Consistency, consistency
+from site_builder.studies.ensembles.figures.ordered import Errors, errors_of
 from site_builder.studies.ensembles.figures.pairs import MeanKappa, Pairs, mean_kappas
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.live import LiveCall
@@ -60,7 +60,7 @@ class JudgeFigures:
         match: The share of labelled items that it got right. A failed vote counts as wrong.
         match_answered: The same share among its usable votes.
         mean: Its mean vote, on a numeric scale.
-        offset: The mean of its vote minus the truth, on a numeric scale.
+        errors: How far its votes are from the truth, on an ordered scale.
         only_on_disputes: It was asked only where others disagreed. Those items are harder, so it has no rank.
         omits_modes: The truth has failure modes and the judge gives none, so it has an easier test.
         usage: The counts of its recorded calls, if it is judged live.
@@ -80,7 +80,7 @@ class JudgeFigures:
     weighted_kappa: Estimate
     alpha: Estimate
     mean: float | None
-    offset: Estimate | None
+    errors: Errors
     spend: Spend
     latency: Latency | None
     consistency: Consistency
@@ -107,6 +107,7 @@ class JudgeFigures:
             "kappa": self.kappa.document(),
             "weighted_kappa": self.weighted_kappa.document(),
             "alpha": self.alpha.document(),
+            **self.errors.document(),
             "failed": self.failed,
             **self.spend.document(),
             "latency_ms": self.latency.mean if self.latency else None,
@@ -135,7 +136,7 @@ def judge_figures(
         indexes = votes.slice_of(judge)
         again = repeats.of(indexes)
         usable, scored = votes.label[indexes] != NONE, votes.truth[votes.item[indexes]] != NONE
-        right = int(votes.right(judge).sum())
+        right, items = votes.right(judge), votes.item[indexes]
         agreement = against_truth(votes, judge, weights, indexes)
         unscored = "it saw no item that has a true label" if votes.has_truth else NO_TRUTH
         unanswered = "it gave no usable vote on an item with a true label" if scored.any() else unscored
@@ -149,13 +150,15 @@ def judge_figures(
             calls=len(usable) + len(repeats.vote[again]),
             score=criterion.measure.estimate(scores, unscored),
             recall={} if votes.scale.continuous else criterion.measure.recalls(scores),
-            match=wilson(right, int(scored.sum()), unscored),
-            match_answered=wilson(right, int((scored & usable).sum()), unanswered),
+            match=rate(right[scored], votes.clusters_of(items[scored]), unscored),
+            match_answered=rate(
+                right[scored & usable], votes.clusters_of(items[scored & usable]), unanswered
+            ),
             kappa=agreement.kappa,
             weighted_kappa=agreement.weighted_kappa or NO_ORDER,
             alpha=alpha_against_truth(votes, judge),
             mean=_mean(votes, indexes),
-            offset=_offset(votes, indexes),
+            errors=errors_of(votes, judge),
             spend=spend_on(_all_calls(votes.cost, indexes, repeats.cost[again])),
             latency=Latency.of(_all_calls(votes.latency, indexes, repeats.latency[again])),
             consistency=consistency(criterion, judge),
@@ -190,11 +193,3 @@ def _mean(votes: Votes, indexes: slice) -> float | None:
     if votes.scale.numbers is None or not len(predicted):
         return None
     return total(votes.scale.numbers[predicted]) / len(predicted)
-
-
-def _offset(votes: Votes, indexes: slice) -> Estimate | None:
-    predicted, truth = votes.verdict[indexes], votes.true_verdict[votes.item[indexes]]
-    both, numbers = (predicted != NONE) & (truth != NONE), votes.scale.numbers
-    if numbers is None or not both.any():
-        return None
-    return paired_change(numbers[truth[both]], numbers[predicted[both]])

@@ -10,9 +10,9 @@ import numpy as np
 
 from site_builder.core.values import Band, Bands, Estimate, Spend
 from site_builder.stats.arrays import Codes
+from site_builder.stats.clusters import rate, subset
 from site_builder.stats.effective_votes import EffectiveVotes, effective_votes
 from site_builder.stats.panel_agreement import PanelAgreement
-from site_builder.stats.rates import wilson
 from site_builder.stats.sample_size import items_to_settle
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.agreement import (
@@ -20,6 +20,7 @@ from site_builder.studies.ensembles.figures.agreement import (
     group_agreement,
 )
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.figures.ordered import panel_icc
 from site_builder.studies.ensembles.measure import ConstantAnswer, Measure
 from site_builder.studies.ensembles.votes import NONE, Votes
 from site_builder.studies.ensembles.voting import NO_TRUTH, Decision, spend_on
@@ -33,11 +34,12 @@ class MostCommonLabel:
     share: Estimate
 
     @classmethod
-    def of(cls, codes: Codes, names: Sequence[str]) -> MostCommonLabel | None:
+    def of(cls, codes: Codes, names: Sequence[str], clusters: Codes | None) -> MostCommonLabel | None:
         counts = np.bincount(codes[codes != NONE])
         if not len(counts):
             return None
-        return cls(names[int(counts.argmax())], wilson(counts.max(), counts.sum()))
+        label, usable = int(counts.argmax()), codes != NONE
+        return cls(names[label], rate(codes[usable] == label, subset(clusters, usable)))
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class PanelFigures:
         parse_rate: The share of the panel's votes that are usable.
         baseline: The best constant answer on the same items.
         people: The agreement among the human judges, if there are two or more.
+        icc: The intraclass correlation, on an ordered scale.
     """
 
     agreement: PanelAgreement
@@ -95,6 +98,7 @@ class PanelFigures:
     baseline: ConstantAnswer | None
     effective_votes: EffectiveVotes
     people: PanelAgreement | None
+    icc: Estimate
 
     @property
     def banded(self) -> Estimate:
@@ -121,6 +125,7 @@ class PanelFigures:
             "fleiss_with_truth": self.fleiss_with_truth.document(),
             "alpha": self.agreement.alpha.document(),
             "ac1": self.agreement.ac1.document(),
+            "icc": self.icc.document(),
             "band": self.reading.band.name if self.reading else None,
             "score": self.score.document(),
             "match": self.decision.match.document(),
@@ -149,7 +154,8 @@ def panel_figures(
 ) -> PanelFigures:
     votes, scale = criterion.votes, criterion.votes.scale
     agreement = group_agreement(votes, votes.panel)
-    cast = votes.verdict[votes.indexes_of(votes.panel)]
+    indexes = votes.indexes_of(votes.panel)
+    cast, clusters = votes.verdict[indexes], votes.clusters_of(votes.item[indexes])
     spend, calls = _spend(criterion, judges, decision)
     measure = criterion.measure
     scores = measure.of_decision(decision if votes.truth_has_modes else verdicts)
@@ -164,11 +170,12 @@ def panel_figures(
         verdicts,
         spend,
         calls,
-        parse_rate=wilson(int(np.count_nonzero(cast != NONE)), len(cast), "there are no votes"),
-        most_common_vote=MostCommonLabel.of(cast, scale.verdicts),
+        parse_rate=rate(cast != NONE, clusters, "there are no votes"),
+        most_common_vote=MostCommonLabel.of(cast, scale.verdicts, clusters),
         baseline=measure.best_constant(scores.items, by_verdict=decision.scored_by_verdict),
         effective_votes=_effective_votes(votes),
         people=_people(votes, agreement),
+        icc=panel_icc(votes),
     )
 
 
@@ -199,4 +206,4 @@ def _effective_votes(votes: Votes) -> EffectiveVotes:
     items, judges = votes.item[indexes], votes.judge[indexes]
     wrong = ~np.concatenate([votes.right(judge) for judge in votes.panel])
     scored = (votes.truth != NONE)[items]
-    return effective_votes(items[scored], judges[scored], wrong[scored])
+    return effective_votes(items[scored], judges[scored], wrong[scored], votes.clusters)
