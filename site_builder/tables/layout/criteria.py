@@ -30,7 +30,7 @@ from site_builder.tables.headers import (
 from site_builder.tables.layout.failures import is_ambiguous
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
 from site_builder.tables.layout.wide import check_size, judge_candidates, wide_item
-from site_builder.tables.model import Remark
+from site_builder.tables.model import MEASURES, Remark
 from site_builder.tables.pattern import Parts, best_splits, split_headers
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.spelling import fold, label_key, number_of
@@ -128,8 +128,8 @@ def _votes_only(table: SourceTable, found: Mapping[str, Parts]) -> dict[str, Par
     flags = {h for judge in {p["judge"] for p in found.values()} for h in _flag_of(table, judge).values()}
 
     def is_votes(header: str, judge: str) -> bool:
-        # A person's `cost` is a criterion, and a model's is its spend.
-        beside = {"rationale", "failure_mode", *(() if names_rater(judge) else ("cost_usd", "latency_ms"))}
+        # A person's `cost` is a criterion, and a model's is a measure of its call.
+        beside = {"rationale", "failure_mode", *(() if names_rater(judge) else MEASURES)}
         if header in flags or any(role_named("".join(words(header)[-n:])) in beside for n in (1, 2)):
             return False
         return fold(judge) in named or not (
