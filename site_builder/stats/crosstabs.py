@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from site_builder.stats.arrays import Codes, concatenated_ranges, run_starts, tally
+from site_builder.stats.crowds import MAX_PANEL
 
 # A dense raters × items grid is used only if it has at most this many cells per vote.
 _MAX_GRID_CELLS_PER_VOTE = 4
@@ -41,9 +42,9 @@ class Crosstabs:
 
 
 def pairwise_crosstabs(
-    items: Codes, raters: Codes, labels: Codes, size: int
+    items: Codes, raters: Codes, labels: Codes, size: int, min_shared: int = 1
 ) -> Iterator[tuple[int, Codes, Crosstabs]]:
-    """Yield each rater, the higher-coded raters who share an item with it, and its table with each.
+    """Yield each rater, the higher-coded raters who share `min_shared` items with it, and their tables.
 
     `items`, `raters` and `labels` have one entry per vote, with at most one vote per rater and item. `size`
     is the number of labels on the scale.
@@ -54,13 +55,23 @@ def pairwise_crosstabs(
     if not len(labels):
         return
     grid_cells = (int(items.max()) + 1) * (int(raters.max()) + 1)
-    join = _dense_join if grid_cells <= _MAX_GRID_CELLS_PER_VOTE * len(labels) else _sparse_join
+    dense = grid_cells <= _MAX_GRID_CELLS_PER_VOTE * len(labels) and raters.max() < MAX_PANEL
+    join = _dense_join if dense else _sparse_join
     for rater, keys, count in join(items, raters, labels, size):
+        if min_shared > 1 and len(keys):
+            keys, count = _sharing(keys, count, size, min_shared)
         if len(keys):
             partner, cell = np.divmod(keys, size * size)
             partners = partner[run_starts(partner)]
             keys = np.searchsorted(partners, partner) * (size * size) + cell
             yield rater, partners, Crosstabs.of_cells(len(partners), keys, count, size)
+
+
+def _sharing(keys: Codes, count: Codes, size: int, min_shared: int) -> tuple[Codes, Codes]:
+    """The cells of the partners whose cells add up to `min_shared` items or more."""
+    starts = run_starts(keys // (size * size))
+    kept = np.repeat(np.add.reduceat(count, starts) >= min_shared, np.diff(starts, append=len(keys)))
+    return keys[kept], count[kept]
 
 
 def _cells(first: Codes, second: Codes, size: int) -> tuple[Codes, Codes]:

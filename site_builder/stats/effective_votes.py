@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
 from site_builder.stats.clusters import design_effect
+from site_builder.stats.crowds import MAX_PANEL, pooled_correlations
 from site_builder.stats.distributions import t_quantile
 
 MIN_ERRORS = 10
@@ -58,12 +59,15 @@ def effective_votes(
     if clusters is not None:
         units = np.unique(clusters[np.flatnonzero(per_item)], return_inverse=True)[1]
         effect = design_effect(np.bincount(item_index, wrong), units)
-    groups = list(_counts_by_group(item_index, raters, wrong, units))
-    total: _Counts = reduce(np.add, groups, np.zeros(groups[0].shape))
-    phi = _mean_correlation(total)
+    if raters.max() < MAX_PANEL:
+        groups = list(_counts_by_group(item_index, raters, wrong, units))
+        total: _Counts = reduce(np.add, groups, np.zeros(groups[0].shape))
+        phi, replicates = _mean_correlation(total), [_mean_correlation(total - group) for group in groups]
+    else:
+        phi, replicates = pooled_correlations(item_index, raters, wrong, units % _GROUPS)
     if phi is None:
         return EffectiveVotes(Estimate.undefined("no two judges both have right and wrong votes", n), k)
-    half_width = _half_width([_mean_correlation(total - group) for group in groups], errors / effect)
+    half_width = _half_width(replicates, errors / effect)
     phi = _clipped(phi)
     value, low, high = (
         round(k / (1 + (k - 1) * _clipped(x)), 12) for x in (phi, phi + half_width, phi - half_width)

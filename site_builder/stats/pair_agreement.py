@@ -112,8 +112,9 @@ def every_pair(
     weights: Weights = "quadratic",
     intervals: bool = True,
     clusters: Codes | None = None,
+    min_shared: int = 1,
 ) -> dict[tuple[int, int], PairAgreement]:
-    """`pair_agreement` for every two raters who share an item, keyed by their codes, lower first.
+    """`pair_agreement` for every two raters who share `min_shared` items, by their codes, lower first.
 
     `items`, `raters` and `labels` have one entry per vote, with at most one vote per rater and item. The
     other arguments are those of `pair_agreement`, and `clusters` is indexed by item code. With clusters and
@@ -122,7 +123,7 @@ def every_pair(
     scale.check(labels)
     pairs = {
         (rater, partner): agreement
-        for rater, partners, tables in pairwise_crosstabs(items, raters, labels, scale.size)
+        for rater, partners, tables in pairwise_crosstabs(items, raters, labels, scale.size, min_shared)
         for partner, agreement in zip(
             partners.tolist(),
             _agreements(tables, scale, weights, intervals and clusters is None),

@@ -10,6 +10,7 @@ import numpy as np
 from site_builder.stats.arrays import Codes, Floats, concatenated_ranges, run_starts, sums_by
 from site_builder.stats.clusters import design_effect, subset
 from site_builder.stats.crosstabs import pairwise_crosstabs
+from site_builder.stats.crowds import MAX_PANEL, effect_intervals
 from site_builder.stats.significance import holm, mcnemar
 from site_builder.stats.two_way import rater_effects
 
@@ -40,7 +41,7 @@ def rank_ranges(
 
     `low` is 1 plus the number of raters who are better at 5%, and `high` is the number ranked minus the
     number who are worse. The range is widened to include the rank, which can fall outside it when raters saw
-    different items.
+    different items. In a crowd, one rater is better than another if their simultaneous intervals are apart.
 
     Args:
         items: The item code of each score.
@@ -57,20 +58,38 @@ def rank_ranges(
         return [None] * count
     answers = _Answers(items, raters, np.asarray(scores, float), weights, clusters)
     effects = rater_effects(items, raters, answers.scores, weights, count)
-    ranks = 1 + (effects[scored] > effects[:, np.newaxis] + _EQUAL).sum(axis=1)
-    lows, highs = np.ones(count, int), np.full(count, scored.sum())
+    ranks = 1 + _above(effects[scored], effects + _EQUAL)
+    if count > MAX_PANEL:
+        lower, upper = effect_intervals(
+            items, raters, answers.scores, effects, weights=weights, clusters=clusters, alpha=_ALPHA
+        )
+        better, worse = _above(lower[scored], upper), _above(-upper[scored], -lower)
+    else:
+        better, worse = _by_contests(answers, count)
+    lows, highs = 1 + better, scored.sum() - worse
+    return [
+        RankRange(int(rank), int(min(low, rank)), int(max(high, rank))) if has_scores else None
+        for rank, low, high, has_scores in zip(ranks, lows, highs, scored, strict=True)
+    ]
+
+
+def _above(values: Floats, limits: Floats) -> Codes:
+    """For each limit, the number of `values` above it."""
+    return len(values) - np.searchsorted(np.sort(values), limits, side="right")
+
+
+def _by_contests(answers: "_Answers", count: int) -> tuple[Codes, Codes]:
+    """For each rater, how many others the paired tests find better, and how many worse."""
+    better, worse = np.zeros(count, int), np.zeros(count, int)
     contests = list(answers.contests())
     tail = _ALPHA / 2 / max(len(contests), 1)
     p_values = holm(answers.p_value(contest, tail) for contest in contests)
     for contest, p in zip(contests, p_values, strict=True):
         if p <= _ALPHA:
             ahead, behind = (contest.first, contest.second)[:: 1 if contest.lead > 0 else -1]
-            highs[ahead] -= 1
-            lows[behind] += 1
-    return [
-        RankRange(int(rank), int(min(low, rank)), int(max(high, rank))) if has_scores else None
-        for rank, low, high, has_scores in zip(ranks, lows, highs, scored, strict=True)
-    ]
+            worse[ahead] += 1
+            better[behind] += 1
+    return better, worse
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from site_builder.core.problems import ContentError, Location, Problem
 
 MAX_BYTES = 2_000_000_000
 MAX_VOTES = 20_000_000
-MAX_JUDGES = 500
+MAX_JUDGES = 20_000
 MAX_CRITERIA = 500
 MAX_LABELS = 1_000
 MAX_COLUMNS = 16_384
@@ -35,7 +35,7 @@ def too_many_votes(location: Location | None) -> ContentError:
 
 def too_many_judges(location: Location | None) -> ContentError:
     hint = "check that the judges' column holds their names, or choose some with --judges"
-    return past_limit(location, "the table", f"{MAX_JUDGES} judges", hint)
+    return past_limit(location, "the table", f"{MAX_JUDGES:,} judges", hint)
 
 
 def too_many_labels(location: Location | None) -> ContentError:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.tables.archives import SHEET, pack, workbook_members
 
-VOTES, JUDGES, LABELS = "20 million votes", "500 judges", "1,000 labels"
+VOTES, JUDGES, LABELS = "20 million votes", "20,000 judges", "1,000 labels"
 LONG = "item,judge,label\n"
 OBJECT = '{{"item": "{}", "judge": "{}", "label": "{}"}}'
 
@@ -110,11 +110,10 @@ def _votes():
 
 def _names():
     files = {
-        "long": {"v.csv": text(LONG, "q,j@,p\n", 501)},
-        "in JSON Lines": {"v.jsonl": text("", OBJECT.format("q", "j@", "p") + "\n", 501)},
-        "in 51 files": {f"{n}.csv": text(LONG, long_rows(f"j{n}-"), 1) for n in range(51)},
-        "wide": {"v.csv": text(wide_header(501), wide_rows(501), 1)},
-        "in a workbook": {"v.xlsx": workbook(["item", "judge", "label"], 1000, lambda n: [n, n % 2])},
+        "long": {"v.csv": text(LONG, "q,j@,p\n", 20_001)},
+        "in JSON Lines": {"v.jsonl": text("", OBJECT.format("q", "j@", "p") + "\n", 20_001)},
+        "in 51 files": {f"{n}.csv": text(LONG, f"q,j{n}-@,p\n", 400) for n in range(51)},
+        "in a workbook": {"v.xlsx": workbook(["item", "judge", "label"], 20_001, lambda n: [n, n % 2])},
     }
     yield from ((f"judges, {form}", report(JUDGES, written)) for form, written in files.items())
     yield "labels", report(LABELS, {"v.csv": text(LONG, "q@,a,word@\n", 1001)})

@@ -22,7 +22,7 @@ import site_builder
 from tests.benchmarks import peers
 from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
-from tests.benchmarks.workloads import full_votes, sparse_votes
+from tests.benchmarks.workloads import crowd_votes, full_votes, sparse_votes
 
 ROOT = Path(__file__).parents[2]
 PROPOSALS = 2000
@@ -79,6 +79,13 @@ class Run:
         ours = self._report(sparse_votes(100_000, 400, 1000))
         return Row(
             "`report`, 400 raters on 1% of 100,000 items", ours, "1 million votes", self._million, 2, 300
+        )
+
+    def crowd(self):
+        """Half a million votes, but 3.3 million pairs of raters."""
+        ours = self._report(crowd_votes(10_000, 2571, 200))
+        return Row(
+            "`report`, 2,571 raters with 200 votes each", ours, "1 million votes", self._million, 3, 1000
         )
 
     def build(self):
@@ -141,7 +148,7 @@ class Run:
         return Cost(seconds_so_far(server) - before, 0)
 
 
-ROWS = "million", "ten-million", "wide", "sparse", "build", "serve", "example", "help"
+ROWS = "million", "ten-million", "wide", "sparse", "crowd", "build", "serve", "example", "help"
 
 
 def main(names=ROWS):

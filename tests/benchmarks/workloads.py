@@ -33,6 +33,23 @@ def sparse_votes(items, raters, each):
     return _kept(f"sparse-{items}x{raters}x{each}.csv", write)
 
 
+def crowd_votes(items, raters, each):
+    """Like CIFAR-10H: ten even labels with a truth, and raters who are right 85 to 99% of the time."""
+
+    def write(file):
+        rng, labels = random.Random(1), [f"class-{n}" for n in range(10)]
+        truth = rng.choices(labels, k=items)
+        file.write("item,judge,label,truth\n")
+        for rater in range(raters):
+            skill = rng.uniform(0.85, 0.99)
+            for item in rng.sample(range(items), each):
+                others = [label for label in labels if label != truth[item]]
+                label = truth[item] if rng.random() < skill else rng.choice(others)
+                file.write(f"item-{item:06d},rater-{rater:05d},{label},{truth[item]}\n")
+
+    return _kept(f"crowd-{items}x{raters}x{each}.csv", write)
+
+
 def _kept(name, write):
     path = CACHE / name
     if not path.exists():

@@ -16,9 +16,9 @@ def long(rows):
 
 
 def test_judges(read, refusal):
-    assert len(read(long((1, f"j{n}", "p") for n in range(500))).judges) == 500
-    too_many = long((1, f"j{n}", "p") for n in range(501))
-    assert "limit of 500 judges" in refusal(too_many)
+    assert len(read(long((1, f"j{n}", "p") for n in range(20_000))).judges) == 20_000
+    too_many = long((1, f"j{n}", "p") for n in range(20_001))
+    assert "limit of 20,000 judges" in refusal(too_many)
     assert read(too_many, judges=["j7"]).judges == ("j7",)
 
 

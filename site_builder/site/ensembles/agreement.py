@@ -13,12 +13,21 @@ from site_builder.site.addresses import METHODS
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
 from site_builder.site.table import Cell, Column, CsvData, Row, Table, Value
+from site_builder.stats.crowds import MAX_PANEL, MIN_CROWD_ITEMS
 from site_builder.stats.pair_agreement import PairAgreement
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER
-from site_builder.studies.ensembles.figures.pairs import Pair, closest_pairs, primary_kappa
+from site_builder.studies.ensembles.figures.pairs import (
+    Pair,
+    closest_pairs,
+    primary_kappa,
+)
 from site_builder.studies.ensembles.figures.panel import is_skewed
 
+CROWD_PAIRS = (
+    f"With more than {MAX_PANEL} judges, a pair is listed only if it shares {MIN_CROWD_ITEMS} items, "
+    f"and where very many do, only among the {MAX_PANEL} busiest judges."
+)
 _ALL_PAIRS_UP_TO = 15
 _CLOSEST_PAIRS = 12
 _ON_SKEW = " Where one label dominates (skewed), kappa is low although agreement is high: read AC1 beside it."
@@ -167,8 +176,9 @@ def pairs_table(result: EnsembleResult) -> Table:
         fields.columns,
         fields.rows(shown),
         "Over the items that both answered."
+        + f" {CROWD_PAIRS}" * result.is_crowd
         + _ON_SKEW * any(is_skewed(pair.agreement, pair.kappa) for _, pair in shown),
-        empty="No two judges answered the same item.",
+        empty=CROWD_PAIRS if result.is_crowd else "No two judges answered the same item.",
         csv_data=None
         if every
         else CsvData(len(result.pairs), ["Judge", "With", "Items", *parts], lambda: _pair_rows(result)),

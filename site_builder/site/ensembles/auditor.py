@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from site_builder.site import cells
 from site_builder.site.addresses import slug
-from site_builder.site.ensembles.agreement import pair_fields
+from site_builder.site.ensembles.agreement import CROWD_PAIRS, pair_fields
 from site_builder.site.ensembles.columns import Field, Fields
 from site_builder.site.ensembles.confusions import truth_crosstabs
 from site_builder.site.ensembles.logs import misses_table
@@ -18,7 +18,7 @@ _MAX_PARTNERS = 8
 
 def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
     """The section for one auditor, or None if it is not a judge in this result."""
-    judge = next((judge for judge in result.judges if judge.identity.id == auditor_id), None)
+    judge = result.judge_by_id.get(auditor_id)
     if judge is None:
         return None
     prefix, scored = f"ensemble-{slug(result.summary.id)}", judge.match.value is not None
@@ -35,8 +35,7 @@ def auditor_section(result: EnsembleResult, auditor_id: str) -> Fragment | None:
 
 
 def _partners(result: EnsembleResult, judge: int, name: str) -> Table:
-    pairs = ((min(judge, other), max(judge, other)) for other in range(len(result.judges)))
-    met = [(pair, result.pairs[pair]) for pair in pairs if pair in result.pairs and result.pairs[pair].n]
+    met = result.pairs_by_judge.get(judge, [])
     shown = closest_pairs(met, result.votes.scale, _MAX_PARTNERS)
     fields = Fields(
         Field[Pair](Column("With"), lambda p: cells.auditor(result.votes.judges[sum(p[0]) - judge])),
@@ -47,5 +46,5 @@ def _partners(result: EnsembleResult, judge: int, name: str) -> Table:
         if len(met) > len(shown)
         else ""
     )
-    empty = "It answered no item that another judge answered."
+    empty = CROWD_PAIRS if result.is_crowd else "It answered no item that another judge answered."
     return Table(name, "Whom it agrees with", fields.columns, fields.rows(shown), note, empty)

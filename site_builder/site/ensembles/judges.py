@@ -136,7 +136,7 @@ def _recall(label: str, judge: JudgeFigures) -> Cell:
 
 
 def _rank(result: EnsembleResult, judge: JudgeFigures) -> Cell:
-    own = next(each for each in result.summary.standings if each.auditor.id == judge.identity.id)
+    own = result.standing_by_id[judge.identity.id]
     if own.rank is None:
         return cells.absent("unranked", "too few items" if TOO_FEW in own.marks else "")
     low, high = own.rank_low, own.rank_high

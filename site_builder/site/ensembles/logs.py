@@ -76,10 +76,10 @@ def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[]
 
     def rows() -> Iterator[tuple[Value, ...]]:
         indexes, labels = find_indexes(), [*votes.scale.names(by_verdict=False), ""]
-        items, names = votes.item[indexes], [judge.name for judge in votes.judges]
+        items = votes.item[indexes]
         return zip(
             [votes.items[item] for item in items.tolist()],
-            [names[judge] for judge in votes.judge[indexes].tolist()],
+            [votes.judges[judge].name for judge in votes.judge[indexes].tolist()],
             [labels[label] for label in votes.truth[items].tolist()],
             [labels[label] for label in votes.label[indexes].tolist()],
             *([evidence.rationales.take(indexes).cells()] if evidence.rationales else []),

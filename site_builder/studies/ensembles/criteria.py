@@ -140,9 +140,8 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
     # With one criterion, a judge with no votes is kept, since it may not have been asked yet.
     names = [n for n in roles.everyone if voted.get(n) or n == roles.extra or len(table.criteria) < 2]
     items = np.flatnonzero(np.bincount(table.item, minlength=len(table.items)))
-    judge_codes = np.array(
-        [names.index(name) if name in names else NONE for name in table.judges], dtype=np.int16
-    )
+    code_of = {name: index for index, name in enumerate(names)}
+    judge_codes = np.array([code_of.get(name, NONE) for name in table.judges], dtype=np.int16)
     judge, item = judge_codes[table.judge], _recode(items, len(table.items))[table.item]
     rows, first = _sorted_calls(table, judge, item)
     indexes = rows if len(first) == len(rows) else rows[first]
@@ -201,7 +200,8 @@ def cluster_codes(column: Column) -> Codes | None:
 
 
 def _codes(chosen: Sequence[str], names: list[str]) -> tuple[int, ...]:
-    return tuple(names.index(name) for name in chosen if name in names)
+    code_of = {name: index for index, name in enumerate(names)}
+    return tuple(code_of[name] for name in chosen if name in code_of)
 
 
 def _recode(kept: Codes, size: int) -> Codes:

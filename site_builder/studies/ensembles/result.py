@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Bands
+from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.corrections import Corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, Suspects
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
-from site_builder.studies.ensembles.figures.pairs import MAX_JUDGES_WITH_INTERVALS, Pairs, pair_document
+from site_builder.studies.ensembles.figures.pairs import MAX_JUDGES_WITH_INTERVALS, Pair, Pairs, pair_document
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.figures.scores import ScoreFigures
@@ -21,7 +23,7 @@ from site_builder.studies.ensembles.figures.slices import Slices
 from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
 from site_builder.studies.ensembles.review import Backlog, Review
 from site_builder.studies.ensembles.votes import VoteEvidence, Votes
-from site_builder.studies.summary import Summary
+from site_builder.studies.summary import Standing, Summary
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,27 @@ class EnsembleResult:
     @property
     def votes(self) -> Votes:
         return self.evidence.votes
+
+    @cached_property
+    def judge_by_id(self) -> dict[str, JudgeFigures]:
+        return {judge.identity.id: judge for judge in self.judges}
+
+    @cached_property
+    def standing_by_id(self) -> dict[str, Standing]:
+        return {standing.auditor.id: standing for standing in self.summary.standings}
+
+    @cached_property
+    def pairs_by_judge(self) -> dict[int, list[Pair]]:
+        """The pairs of each judge code that share an item, in order of the partner's code."""
+        found: dict[int, list[Pair]] = {}
+        for pair in sorted(self.pairs.items()):
+            for judge in pair[0] if pair[1].n else ():
+                found.setdefault(judge, []).append(pair)
+        return found
+
+    @property
+    def is_crowd(self) -> bool:
+        return len(self.judges) > MAX_PANEL
 
     @property
     def pairs_lack_intervals(self) -> bool:

@@ -1,5 +1,6 @@
 """Validates who voted: unifies the spelling of names, chooses the judges, and finds duplicate votes."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
@@ -77,10 +78,11 @@ def panel_remarks(
 ) -> list[Remark]:
     if from_counts:
         return [Remark(f"{counted(votes, 'vote')} on {counted(items, 'item')}, by judges who are not known.")]
-    judges = [name for name in judges if name in present]
+    voters, kept = set(present), set(judges)
+    judges = [name for name in judges if name in voters]
     said = f"{counted(votes, 'vote')} on {counted(items, 'item')} by {counted(len(judges), 'judge')}"
     found = [Remark(f"{said}.", f"{said}: {listed(map(quoted, judges), most=10)}.")] if judges else []
-    if others := [name for name in present if name not in judges]:
+    if others := [name for name in present if name not in kept]:
         said = f"Left out, since the judges are named: {counted(len(others), 'other judge')}"
         found.append(Remark(f"{said}.", f"{said} ({listed(map(quoted, others), most=6)})."))
     return found
@@ -98,9 +100,9 @@ def warn_of_disjoint_labels(votes: RawVotes, problems: Problems) -> None:
     ):
         used.setdefault(criterion, {}).setdefault(judge, set()).update([label] if label else [])
     for by_judge in used.values():
+        users = Counter(label for labels in by_judge.values() for label in labels)
         for judge, labels in by_judge.items():
-            others = [theirs for name, theirs in by_judge.items() if name != judge and theirs]
-            if len(labels) > 1 and others and all(map(labels.isdisjoint, others)):
+            if 1 < len(labels) < len(users) and all(users[label] == 1 for label in labels):
                 shown = listed(map(quoted, sorted(labels)), most=3)
                 message = f"{quoted(judge)} uses {shown}, and no other judge does, so they can never agree"
                 row = pairs["judge"].test(judge.__eq__).argmax()

@@ -13,6 +13,7 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes
+from site_builder.stats.crowds import MAX_PANEL, MIN_CROWD_ITEMS
 from site_builder.stats.pair_agreement import PairAgreement, pair_agreement
 from site_builder.stats.panel_agreement import (
     PanelAgreement,
@@ -33,11 +34,16 @@ _ALONE = Estimate.undefined("agreement takes two judges")
 
 
 def against_truth(votes: Votes, judge: int, weights: Weights, indexes: Codes | slice) -> PairAgreement:
-    """A judge's agreement and kappas with the truth, over its votes at `indexes`."""
+    """A judge's agreement and kappas with the truth, over its votes at `indexes`.
+
+    In a crowd, the kappas of a judge with few votes have no intervals, which would take most of the time.
+    """
     if not votes.has_truth:
         return PairAgreement(0, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH, _NO_TRUTH)
     by_verdict = votes.scored_by_verdict(judge)
-    agree = partial(pair_agreement, weights=weights, clusters=votes.clusters_of(votes.item[indexes]))
+    items = votes.item[indexes]
+    intervals = len(votes.judges) <= MAX_PANEL or len(items) >= MIN_CROWD_ITEMS
+    agree = partial(pair_agreement, weights=weights, intervals=intervals, clusters=votes.clusters_of(items))
     agreement = agree(*_paired_with_truth(votes, indexes, by_verdict))
     if votes.scale.ordered and not by_verdict:
         on_verdicts = agree(*_paired_with_truth(votes, indexes, by_verdict=True))
@@ -56,13 +62,18 @@ def cohens_kappa(
 
 
 def alpha_against_truth(votes: Votes, judge: int) -> Estimate:
-    """Krippendorff's alpha between a judge and the truth, at the scale's level of measurement."""
+    """Krippendorff's alpha between a judge and the truth, at the scale's level of measurement.
+
+    In a crowd it has no interval, which is slow to draw, unless the scale is continuous and so has no kappa.
+    """
     by_verdict = votes.scale.ordered or votes.scored_by_verdict(judge)
     if not votes.has_truth:
         return _NO_TRUTH
     indexes = votes.slice_of(judge)
     return pair_alpha(
-        *_paired_with_truth(votes, indexes, by_verdict), clusters=votes.clusters_of(votes.item[indexes])
+        *_paired_with_truth(votes, indexes, by_verdict),
+        intervals=len(votes.judges) <= MAX_PANEL or votes.scale.continuous,
+        clusters=votes.clusters_of(votes.item[indexes]),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
@@ -13,6 +13,8 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats
+from site_builder.stats.crosstabs import pairwise_crosstabs
+from site_builder.stats.crowds import MAX_PANEL, MIN_CROWD_ITEMS
 from site_builder.stats.pair_agreement import PairAgreement, every_pair, no_overlap
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.figures.agreement import NO_ORDER, without_nominal_figures
@@ -20,6 +22,10 @@ from site_builder.studies.ensembles.votes import NONE, Scale, Votes
 
 # More judges make thousands of pairs. Most share few items, and a page shows only some.
 MAX_JUDGES_WITH_INTERVALS = 64
+
+# Past either limit, only a crowd's busiest judges are paired, so that time and memory follow the votes.
+_MAX_CROWD_PAIRS = 200_000
+_MAX_VOTE_PAIRS = 300_000_000
 
 MAX_MATRIX_JUDGES = 50
 # A kappa matrix of more judges than this is too large to scan, so similar judges are put together.
@@ -43,9 +49,12 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
     """The agreement of each pair over the votes at `indexes`, keyed by (lower code, higher code).
 
     Above `MAX_JUDGES_WITH_INTERVALS` judges, only pairs that share an item are included, without intervals.
+    In a crowd they must share `MIN_CROWD_ITEMS`.
     """
     count, scale = len(votes.judges), votes.scale
-    in_full = count <= MAX_JUDGES_WITH_INTERVALS
+    in_full, crowd = count <= MAX_JUDGES_WITH_INTERVALS, count > MAX_PANEL
+    if crowd:
+        indexes = _votes_to_pair(votes, np.arange(len(votes.item))[indexes])
 
     def compared(by_verdict: bool) -> Pairs:
         item, judge, label = votes.item, votes.judge, votes.codes(by_verdict=by_verdict)
@@ -58,6 +67,7 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
             weights=weights,
             intervals=in_full,
             clusters=votes.clusters,
+            min_shared=MIN_CROWD_ITEMS if crowd else 1,
         )
 
     pairs = compared(by_verdict=True)
@@ -71,6 +81,30 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
     return (
         {pair: without_nominal_figures(found) for pair, found in pairs.items()} if scale.continuous else pairs
     )
+
+
+def _votes_to_pair(votes: Votes, indexes: Codes) -> Codes:
+    """The votes of a crowd's judges who share enough items with another, or failing that of the busiest."""
+    indexes = indexes[votes.label[indexes] != NONE]
+    answered = np.bincount(votes.judge[indexes], minlength=len(votes.judges))
+    indexes = indexes[answered[votes.judge[indexes]] >= MIN_CROWD_ITEMS]
+    paired = _paired_judges(votes.item[indexes], votes.judge[indexes])
+    if paired is None:
+        paired = np.argsort(-answered, kind="stable")[:MAX_PANEL].tolist()
+    return np.compress(np.isin(votes.judge[indexes], list(paired)), indexes)
+
+
+def _paired_judges(item: Codes, judge: Codes) -> Collection[int] | None:
+    """The judges who share enough items with another, or None if there are too many pairs to go through."""
+    on_item = np.bincount(item)
+    if on_item @ (on_item - 1) // 2 > _MAX_VOTE_PAIRS:
+        return None
+    paired, pairs = set[int](), 0
+    for first, partners, _ in pairwise_crosstabs(item, judge, np.zeros_like(item), 1, MIN_CROWD_ITEMS):
+        paired.update([first, *partners.tolist()])
+        if (pairs := pairs + len(partners)) > _MAX_CROWD_PAIRS:
+            return None
+    return paired
 
 
 def primary_kappa(pair: PairAgreement, scale: Scale) -> Estimate:
