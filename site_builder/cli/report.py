@@ -22,8 +22,8 @@ from site_builder.cli.vote_options import options_of, vote_options
 def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
     """Turn a file of votes into one page. No project is needed.
 
-    FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines, Parquet) or an export of promptfoo, Inspect AI or
-    Label Studio. It may be packed with gzip, and - is standard input.
+    FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines, Parquet) or an export of promptfoo, Inspect AI,
+    Label Studio, MLflow, DeepEval or Phoenix. It may be packed with gzip, and - is standard input.
     Several files are joined on the item.
     """
     from site_builder.commands.report import report

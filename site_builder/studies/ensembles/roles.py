@@ -37,8 +37,13 @@ class Roles:
         return tuple(dict.fromkeys([*self.panel, *self.humans, *filter(None, [self.extra])]))
 
 
-def assign_roles(names: Sequence[str], settings: Settings, auditors: Auditors, at: Locate) -> Roles:
-    """Assign roles from the settings. `names` lists the judges in order of first appearance in the data."""
+def assign_roles(
+    names: Sequence[str], settings: Settings, auditors: Auditors, at: Locate, people: Sequence[str] = ()
+) -> Roles:
+    """Assign roles from the settings. `names` lists the judges in order of first appearance in the data.
+
+    `people` are those of them whom the data mark as humans.
+    """
     spelled = {label_key(name): name for name in names}
 
     def as_in_data(name: str) -> str:
@@ -48,7 +53,7 @@ def assign_roles(names: Sequence[str], settings: Settings, auditors: Auditors, a
         """The `listed` names as the data spell them, without the one that serves as the truth."""
         return [as_in_data(name) for name in listed if fold(name) != fold(settings.truth or "")]
 
-    humans = tuple(without_truth(settings.humans))
+    humans = tuple(dict.fromkeys(without_truth([*settings.humans, *people])))
     extra = as_in_data(settings.extra_judge) if settings.extra_judge else None
     if settings.judges:
         panel = without_truth(settings.judges)

@@ -121,7 +121,7 @@ def study_of(
         raise ContentError.at(
             at(key), f"counts do not say who voted, so {key!r} has no judge to go by", "remove it"
         )
-    roles = assign_roles(table.judges, settings, context.auditors, at)
+    roles = assign_roles(table.judges, settings, context.auditors, at, table.humans)
     _check_extra_judge(roles, table, context.problems, at)
     publish = context.publish(settings.publish)
     numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}

@@ -59,8 +59,8 @@ def given_of(assessments: Sequence[Assessment], items: Sequence[Item], remarks: 
         remarks.append(Remark("Several graders vote under each name, so the names are criteria."))
     if overrides := sum(each.overrides and each.kind == "human" for _, each in named):
         said = (
-            f"The judges keep their own votes, and the {counted(overrides, 'edit')} by people "
-            "count apart, under stand-in names. People mostly edit where they disagree, "
+            f"The export holds {counted(overrides, 'edit')} by people. Each is its author's vote, under a "
+            "stand-in name, and the judge keeps its own. People mostly edit where they disagree, "
             "so their agreement with the judges is understated."
         )
         remarks.append(Remark(said))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from site_builder import report
 from site_builder.core.privacy import stand_in
 from tests.tables.reading import Read
 
@@ -32,6 +33,12 @@ def test_real_traces(shared, name):
     assert [key for key, label in found.votes.items() if label is None] == [("q5", "judge_b")]
     assert set(found.table.humans) == {"correct", ANA}
     assert found.table.kinds["judge_b"] == "model"
+
+
+def test_people_are_not_on_the_panel(shared):
+    path = shared / "exports/mlflow/traces.jsonl"
+    found, judges = (report(path, judges=named).results for named in ([], ["judge_a", "judge_b"]))
+    assert found["ensembles"]["traces"]["panel"]["fleiss"] == judges["ensembles"]["traces"]["panel"]["fleiss"]
 
 
 def test_a_table_without_the_trace_s_json_has_the_same_votes(shared, read):
