@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -149,14 +150,14 @@ def sharing_groups(profiles: Mapping[str, Profile]) -> list[list[str]]:
     """Group the columns that share labels, directly or through another column, in the order given."""
     groups: list[list[str]] = []
     for name, profile in profiles.items():
-        linked = [group for group in groups if _links(profile, [profiles[member] for member in group])]
+        linked = [group for group in groups if _links(profile, map(profiles.__getitem__, group))]
         groups = [group for group in groups if group not in linked]
-        groups.append([member for group in linked for member in group] + [name])
+        groups.append([*chain.from_iterable(linked), name])
     indexes = {name: index for index, name in enumerate(profiles)}
     return sorted(
         (sorted(group, key=indexes.__getitem__) for group in groups), key=lambda group: indexes[group[0]]
     )
 
 
-def _links(profile: Profile, members: Sequence[Profile]) -> bool:
+def _links(profile: Profile, members: Iterable[Profile]) -> bool:
     return any(map(profile.shares_labels, members))

@@ -190,3 +190,14 @@ def test_content_that_spells_a_label_as_the_votes_do_still_builds(tmp_path, labe
     with (folder / "rulings.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("item", "label"), (f"q{len(rows) - 1}", labels[0])])
     assert build(tmp_path, strict=True).results["ensembles"]["old"] != before
+
+
+@pytest.mark.parametrize("labels", [("Y", "N"), ("1/3", "2/3", "3/3")])
+def test_declared_forms_tell_the_judges_from_other_columns(read, labels):
+    rows = [(label, "uv"[n % 2], "vu"[n % 2]) for n, label in enumerate(labels * 3)]
+    assert read(table(rows, "axz"), labels=labels).judges == ("a",)
+
+
+@pytest.mark.parametrize("rows", ["q1,4/5,3/5\nq2,3/5,4/5\nq3,4/5,3/5\n", "q1,Y,N\nq2,N,Y\nq3,Y,N\n"])
+def test_a_first_row_of_forms_is_no_header(refusal, rows):
+    assert "the first row looks like votes" in refusal(rows)

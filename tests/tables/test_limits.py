@@ -125,3 +125,13 @@ def test_sparse_votes_take_room_by_the_vote(read):
     table = read(long((n, f"j{n % 400}", "p") for n in range(4000))).table
     assert table.item.shape == table.label.shape == (4000,)
     assert table.cost_usd.strides == table.run.strides == (0,)
+
+
+def test_many_columns_are_read_only_if_they_share_their_labels(read, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNLIKE_COLUMNS", 5)
+    header = "item," + ",".join(f"j{n}" for n in range(8))
+    alike, unlike = (
+        [",".join([f"q{r}", *(f"w{r % 4}x{n * own}" for n in range(8))]) for r in range(12)] for own in (0, 1)
+    )
+    assert len(read("\n".join([header, *alike])).judges) == 8
+    assert "5 columns with unlike labels" in refusal("\n".join([header, *unlike]))

@@ -40,8 +40,9 @@ def test_each_label_is_renamed_once_and_ids_are_not(read):
 
 
 def test_a_file_for_each_judge_in_its_own_words(read):
-    files = {"a.csv": "id,ana,gpt\n1,pass,pass\n2,fail,pass\n", "b.csv": "id,bot\n1,True\n2,False\n"}
-    assert read(files, map={"true": "pass", "false": "fail"}).votes["2", "bot"] == "fail"
+    files = {"a.csv": "id,ana,gpt\n1,True,True\n2,False,True\n", "b.csv": "id,bot\n1,ok\n2,no\n"}
+    got = read(files, map={"true": "ok", "false": "no"})
+    assert got.votes["2", "bot"] == got.votes["2", "ana"] == "no"
 
 
 def test_a_label_may_hold_an_equals_sign_or_a_decimal_comma(read):

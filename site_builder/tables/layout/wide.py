@@ -5,6 +5,7 @@ text.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,9 +26,10 @@ from site_builder.tables.headers import (
     names_text,
     role_named,
 )
+from site_builder.tables.label_forms import comparable
 from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
 from site_builder.tables.layout.scores import with_scorers
-from site_builder.tables.limits import MAX_JUDGES, past_limit
+from site_builder.tables.limits import past_limit
 from site_builder.tables.model import Remark
 from site_builder.tables.profiles import Profile, sharing_groups
 from site_builder.tables.raw import ParsedSource, RawVotes
@@ -44,7 +46,7 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
     fixed = [header for role in ("slice", "rationale") for header in table.candidates(role, loose=False)]
     free = [header for header in judge_candidates(table, [*roles.taken, *fixed]) if not _is_mode(header)]
     judges = table.configured.get("label") or with_scorers(table, free, alone=alone)
-    judges = judges or judge_columns(table, free, others.labels())
+    judges = judges or judge_columns(table, free, others.labels(table.options.map))
     _check_header(table, roles.item_headers, judges)
     check_size(table, judges)
     roles.used.update(judges)
@@ -121,8 +123,9 @@ def _check_header(table: SourceTable, item: Sequence[str], judges: Sequence[str]
     if any(role_named(header) for header in table.grid.columns) or table.configured or table.named_judges:
         return
     labels = Profile.pooled(map(table.profile, judges)).counts
-    as_data = [header for header in table.grid.columns if label_key(header) in table.profile(header).counts]
-    if judges and (all(label_key(header) in labels for header in judges) or set(as_data) - {*judges, *item}):
+    as_label = {header: label_key(comparable(Column.of([header]))[0]) for header in table.grid.columns}
+    as_data = [header for header, key in as_label.items() if key in table.profile(header).counts]
+    if judges and (all(as_label[header] in labels for header in judges) or set(as_data) - {*judges, *item}):
         hint = "add a first row that names the columns, with 'item' over the ids"
         raise ContentError.at(table.grid.start, "the first row looks like votes, not like a header", hint)
 
@@ -208,14 +211,19 @@ def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The non-empty columns that have no role, and are not named like a measurement or a note."""
     others = {*taken, *table.truths, *table.failure_flags}
     free = [header for header in table.grid.columns if header not in others and not is_unnamed(header)]
-    # Columns are compared in pairs, so far too many are refused first.
-    if len(free) > 4 * MAX_JUDGES and not table.options.judges:
-        hint = "choose some with --judges; items belong in rows"
-        raise past_limit(
-            table.grid.start, f"with {len(free):,} columns, the table", f"{MAX_JUDGES} judges", hint
-        )
+    _check_variety(table, free)
     named = [header for header in free if header in table.named_judges or not names_no_judge(header)]
     return [header for header in named if table.profile(header)]
+
+
+def _check_variety(table: SourceTable, free: Sequence[str]) -> None:
+    """Refuse thousands of columns that do not share their labels, since each two would be compared."""
+    most = limits.MAX_UNLIKE_COLUMNS
+    if len(free) > most and not table.options.judges:
+        profiles = filter(None, map(table.profile, free))
+        if sum(not left.shares_labels(right) for left, right in pairwise(profiles)) >= most:
+            hint = "choose the judges with --judges; items belong in rows"
+            raise past_limit(table.grid.start, "the table", f"{most:,} columns with unlike labels", hint)
 
 
 def judge_groups(table: SourceTable, free: Sequence[str]) -> list[list[str]]:
@@ -233,7 +241,8 @@ def judge_columns(table: SourceTable, free: Sequence[str], other_labels: Profile
     """The judges among the `free` columns. `other_labels` are those of the sources already read."""
     if named := [header for header in table.headers_among(table.options.judges) if header in free]:
         return _with_similar_columns(table, free, named)
-    declared = Profile.of(Column.of(table.options.labels))
+    written = Column.of(table.options.labels)
+    declared = Profile.pooled(map(Profile.of, (written, comparable(written))))
     on_scale = [header for header in free if _is_on_scale(table.profile(header), declared)]
     if table.to_be_judged:
         return [
