@@ -7,7 +7,7 @@ from site_builder.project.kinds import KINDS
 from site_builder.project.leaderboard import Board, Leaderboard
 from site_builder.project.results import Results
 from site_builder.site import addresses, cells
-from site_builder.site.leaderboard import board_anchor, measure_name, score_cell, study_path
+from site_builder.site.leaderboard import board_anchor, measure_name, not_competing, score_cell, study_path
 from site_builder.site.page import Link, Page
 from site_builder.site.table import Cell, Column, Table, Tone
 from site_builder.studies.summary import Summary
@@ -118,10 +118,13 @@ def _tasks(studies: list[Summary]) -> list[_Task]:
 
 
 def _caveat(board: Board) -> str:
-    if len(board.competitors) == 1:
-        return "no rival is ranked"
-    close = len(board.contenders) - len(board.leaders)
-    return f"{counted(close, 'other')} within chance" if close else ""
+    close, aside = len(board.contenders) - len(board.leaders), not_competing(board)
+    notes = [
+        f"apart from {aside}" if aside else "",
+        "no rival is ranked" if len(board.competitors) == 1 else "",
+        f"{counted(close, 'other')} within chance" if close else "",
+    ]
+    return "; ".join(filter(None, notes))
 
 
 def _leaders(leaderboard: Leaderboard) -> Table:

@@ -59,7 +59,7 @@ def _lead(leaderboard: Leaderboard) -> str:
     studies = counted(len(leaderboard.boards), "study", "studies")
     size = f"{counted(len(leaderboard.entrants), 'auditor')} entered {studies}."
     if not ranked:
-        return f"{size} No study ranks two of them yet."
+        return f"{size} No study ranks two rivals yet."
     unclear = [board for board in ranked if not board.has_clear_leader]
     why = "first place is shared or within chance"
     if not all(board.leaders for board in unclear):
@@ -68,20 +68,22 @@ def _lead(leaderboard: Leaderboard) -> str:
         return f"{size} None has a clear leader: {why}."
     shared = f" In the others, {why}." if unclear else ""
     return (
-        f"{size} Of the {len(ranked)} with a ranking, {counted(clear, 'has', 'have')} a clear leader.{shared}"
+        f"{size} Of the {len(ranked)} with a contest, {counted(clear, 'has', 'have')} a clear leader.{shared}"
     )
 
 
 def _board_conclusion(board: Board) -> str:
     if not board.ranked:
         return "Nobody is ranked here."
+    aside = not_competing(board)
     if not board.competitors:
-        return f"Nobody leads: there is no ranked entrant but {_not_competing(board)}."
+        return f"Nobody leads: there is no ranked entrant but {aside}."
     if not board.leaders:
-        return "Nobody leads: no entrant has anything right."
+        apart = f"apart from {aside}, " if aside else ""
+        return f"Nobody leads: {apart}no entrant has anything right."
     names = listed((standing.auditor.name for standing in board.leaders), most=3)
     best = board.leaders[0].shown
-    if aside := _not_competing(board):
+    if aside:
         names = f"Apart from {aside}, {names}"
     if len(board.competitors) == 1:
         return f"{names} is the only ranked entrant, with {best}."
@@ -96,7 +98,7 @@ def _board_conclusion(board: Board) -> str:
     )
 
 
-def _not_competing(board: Board) -> str:
+def not_competing(board: Board) -> str:
     """The ranked entrants that cannot lead, as "the reference and 2 demonstrations". Empty if none."""
     references = sum(standing.is_reference for standing in board.ranked)
     made_up = len(board.ranked) - len(board.competitors) - references

@@ -2,6 +2,7 @@ from dataclasses import astuple
 
 import numpy as np
 from hypothesis import given
+from scipy.stats import permutation_test
 
 from site_builder.stats.rank_ranges import rank_ranges
 from tests.stats.populations import long_form
@@ -43,3 +44,32 @@ def test_easy_items_earn_no_rank():
 def test_the_order_of_raters_changes_no_range(rng):
     rows = ["".join(rng.choice(list("+- "), 60, p=[p, 0.9 - p, 0.1])) for p in rng.uniform(0, 0.9, 6)]
     assert ranges(*rows[::-1]) == ranges(*rows)[::-1]
+
+
+def pair(first, second, **options):
+    """Whether the first of two raters, who scored the same items, is shown to be the better."""
+    raters, items = np.indices((2, len(first))).reshape(2, -1)
+    options = {name: np.tile(values, 2) for name, values in options.items()}
+    return rank_ranges(items, raters, np.r_[first, second], 2, **options)[0].high == 1
+
+
+def test_graded_scores_are_told_apart_as_by_scipys_sign_flip_test():
+    rng, seen = np.random.default_rng(0), set()
+    for lead in np.linspace(0, 0.15, 25):
+        second = rng.uniform(0.3, 0.6, 40)
+        first = second + lead + rng.uniform(-0.25, 0.25, 40)
+        p = permutation_test((first - second,), np.mean, permutation_type="samples", rng=rng).pvalue
+        if not 0.035 < p < 0.065:
+            assert pair(first, second) == (p < 0.05 and first.mean() > second.mean())
+            seen.add(p < 0.05)
+    assert seen == {True, False}
+
+
+def test_wins_in_two_clusters_are_two_wins():
+    first, second = np.ones(200), np.r_[np.zeros(20), np.ones(180)]
+    assert pair(first, second, clusters=np.arange(200) % 20)
+    assert not pair(first, second, clusters=np.arange(200) // 10)
+
+
+def test_two_heavy_items_settle_nothing():
+    assert not pair(np.ones(100), np.r_[0, 0, np.ones(98)], weights=np.r_[49, 49, np.ones(98)])

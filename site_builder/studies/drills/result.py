@@ -173,6 +173,7 @@ def _standing(graded: Grade, rank: int | None) -> Standing:
         spend=graded.usage.spend if graded.usage else Spend(),
         measure="mean_blend_error",
         value=None if error is None else float(error),
+        nothing_right=graded.blend_error is not None and graded.beyond_tolerance == graded.blend_error.n,
     )
 
 

@@ -65,6 +65,12 @@ def test_a_pass_ranks_above_a_closer_attempt_that_failed(tmp_path):
     ]
 
 
+def test_an_attempt_with_every_blend_out_of_tolerance_has_nothing_right(tmp_path):
+    wild = sheet(**dict.fromkeys(["card", "memo", "list", "copy"], "1,1,1,10,60,DIVERGE,1,no,UNKNOWN"))
+    standings = evaluate(tmp_path, far=FAR, wild=wild).summary.standings
+    assert [(one.auditor.id, one.nothing_right) for one in standings] == [("far", False), ("wild", True)]
+
+
 def test_agreement_matches_another_library_and_leaves_demonstrations_out(tmp_path):
     context = listing(demo={"demonstration": True})
     found = evaluate(tmp_path, context=context, a=NEAR, b=FAR, c=sheet(memo=None), demo=sheet()).agreement

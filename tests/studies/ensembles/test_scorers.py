@@ -228,6 +228,12 @@ def test_confidence_is_compared_with_being_right():
     assert found.of_confidence
 
 
+def test_a_confidence_column_gives_a_calibration_error():
+    table = [[i, "a", "x", "x" if i % 4 else "y", 0.95] for i in range(40)]
+    found = entry([["item", "judge", "label", "gold", "confidence"], *table])["judges"]["a"]
+    assert (found["calibration_error"]["value"], found["auc"]["value"]) == (pytest.approx(0.2), None)
+
+
 def test_scores_that_run_the_wrong_way_are_noticed():
     grid = "truth a\n" + "pass 0.1\nfail 0.8\n" * 20
     assert [result(grid, positive=label).scores[0].is_reversed for label in ("pass", "fail")] == [True, False]
