@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from site_builder.auditors import Identity
@@ -17,22 +18,22 @@ class Board:
     study: Summary
     standings: tuple[Standing, ...]
 
-    @property
+    @cached_property
     def ranked(self) -> tuple[Standing, ...]:
         return tuple(standing for standing in self.standings if standing.rank is not None)
 
-    @property
+    @cached_property
     def competitors(self) -> tuple[Standing, ...]:
         """The ranked entrants, without demonstrations and the reference, which prove nothing by leading."""
         return tuple(s for s in self.ranked if not (s.auditor.demonstration or s.is_reference))
 
-    @property
+    @cached_property
     def leaders(self) -> tuple[Standing, ...]:
         """The best-ranked competitors, unless they have nothing right."""
         able = [standing for standing in self.competitors if not standing.nothing_right]
         return tuple(standing for standing in able if standing.rank == able[0].rank)
 
-    @property
+    @cached_property
     def contenders(self) -> tuple[Standing, ...]:
         """The leaders, and every competitor whom the data cannot rule out as the best of them.
 
@@ -43,7 +44,8 @@ class Board:
         # Those who do not compete may hold the places above the best competitor.
         place = 1 + len(self.ranked) - len(self.competitors)
         place = min(place, *(leader.rank_high or place for leader in leaders))
-        return tuple(s for s in self.competitors if s in leaders or (s.rank_low or 1) <= place)
+        leading = {leader.auditor.id for leader in leaders}
+        return tuple(s for s in self.competitors if s.auditor.id in leading or (s.rank_low or 1) <= place)
 
     @property
     def has_clear_leader(self) -> bool:

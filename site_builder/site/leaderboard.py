@@ -90,7 +90,8 @@ def _board_conclusion(board: Board) -> str:
     verdict = f"{names} {'leads' if len(board.leaders) == 1 else 'share first place'}"
     if all(standing.shown == best for standing in board.leaders):
         verdict += f" with {best}"
-    others = [standing.auditor.name for standing in board.contenders if standing not in board.leaders]
+    leading = {standing.auditor.id for standing in board.leaders}
+    others = [standing.auditor.name for standing in board.contenders if standing.auditor.id not in leading]
     return (
         f"{verdict}, but the data cannot rule out {listed(others, 'or', most=3)} as the best."
         if others

@@ -33,7 +33,7 @@ def test_the_whole_board_is_one_file_whose_links_stay_inside_it(page, exported):
     assert page.evaluate("getComputedStyle(document.querySelector('td')).borderTopStyle") == "solid"
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV of Who leads").click()
-    assert download.value.path().read_text("utf-8-sig").startswith("Study,First place")
+    assert download.value.path().read_text("utf-8-sig").startswith("Study,Leader")
 
 
 def test_markdown_has_the_six_sections_and_real_tables(exported):

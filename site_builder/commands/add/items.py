@@ -77,10 +77,13 @@ def _votes(table: VoteTable) -> bytes:
     def amounts(values: Sequence[float]) -> list[str]:
         return ["" if math.isnan(value) else repr(value) for value in values]
 
+    labels = ["" if code == FAILED else table.scales[0].labels[code] for code in table.label]
+    if table.score is not None:
+        labels = [score or label for score, label in zip(amounts(table.score.tolist()), labels, strict=True)]
     columns = {
         "item": [table.items[code] for code in table.item],
         "judge": [table.judges[code] for code in table.judge],
-        "label": ["" if code == FAILED else table.scales[0].labels[code] for code in table.label],
+        "label": labels,
         "failure_mode": [table.modes[code] for code in table.mode],
         "run": [table.runs[code] if table.runs != ("1",) else "" for code in table.run],
         "order": [table.orders[code] for code in table.order],
