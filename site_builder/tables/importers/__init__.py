@@ -52,6 +52,8 @@ def read_export(source: TableFile | Grid, options: TableOptions, problems: Probl
         found = _read_table(source, problems)
     elif isinstance(source, Archive):
         found = _read_archive(source, problems)
+    elif isinstance(source, TableFile):
+        unread.refuse_text(source)
     if found is None:
         return None
     importer, given = found

@@ -6,6 +6,7 @@ Read as plain tables, these would give a confident result about the wrong column
 import re
 
 from site_builder.core.problems import ContentError, Location
+from site_builder.tables.formats.base import TableFile
 from site_builder.tables.formats.json import Record
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import header_key
@@ -43,6 +44,12 @@ _BY_PATH = {
     ("metricsScores",): ("a DeepEval run with no test cases", deepeval.EXPORT),
 }
 _PROMPTFOO_CELL = re.compile(r"\[(PASS|FAIL|ERROR)\] ")
+
+
+def refuse_text(file: TableFile) -> None:
+    """Raise an error if a text file begins like a form that is not read."""
+    if file.content.read(16).startswith(b"evalId: "):
+        raise _refusal(file.start, "promptfoo's YAML", _PROMPTFOO)
 
 
 def refuse_record(record: Record, start: Location) -> None:

@@ -10,6 +10,7 @@ SAMPLES = "sample_id,eval_id,epoch,score_a,score_b\ns1,e,1,C,I\n"
     [
         ("q,[m] p,Status,Score,Named Scores,Grader Reason,Comment\nQ,A,PASS,1,,so,\n", "results.json"),
         ("q,[m] p,[n] p\nQ,[PASS] A,[FAIL] B\n", "results.json"),
+        ({"r.yaml": "evalId: e\nresults:\n  version: 3\n"}, "results.json"),
         (SAMPLES, ".eval"),
         ("run_id,experiment_id,status,artifact_uri\nr,1,FINISHED,x\n", "search_traces"),
         ("trace_id,a/value,b/value\nt,yes,no\n", "search_traces"),
