@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
@@ -28,18 +28,39 @@ _RESERVED_PARAMS = ("model", "messages", "response_format", "stream", "n")
 
 @dataclass(frozen=True)
 class Preset:
-    """A vendor's defaults: API URL, key variable, and parameter name for the token limit."""
+    """A vendor's defaults: API URL, key variable, and parameter name for the token limit.
 
-    base_url: str
-    key_env: str
+    `hosts` is a pattern for the vendor's `host:port`. `base_url` is None where each customer has their own.
+    """
+
+    base_url: str | None
+    hosts: str
+    key_env: str | None
     max_tokens_name: LimitName = "max_tokens"
 
 
 PRESETS = {
-    "openai": Preset("https://api.openai.com/v1", "OPENAI_API_KEY", "max_completion_tokens"),
-    "anthropic": Preset("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
-    "gemini": Preset("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
+    "openai": Preset(
+        "https://api.openai.com/v1", r"api\.openai\.com:\d*", "OPENAI_API_KEY", "max_completion_tokens"
+    ),
+    "anthropic": Preset("https://api.anthropic.com/v1", r"api\.anthropic\.com:\d*", "ANTHROPIC_API_KEY"),
+    "gemini": Preset(
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        r"generativelanguage\.googleapis\.com:\d*",
+        "GEMINI_API_KEY",
+    ),
+    "azure": Preset(
+        None,
+        r"[^.]+\.(openai|cognitiveservices|services\.ai)\.azure\.com:\d*",
+        "AZURE_OPENAI_API_KEY",
+        "max_completion_tokens",
+    ),
+    "openrouter": Preset("https://openrouter.ai/api/v1", r"openrouter\.ai:\d*", "OPENROUTER_API_KEY"),
+    "ollama": Preset("http://localhost:11434/v1", r".+:11434", None),
 }
+# Users of the other presets often keep that host's key in OPENAI_API_KEY, so its name proves nothing there.
+_OWN_KEY_ONLY = ("openai", "anthropic", "gemini")
+AZURE_URL_HINT = "https://RESOURCE.openai.azure.com/openai/v1"
 
 
 def _validate_url(url: str) -> str:
@@ -63,15 +84,20 @@ def _validate_variable_name(name: str) -> str:
 
 
 def _vendor_at(url: str) -> str | None:
-    host = urlsplit(url).hostname
-    return next((name for name, p in PRESETS.items() if urlsplit(p.base_url).hostname == host), None)
+    """The name of the preset whose vendor serves `url`, or None."""
+    try:
+        parts = urlsplit(url)
+        host = f"{parts.hostname}:{parts.port or ''}"
+    except ValueError:
+        return None
+    return next((name for name, preset in PRESETS.items() if re.fullmatch(preset.hosts, host)), None)
 
 
 def _validate_key_vendor(url: str, key_env: str | None) -> None:
     """Raise `ValueError` if one vendor's API key would be sent to another vendor's host."""
     vendor = _vendor_at(url)
     owner = next((name for name, preset in PRESETS.items() if preset.key_env == key_env), None)
-    if vendor and owner and vendor != owner:
+    if key_env and vendor in _OWN_KEY_ONLY and owner and vendor != owner:
         raise ValueError(f"{key_env} would be sent to {vendor}; write key_env: {PRESETS[vendor].key_env}")
 
 
@@ -83,10 +109,14 @@ Concurrency = Annotated[Whole, Field(ge=1, le=256)]
 
 
 class Price(Model):
-    """Dollars per million input and output tokens. A single number sets both."""
+    """Dollars per million input and output tokens. A single number sets both.
+
+    `cache_write` is for input tokens that the server writes to its prompt cache. It defaults to `input`.
+    """
 
     input: Dollars
     output: Dollars
+    cache_write: Dollars | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -128,7 +158,7 @@ class Chat(Model):
             )
         if loose := next((name for name in _COMMON_PARAMS if name in value), None):
             raise ValueError(f"{quoted(loose)} is the model's own parameter; put it under params")
-        return _with_token_limit(_with_preset(value))
+        return _with_token_limit(_with_limit_name(_with_preset(value)))
 
     @field_validator("params")
     @classmethod
@@ -141,6 +171,11 @@ class Chat(Model):
     def _key_matches_vendor(self) -> Self:
         _validate_key_vendor(self.base_url, self.key_env)
         return self
+
+    @property
+    def vendor(self) -> str | None:
+        """The preset's name, or else that of the preset whose address this is."""
+        return self.preset or _vendor_at(self.base_url)
 
     @property
     def token_limit(self) -> int:
@@ -165,11 +200,29 @@ def _with_preset(settings: dict[str, Any]) -> dict[str, Any]:
     if name not in PRESETS:
         raise ValueError(f"there is no preset {quoted(name)}; {suggest(name, PRESETS)}")
     preset = PRESETS[name]
+    url = str(settings.get("base_url", preset.base_url or "")).rstrip("/")
+    if not url and preset.base_url is None:
+        raise ValueError(f"each Azure resource has its own address; add base_url: {AZURE_URL_HINT}")
+    at_azure = name == _vendor_at(url) == "azure" and url.startswith("https:")
+    if at_azure and not urlsplit(url).path:
+        # Azure's portal shows the address without the API's path.
+        settings = settings | {"base_url": f"{url}/openai/v1"}
     defaults = {"base_url": preset.base_url, "max_tokens_name": preset.max_tokens_name}
     # With a custom base_url, the vendor's key is sent only if the user sets key_env explicitly.
-    if str(settings.get("base_url", preset.base_url)).rstrip("/") == preset.base_url:
+    if at_azure or url == preset.base_url:
         defaults["key_env"] = preset.key_env
     return defaults | settings
+
+
+def _with_limit_name(settings: dict[str, Any]) -> dict[str, Any]:
+    """At a vendor's address, default to its name for the token limit even without the preset."""
+    url = str(settings.get("base_url"))
+    if (vendor := _vendor_at(url)) is None:
+        return settings
+    # Azure's dated APIs know max_completion_tokens from 2024-09-01-preview on.
+    if any(version < "2024-09" for version in parse_qs(urlsplit(url).query).get("api-version", ())):
+        return settings
+    return {"max_tokens_name": PRESETS[vendor].max_tokens_name} | settings
 
 
 def _with_token_limit(settings: dict[str, Any]) -> dict[str, Any]:

@@ -67,10 +67,14 @@ def run_project(
     report = ask(_chosen(project, names), project.auditors, project.root, limit=limit, budget=budget)
     for entry in report.usages:
         say(_usage_line(entry), "yellow" if entry.usage.missing else None)
+        if entry.advice:
+            say(f"  {entry.advice}", "yellow")
     if not report.usages:
         say(_nothing_to_ask(limit))
     if missing := sum(entry.usage.missing for entry in report.usages):
-        say(f"The run is incomplete: {counted(missing, 'call')} still to make. Run it again to go on.")
+        mend = any(entry.unusable_only for entry in report.usages)
+        step = "Make the change above, then run it again." if mend else "Run it again to go on."
+        say(f"The run is incomplete: {counted(missing, 'call')} still to make. {step}")
     return report.complete
 
 
@@ -118,13 +122,15 @@ def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: 
     for part in planned:
         say(f"{part.askable.key}: {part.auditor}: {_calls_and_cost([part])}")
         say(f"  {part.target}")
-        if fault := part.key_problem:
+        for fault in filter(None, (part.key_problem, part.warning)):
             say(f"  {fault}", "yellow")
     if not planned:
         say(_nothing_to_ask(limit))
         return
     say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
     say("Calls that depend on these answers, such as tie-breaks, are not counted.")
+    if any(part.estimate_usd != part.ceiling_usd for part in planned):
+        say("The lower figure assumes short replies. A reasoning model can reach the higher: try --limit 5.")
     require_prices(planned, project.auditors, budget)
 
 

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -17,6 +17,7 @@ from site_builder.auditors import Chat, Command, Connection
 from site_builder.core.phrasing import dollars, number
 from site_builder.core.problems import quoted
 from site_builder.live.callers import Caller, CallError, Keys, Reply, open_caller
+from site_builder.live.first_replies import FIRST_REPLIES, FirstReplies
 from site_builder.live.planning import PlannedCalls
 from site_builder.records import FORMAT, Record, Request
 
@@ -84,6 +85,7 @@ class _Call:
             hash=self.request.hash(connection),
             time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             model=connection.model if isinstance(connection, Chat) else None,
+            max_tokens=connection.max_tokens if isinstance(connection, Chat) else None,
             reply=None if self.error else text,
             finish=reply.finish and keys.scrub(reply.finish)[:40],
             input_tokens=reply.input_tokens,
@@ -106,6 +108,7 @@ class AuditorState:
         consecutive_failures: The number of failed calls since the last reply.
         not_before: The `time.monotonic` value until which the server has asked for no calls.
         highest_cost: The highest cost of a call so far, or None before the first priced reply.
+        first_replies: Whether the auditor has given a usable reply yet.
     """
 
     stopped: str | None = None
@@ -113,6 +116,7 @@ class AuditorState:
     consecutive_failures: int = 0
     not_before: float = 0
     highest_cost: Decimal | None = None
+    first_replies: FirstReplies = field(default_factory=FirstReplies)
 
 
 class Dispatcher:
@@ -132,6 +136,7 @@ class Dispatcher:
         self._keys = keys
         self._on_record = on_record
         self._stopping = asyncio.Event()
+        self._full_concurrency = asyncio.Event()
         self._first_call = asyncio.Lock()
         self._jitter = random.Random()
 
@@ -139,9 +144,20 @@ class Dispatcher:
         """Send requests until done, out of budget or stopped. Returns the number never attempted."""
         if not self._state.stopped:
             async with asyncio.TaskGroup() as workers:
-                for _ in range(min(self._connection.concurrency, len(self._queue))):
-                    workers.create_task(self._work(root))
+                for index in range(min(self._connection.concurrency, len(self._queue))):
+                    if index == FIRST_REPLIES and self._may_waste_money():
+                        await self._full_concurrency.wait()
+                    worker = workers.create_task(self._work(root))
+                    worker.add_done_callback(lambda _: self._full_concurrency.set())
         return len(self._queue)
+
+    def _may_waste_money(self) -> bool:
+        """Whether calls may cost money and no reply was usable yet. Until one is, few calls run at once."""
+        if self._state.first_replies.any_usable:
+            return False
+        if self._pricing is None:
+            return isinstance(self._connection, Chat)
+        return self._pricing.ceiling(self._queue[0]) > 0
 
     def stop(self, why: str) -> None:
         """Start no more attempts. Those in flight will be billed anyway, so they may finish."""
@@ -161,7 +177,9 @@ class Dispatcher:
                     await self._call_with_retries(caller, call)
                 finally:
                     if call.attempts:
-                        self._on_record(call.record(self._connection, self._keys))
+                        record = call.record(self._connection, self._keys)
+                        self._on_record(record)
+                        self._state.first_replies.add(call.request, record)
                     else:
                         self._queue.appendleft(call.request)
                 self._update_state(call)
@@ -237,10 +255,14 @@ class Dispatcher:
                 call.unknown_usd += ceiling
 
     def _update_state(self, call: _Call) -> None:
-        """Count consecutive failures, and stop the auditor after too many or after a fatal error."""
+        """Count consecutive failures, and stop the auditor if further calls look useless."""
         state = self._state
         if call.reply:
             state.consecutive_failures = 0
+            if state.first_replies.any_usable:
+                self._full_concurrency.set()
+            elif state.first_replies.all_unusable:
+                self.stop(state.first_replies.diagnosis(self._connection))
         elif call.error:
             state.consecutive_failures += 1
             state.last_error = self._describe(call.error)

@@ -45,6 +45,16 @@ class PlannedCalls:
         return Keys([self.connection], os.environ).problem(self.connection)
 
     @property
+    def warning(self) -> str | None:
+        """A known fault of the server that no reply would show."""
+        if not isinstance(self.connection, Chat) or self.connection.vendor != "ollama":
+            return None
+        return (
+            f"{self.auditor}: Ollama silently cuts a prompt that is longer than its context, which can be as "
+            "short as 4,096 tokens. Start it with OLLAMA_CONTEXT_LENGTH set to fit a prompt and its reply."
+        )
+
+    @property
     def estimate_usd(self) -> Decimal | None:
         return sum(map(self.pricing.estimate, self.requests), Decimal(0)) if self.pricing else None
 

@@ -13,26 +13,34 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from site_builder.auditors import Auditors
+from site_builder.auditors import Auditors, Chat
 from site_builder.live.callers import Keys
 from site_builder.live.dispatcher import AuditorState, Budget, Dispatcher
+from site_builder.live.first_replies import cut_off_advice
 from site_builder.live.planning import Backlog, PlannedCalls, backlogs_of, plan, require_prices
 from site_builder.live.progress import Progress
 from site_builder.live.recorder import Recorder, recording
 from site_builder.project import Askable
 from site_builder.records import Record, Request, Usage
+from site_builder.records.replies import CUT_OFF
 
 _INTERRUPTED = "the run was interrupted"
 
 
 @dataclass(frozen=True)
 class AuditorUsage:
-    """One auditor's usage in one study during this run. `missing_reason` explains calls without a reply."""
+    """One auditor's usage in one study during this run.
+
+    `missing_reason` explains calls without a reply, and `advice` says what to do about unusable replies.
+    `unusable_only` means that the auditor was stopped because its first replies were all unusable.
+    """
 
     study: str
     auditor: str
     usage: Usage
     missing_reason: str
+    advice: str = ""
+    unusable_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,8 @@ class Report:
 
     @property
     def complete(self) -> bool:
-        """Whether every request that was due got a reply."""
-        return not any(entry.usage.missing for entry in self.usages)
+        """Whether every request that was due got a reply, and no auditor gave only unusable ones."""
+        return not any(entry.usage.missing or entry.unusable_only for entry in self.usages)
 
 
 def ask(
@@ -68,6 +76,8 @@ def ask(
     planned = plan(backlogs)
     require_prices(planned, auditors, budget)
     with Progress(planned) as progress:
+        for warning in dict.fromkeys(filter(None, (part.warning for part in planned))):
+            progress.say(warning)
         run = _Run(auditors, root, budget, progress)
         return Report(tuple(entry for backlog in backlogs for entry in run.complete(backlog)))
 
@@ -100,10 +110,18 @@ class _Run:
         usages = []
         for auditor in dict.fromkeys(request.auditor for request in wanted.values()):
             usage = Usage.of(backlog.records.outcome(r) for r in wanted.values() if r.auditor == auditor)
-            usages.append(
-                AuditorUsage(study, auditor, usage, self._missing_reason(auditor) if usage.missing else "")
-            )
+            usages.append(self._summary(study, auditor, usage))
         return usages
+
+    def _summary(self, study: str, auditor: str, usage: Usage) -> AuditorUsage:
+        reason = self._missing_reason(auditor) if usage.missing else ""
+        connection, state = self._auditors.connection(auditor), self._states.get(auditor)
+        if state and state.first_replies.all_unusable:
+            diagnosis = state.first_replies.diagnosis(connection)
+            return AuditorUsage(study, auditor, usage, reason, "" if reason == diagnosis else diagnosis, True)
+        if isinstance(connection, Chat) and CUT_OFF in dict(usage.reasons):
+            return AuditorUsage(study, auditor, usage, reason, cut_off_advice(connection))
+        return AuditorUsage(study, auditor, usage, reason)
 
     def _untried(self, backlog: Backlog) -> dict[tuple[str, str], Request]:
         """The due requests not yet tried in this run. A trial does not repeat a call that failed in its

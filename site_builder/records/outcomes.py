@@ -10,12 +10,14 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
 
-from site_builder.auditors import Auditors
+from site_builder.auditors import Auditors, Chat
+from site_builder.auditors.connections import DEFAULT_MAX_TOKENS
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.core.values import Spend
-from site_builder.records.replies import Fields, read_reply
+from site_builder.records.replies import Fields, is_cut_off, read_reply
 from site_builder.records.requests import Request
 from site_builder.records.storage import Record, read_record_files
+from site_builder.records.token_limits import earlier_limits
 
 Status = Literal["answered", "unusable", "failed", "not_asked"]
 
@@ -55,7 +57,8 @@ class Outcome:
 class Records:
     """One folder's records, indexed by auditor and request hash.
 
-    If a request has two replies, as can happen after a git merge, the earlier is used.
+    If a request has two replies, as can happen after a git merge, the earlier is used. A reply that was given
+    under a lower `max_tokens` still answers its request, unless it was cut off.
     """
 
     def __init__(self, found: Iterable[tuple[Record, Location]], auditors: Auditors) -> None:
@@ -71,10 +74,35 @@ class Records:
             else:
                 self._replies.setdefault((record.auditor, record.hash), (record, location))
         self._answered_steps = {(r.auditor, r.subject, r.step, r.run) for r, _ in self._replies.values()}
+        self._limits: dict[str, list[int | None]] = {}
+        self._keys: dict[tuple[str, str], tuple[str, str]] = {}
 
     def key(self, request: Request) -> tuple[str, str]:
-        """The (auditor, hash) pair by which a request is matched to its record."""
-        return request.auditor, request.hash(self._auditors.connection(request.auditor))
+        """The (auditor, hash) of the request's recorded reply, or else of the record to be made."""
+        connection = self._auditors.connection(request.auditor)
+        key = request.auditor, request.hash(connection)
+        if key in self._replies or not isinstance(connection, Chat) or not self._was_answered(request):
+            return key
+        if key not in self._keys:
+            self._keys[key] = self._key_under_lower_limit(request, connection) or key
+        return self._keys[key]
+
+    def _was_answered(self, request: Request) -> bool:
+        """Whether any version of the request has a reply."""
+        return (request.auditor, request.subject, request.step, request.run) in self._answered_steps
+
+    def _key_under_lower_limit(self, request: Request, chat: Chat) -> tuple[str, str] | None:
+        """The key of the reply under the highest earlier `max_tokens`. None if it needs asking again."""
+        auditor = request.auditor
+        if auditor not in self._limits:
+            replies = [record for record, _ in self._replies.values() if record.auditor == auditor]
+            self._limits[auditor] = earlier_limits(replies, chat.token_limit)
+        limits = self._limits[auditor]
+        for limit, digest in zip(limits, request.hashes_with_limits(chat, limits), strict=True):
+            if found := self._replies.get((auditor, digest)):
+                raised = (limit or DEFAULT_MAX_TOKENS) < chat.token_limit
+                return None if raised and is_cut_off(found[0].finish) else (auditor, digest)
+        return None
 
     def unanswered(self, requests: Iterable[Request]) -> dict[tuple[str, str], Request]:
         """The requests that have no recorded reply, deduplicated and indexed by `key`."""
@@ -87,7 +115,7 @@ class Records:
             if key not in self._outcomes or self._outcomes[key][0] != request.shape:
                 self._outcomes[key] = request.shape, read_outcome(request.shape, *self._replies[key])
             return self._outcomes[key][1]
-        stale = (request.auditor, request.subject, request.step, request.run) in self._answered_steps
+        stale = self._was_answered(request)
         if key in self._failures:
             record, location = self._failures[key]
             return Outcome("failed", reason="no reply came", stale=stale, time=record.time, location=location)

@@ -1,6 +1,6 @@
 """The expected shape of a reply, and the parsing of raw replies. An ambiguous reply is rejected.
 
-Each shape has three methods. `schema` gives a strict JSON schema for structured output. `sketch` describes
+Each shape has three methods. `schema` gives a strict JSON schema for structured output. `describe` gives
 the shape in words for a prompt. `read` validates and converts a decoded value, or raises a `ValueError` whose
 message never quotes the reply, so that it is safe to publish.
 """
@@ -19,15 +19,16 @@ from site_builder.core.documents import dump_json, load_json
 
 Schema = dict[str, Any]
 
+CUT_OFF = "the reply was cut off at the token limit"
 _UNFINISHED = {
-    "length": "the reply was cut off at the token limit",
-    "max_tokens": "the reply was cut off at the token limit",
+    "length": CUT_OFF,
+    "max_tokens": CUT_OFF,
     "content_filter": "the reply was stopped by a content filter",
     "refusal": "the model refused",
     "too_large": "the reply passes the limit of 1 MB",
 }
 # The finish reasons that different servers use for a normal end.
-_FINISHED = (None, "", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete")
+_FINISHED = ("", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete")
 _FENCE_LINE = re.compile(r"^[ \t]*```", re.MULTILINE)
 
 
@@ -242,17 +243,29 @@ def _normalised(value: Any) -> Decimal | str | None:
     return value.strip().casefold()
 
 
+def _finish_kind(finish: str | None) -> str:
+    """The finish reason without its details: Gemini sends `content_filter: PROHIBITED_CONTENT`."""
+    return (finish or "").partition(":")[0].lower()
+
+
+def is_cut_off(finish: str | None) -> bool:
+    """Whether the finish reason says that the reply reached the token limit."""
+    return _UNFINISHED.get(_finish_kind(finish)) == CUT_OFF
+
+
+def is_refused(finish: str | None) -> bool:
+    """Whether the finish reason says that the model or a content filter refused."""
+    return _finish_kind(finish) in ("content_filter", "refusal")
+
+
 def read_reply(raw: str, finish: str | None, shape: Fields) -> dict[str, Any]:
     """Parse the `raw` reply as `shape`. `finish` is the server's finish reason, if it gave one.
 
     An unusable reply raises a `ValueError` whose message does not quote the reply.
     """
-    finish = finish and finish.lower()
-    if finish not in _FINISHED:
-        raise ValueError(_UNFINISHED.get(finish or "", "the reply did not finish"))
-    text = raw.removeprefix("\ufeff").strip()
-    if text.startswith("<think>"):
-        text = text.partition("</think>")[2].strip()
+    if (kind := _finish_kind(finish)) not in _FINISHED:
+        raise ValueError(_UNFINISHED.get(kind, "the reply did not finish"))
+    text = _without_thinking(raw.removeprefix("\ufeff").strip())
     if not text:
         raise ValueError("the reply is empty")
     try:
@@ -260,6 +273,19 @@ def read_reply(raw: str, finish: str | None, shape: Fields) -> dict[str, Any]:
     except ValueError:
         raise ValueError("the reply is not valid JSON") from None
     return shape.read(value)
+
+
+def _without_thinking(text: str) -> str:
+    """The text after `</think>`. The opening tag is absent where the chat template puts it in the prompt."""
+    if not text.startswith("<think>"):
+        if "</think>" not in text:
+            return text
+        # The tag may only be quoted, in a string of the JSON reply.
+        if "</think>" in (body := _without_fence(text)):
+            with suppress(ValueError):
+                load_json(body)
+                return text
+    return text.partition("</think>")[2].strip()
 
 
 def _without_fence(text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -50,10 +51,18 @@ class Request:
         The auditor's name is not included: records store it separately.
         """
         if not self._hashes or self._hashes[0][0] is not connection:
-            self._hashes[:] = [(connection, self._digest(connection))]
+            self._hashes[:] = [(connection, _digest(self._hashed_text(connection)))]
         return self._hashes[0][1]
 
-    def _digest(self, connection: Connection) -> str:
+    def hashes_with_limits(self, chat: Chat, limits: Iterable[int | None]) -> Iterator[str]:
+        """The hash that this request would have with each of `limits` as the auditor's `max_tokens`."""
+        # Encoding is the slow part, so it is done once. Keys are sorted, so the auditor's comes first.
+        key = b'"max_tokens":'
+        before, _, rest = self._hashed_text(chat).partition(key)
+        after = rest[rest.index(b",") :]
+        return (_digest(before + key + (b"%d" % limit if limit else b"null") + after) for limit in limits)
+
+    def _hashed_text(self, connection: Connection) -> bytes:
         covered = {
             "auditor": connection.fingerprint(),
             "subject": self.subject,
@@ -64,8 +73,11 @@ class Request:
             "prompt": self.prompt if isinstance(connection, Chat) else "",
             "scales": self.shape.scales,
         }
-        text = _CANONICAL.encode(covered)
-        return f"{HASH_VERSION}:{hashlib.sha256(text.encode('ascii')).hexdigest()[:32]}"
+        return _CANONICAL.encode(covered).encode("ascii")
+
+
+def _digest(text: bytes) -> str:
+    return f"{HASH_VERSION}:{hashlib.sha256(text).hexdigest()[:32]}"
 
 
 def _json_value(value: Any) -> Any:

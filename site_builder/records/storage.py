@@ -19,6 +19,7 @@ RUNS = "runs"
 FORMAT = 1
 
 _RECORD_PREFIX = b'{"format":'
+_CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 _Count = Annotated[int, Field(ge=0, le=10**12)]
 _Amount = Annotated[float, Field(ge=0, le=1e15)]
@@ -39,6 +40,7 @@ class Record(Model):
     hash: str
     time: str
     model: str | None = None
+    max_tokens: _Count | None = None
     reply: str | None = None
     finish: str | None = None
     input_tokens: _Count | None = None
@@ -116,7 +118,13 @@ def _read_line(line: bytes, location: Location, problems: Problems) -> Record | 
         return Record.model_validate_json(line)
     except ValidationError:
         pass
-    if _is_truncated(line):
+    if line.startswith(_CONFLICT_MARKERS):
+        hint = (
+            "remove the marker lines and keep the records of both sides; "
+            "with '**/runs/*.jsonl merge=union' in .gitattributes, git does that itself"
+        )
+        problems.error(location, f"this is a git conflict marker ({line[:7].decode()})", hint)
+    elif _is_truncated(line):
         # The line is never removed, so a warning would fail every later `--strict` build.
         problems.notice(location, "this record was cut short, and is passed over", "run asks again for it")
     else:

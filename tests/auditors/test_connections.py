@@ -79,3 +79,35 @@ def test_a_bad_entry_is_explained_on_its_line(load, entry, said):
     assert "auditors.yaml:2: " in problem
     assert said in problem
     assert "sk-pasted" not in problem
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("https://api.openai.com/v1", "max_completion_tokens"),
+        ("https://ours.openai.azure.com/openai/v1/", "max_completion_tokens"),
+        ("https://ours.openai.azure.com/openai/deployments/m?api-version=2024-06-01", "max_tokens"),
+        ("https://openrouter.ai/api/v1", "max_tokens"),
+        ("https://api.openai.com.example.org/v1", "max_tokens"),
+    ],
+)
+def test_a_vendors_address_sets_the_name_of_the_limit_and_takes_the_key_given(load, url, name):
+    chat = load(f"chat: {{model: m, base_url: '{url}', key_env: OPENAI_API_KEY}}")
+    assert (chat.max_tokens_name, chat.key_env) == (name, "OPENAI_API_KEY")
+
+
+def test_azure_needs_an_address_and_sends_its_key_only_to_azure(load):
+    assert "add base_url" in load("chat: 'azure:m'")[0]
+    chat = load("chat: {preset: azure, model: m, base_url: 'https://ours.openai.azure.com/'}")
+    assert (chat.base_url, chat.key_env) == (
+        "https://ours.openai.azure.com/openai/v1",
+        "AZURE_OPENAI_API_KEY",
+    )
+    assert load(f"chat: {{preset: azure, {URL}}}").key_env is None
+
+
+def test_openrouter_has_a_key_and_ollama_has_none(load):
+    assert load("chat: 'openrouter:a/m:free'").key_env == "OPENROUTER_API_KEY"
+    chat = load("chat: 'ollama:m:8b'")
+    assert (chat.model, chat.base_url, chat.key_env) == ("m:8b", "http://localhost:11434/v1", None)
+    assert load("chat: {model: m, base_url: 'http://127.0.0.1:11434/v1'}").vendor == "ollama"

@@ -88,7 +88,7 @@ def test_a_transport_failure_is_no_vote_and_is_asked_again(serve, study, way, an
     assert made.results()["judges"]["j"]["failed"] == 0
 
 
-@pytest.mark.parametrize("body", ["<html>Sign in</html>", "", {"error": {"code": 502}}, {"choices": []}, [1]])
+@pytest.mark.parametrize("body", ["<html>Sign in</html>", "", {"choices": []}, [1]])
 def test_a_page_that_is_no_completion_is_not_held_against_the_model(serve, study, body):
     made = study({"j": serve(Answer(body)).chat()}, items=1)
     assert made.run().exit_code == 3

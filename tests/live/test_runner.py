@@ -74,7 +74,7 @@ def test_a_pilot_takes_the_first_items_and_is_not_paid_for_again(serve, study):
 
 def test_calls_are_concurrent_and_bounded_for_each_auditor(serve, study):
     narrow, wide = serve(completion(delay=0.03)), serve(completion(delay=0.5))
-    study({"narrow": narrow.chat(concurrency=2), "wide": wide.chat(concurrency=6)}, items=8).run()
+    study({"narrow": narrow.chat(concurrency=2), "wide": wide.chat(concurrency=6)}, items=11).run()
     assert (narrow.most_at_once, wide.most_at_once) == (2, 6)
 
 

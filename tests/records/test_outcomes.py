@@ -77,3 +77,9 @@ def test_latencies_agree_with_numpy(latencies):
     usage = Usage.of(Outcome("answered", latency_ms=latency) for latency in latencies)
     expected = [np.mean(latencies), *np.percentile(latencies, [50, 95])]
     assert [usage.latency_ms, usage.latency_p50_ms, usage.latency_p95_ms] == pytest.approx(expected)
+
+
+def test_git_conflict_markers_are_named(write, tmp_path):
+    write("runs/j.jsonl", b"<<<<<<< HEAD\n%s=======\n%s>>>>>>> b\n" % (line(reply=PASS), line(reply=FAIL)))
+    read_records(tmp_path, AUDITORS, problems := Problems())
+    assert [p.location.line for p in problems if "git conflict marker" in str(p)] == [1, 3, 5]

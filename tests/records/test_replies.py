@@ -127,3 +127,17 @@ VALUES = st.recursive(
 def test_any_reply_is_read_or_refused(raw):
     with suppress(ValueError):
         assert read_reply(raw, None, EVERY).keys() == EVERY.fields.keys()
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        'Hm, {"label": "fail"}?\n</think>\n\n{"label": "pass"}',
+        '</think>\n```json\n{"label": "pass"}\n```',
+        'A draft:\n```json\n{"label": "fail"}\n```\nNo.</think>{"label": "pass"}',
+        '{"why": "it ends in </think>", "label": "pass"}',
+        '```json\n{"why": "it ends in </think>", "label": "pass"}\n```',
+    ],
+)
+def test_a_closing_think_tag_ends_the_thinking_unless_it_is_quoted(raw):
+    assert read_reply(raw, "stop", Fields({"label": Choice(["pass", "fail"])})) == {"label": "pass"}

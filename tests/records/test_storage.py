@@ -62,7 +62,7 @@ def test_a_file_that_an_editor_or_a_power_cut_has_touched(read, data):
     ("line", "said"),
     [
         (json.dumps(FIELDS | {"reply": ""})[:-1] + ",}", "not valid JSON"),
-        ("<<<<<<< HEAD", "not valid JSON"),
+        ("<<<<<<< HEAD", "git conflict marker"),
         (json.dumps(FIELDS | {"format": 2, "novelty": 1}), "upgrade Judgeboard"),
         (json.dumps(FIELDS), "either a reply or an error"),
         (json.dumps(FIELDS | {"reply": "", "cost": 1}), "did you mean 'cost_usd'?"),

@@ -10,13 +10,17 @@ MAX_REPLY_BYTES = 1_000_000
 
 @dataclass(frozen=True)
 class Reply:
-    """An auditor's raw reply. `output_tokens` is as billed; `input_tokens` includes `cached_tokens`."""
+    """An auditor's raw reply. `output_tokens` is as billed.
+
+    `input_tokens` includes those read from the prompt cache (`cached_tokens`) and those written to it.
+    """
 
     text: str
     finish: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
 
     @classmethod
     def of(cls, body: bytes) -> "Reply":

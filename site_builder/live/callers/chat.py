@@ -8,7 +8,8 @@ import openai
 from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
 from site_builder.live.callers.base import CallError, Reply
-from site_builder.live.callers.chat_protocol import chat_body, chat_reply
+from site_builder.live.callers.chat_protocol import FILTERED, chat_body, chat_reply
+from site_builder.live.callers.errors import error_in, is_filtered
 from site_builder.live.callers.http import MAX_BODY_BYTES, GuardedClient, connection_error, status_error
 from site_builder.records import Request
 
@@ -36,6 +37,8 @@ class ChatCaller:
             # Read the raw body, because the SDK's models hide servers' deviations from the protocol.
             response = await self._sdk.post(self._url, content=body, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
+            if is_filtered(error_in(error.response.content)):
+                return FILTERED
             raise status_error(error.response) from None
         except (openai.APIConnectionError, httpx2.HTTPError, OSError) as error:
             sdk_wrapped = isinstance(error, openai.APIConnectionError)

@@ -1,13 +1,19 @@
 """Builds and parses the JSON bodies of the OpenAI chat protocol, without importing the SDK."""
 
 import json
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from site_builder.auditors import Chat
 from site_builder.core.documents import dump_json
 from site_builder.live.callers.base import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.live.callers.errors import call_error, error_in, is_filtered
 from site_builder.records import Request
+
+# A refused prompt would be refused again, so it is recorded as a reply, which makes it a failed vote.
+FILTERED = Reply("", "content_filter")
 
 
 def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
@@ -28,7 +34,8 @@ def chat_body(chat: Chat, request: Request) -> dict[str, Any]:
         schema = _with_max_length(request.shape.schema(), chat.max_text_length)
         strict = {"name": "reply", "strict": True, "schema": schema}
         body["response_format"] = {"type": "json_schema", "json_schema": strict}
-    elif chat.reply_format == "json_object":
+    # Anthropic answers json_object with a 400, so there the prompt alone asks for JSON.
+    elif chat.reply_format == "json_object" and chat.vendor != "anthropic":
         body["response_format"] = {"type": "json_object"}
     return body
 
@@ -50,6 +57,8 @@ def chat_reply(body: bytes) -> Reply:
     A malformed body raises `CallError`: it is the server's failure, and must not count as the model's vote.
     """
     text = body.decode("utf-8", errors="replace")
+    if error := error_in(body):
+        return _failed_reply(error, text)
     try:
         completion = json.loads(text)
         choice = completion["choices"][0]
@@ -57,6 +66,8 @@ def chat_reply(body: bytes) -> Reply:
         content, refusal = _text(message.get("content")), _text(message.get("refusal"))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise CallError("the response is no chat completion", text, billable=True) from None
+    if (error := choice.get("error")) and isinstance(error, dict):
+        return _with_usage(_failed_reply(error, text), completion.get("usage"))
     if finish == "error" or not (finish or message):
         raise CallError("the server failed during the reply", text, retry=True, billable=True)
     if refusal and not content:
@@ -68,6 +79,22 @@ def chat_reply(body: bytes) -> Reply:
         encoded.decode(), None if finish is None else str(finish).encode("ascii", "replace").decode()
     )
     return _with_usage(reply, completion.get("usage"))
+
+
+def _failed_reply(error: Mapping[str, Any], text: str) -> Reply:
+    """Handle an error inside a 200 response: return `FILTERED`, or raise according to the error's code.
+
+    OpenRouter sends its status before the model has finished, and reports a later failure in the body.
+    """
+    if is_filtered(error):
+        return FILTERED
+    if not re.fullmatch(r"[45][0-9][0-9]", code := str(error.get("code"))):
+        detail = str(error.get("message") or text)
+        raise CallError("the server failed during the reply", detail, retry=True, billable=True)
+    failure = call_error(int(code), error, text)
+    # The model had accepted the request, unless it was the rate limit that failed it.
+    failure.billable = code != "429"
+    raise failure
 
 
 def _text(content: Any) -> str:
@@ -86,8 +113,12 @@ def _with_usage(reply: Reply, usage: Any) -> Reply:
     # Gemini can leave thinking out of completion_tokens, and still bills it.
     if total is not None and total >= prompt:
         completion = max(completion or 0, total - prompt)
-    cached = min(_count(usage.get("prompt_tokens_details"), "cached_tokens") or 0, prompt)
-    return replace(reply, input_tokens=prompt, output_tokens=completion, cached_tokens=cached)
+    details = usage.get("prompt_tokens_details")
+    cached = min(_count(details, "cached_tokens") or 0, prompt)
+    written = min(_count(details, "cache_write_tokens") or 0, prompt - cached)
+    return replace(
+        reply, input_tokens=prompt, output_tokens=completion, cached_tokens=cached, cache_write_tokens=written
+    )
 
 
 def _count(usage: Any, name: str) -> int | None:

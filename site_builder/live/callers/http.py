@@ -15,6 +15,7 @@ import httpx2
 from site_builder.auditors import Http
 from site_builder.core.documents import dump_json
 from site_builder.live.callers.base import MAX_REPLY_BYTES, CallError, Reply
+from site_builder.live.callers.errors import call_error, error_in
 from site_builder.records import Request
 
 # A chat reply of 1 MB is larger on the wire, with its escapes and the model's reasoning.
@@ -83,18 +84,12 @@ def connection_error(error: BaseException) -> CallError:
 
 
 def status_error(response: httpx2.Response) -> CallError:
-    """The `CallError` for a non-2xx response. The status decides if it is retryable, fatal or billable."""
-    status, detail = response.status_code, response.text
+    """The `CallError` for a non-2xx response."""
+    status = response.status_code
     if 300 <= status < 400:
         detail = "redirects are not followed, so give the final address"
         return CallError(f"HTTP {status}", detail, fatal=True)
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        detail = str(response.json()["error"]["message"])
-    if status in (408, 409, 429) or status >= 500:
-        # After a gateway error or timeout, the model behind it may still have run.
-        billable = status in (502, 504, 524)
-        return CallError(f"HTTP {status}", detail, retry=True, wait=_retry_after(response), billable=billable)
-    return CallError(f"HTTP {status}", detail, fatal=status in (401, 402, 403))
+    return call_error(status, error_in(response.content), response.text, _retry_after(response))
 
 
 def _retry_after(response: httpx2.Response) -> float | None:

@@ -17,7 +17,7 @@ class Keys:
 
     def __init__(self, connections: Iterable[Connection], environ: Mapping[str, str]) -> None:
         self._environ = environ
-        self._names = {preset.key_env for preset in PRESETS.values()}
+        self._names = {preset.key_env for preset in PRESETS.values() if preset.key_env}
         for connection in connections:
             if isinstance(connection, Command):
                 self._names.update(filter(_SECRET_NAME.search, connection.pass_env))

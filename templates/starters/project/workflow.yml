@@ -19,7 +19,7 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # The build and the upload both follow symbolic links, and a pull request can add one.
@@ -34,7 +34,7 @@ jobs:
             fi
           done < <(find . -type l -print0)
           exit "$status"
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install Judgeboard
@@ -43,7 +43,7 @@ jobs:
         run: pip install "${SOURCE:?set the Actions variable JUDGEBOARD_SOURCE}"
       - run: judgeboard check
       - run: judgeboard build
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: public
 
@@ -60,4 +60,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

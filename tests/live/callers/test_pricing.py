@@ -55,3 +55,10 @@ def test_the_ceiling_holds_where_every_byte_is_a_token():
     priced = pricing(LOCAL | {"price": 1, "max_tokens": 50})
     request = Request("j", "a", "vote", Fields({"a": FreeText()}), {}, "語" * 9000)
     assert priced.estimate(request) < priced.cost(Reply("", None, 27_500, 50)) <= priced.ceiling(request)
+
+
+def test_the_ceiling_holds_where_the_whole_prompt_is_written_to_the_cache():
+    priced = pricing({"preset": "anthropic", "model": "claude-opus-4-7", "max_tokens": 1})
+    request = Request("j", "a", "vote", Fields({"a": FreeText()}), {}, "x" * 50_000)
+    plain, written = (Reply("", None, 50_000, 1, cache_write_tokens=n) for n in (0, 50_000))
+    assert priced.cost(plain) < priced.cost(written) <= priced.ceiling(request)
