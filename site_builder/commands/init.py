@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from site_builder.core.bundled import bundled
@@ -32,8 +33,23 @@ def start_project(root: Path, *, example: bool, github: bool) -> list[str]:
         files["content/site.yaml"] = _filled(starters["site.yaml"], values)
     if not (root / ".gitignore").exists():
         files[".gitignore"] = starters["gitignore"]
+    files |= git_attributes(root)
     write_new_files(root, files)
     return list(files)
+
+
+def git_attributes(root: Path) -> dict[str, bytes]:
+    """The `.gitattributes` that lets git merge records, by path, or nothing if the project has the rule.
+
+    If the user has a file of their own at the root, the rule goes into a second one in `content/`.
+    """
+    for name in (".gitattributes", "content/.gitattributes"):
+        if not (root / name).exists():
+            return {name: (bundled("templates") / "starters/project/gitattributes").read_bytes()}
+        with suppress(OSError):
+            if b".jsonl merge=union" in b" ".join((root / name).read_bytes().split()):
+                break
+    return {}
 
 
 def start_study(root: Path, kind: str, name: str) -> list[str]:

@@ -26,7 +26,7 @@ def test_nothing_is_overwritten(project, write):
         start_project(project, example=True, github=False)
     with pytest.raises(ContentError, match="has this name already"):
         start_study(project, "ensemble", "VOTES")
-    assert start_project(project, example=False, github=True) == [WORKFLOW]
+    assert start_project(project, example=False, github=True) == [WORKFLOW, ".gitattributes"]
     with pytest.raises(ContentError, match="exists already"):
         start_project(project, example=False, github=True)
     assert ignored.read_bytes() == b"mine"
@@ -36,6 +36,36 @@ def test_nothing_is_overwritten(project, write):
 def test_a_name_is_no_path(project, name):
     with pytest.raises(ContentError, match="cannot name a file"):
         start_study(project, "proposal", name)
+
+
+@pytest.mark.parametrize("own", [None, "* text=auto\n"])
+def test_git_merges_two_peoples_records(tmp_path, write, own):
+    program = shutil.which("git") or absent("needs git")
+
+    def git(*words):
+        who = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
+        subprocess.run([program, *who, *words], cwd=tmp_path, check=True, capture_output=True)
+
+    def commit(text):
+        path = write("content/ensembles/s/runs/j.jsonl", text)
+        git("add", "-A")
+        git("commit", "-m", "Run")
+        return path
+
+    if own:
+        write(".gitattributes", own)
+    start_project(tmp_path, example=False, github=False)
+    assert start_project(tmp_path, example=False, github=True) == [WORKFLOW]
+    build(tmp_path, strict=True)
+    git("init")
+    commit("0\n")
+    git("branch", "other")
+    commit("0\n1\n")
+    git("checkout", "other")
+    records = commit("0\n2\n")
+    git("merge", "--no-edit", "-")
+    assert sorted(records.read_text("utf-8").split()) == ["0", "1", "2"]
+    assert not own or (tmp_path / ".gitattributes").read_text("utf-8") == own
 
 
 def test_the_workflow_is_valid_and_asks_no_auditor(tmp_path):

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from site_builder.auditors import PRESETS, Chat, load_auditors
+from site_builder.auditors.connections import AZURE_URL_HINT
 from site_builder.core.documents import find_document, parse_json, parse_yaml, text_of
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
-
-_FAMILIES = {"gemini": "google"}
 
 
 class AuditorsFile:
@@ -35,17 +34,18 @@ class AuditorsFile:
             ]
             message = f"--judge {quoted(judge)} is neither vendor:MODEL nor a live auditor of this project"
             raise ContentError.at(None, message, suggest(judge, known))
+        if PRESETS[vendor].base_url is None:
+            entry = f"NAME: {{chat: {{preset: {vendor}, model: {model}, base_url: {AZURE_URL_HINT}}}}}"
+            hint = f"add {entry} to content/auditors.yaml, and pass NAME to --judge"
+            raise ContentError.at(None, f"--judge {quoted(judge)} needs your resource's address", hint)
         chat = Chat.model_validate(f"{vendor}:{model}")
         names = [*self.listed.listed, *self._new]
         if same := next((name for name in names if self._connection(name) == chat), None):
             return same
         spellings = [model, f"{vendor}-{model}", *(f"{vendor}-{model}-{n}" for n in range(2, len(names) + 2))]
         name = next(name for name in spellings if name.casefold() not in map(str.casefold, names))
-        self._new[name] = {
-            "kind": "model",
-            "family": _FAMILIES.get(vendor, vendor),
-            "chat": f"{vendor}:{model}",
-        }
+        settings = {"kind": "model", "family": _family(vendor, model), "chat": f"{vendor}:{model}"}
+        self._new[name] = {key: value for key, value in settings.items() if value}
         self._chats[name] = chat
         return name
 
@@ -102,6 +102,13 @@ class AuditorsFile:
         return (
             body.rstrip() + "," * (not empty) + newline + f",{newline}".join(entries) + newline + brace + rest
         )
+
+
+def _family(vendor: str, model: str) -> str:
+    """The model's maker, or "" if unknown. Ollama and OpenRouter serve many makers' models."""
+    if vendor == "openrouter":
+        return model.rpartition("/")[0]
+    return {"gemini": "google", "ollama": ""}.get(vendor, vendor)
 
 
 def _in_flow(text: str) -> bool:
