@@ -9,7 +9,7 @@ TABLE = "item,answer,gold,p\n" + "".join(
 )
 
 
-@pytest.mark.parametrize("live", [[], ["ollama:made-up"]])
+@pytest.mark.parametrize("live", [[], ["openai:made-up"]])
 def test_an_added_study_keeps_its_scores_and_threshold(write, tmp_path, live):
     options = {"judges": "p", "labels": "pass,fail", "positive": "pass", "threshold": ["p=0.5"]}
     add(tmp_path / "project", [write("votes.csv", TABLE)], options, live=live)
