@@ -81,6 +81,10 @@ def vote_options(function: Function) -> Function:
         click.option(
             "--header-pattern", metavar="PATTERN", help="How headers are made, such as '{judge}_{criterion}'."
         ),
+        _choice("--labels-by", "answer position", "What a label names, where the order is swapped"),
+        click.option(
+            "--accept", multiple=True, metavar="CODE", help="Dismiss a doubt about the reading; repeatable."
+        ),
         _names("--missing", "Words that stand for a blank, such as NA."),
         click.option(
             "--map",
@@ -102,7 +106,7 @@ def vote_options(function: Function) -> Function:
 def options_of(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were passed, as the options of the Python function."""
     options = {name: value for name, value in flags.items() if value not in (None, ())}
-    for name in ("judges", "humans", "labels", "missing"):
+    for name in ("judges", "humans", "labels", "missing", "accept"):
         if name in options:
             options[name] = ",".join(options[name])
     columns = {part: options.pop(f"column_{part}") for part in _COLUMNS if f"column_{part}" in options}

@@ -42,12 +42,16 @@ class Location:
 
 @dataclass(frozen=True)
 class Problem:
-    """What is wrong, and what to do. Only a problem with the command line has no location."""
+    """What is wrong, and what to do. Only a problem with the command line has no location.
+
+    An `advisory` warning stays a warning under `--strict`.
+    """
 
     location: Location | None
     message: str
     hint: str = ""
     severity: Severity = "error"
+    advisory: bool = False
 
     def __str__(self) -> str:
         where = f"{self.location}: " if self.location else ""
@@ -112,7 +116,10 @@ class Problems:
         """If there is an error, raise everything found. With `strict`, a warning is an error."""
         found = list(self)
         if strict:
-            found = [replace(p, severity="error") if p.severity == "warning" else p for p in condensed(found)]
+            found = [
+                replace(p, severity="error") if p.severity == "warning" and not p.advisory else p
+                for p in condensed(found)
+            ]
         if any(problem.severity == "error" for problem in found):
             raise ContentError(*found)
 

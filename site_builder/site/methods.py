@@ -14,6 +14,7 @@ from site_builder.site.page import Page
 _ORDER = (
     "agreement",
     "ensembles",
+    "doubts",
     "decisions",
     "scores",
     "conformance",

@@ -104,8 +104,11 @@ def _copied_votes(
 ) -> _Folder:
     """A study of the vote files copied unchanged, so that it is read exactly as `report` reads them."""
     settings = settings_of(keys)
-    table = ensembles.read_table(sorted(tables, key=lambda file: Path(file.path.name)), settings, problems)
-    ensembles.study_of("added", table, settings, Context(auditors.listed, problems))
+    sources = sorted(tables, key=lambda file: Path(file.path.name))
+    table = ensembles.read_table(sources, settings, problems)
+    ensembles.study_of(
+        "added", table, settings, Context(auditors.listed, problems), sources=sources, in_project=True
+    )
     files: dict[str, bytes] = {}
     for file in tables:
         files[_copy_name(file, files)] = file.read()

@@ -18,9 +18,11 @@ _ENSEMBLE_OPTIONS = (
     "truth_sampling",
     "epsilon",
     "margin",
+    "labels_by",
+    "accept",
 )
 OPTIONS = (*_ENSEMBLE_OPTIONS, *TableOptions.model_fields)
-_LISTS = ("judges", "humans", "labels", "missing")
+_LISTS = ("judges", "humans", "labels", "missing", "accept")
 
 
 def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -79,7 +79,9 @@ def report(source: Any, **options: Any) -> Report:
     sources: Sequence[Source] = ordered or [grid_of_data(source, name, problems)]
     try:
         table = ensembles.read_table(sources, settings, problems)
-        studies = ensembles.evaluate(ensembles.study_of(name, table, settings, Context(problems=problems)))
+        studies = ensembles.evaluate(
+            ensembles.study_of(name, table, settings, Context(problems=problems), sources=sources)
+        )
     except ContentError as error:
         problems.add(*error.problems)
     problems.raise_errors()

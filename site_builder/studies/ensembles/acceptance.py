@@ -20,7 +20,7 @@ from site_builder.studies.summary import Check
 ESTIMATES = ("fleiss", "alpha", "ac1", "agreement", "match", "verdict_match")
 NAMES = (
     *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
-    *("items", "judges", "cost_usd", "parse_rate", "ties", "unresolved", "suspect_labels"),
+    *("items", "judges", "cost_usd", "parse_rate", "ties", "unresolved", "suspect_labels", "doubts"),
 )
 
 
@@ -60,7 +60,9 @@ def _numbers_in(text: str) -> list[float]:
     return [float(found) for found in re.findall(r"(?<![\w.])\d{0,15}\.?\d{1,15}", text)]
 
 
-def rule_variables(criterion: Criterion, panel: PanelFigures, suspects: int) -> dict[str, float | None]:
+def rule_variables(
+    criterion: Criterion, panel: PanelFigures, suspects: int, doubts: int = 0
+) -> dict[str, float | None]:
     """The value of each name in `NAMES`. An incomplete spend is None, since the true total may be higher."""
     votes, agreement = criterion.votes, panel.agreement
     estimates = {
@@ -83,4 +85,5 @@ def rule_variables(criterion: Criterion, panel: PanelFigures, suspects: int) -> 
         "ties": panel.ties if voted else None,
         "unresolved": panel.unresolved if voted else None,
         "suspect_labels": suspects if votes.has_truth else None,
+        "doubts": doubts,
     }

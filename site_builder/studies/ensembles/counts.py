@@ -15,10 +15,11 @@ from site_builder.core.values import Bands, Estimate
 from site_builder.stats.effective_votes import EffectiveVotes
 from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
 from site_builder.studies.ensembles.result import StudyInfo
 from site_builder.studies.ensembles.study import Ensemble
-from site_builder.studies.summary import Summary
+from site_builder.studies.summary import Need, Summary
 
 _NO_JUDGES = "counts do not say who voted"
 
@@ -35,6 +36,7 @@ class CountsResult:
     items: int
     fewest: int
     most: int
+    doubts: tuple[Doubt, ...]
 
     def document(self) -> dict[str, Any]:
         """The criterion's entry in `results.json`, with the keys of any other ensemble."""
@@ -43,6 +45,7 @@ class CountsResult:
             "criterion": self.criterion or None,
             "items": self.items,
             "clusters": self.panel.decision.votes.cluster_count,
+            "doubts": [doubt.document() for doubt in self.doubts],
             "suspect_labels": [],
             "judges": {},
             "pairs": [],
@@ -53,19 +56,24 @@ class CountsResult:
 
 
 def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> CountsResult:
-    votes = criterion.votes
+    votes, doubts = criterion.votes, study.doubts[criterion.name]
     decision = study.rulings[criterion.name].apply(criterion.decide(study.settings.tie_rule))
     panel = panel_figures(criterion, (), decision, decision, about.bands)
     panel = replace(panel, effective_votes=EffectiveVotes(Estimate.undefined(_NO_JUDGES), len(votes.panel)))
     panel = replace(panel, icc=Estimate.undefined(_NO_JUDGES))
-    variables = {**rule_variables(criterion, panel, 0), "judges": None, "suspect_labels": None}
+    variables = {
+        **rule_variables(criterion, panel, 0, len(doubts.standing)),
+        "judges": None,
+        "suspect_labels": None,
+    }
     summary = Summary(
         "ensembles",
         study.result_id(criterion),
         study.result_title(criterion),
-        _conclusion(panel, about.bands, ordered=votes.scale.ordered),
+        " ".join(doubts.opening) or _conclusion(panel, about.bands, ordered=votes.scale.ordered),
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
+        needs=(Need(doubts.task),) if doubts.standing else (),
     )
     each = np.bincount(votes.item)
     return CountsResult(
@@ -77,6 +85,7 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         len(each),
         int(each.min()),
         int(each.max()),
+        doubts.standing,
     )
 
 

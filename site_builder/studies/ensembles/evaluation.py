@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
-from site_builder.studies.ensembles.advice import advise
+from site_builder.studies.ensembles.advice import Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.doubts import withholding
 from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
 from site_builder.studies.ensembles.figures.corrections import corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, find_suspects
@@ -37,6 +38,8 @@ def evaluate(study: Ensemble) -> tuple[EnsembleResult | CountsResult, ...]:
 
 
 def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> EnsembleResult:
+    doubts, unshared = study.doubts[criterion.name], study.doubts[criterion.name].unshared
+    criterion = withholding.without_unusable_truth(criterion, unshared)
     settings, votes, rulings = study.settings, criterion.votes, study.rulings[criterion.name]
     decision = criterion.decide(settings.tie_rule)
     same = decision.by_verdict or not votes.scale.has_modes
@@ -44,6 +47,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     settled = rulings.apply(decision)
 
     misses, suspects, pairs = Misses(votes), find_suspects(votes), pairs_of(votes, settings.weights)
+    pairs = withholding.shared_pairs(pairs, unshared)
     pass_rates = corrected_pass_rates(votes, settings)
     alt_tests = run_alt_tests(votes, float(settings.epsilon))
     judges = judge_figures(
@@ -54,7 +58,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         pass_rates=pass_rates,
         alt_tests=alt_tests,
     )
+    judges = withholding.shared_judges(judges, unshared)
     panel = panel_figures(criterion, judges, settled, rulings.apply(verdicts), about.bands)
+    panel = withholding.shared_panel(panel, votes, unshared)
     ties = replace(ties_of(decision, settled, settings.tie_rule), ruled=settled.ruled)
 
     list_items, suspected = decision.has_majorities and study.publish == "evidence", suspects.item.tolist()
@@ -71,9 +77,13 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         backlog=backlog,
         list_items=list_items,
     )
-    advice = advise(findings, votes, settings)
-    variables = rule_variables(criterion, panel, len(suspects))
+    findings = withholding.shared_findings(findings, unshared)
+    advice = advise(findings, votes, settings, Withheld("doubt", doubts.opening) if doubts.standing else None)
+    variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
     ranking = rank_judges(criterion.measure, judges)
+    needs = _review_needs(backlog, review)
+    if doubts.standing:
+        ranking, needs = withholding.unranked(ranking, votes, unshared), [Need(doubts.task)]
     summary = Summary(
         "ensembles",
         study.result_id(criterion),
@@ -81,7 +91,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         advice.conclusion,
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
-        needs=(*_review_needs(backlog, review), *_run_needs(judges)),
+        needs=(*needs, *_run_needs(judges)),
         measure=ranking.title,
         standings=ranking.standings,
         ranking=ranking.note,
@@ -103,13 +113,16 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         else (),
         misses=misses,
         suspects=suspects,
-        slices=by_slice(criterion, misses, settled, settings.weights),
+        slices=withholding.shared_slices(
+            by_slice(criterion, misses, settled, settings.weights), votes, unshared
+        ),
         pass_rates=pass_rates,
         alt_tests=alt_tests,
         corrections=corrections(settled, rulings),
         backlog=backlog,
         review=review,
         advice=advice,
+        doubts=doubts.standing,
     )
 
 

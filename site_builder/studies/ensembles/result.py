@@ -11,6 +11,7 @@ from site_builder.core.values import Bands
 from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
+from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.corrections import Corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, Suspects
@@ -79,6 +80,7 @@ class EnsembleResult:
     backlog: Backlog
     review: Review | None
     advice: Advice
+    doubts: tuple[Doubt, ...]
 
     @property
     def votes(self) -> Votes:
@@ -118,6 +120,7 @@ class EnsembleResult:
             "items": len(items),
             "clusters": self.votes.cluster_count,
             "measure": self.panel.measure.name,
+            "doubts": [doubt.document() for doubt in self.doubts],
             "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
             "judges": {j.identity.id: j.document() | self.scores[j.code].document() for j in self.judges},
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
@@ -16,6 +16,16 @@ from site_builder.studies.ensembles.measure import MeasureName
 from site_builder.studies.ensembles.voting import Pooling, TieRule
 from site_builder.studies.summary import Publish
 from site_builder.tables import Names, TableOptions, label_key
+
+DoubtCode = Literal[
+    "identical_judges",
+    "derived_judge",
+    "derived_truth",
+    "no_shared_labels",
+    "off_scale_label",
+    "swapped_labels",
+    "wrong_layout",
+]
 
 DEFAULT_BANDS = Bands(
     (
@@ -104,6 +114,9 @@ class Settings(TableOptions):
     labels_source: Text | None = None
     publish: Publish = "evidence"
 
+    labels_by: Literal["answer", "position"] = "answer"
+    accept: Names = ()
+
     measure: MeasureName | None = None
     weights: Weights = "quadratic"
     tie_break: TieBreak | None = None
@@ -126,6 +139,14 @@ class Settings(TableOptions):
         if tie_break and tie_break.judge and _among(tie_break.judge, info.data.get("judges", ())):
             raise ValueError(f"{quoted(tie_break.judge)} is on the panel already; take it out of 'judges'")
         return tie_break
+
+    @field_validator("accept")
+    @classmethod
+    def _known_doubts(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        for code in codes:
+            if code not in get_args(DoubtCode):
+                raise ValueError(f"there is no doubt {quoted(code)}; {suggest(code, get_args(DoubtCode))}")
+        return codes
 
     @field_validator("bands")
     @classmethod

@@ -16,6 +16,7 @@ from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
 from site_builder.studies.ensembles.criteria import Criterion, split
+from site_builder.studies.ensembles.doubts import Doubts, doubts_of
 from site_builder.studies.ensembles.live import (
     ALSO_WITHHELD,
     LiveCall,
@@ -24,6 +25,7 @@ from site_builder.studies.ensembles.live import (
     possible_calls,
     recorded_votes,
 )
+from site_builder.studies.ensembles.positions import by_answer
 from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
 from site_builder.studies.ensembles.rulings import Rulings, read_rulings
 from site_builder.studies.ensembles.scorers import check_thresholds, cut_scores, set_aside
@@ -57,6 +59,7 @@ class Ensemble:
     Attributes:
         rulings: People's rulings, by criterion name.
         account: Sentences that describe how the vote tables were read.
+        doubts: The doubts about that reading, by criterion name.
         sources: The folder's contents, or None for a study made from bare tables.
         calls: The live calls that have a reply or are due.
         stale: For each judge, the number of recorded replies that no longer match a request.
@@ -76,6 +79,7 @@ class Ensemble:
     sources: Sources | None = None
     calls: tuple[LiveCall, ...] = ()
     stale: Mapping[str, int] = field(default_factory=dict)
+    doubts: Mapping[str, Doubts] = field(default_factory=dict)
     counted: bool = False
     numbered: Mapping[str, str] = field(default_factory=dict)
 
@@ -113,9 +117,22 @@ def read_table(sources: Sequence[Source], settings: Settings, problems: Problems
 
 
 def study_of(
-    study_id: str, table: VoteTable, settings: Settings, context: Context, at: Locate = _no_location
+    study_id: str,
+    table: VoteTable,
+    settings: Settings,
+    context: Context,
+    at: Locate = _no_location,
+    *,
+    sources: Sequence[Source] = (),
+    in_project: bool = False,
 ) -> Ensemble:
-    """Make a study from a vote table. `at` locates a key of the settings, for error messages."""
+    """Make a study from a vote table. `at` locates a key of the settings, for error messages.
+
+    `sources` are those of the table, which a doubt may read again. A doubt words its options for
+    `ensemble.yaml` if `in_project`, and otherwise as flags.
+    """
+    if settings.labels_by == "position":
+        table = by_answer(table, at("labels_by"))
     if table.counted and (settings.policy or settings.tie_rule != "escalate"):
         key = "policy" if settings.policy else "tie_break"
         raise ContentError.at(
@@ -147,6 +164,7 @@ def study_of(
         table.repeats_rerun_system,
         counted=table.counted,
         numbered=numbered,
+        doubts=doubts_of(criteria, table, sources, settings, context, in_project=in_project),
     )
 
 
@@ -167,7 +185,15 @@ def assemble(study_id: str, settings: Settings, sources: Sources, context: Conte
     with problems.collect():
         if sources.records is None:
             table = _read(settings, sources, (), context)
-            study = study_of(study_id, table, settings, context, sources.document.at)
+            study = study_of(
+                study_id,
+                table,
+                settings,
+                context,
+                sources.document.at,
+                sources=sources.tables,
+                in_project=True,
+            )
         else:
             study = _live_study(study_id, settings, sources, sources.records, context)
         rulings = read_rulings(sources.rulings, study.criteria, settings.tie_rule, context, study.numbered)
@@ -185,7 +211,7 @@ def _live_study(
     roles = assign_roles([*settings.judges, *_extra(settings)], settings, auditors, at)
     calls = possible_calls(settings, sources.items, roles, records, auditors, at("prompt"))
     table = _read(settings, sources, calls, context)
-    study = study_of(study_id, table, settings, context, at)
+    study = study_of(study_id, table, settings, context, at, sources=sources.tables, in_project=True)
     due = due_calls(calls, settings, roles, table, study.criteria, study.public_ids)
     return replace(study, calls=due, stale=records.stale(call.request for call in calls))
 

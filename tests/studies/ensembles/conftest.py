@@ -2,6 +2,7 @@ import pytest
 
 from site_builder.studies import ensembles
 from site_builder.studies.summary import Context
+from tests.studies.ensembles.studies import ANY_DOUBT
 
 
 @pytest.fixture
@@ -17,6 +18,7 @@ def results(write, context):
         write("study/votes.csv", votes if isinstance(votes, str) else votes.read_bytes())
         if rulings is not None:
             write("study/rulings.csv", rulings)
+        settings += f"\naccept: {list(ANY_DOUBT)}"
         folder = write("study/ensemble.yaml", f"title: Study\n{settings}").parent
         return ensembles.evaluate(ensembles.load(folder, context))
 

@@ -1,14 +1,18 @@
 """Small ensembles for tests, made from a few lines of text."""
 
 import textwrap
+from typing import get_args
 
 from site_builder.auditors import Auditor, Auditors
 from site_builder.core.problems import Location
 from site_builder.studies import ensembles
+from site_builder.studies.ensembles.settings import DoubtCode
 from site_builder.studies.summary import Context
 from site_builder.tables import Given, Item, Vote
 
 NOWHERE = Location("votes.csv")
+# Votes written to a pattern are too regular to pass for real ones. The doubts have tests of their own.
+ANY_DOUBT = get_args(DoubtCode)
 
 
 def given(text):
@@ -31,7 +35,7 @@ def context_of(private=False, **auditors):
 
 def study(votes, context=None, **settings):
     """`votes` is a grid for `given`, a `Given` or a path."""
-    context, settings = context or Context(), ensembles.Settings(title="Votes", **settings)
+    context, settings = context or Context(), ensembles.Settings(title="Votes", accept=ANY_DOUBT, **settings)
     table = ensembles.read_table(
         [given(votes) if isinstance(votes, str) else votes], settings, context.problems
     )

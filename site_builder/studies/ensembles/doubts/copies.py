@@ -1,0 +1,254 @@
+"""Doubts about columns that are no independent votes: copies of one column, or a summary of the others."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+
+import numpy as np
+
+from site_builder.core.phrasing import counted
+from site_builder.stats.arrays import Codes, Floats
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
+from site_builder.studies.ensembles.doubts.sample import Sample, busiest, some_of, verdicts_by_item
+from site_builder.studies.ensembles.votes import NONE, Mask, Votes
+
+MIN_IDENTICAL_ITEMS = 30
+MAX_CHANCE = 0.01
+
+# Only the busiest judges are suspected, and groups are drawn from the judges closest to the suspect.
+_MAX_SUSPECTS = 16
+_MAX_CLOSEST = 7
+_MAX_SIMULATED_GROUPS = 4
+_VOTES_A_BATCH = 30_000
+_MAX_BATCHES = 100
+_NUMBER = re.compile(r"\d+")
+# A judge with fewer votes is given the error rates of its whole group.
+_MIN_OWN_VOTES = 20
+# A mean counts as equal if it is so when rounded to one decimal, on items whose votes lie further apart.
+_ROUNDING = 0.0501
+_MIN_SPREAD_ITEMS = 20
+_MADE_FROM_VOTES = "so it was probably made from those votes and cannot test them"
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A column equals the `summary` ("majority" or "mean") of the `sources` on all of `items` items."""
+
+    summary: str
+    sources: tuple[int, ...]
+    items: int
+
+
+def identical_judges(votes: Votes, wording: Wording) -> Doubt | None:
+    usable = votes.label != NONE
+    item, label = votes.item[usable], votes.label[usable]
+    any_label = np.zeros(len(votes.items), dtype=label.dtype)
+    any_label[item] = label
+    if (label != any_label[item]).any():
+        return None
+    if (shared := int(np.count_nonzero(np.bincount(item) > 1))) < MIN_IDENTICAL_ITEMS:
+        return None
+    return wording.doubt(
+        "identical_judges",
+        f"The judges agree on every one of {shared:,} items, so what was read as their votes is probably the "
+        "truth, or another fact about the item",
+        f"name the column of the votes with {wording.column('label')}",
+    )
+
+
+def derived_truth(votes: Votes, wording: Wording) -> Doubt | None:
+    """A truth made from the panel's votes. One made from people off the panel is what a truth should be."""
+    if not votes.has_truth or len(votes.judges) < 3:
+        return None
+    items = some_of(np.flatnonzero(votes.truth != NONE), votes)
+    found = _derivation(wording.criterion, votes.true_verdict, items, Sample.of_items(votes, items), least=3)
+    if found is None or not set(found.sources) & set(votes.panel):
+        return None
+    rest = [judge for judge in votes.panel if judge not in found.sources]
+    if not rest:
+        remedy = _other_truth(wording)
+    elif wording.settings.judges:
+        remedy = f"keep them off the panel with {wording.judge_list('judges', rest)}"
+    else:
+        people = wording.judge_list("humans", sorted({*votes.humans, *found.sources}))
+        remedy = f"if they are people, keep them off the panel with {people}"
+    return wording.doubt("derived_truth", f"The truth {_equals(found, wording)}, {_MADE_FROM_VOTES}", remedy)
+
+
+def counted_truth(votes: Votes, wording: Wording) -> Doubt | None:
+    """`derived_truth` for a table of counts, whose votes are all taken as one judge's."""
+    truth, items = votes.true_verdict, some_of(np.flatnonzero(votes.truth != NONE), votes)
+    majority = Sample.of_judges(votes, votes.panel).majority()
+    both = (majority != NONE) & (truth != NONE)
+    if not both.any() or (majority != truth)[both].any():
+        return None
+    sample = Sample.of_items(votes, items)
+    pooled, hard = replace(sample, judge=np.zeros_like(sample.judge)), np.zeros(len(items), dtype=bool)
+    if not _is_rarely_flawless(pooled, truth[items], hard, MAX_CHANCE):
+        return None
+    finding = (
+        f"The truth equals the majority of the counts on all {counted(int(both.sum()), 'item')} that have one"
+    )
+    return wording.doubt("derived_truth", f"{finding}, {_MADE_FROM_VOTES}", _other_truth(wording))
+
+
+def _other_truth(wording: Wording) -> str:
+    return f"delete that column, name an independent one with {wording.option('truth', 'NAME')}"
+
+
+def derived_judge(votes: Votes, wording: Wording) -> Doubt | None:
+    if len(votes.judges) < 3:
+        return None
+    items = some_of(np.arange(len(votes.items)), votes)
+    sample, suspects = Sample.of_items(votes, items), {}
+    for judge in busiest(votes, _MAX_SUSPECTS):
+        others = sample.where(sample.judge != judge)
+        # Without a truth, two raters and the label that settled their disputes are a common sheet.
+        least = 3 if votes.has_truth else 2
+        if found := _derivation(
+            wording.criterion, verdicts_by_item(votes, judge), items, others, least=least
+        ):
+            suspects[judge] = found
+    if not suspects:
+        return None
+    # A tie-breaker equals the outcome wherever it was asked, so the suspect with the most items is named.
+    judge = max(suspects, key=lambda judge: suspects[judge].items)
+    if judge in votes.panel and len(votes.panel) > 1:
+        remedy = f"leave it out with {wording.judge_list('judges', [j for j in votes.panel if j != judge])}"
+    else:
+        remedy = "take its column out of the table and the options"
+    finding = f"{wording.judges([judge])} {_equals(suspects[judge], wording)}"
+    return wording.doubt("derived_judge", f"The judge {finding}, so it is probably their outcome", remedy)
+
+
+def _equals(found: Derivation, wording: Wording) -> str:
+    sources, items = wording.judges(found.sources), counted(found.items, "item")
+    if len(found.sources) == 2 and found.summary == "majority":
+        return f"gives the label of {sources} on all {items} where those two agree"
+    return f"equals the {found.summary} of {sources} on all {items} that have one"
+
+
+def _derivation(
+    criterion: Criterion, column: Codes, items: Codes, others: Sample, *, least: int
+) -> Derivation | None:
+    """How `column`, a verdict per item, was made from `least` or more of the `others`, if it was.
+
+    `others` holds the votes on the sampled `items`. What is found there is then confirmed on every item.
+    """
+    votes, own = criterion.votes, column[items]
+    others = others.where(own[others.item] != NONE)
+    judges = np.unique(others.judge).tolist()
+    if len(judges) < least:
+        return None
+    likely = _likely_groups(criterion, judges, least)
+    if (numbers := votes.scale.numbers) is not None:
+        for group in likely:
+            if _items_at_mean(others.where(np.isin(others.judge, group)), own, numbers) and (
+                count := _items_at_mean(Sample.of_judges(votes, group), column, numbers)
+            ):
+                return Derivation("mean", group, count)
+    if votes.scale.continuous:
+        return None
+    for group in islice(_flawless_groups(others, own, judges, likely), _MAX_SIMULATED_GROUPS):
+        # A group that was picked from many must be that much less likely (Bonferroni).
+        tried = 1 if group in likely else math.comb(len(judges), len(group))
+        inside, hard = np.isin(others.judge, group), np.zeros(others.items, dtype=bool)
+        hard[others.item[~inside & (others.verdict != own[others.item])]] = True
+        if _is_rarely_flawless(others.where(inside), own, hard, MAX_CHANCE / tried):
+            majority = Sample.of_judges(votes, group).majority()
+            both = (majority != NONE) & (column != NONE)
+            if (majority == column)[both].all():
+                return Derivation("majority", group, int(both.sum()))
+    return None
+
+
+def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[tuple[int, ...]]:
+    """All of `judges`, the people among them, and those whose names differ only in a number."""
+    numbered = defaultdict(list)
+    for judge in judges:
+        numbered[_NUMBER.sub("", criterion.names[judge])].append(judge)
+    people = sorted({*judges} & {*criterion.votes.humans})
+    groups = dict.fromkeys(map(tuple, [judges, people, *numbered.values()]))
+    return [group for group in groups if len(group) >= least]
+
+
+def _items_at_mean(sample: Sample, own: Codes, numbers: Floats) -> int:
+    """The number of items with several votes if `own` is their mean on each, and otherwise 0."""
+    counts, values = sample.counts(), numbers[sample.verdict]
+    mean = np.bincount(sample.item, values, sample.items) / np.maximum(counts, 1)
+    both = (counts > 1) & (own != NONE)
+    if (abs(mean - numbers[own])[both] > _ROUNDING).any():
+        return 0
+    spread = np.unique(sample.item[both[sample.item] & (abs(values - mean[sample.item]) > 4 * _ROUNDING)])
+    return int(both.sum()) if len(spread) >= _MIN_SPREAD_ITEMS else 0
+
+
+def _flawless_groups(
+    others: Sample, own: Codes, judges: list[int], likely: list[tuple[int, ...]]
+) -> Iterator[tuple[int, ...]]:
+    """Groups whose majority never differs from `own`: the likely ones, then some of the closest judges."""
+
+    def is_flawless(group: tuple[int, ...]) -> bool:
+        majority = others.where(np.isin(others.judge, group)).majority()
+        return bool(((majority == NONE) | (majority == own)).all())
+
+    yield from filter(is_flawless, likely)
+    if len(judges) < 4:
+        return
+    differs = others.verdict != own[others.item]
+    shares = np.bincount(others.judge, np.where(differs, -1, 1))
+    closest = sorted(sorted(judges, key=lambda judge: -shares[judge])[:_MAX_CLOSEST])
+    # Each judge's differing verdict on each item. Two equal ones outvote the third judge of any trio.
+    dissent = np.full((len(closest), others.items), NONE)
+    rows = differs & np.isin(others.judge, closest)
+    dissent[np.searchsorted(closest, others.judge[rows]), others.item[rows]] = others.verdict[rows]
+    outvote = ((dissent[:, None] == dissent) & (dissent != NONE)).any(axis=2).tolist()
+    dissents = (dissent != NONE).sum(axis=1).tolist()
+    trios = [
+        trio
+        for trio in combinations(range(len(closest)), 3)
+        if not any(outvote[a][b] for a, b in combinations(trio, 2))
+    ]
+    # The trios that dissent most come first, since they are the least likely to be flawless by luck.
+    trios.sort(key=lambda trio: -sum(dissents[a] * dissents[b] for a, b in combinations(trio, 2)))
+    groups = [tuple(closest[index] for index in trio) for trio in trios[:2]]
+    yield from (group for group in groups if group not in likely)
+    by_closeness = sorted(judges, key=lambda judge: -shares[judge])
+    larger = (tuple(sorted(by_closeness[:size])) for size in range(4, min(len(judges), _MAX_CLOSEST + 1)))
+    yield from (group for group in larger if group not in likely and is_flawless(group))
+
+
+def _is_rarely_flawless(group: Sample, own: Codes, hard: Mask, level: float) -> bool:
+    """Whether the group's majority has a chance under `level` of always equalling an independent `own`.
+
+    Each vote is redrawn from that judge's votes on like items: those with the same `own` verdict, and alike
+    in whether a judge outside the group differs from it (`hard`). This keeps how often and how each judge
+    differs, and makes the judges independent. The number of flaws is taken as Poisson, so the chance of none
+    is exp(-mean). Draws go on until the mean is clearly on one side of the level.
+    """
+    few = np.bincount(group.judge)[group.judge] < _MIN_OWN_VOTES
+    keys = np.where(few, 0, group.judge.astype(np.int64) + 1) * (int(own.max()) + 1) + own[group.item]
+    keys = 2 * keys + hard[group.item]
+    order = np.lexsort((group.verdict, keys))
+    keys, item, verdict = keys[order], group.item[order], group.verdict[order]
+    start, stop = np.searchsorted(keys, keys), np.searchsorted(keys, keys, side="right")
+    rounds = min(50, max(1, _VOTES_A_BATCH // len(keys)))
+    items = (item + group.items * np.arange(rounds)[:, None]).ravel()
+    voted = group.counts() > 1
+    # An item with no majority is no flaw, unless the real votes have no such item: that takes luck too.
+    has_ties = (group.majority() == NONE)[voted].any()
+    rng, flaws, needed = np.random.default_rng(0), 0, 0.0
+    for _ in range(_MAX_BATCHES):
+        drawn = verdict[rng.integers(start, stop, (rounds, len(keys)))].ravel()
+        majority = Sample(group.items * rounds, items, items, drawn).majority().reshape(rounds, -1)
+        flaws += int(np.count_nonzero((majority != own) & voted & ~(has_ties & (majority == NONE))))
+        needed -= rounds * math.log(level)
+        if abs(flaws - needed) > 3 * math.sqrt(needed):
+            break
+    return flaws > needed

@@ -1,0 +1,69 @@
+"""The doubt about labels that name positions, so that a consistent judge seems to change its mind."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from site_builder.stats.arrays import Codes, tally
+from site_builder.stats.distributions import binomial_at_least
+from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
+from site_builder.studies.ensembles.votes import NONE
+
+_MAX_CHANCE = 0.01
+_NEARLY_ALWAYS = 0.8
+_MIN_KAPPA = 0.3
+
+
+def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
+    """Judges whose label changes with the order in a way that position bias does not explain.
+
+    A biased judge changes one way only: it says A when A is first, and B when B is. A judge that names
+    positions changes both ways, so its two votes agree beyond chance once one is turned back. Where the
+    better answer always comes first the two look alike, and it takes most of the judges to raise the doubt.
+    """
+    votes, repeats, size = criterion.votes, criterion.repeats, len(criterion.votes.scale.verdicts)
+    vote = repeats.vote[repeats.leads]
+    before, after = votes.verdict[vote], votes.scale.verdict_of[repeats.label[repeats.leads]]
+    changed = (before != after) & (before != NONE) & (after != NONE)
+    if not changed.any():
+        return None
+    # The two labels that are most often exchanged are the two sides. Ties are left out.
+    keys = np.minimum(before, after).astype(np.int64) * size + np.maximum(before, after)
+    exchanges, counts = tally(keys[changed], size**2)
+    sides = divmod(int(exchanges[counts.argmax()]), size)
+    sided = np.isin(before, sides) & np.isin(after, sides)
+    cells = 4 * votes.judge[vote].astype(np.int64) + 2 * (before == sides[1]) + (after == sides[1])
+    tables = np.bincount(cells[sided], minlength=4 * len(votes.judges)).reshape(-1, 2, 2)
+    items, changes = tables.sum(axis=(1, 2)), tables[:, 0, 1] + tables[:, 1, 0]
+    asked = np.flatnonzero(items).tolist()
+    often = [
+        j for j in asked if binomial_at_least(int(changes[j]), int(items[j]), 0.5) * len(asked) < _MAX_CHANCE
+    ]
+    judges = [j for j in often if _kappa(tables[j, :, ::-1]) >= _MIN_KAPPA]
+    if 2 * len(always := [j for j in often if changes[j] >= _NEARLY_ALWAYS * items[j]]) > len(asked):
+        judges = sorted({*judges, *always})
+    if not judges:
+        return None
+    finding = (
+        f"The label of {wording.judges(judges)} changes with the order on {changes[judges].sum():,} of "
+        f"{items[judges].sum():,} pairs of votes, so labels probably name"
+    )
+    if wording.settings.labels_by == "position":
+        return wording.doubt(
+            "swapped_labels",
+            f"{finding} answers",
+            f"read them so with {wording.option('labels_by', 'answer')}",
+        )
+    return wording.doubt(
+        "swapped_labels",
+        f"{finding} positions",
+        f"turn them back with {wording.option('labels_by', 'position')}",
+    )
+
+
+def _kappa(table: Codes) -> float:
+    """Cohen's kappa of a square table of counts, or 0 where it is undefined."""
+    shares = table / table.sum()
+    chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
+    return (float(shares.trace()) - chance) / (1 - chance) if chance < 1 else 0.0
