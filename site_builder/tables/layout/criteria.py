@@ -229,7 +229,7 @@ def _judge_side(table: SourceTable, grid: Mapping[str, Parts]) -> str | None:
             return side
     alike = _agreement_by_shared_half(table, grid)
     # Agreement on few rows is noisy.
-    margin = max(0.1, 1 / np.sqrt(len(table.grid)))
+    margin = max(0.15, 1.4 / np.sqrt(len(table.grid)))
     for side in possible:
         is_named = any(map(names_model, names[side])) or any(map(names_rater, names[side]))
         rival = alike[""] if is_named else max(alike[""], alike[side])
