@@ -25,6 +25,8 @@ NoPick = Literal["poor_judges", "too_few_items", "one_true_label"]
 
 # Judges are poor if their intervals end within this share of the way from the constant answer to perfect.
 _POOR = 1 / 3
+# A cheaper policy that is not shown is worth a mention only under this share of the pick's price.
+_WORTH_A_MENTION = 0.9
 # The least share of the items that a judge with gaps must cover to be a provisional pick.
 _MIN_PARTIAL_COVERAGE = 0.25
 
@@ -149,8 +151,10 @@ class _Picker:
         pick = self._with_truth() if self.trials.scorer.has_truth else self._without_truth()
         if pick is None:
             return None
-        settled, price = pick.finding in ("same", "shown"), pick.replayed.price
-        cheaper = [each for each in self._found("open") if each.replayed.price < price]
+        # Without a truth the whole panel is what remains, even if it leaves many items undecided.
+        settled = pick.finding in ("same", "shown") or (pick is self.panel and pick.p is None)
+        price = pick.replayed.price
+        cheaper = [each for each in self._found("open") if each.replayed.price < _WORTH_A_MENTION * price]
         contender = min(cheaper, key=_best_first, default=None) if settled else pick
         best = min(self._found("same", "shown"), key=_best_first, default=pick)
         savings = [each for each in self._found("same", "shown", "open") if each.like_panel]
@@ -171,10 +175,7 @@ class _Picker:
         if whole.constant >= 1:
             return "one_true_label"
         singles = [each.replayed for each in self._recorded if each.replayed.policy.rule == "single"]
-        poor = all(
-            (each.score.high or 0) <= each.constant + _POOR * (1 - each.constant)
-            for each in (whole, *singles)
-        )
+        poor = all(is_poor(each.score, each.constant) for each in (whole, *singles))
         return "poor_judges" if poor else "too_few_items"
 
     def _with_truth(self) -> TestedPolicy | None:
@@ -267,6 +268,11 @@ class _Picker:
     @cached_property
     def _tries(self) -> int:
         return sum(each.p is not None for each in self.tested)
+
+
+def is_poor(score: Estimate, constant: float) -> bool:
+    """Whether even the top of a score's interval is little above the best `constant` answer."""
+    return (score.high or 0) <= constant + _POOR * (1 - constant)
 
 
 def _clears(estimate: Estimate, level: float, tries: float) -> bool:

@@ -53,9 +53,12 @@ def next_steps(findings: Findings) -> tuple[Step, ...]:
     """At most two steps, in the order in which to take them. Empty if there is nothing to do."""
     if blocker := _blocker(findings):
         return (blocker,)
-    review = Step("review", backlog=findings.backlog) if findings.backlog.total else None
-    label, switch = _labelling_step(findings), _policy_step(findings)
-    if findings.backlog.total <= MAX_QUICK_REVIEW:
+    label, switch, backlog = _labelling_step(findings), _policy_step(findings), findings.backlog
+    pick = findings.choice.pick if findings.choice else None
+    if switch and pick and not pick.unresolved:  # Adopting it leaves nothing to rule on.
+        backlog = Backlog(suspects=backlog.suspects)
+    review = Step("review", backlog=backlog) if backlog.total else None
+    if backlog.total <= MAX_QUICK_REVIEW:
         steps = [review, label or switch]
     else:
         steps = [switch, label] if switch or label else [review]

@@ -92,6 +92,11 @@ class Scorer:
         ]
         return sorted(references, key=lambda each: self.measure.paired(panel, each.scores).shortfall)
 
+    @property
+    def starved_share(self) -> float:
+        """The share of its items on which the whole panel has too few usable votes to decide."""
+        return float(self._without_quorum[self.panel.asked].mean())
+
     def constant(self, scores: Scores) -> ConstantAnswer | None:
         """The best constant answer on the items of `scores`."""
         if len(scores.items) == len(self.whole_panel.scores.items):

@@ -130,7 +130,9 @@ class Trials:
         behind = max((each.counts.shortfall for each in tested.comparisons), default=0)
         if finding == "thin":
             return tested
-        if p is not None and p > ALPHA and round(behind, 12) >= max(round(self.margin, 12), 1e-12):
+        if tested.like_panel and not self.scorer.has_truth:
+            behind = self.scorer.starved_share
+        if (p is None or p > ALPHA) and round(behind, 12) >= max(round(self.margin, 12), 1e-12):
             finding = "short"
         elif checked and not replayed.beats_constant:
             finding = "constant"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from site_builder.core.phrasing import counted, figure, listed, number, percent, percent_interval
 from site_builder.core.values import Bands, Estimate
-from site_builder.studies.ensembles.advice.choice import Choice, Recommendation
+from site_builder.studies.ensembles.advice.choice import Choice, Recommendation, is_poor
 from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.advice.next_step import MAX_QUICK_REVIEW, Action, Step, is_far_more
 from site_builder.studies.ensembles.advice.policies import Policy
@@ -123,8 +123,7 @@ def _of_score(findings: Findings) -> str | None:
     no_pick = findings.choice.no_pick if findings.choice else None
     if no_pick == "one_true_label":
         return f"The {subject} {does}, but every labelled item is “{baseline.label}”, so that says little."
-    seen = score.value if score.n >= _MANY_ITEMS and no_pick != "too_few_items" else score.high or 1
-    if seen <= baseline.score.value or no_pick == "poor_judges":
+    if is_poor(score, baseline.score.value) or (score.n >= _MANY_ITEMS and score.value <= baseline.score.value):
         than = "no better than" if score.value <= baseline.score.value else "hardly better than"
         return f"The {subject} cannot be trusted on its own: it {does}, {than} {constant}."
     return f"The {subject} {does}, which is not shown to beat {constant}."
@@ -177,7 +176,12 @@ def _failed_votes(findings: Findings) -> str:
     (first, worst), *others = findings.failing
     rest = [f"{judge.name} on {percent(failed)}" for judge, failed in others[:2]]
     rest += [f"{counted(len(others) - 2, 'more judge')} on many"] * (len(others) > 2)
-    return "; " + listed([f"{first.name} gives no usable vote on {percent(worst)} of its items", *rest])
+    return "; " + listed([f"{first.name} gives no usable vote on {percent(worst)} of its items", *rest]) + _undecided(findings)
+
+
+def _undecided(findings: Findings) -> str:
+    undecided = findings.backlog.unanswered / findings.items
+    return f", which leaves {percent(undecided)} undecided" if undecided >= _MANY_OPEN and findings.panel_size > 1 else ""
 
 
 def _subject(findings: Findings) -> str:
@@ -283,13 +287,13 @@ def alternative(choice: Choice) -> str | None:
         return None
     if found.status == "provisional":
         return _saving(choice, found.saving.replayed) if found.saving and not found.pick.like_panel else None
-    if found.better:
+    if found.better and found.better is not choice.panel:
         best = found.better.replayed
-        name = "the whole panel" if found.better is choice.panel else best.policy.name
-        return f"For more accuracy, {name} {_scores(choice, best)} for {_price(choice, best)}."
+        return f"For more accuracy, {best.policy.name} {_scores(choice, best)} for {_price(choice, best)}."
     if found.contender:
         contender = found.contender.replayed
-        does = f"{contender.policy.name}, which {_performance(choice, contender)}"
+        # Where the panel is behind the pick, doing as well as the panel would say nothing.
+        does = f"{contender.policy.name}, which {_performance(choice, contender, shown_ahead=found.leads_panel)}"
         return f"Cheaper, but not yet shown to be within the margin, is {does}."
     if not choice.in_dollars and not found.pick.like_panel and (rivals := choice.close_rivals):
         names = listed((f"{each.policy.name} ({share(each.score)})" for each in rivals), most=2)

@@ -13,6 +13,10 @@ def with_ties(count):
     return table("truth,a,b", (200, "x,x,x"), (200, "y,y,y"), (count, "x,x,y"))
 
 
+def with_suspects(count):
+    return table("truth,a,b", (200, "x,x,x"), (200, "y,y,y"), (count, "x,y,y"))
+
+
 @pytest.mark.parametrize(
     ("votes", "settings", "expected"),
     [
@@ -22,8 +26,9 @@ def with_ties(count):
         (table("a,b", *((1, f"{i}.5,{i}.25") for i in range(30))), "", [Step("label_all", 30)]),
         (GOOD_PANEL, "", [Step("adopt_policy")]),
         (GOOD_PANEL, "policy: {rule: single, judges: [a]}", []),
-        (with_ties(50), "", [Step("review", backlog=Backlog(ties=50)), Step("adopt_policy")]),
-        (with_ties(51), "", [Step("adopt_policy")]),
+        (with_ties(5), "", [Step("adopt_policy")]),
+        (with_suspects(50), "", [Step("review", backlog=Backlog(suspects=50)), Step("adopt_policy")]),
+        (with_suspects(51), "", [Step("adopt_policy")]),
         (
             table("truth,a,b,c,d,e,f,g,h,i", (200, ",".join("x" * 10)), (200, ",".join("y" * 10))),
             "",
@@ -37,8 +42,7 @@ def test_the_next_steps(result, votes, settings, expected):
 
 
 def test_a_long_review_is_the_step_only_when_there_is_no_other(result):
-    votes = table("truth,a,b", (200, "x,x,x"), (200, "y,y,y"), (51, "x,y,y"))
-    steps = result(votes, "policy: {rule: single, judges: [a]}").advice.next_steps
+    steps = result(with_suspects(51), "policy: {rule: single, judges: [a]}").advice.next_steps
     assert steps == (Step("review", backlog=Backlog(suspects=51)),)
 
 
