@@ -55,10 +55,16 @@ class Scores:
         """These scores and the `other`'s, on the items that both have."""
         if self.items is other.items or np.array_equal(self.items, other.items):
             return self, other
-        mine = np.isin(self.items, other.items, kind="table")
-        theirs = np.isin(other.items, self.items, kind="table")
+        mine, theirs = other._marks.take(self.items, mode="clip"), self._marks.take(other.items, mode="clip")
         items = self.items[mine]
         return Scores(items, self.values[mine]), Scores(items, other.values[theirs])
+
+    @cached_property
+    def _marks(self) -> Mask:
+        """Whether each item code is in `items`. The last entry is False, and stands for all higher codes."""
+        marks = np.zeros(self.items.max(initial=0) + 2, dtype=bool)
+        marks[self.items] = True
+        return marks
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from site_builder.stats.non_inferiority import ALPHA, PairedCounts, items_to_pass, non_inferiority_p
 from site_builder.stats.significance import holm
 from site_builder.studies.ensembles.advice.policies import Policy, groups, poolings
 from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
-from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.advice.scoring import Reference, Scorer
 from site_builder.studies.ensembles.measure import Scores
 
 # How a policy compares with its references:
-# - same: it decides as its only reference does on any votes, so it needs no test.
+# - same: it decides as the panel does on any votes, and no judge rivals that, so it needs no test.
 # - shown: the test shows that it is within the margin of each.
 # - open: it is within the margin on these items, but the test is inconclusive.
 # - short: it is worse than one of them by the margin or more on these items.
@@ -25,6 +26,8 @@ MarginFinding = Literal["same", "shown", "open", "short", "constant", "thin"]
 
 # Without a truth, fewer items than this do not show whether the panel mostly gives one answer.
 _MIN_ITEMS_FOR_CONSTANT = 50
+# A p-value so small that acting on it adds nothing to the rate of errors.
+_CERTAIN = 1e-8
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,23 @@ class Trials:
         ]
         return None if not needs or None in needs else max(filter(None, needs))
 
+    @cached_property
+    def _rivals(self) -> list[Reference]:
+        """The single judges to test against, without those that are certainly behind another reference.
+
+        A policy within the margin of that other is within the margin of them, so large tables need few tests.
+        """
+        judges, paired = self.scorer.single_judges, self.scorer.measure.paired
+        leaders = [self.scorer.whole_panel, *judges[:1]]
+        return [
+            judge
+            for judge in judges
+            if all(
+                non_inferiority_p(paired(judge.scores, each.scores, tail=_CERTAIN), 0) > _CERTAIN
+                for each in leaders
+            )
+        ]
+
     def _compared(self, scores: Scores, alike: Sequence[ReplayedPolicy]) -> list[TestedPolicy]:
         """The policies that have these `scores`, with unadjusted p-values and no final finding yet."""
         first, whole = alike[0], self.scorer.whole_panel
@@ -103,7 +123,7 @@ class Trials:
         against_panel = self._compare(whole.policy, whole.scores, scores)
         shortfall = round(against_panel.counts.shortfall, 12)
         comparisons = [] if like_panel else [against_panel]
-        rivals = self.scorer.single_judges if any(each.well_recorded for each in alike) else []
+        rivals = self._rivals if any(each.well_recorded for each in alike) else []
         for index, rival in enumerate(each for each in rivals if each.policy != first.policy):
             if index and any(each.p > ALPHA for each in comparisons):
                 break

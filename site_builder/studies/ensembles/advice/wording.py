@@ -123,7 +123,9 @@ def _of_score(findings: Findings) -> str | None:
     no_pick = findings.choice.no_pick if findings.choice else None
     if no_pick == "one_true_label":
         return f"The {subject} {does}, but every labelled item is “{baseline.label}”, so that says little."
-    if is_poor(score, baseline.score.value) or (score.n >= _MANY_ITEMS and score.value <= baseline.score.value):
+    if is_poor(score, baseline.score.value) or (
+        score.n >= _MANY_ITEMS and score.value <= baseline.score.value
+    ):
         than = "no better than" if score.value <= baseline.score.value else "hardly better than"
         return f"The {subject} cannot be trusted on its own: it {does}, {than} {constant}."
     return f"The {subject} {does}, which is not shown to beat {constant}."
@@ -176,12 +178,20 @@ def _failed_votes(findings: Findings) -> str:
     (first, worst), *others = findings.failing
     rest = [f"{judge.name} on {percent(failed)}" for judge, failed in others[:2]]
     rest += [f"{counted(len(others) - 2, 'more judge')} on many"] * (len(others) > 2)
-    return "; " + listed([f"{first.name} gives no usable vote on {percent(worst)} of its items", *rest]) + _undecided(findings)
+    return (
+        "; "
+        + listed([f"{first.name} gives no usable vote on {percent(worst)} of its items", *rest])
+        + _undecided(findings)
+    )
 
 
 def _undecided(findings: Findings) -> str:
     undecided = findings.backlog.unanswered / findings.items
-    return f", which leaves {percent(undecided)} undecided" if undecided >= _MANY_OPEN and findings.panel_size > 1 else ""
+    return (
+        f", which leaves {percent(undecided)} undecided"
+        if undecided >= _MANY_OPEN and findings.panel_size > 1
+        else ""
+    )
 
 
 def _subject(findings: Findings) -> str:
@@ -293,7 +303,9 @@ def alternative(choice: Choice) -> str | None:
     if found.contender:
         contender = found.contender.replayed
         # Where the panel is behind the pick, doing as well as the panel would say nothing.
-        does = f"{contender.policy.name}, which {_performance(choice, contender, shown_ahead=found.leads_panel)}"
+        does = (
+            f"{contender.policy.name}, which {_performance(choice, contender, shown_ahead=found.leads_panel)}"
+        )
         return f"Cheaper, but not yet shown to be within the margin, is {does}."
     if not choice.in_dollars and not found.pick.like_panel and (rivals := choice.close_rivals):
         names = listed((f"{each.policy.name} ({share(each.score)})" for each in rivals), most=2)
