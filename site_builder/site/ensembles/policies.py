@@ -49,6 +49,7 @@ def policies(choice: Choice, findings: Findings) -> Fragment:
         "advice": wording.recommendation(choice, in_use, findings.ruled),
         "alternative": wording.alternative(choice),
         "forecast": wording.forecast(more, whole.score.n, noun).capitalize() if more else None,
+        "clustered": findings.clustered,
         "margin": wording.points(choice.margin),
         "panel_size": len(whole.policy.judges),
         "plot": policy_plot(choice, list(dict.fromkeys([*_in_the_advice(choice), whole, *singles]))),

@@ -59,6 +59,7 @@ class Findings:
     failing: tuple[tuple[Identity, float], ...]
     agreement: Estimate
     graded: bool
+    clustered: bool
     effective_votes: Estimate
     choice: Choice | None
     flips: Flips | None
@@ -112,6 +113,7 @@ def gather_findings(
         failing=_failing(votes),
         agreement=panel.banded,
         graded=votes.scale.graded,
+        clustered=votes.clusters is not None,
         effective_votes=panel.effective_votes.votes,
         choice=choice,
         flips=flipped,

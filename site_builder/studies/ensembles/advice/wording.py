@@ -64,20 +64,21 @@ def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[st
         alternative(choice) if choice else None,
     ]
     trust = _of_score(findings) or _of_agreement(findings, bands)
-    return (trust, *[said for said in middle if said][:2], next_step(steps))
+    return (trust, *[said for said in middle if said][:2], next_step(steps, clustered=findings.clustered))
 
 
-def next_step(steps: Sequence[Step]) -> str:
-    """The sentence for the result of `next_step.next_steps`."""
+def next_step(steps: Sequence[Step], *, clustered: bool = False) -> str:
+    """The sentence for the result of `next_step.next_steps`. Forecasts assume new clusters."""
     if not steps:
         return "Nothing waits for a person; check again when the judges or the items change."
     if steps[0].action in _STEP_SENTENCES:
         return _STEP_SENTENCES[steps[0].action]
-    return f"The cheapest next step is to {', and after that to '.join(map(_step_phrase, steps))}."
+    phrases = (_step_phrase(step, clustered) for step in steps)
+    return f"The cheapest next step is to {', and after that to '.join(phrases)}."
 
 
-def _step_phrase(step: Step) -> str:
-    more = counted(step.items or 0, "more item")
+def _step_phrase(step: Step, clustered: bool) -> str:
+    more = counted(step.items or 0, "more item") + " from new clusters" * clustered
     match step.action:
         case "review":
             return _review_phrase(step.backlog)

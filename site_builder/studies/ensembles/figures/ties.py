@@ -21,7 +21,7 @@ class Ties:
     Attributes:
         on_verdict: Ties between different verdicts. The others are only between failure modes.
         settled: Ties that the tie rule decided.
-        ruled: Unresolved items that people decided.
+        ruled: Items that people decided.
         without_quorum: Items with too few usable votes to decide.
         first: For each judge, the number of ties that it would win under `first-in-list`.
     """
@@ -59,7 +59,7 @@ def ties_of(decision: Decision, after_rulings: Decision, rule: TieRule) -> Ties:
         count=len(first),
         on_verdict=len(np.unique(tie[other_verdict])),
         settled=int((decision.tie & ~decision.unresolved).sum()),
-        ruled=int((decision.unresolved & ~after_rulings.unresolved).sum()),
+        ruled=after_rulings.ruled,
         without_quorum=int((decision.unresolved & ~decision.tie).sum()),
         first=tuple((votes.judges[judge], count) for judge, count in enumerate(wins) if count),
     )
@@ -89,8 +89,8 @@ class TieRuleResult:
 
 
 def compare_tie_rules(criterion: Criterion, panel: Decision, in_use: TieRule) -> tuple[TieRuleResult, ...]:
-    """Replay each tie rule that the recorded votes allow. Empty if no item tied."""
-    if not (panel.has_majorities and panel.tie.any()):
+    """Replay each tie rule that the recorded votes allow. Empty if no item needs one."""
+    if not (panel.has_majorities and panel.pooling == "majority" and panel.tie.any()):
         return ()
     votes = panel.votes
     tie_breakers: dict[TieRule, Identity | None] = {

@@ -1,5 +1,7 @@
 import pytest
 
+from site_builder.studies.ensembles import Settings
+from site_builder.studies.ensembles.advice import Withheld, advise, wording
 from site_builder.studies.ensembles.advice.next_step import Step
 from site_builder.studies.ensembles.review import Backlog
 
@@ -265,3 +267,73 @@ def test_scores_that_agree_with_each_other_but_not_with_the_truth_are_not_praise
     found = result("item,judge,label\n" + "".join(rows))
     assert "cannot be trusted" in found.advice.opening[0]
     assert actions(found) == ["fix_instructions"]
+
+
+@pytest.mark.parametrize("judges", ["gpt-4-0613, gpt-4-0314", "gpt-4-0314, gpt-4-0613"])
+def test_on_primes_the_order_of_the_names_does_not_pick_the_judge_that_guesses(result, shared, judges):
+    found = result(shared / "data/drift/primes.csv", f"judges: [{judges}]")
+    assert found.document()["recommendation"]["judges"] == ["gpt-4-0314"]
+
+
+def test_skewed_labels_are_measured_by_their_recalls(result):
+    votes = table("truth,a,lazy", (470, "pass,pass,pass"), (10, "pass,fail,pass"), (20, "fail,fail,pass"))
+    found = result(votes).document()
+    lazy = found["judges"]["lazy"]
+    assert (found["measure"], found["recommendation"]["judges"]) == ("balanced", ["a"])
+    assert (lazy["match"]["value"], lazy["score"]["value"], lazy["recall"]["fail"]["value"]) == (0.96, 0.5, 0)
+    assert found["policies"][1]["score"] == lazy["score"]
+
+
+def test_raters_within_a_point_of_each_other_agree_strongly(result):
+    found = result(table("a,b,c", *((6, f"{n},{n + 1},{n}") for n in range(1, 10))))
+    assert found.panel.agreement.fleiss.value < 0.4
+    assert found.document()["panel"]["band"] == "strong"
+    assert "agreement is strong" in found.advice.opening[0]
+
+
+def test_without_a_truth_failed_votes_are_named_and_a_panel_that_they_starve_is_not_kept(result):
+    rows = (
+        f"q{i},{judge},{'' if judge != 'a' and i >= 200 else 'xy'[i % 2]}\n"
+        for i in range(400)
+        for judge in "abc"
+    )
+    found = result("item,judge,label\n" + "".join(rows))
+    assert [(judge.id, share) for judge, share in found.advice.findings.failing] == [("b", 0.5), ("c", 0.5)]
+    assert "50% undecided" in found.advice.opening[0]
+    assert found.document()["recommendation"]["judges"] == ["a"]
+    assert {each.finding for each in found.advice.choice.tested[1:]} == {"short"}
+
+
+def test_a_lead_that_is_not_shown_is_not_quoted(result):
+    votes = table("truth,a,b,c", (40, "x,x,x,x"), (40, "y,y,y,y"), (3, "x,x,y,y"), (5, "y,x,x,x"))
+    found = result(votes)
+    assert found.advice.choice.pick.score.value > found.panel.score.value
+    assert wording.share(found.advice.choice.pick.score) not in found.advice.opening[1]
+
+
+def test_the_panels_figure_without_rulings_is_named_as_such(result):
+    votes = table("truth,a,b", (60, "x,x,y"), (100, "y,y,y"), (100, "x,x,x"))
+    trust, pick, *_ = result(votes, rulings="item,label\nq0,x\n").advice.opening
+    assert "77.3%" in trust
+    assert "76.9% before rulings" in pick
+
+
+def test_the_summary_holds_the_whole_verdict(result):
+    found = result(GOOD_PANEL)
+    assert found.summary.conclusion.endswith(found.advice.opening[-1])
+
+
+def test_a_forecast_of_over_ten_times_the_items_has_no_number():
+    assert (wording.forecast(100, 10), wording.forecast(101, 10)) == (
+        "about 100 more items",
+        "far more items",
+    )
+
+
+def test_withheld_advice_has_a_reason_and_no_recommendation(result):
+    found = result(GOOD_PANEL)
+    advice = advise(
+        found.advice.findings, found.votes, Settings(title="-"), Withheld("doubt", ("Check it.",))
+    )
+    assert (advice.conclusion, advice.next_steps, advice.choice) == ("Check it.", (), None)
+    assert (advice.document()["recommendation"], advice.document()["no_recommendation"]) == (None, "doubt")
