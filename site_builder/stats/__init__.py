@@ -11,7 +11,7 @@ Rates and comparisons:
     rates                the Wilson interval
     corrected_rates      Rogan-Gladen and prediction-powered (PPI++) pass rates
     rank_ranges          rank ranges
-    significance         McNemar, Mann-Whitney, the paired t interval; Holm, Benjamini-Yekutieli
+    significance         McNemar, Mann-Whitney, a change in a share; Holm, Benjamini-Yekutieli
     non_inferiority      the paired non-inferiority test
     alt_test             the alternative annotator test
     sample_size          how many more items would narrow an interval enough

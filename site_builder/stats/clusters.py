@@ -8,6 +8,7 @@ are divided by it. The other functions here do so for rates, means and paired di
 """
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats, Numbers
 from site_builder.stats.distributions import t_quantile
 from site_builder.stats.rates import wilson
-from site_builder.stats.significance import mcnemar, paired_share_change
+from site_builder.stats.significance import mann_whitney, mcnemar, paired_share_change
 
 Flags = NDArray[np.bool_]
 
@@ -153,6 +154,8 @@ def paired_difference(
     if len(changes) and weights is None and before.dtype == after.dtype == bool:
         gained, lost = int((changes > 0).sum()), int((changes < 0).sum())
         return paired_share_change(gained, lost, len(changes), effect=design_effect(changes, clusters))
+    if len(changes) and np.ptp(changes) <= 4 * np.spacing(float(np.abs([before, after]).max())):
+        changes[:] = changes.mean()  # They differ only by the rounding of the values that were subtracted.
     return weighted_mean(changes, clusters, weights, "no item has a value both before and after")
 
 
@@ -160,3 +163,25 @@ def paired_p(first: Flags, second: Flags, clusters: Codes | None, *, tail: float
     """The two-sided p-value of McNemar's exact test on the effective counts. `tail` is `design_effect`'s."""
     effect = design_effect(np.subtract(first, second, dtype=np.int8), clusters, tail=tail)
     return mcnemar(round(int((first & ~second).sum()) / effect), round(int((second & ~first).sum()) / effect))
+
+
+def mann_whitney_p(lower: Floats, higher: Floats, clusters: Codes | None) -> float:
+    """The one-sided p-value of the U test that `lower` tends to be below `higher`.
+
+    `clusters` has the codes of both samples, in that order. The test's z-score is divided by the root of the
+    design effect of the placements: for each value, the share of the other sample that it is in order with.
+    """
+    p = mann_whitney(lower.tolist(), higher.tolist(), "less").p
+    if clusters is None or p >= 1:
+        return p
+
+    def share_below(values: Floats, others: Floats) -> Floats:
+        others = np.sort(others)
+        return (np.searchsorted(others, values) + np.searchsorted(others, values, "right")) / (
+            2 * len(others)
+        )
+
+    placements = np.r_[1 - share_below(lower, higher), share_below(higher, lower)]
+    weights = np.r_[np.full(len(lower), 1 / len(lower)), np.full(len(higher), 1 / len(higher))]
+    effect = design_effect(placements, clusters, weights=weights, tail=0.05)
+    return NormalDist().cdf(NormalDist().inv_cdf(max(p, 1e-300)) / math.sqrt(effect))

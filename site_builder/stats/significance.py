@@ -1,4 +1,4 @@
-"""Tests that compare two samples (McNemar, Mann-Whitney, paired t), and multiple-testing corrections."""
+"""Tests that compare two samples (McNemar, Mann-Whitney), and multiple-testing corrections."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 
 from site_builder.core.values import Estimate
 from site_builder.stats.arrays import Codes, Floats
-from site_builder.stats.distributions import Z95, binomial_at_least, t_quantile
+from site_builder.stats.distributions import Z95, binomial_at_least
 
 Alternative = Literal["less", "greater", "two-sided"]
 # The exact distribution takes a few milliseconds up to this many values in all.
@@ -124,29 +124,6 @@ def _normal_tails(u: float, first: int, second: int, ties: Codes) -> tuple[float
     unit = math.sqrt(2 * first * second * (n + 1 - tied) / 12)
     excess = u - first * second / 2
     return math.erfc(-(excess + 0.5) / unit) / 2, math.erfc((excess - 0.5) / unit) / 2
-
-
-def paired_change(before: Iterable[SupportsFloat], after: Iterable[SupportsFloat]) -> Estimate:
-    """The mean of `after - before` with its 95% paired t interval (Student, 1908).
-
-    Args:
-        before: One value per item.
-        after: The values of the same items, in the same order.
-
-    The estimate has no interval if all the differences are equal.
-    """
-    old, new = _numbers(before), _numbers(after)
-    if len(old) != len(new):
-        raise ValueError("paired samples have the same length")
-    n, changes = len(old), new - old
-    if n == 0:
-        return Estimate.undefined("no item has a value both before and after")
-    mean = math.fsum(changes) / n
-    rounding = 4 * np.spacing(max(np.abs(old).max(), np.abs(new).max()))
-    if np.ptp(changes) <= rounding:
-        return Estimate(mean, n=n)
-    half_width = t_quantile(0.975, n - 1) * math.sqrt(math.fsum((changes - mean) ** 2) / (n - 1) / n)
-    return Estimate(mean, mean - half_width, mean + half_width, n)
 
 
 def paired_share_change(gained: int, lost: int, n: int, *, effect: float = 1) -> Estimate:

@@ -82,3 +82,17 @@ def long_form(votes):
 def raters_of(table):
     """Two raters' labels, item by item, from the counts of their square table."""
     return np.divmod(np.repeat(np.arange(np.size(table)), np.ravel(table)), len(table))
+
+
+def clustered_votes(rng, sizes, shares, judges=3):
+    """True labels, a row of votes for each judge, and cluster codes, for clusters of these `sizes`.
+
+    Each cluster has its own mix of labels and its own difficulty, and each judge has its own trouble with it.
+    A judge who does not know the label guesses. On average it knows 72% of them.
+    """
+    clusters = np.repeat(np.arange(len(sizes)), sizes)
+    mix = rng.dirichlet(4 * np.array(shares), len(sizes)).cumsum(axis=1)[clusters, :-1]
+    truth = (rng.random((len(clusters), 1)) > mix).sum(axis=1)
+    skill = rng.beta(1.7, 0.3, len(sizes)) * rng.beta(1.7, 0.3, (judges, len(sizes)))
+    knows = rng.random((judges, len(clusters))) < skill[:, clusters]
+    return truth, np.where(knows, truth, rng.integers(len(shares), size=knows.shape)), clusters

@@ -8,7 +8,8 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats import contingency_tables, multitest
 
-from site_builder.stats.significance import holm, mann_whitney, mcnemar, paired_change
+from site_builder.stats.clusters import paired_difference
+from site_builder.stats.significance import holm, mann_whitney, mcnemar
 from tests.stats.strategies import seeds
 
 alternatives = pytest.mark.parametrize("alternative", ["less", "greater", "two-sided"])
@@ -68,6 +69,10 @@ def test_values_that_are_all_equal_show_nothing(size):
 def test_a_sample_without_numbers_is_refused(sample):
     with pytest.raises(ValueError, match="sample"):
         mann_whitney(sample, [1])
+
+
+def paired_change(before, after):
+    return paired_difference(np.array(before, float), np.array(after, float), None)
 
 
 def test_the_paired_change_has_students_interval():

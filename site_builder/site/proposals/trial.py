@@ -60,6 +60,8 @@ def _power(power: Power, position: int, noun: str) -> Table:
             f"The chance that one {noun}'s {power.terms[0]} is lower than another's {power.terms[1]}; "
             f"50% is no effect. Approximate, for {power.size:,} against {power.size:,} without ties."
         )
+    if power.clustered:
+        note += f" This takes the {noun}s as independent. They come in clusters, so the rule tells less."
     columns = [Column(supposed), *(Column(percent(truth), numeric=True) for truth, _ in power.points)]
     row = [
         Cell("Chance that it fires"),

@@ -25,6 +25,7 @@ class ItemOutcome:
         escalated: Whether the item goes to a person.
         pending: Whether it needs a vote that is not recorded.
         calls, spend: The number and the cost of the votes that the decision used.
+        cluster: A key that the items of one cluster share. None if the study has no clusters.
     """
 
     item: str
@@ -38,6 +39,7 @@ class ItemOutcome:
     pending: bool
     calls: int
     spend: Spend
+    cluster: tuple[str, str] | None = None
 
 
 def outcomes(study: Ensemble) -> list[ItemOutcome]:
@@ -70,9 +72,15 @@ def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
             pending=bool(decision.pending[item]) or ids[item] in open_items,
             calls=int(calls[item]),
             spend=spend[item],
+            cluster=None if votes.clusters is None else _cluster_key(criterion.clusters[item], ids[item]),
         )
         for item in np.flatnonzero(decision.asked).tolist()
     ]
+
+
+def _cluster_key(cluster: str, item: str) -> tuple[str, str]:
+    """The same under every criterion, whose codes differ. An item in no cluster is one of its own."""
+    return (cluster, "") if cluster else ("", item)
 
 
 def _spend_by_item(decision: Decision) -> list[Spend]:

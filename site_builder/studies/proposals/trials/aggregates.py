@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from site_builder.core.expressions import Aggregate, Undefined, number
 from site_builder.core.expressions.operations import truth
 from site_builder.core.values import settled
 from site_builder.stats import significance
+from site_builder.stats.arrays import Codes
+from site_builder.stats.clusters import mann_whitney_p
 
 Values = Sequence[Any]
 
@@ -25,6 +29,16 @@ def _count(condition: Values) -> Decimal:
 
 def _mann_whitney(lower: Values, higher: Values) -> significance.MannWhitney:
     return significance.mann_whitney(_numbers(lower), _numbers(higher), "less")
+
+
+def clustered_aggregates(clusters: Codes) -> dict[str, Aggregate]:
+    """`AGGREGATES` with a test that allows for clusters: those of the first sample, then of the second."""
+
+    def p_value(lower: Values, higher: Values) -> Decimal:
+        first, second = (np.array(_numbers(values), dtype=float) for values in (lower, higher))
+        return settled(mann_whitney_p(first, second, clusters))
+
+    return {**AGGREGATES, "mann_whitney_p": p_value}
 
 
 AGGREGATES: dict[str, Aggregate] = {

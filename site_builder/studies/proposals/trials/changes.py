@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from site_builder.core.values import Estimate, Spend
-from site_builder.stats.rates import wilson
-from site_builder.stats.significance import paired_change, paired_share_change
-from site_builder.studies.proposals.trials.replay import ItemPair
+from site_builder.stats.clusters import paired_difference, rate
+from site_builder.studies.proposals.trials.replay import ItemPair, cluster_codes
 
 Direction = Literal["toward", "away", "neither"]
 
@@ -65,10 +66,11 @@ def changes(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Changes:
     `measures` maps the name of each figure to compare to its label on the page.
     """
     flips = tuple(_flip(pair) for pair in pairs if pair.flipped)
-    decided = sum(pair.flipped is not None for pair in pairs)
+    decided = [pair for pair in pairs if pair.flipped is not None]
+    flipped = np.array([pair.flipped for pair in decided], dtype=bool)
     return Changes(
         tuple(_measures(pairs, measures)),
-        wilson(len(flips), decided, "without a floor, nothing is promoted or killed"),
+        rate(flipped, cluster_codes(decided), "without a floor, nothing is promoted or killed"),
         flips,
         sum(pair.after.figures["right"] is not None for pair in pairs),
         sum(pair.before.figures["calls"] for pair in pairs),
@@ -82,14 +84,12 @@ def changes(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Changes:
 
 def _measures(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Iterator[Measure]:
     for figure, name in measures.items():
-        both = [(pair.before.figures[figure], pair.after.figures[figure]) for pair in pairs]
-        if known := [values for values in both if None not in values]:
-            before, after = zip(*known, strict=True)
+        if known := [p for p in pairs if None not in (p.before.figures[figure], p.after.figures[figure])]:
+            before = [pair.before.figures[figure] for pair in known]
+            after = [pair.after.figures[figure] for pair in known]
             is_share = isinstance(before[0], bool)
-            gained, lost = known.count((False, True)), known.count((True, False))
-            change = (
-                paired_share_change(gained, lost, len(known)) if is_share else paired_change(before, after)
-            )
+            old, new = (np.array(values, dtype=bool if is_share else float) for values in (before, after))
+            change = paired_difference(old, new, cluster_codes(known))
             yield Measure(
                 name, is_share, float(sum(before) / len(known)), float(sum(after) / len(known)), change
             )

@@ -11,10 +11,12 @@ from typing import Any
 
 from site_builder.core.expressions import Rule, Undefined
 from site_builder.core.phrasing import counted
+from site_builder.stats.arrays import Codes
+from site_builder.studies.proposals.trials.aggregates import clustered_aggregates
 from site_builder.studies.proposals.trials.definition import Claim
 from site_builder.studies.proposals.trials.kinds import RELATIVE_FIGURES
 from site_builder.studies.proposals.trials.power import Power, power
-from site_builder.studies.proposals.trials.replay import ItemPair, rule_row
+from site_builder.studies.proposals.trials.replay import ItemPair, cluster_codes, rule_row
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Sample:
     """The rows on which a rule is evaluated. `found` items were selected, of the `wanted` that it needs.
 
     `waiting` counts items that may join the sample once their calls are recorded, and `left_out` those that
-    lack a value and never can.
+    lack a value and never can. `clusters` has the cluster codes of the rows without the change, then with it.
     """
 
     rows: Sequence[Mapping[str, Any]]
@@ -30,6 +32,7 @@ class Sample:
     wanted: int
     waiting: int
     left_out: int
+    clusters: Codes | None
 
     @property
     def missing(self) -> int:
@@ -52,12 +55,12 @@ def _select_sample(claim: Claim, pairs: Sequence[ItemPair]) -> Sample:
         # A rank depends on every item, including those outside the sample.
         waiting = sum(pair.waiting for pair in pairs)
     if among.against == "same":
-        return Sample([pair.row for pair in chosen], len(chosen), among.wanted, waiting, left_out)
+        rows = [pair.row for pair in chosen]
+        return Sample(rows, len(chosen), among.wanted, waiting, left_out, cluster_codes(chosen * 2))
     earlier, later = chosen[: among.first], chosen[among.first :]
     groups = zip(earlier, later, strict=True) if len(earlier) == len(later) else ()
-    return Sample(
-        [rule_row(old.before, new.after) for old, new in groups], len(chosen), among.wanted, waiting, left_out
-    )
+    rows = [rule_row(old.before, new.after) for old, new in groups]
+    return Sample(rows, len(chosen), among.wanted, waiting, left_out, cluster_codes(chosen))
 
 
 def _serves_as_baseline(pair: ItemPair, claim: Claim, chosen: int) -> bool:
@@ -105,6 +108,8 @@ class Finding:
 def check_claim(claim: Claim, pairs: Sequence[ItemPair], noun: str, *, with_power: bool = False) -> Finding:
     """Evaluate a claim on its sample of `pairs`. `noun` is the word for an item, such as "candidate"."""
     sample, holds = _select_sample(claim, pairs), None
+    if sample.clusters is not None:
+        claim = replace(claim, that=replace(claim.that, aggregates=clustered_aggregates(sample.clusters)))
     if not (shortfall := _shortfall(sample, noun)):
         try:
             holds = claim.that.holds({"n": len(sample.rows)}, sample.rows)
@@ -121,7 +126,7 @@ def check_claim(claim: Claim, pairs: Sequence[ItemPair], noun: str, *, with_powe
         sample.missing,
         sample.left_out,
         tuple(_figures(claim.that, sample)) if sample.rows and not sample.waiting else (),
-        power(claim, size) if with_power else None,
+        power(claim, size, clustered=sample.clusters is not None) if with_power else None,
     )
 
 

@@ -6,7 +6,7 @@ To support trials on another kind, add a `TrialKind` to `KINDS`.
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -38,7 +38,7 @@ class ItemResult:
     `state` is `waiting` while a call that the item needs is not recorded, `failed` if it can never have a
     result, and `absent` if the table lacks one of its scores. `costs` is keyed by call, so that a call made
     both with and without the change cancels out even if it has no price. `public_id` is set if the item may
-    not be published under its own id.
+    not be published under its own id. Items with the same `cluster` are not independent.
     """
 
     figures: Mapping[str, Any]
@@ -48,6 +48,7 @@ class ItemResult:
     state: ItemState = "ready"
     failed_calls: int = 0
     public_id: str = ""
+    cluster: Hashable = None
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,9 @@ def _item_result(outcome: ensembles.ItemOutcome, study: ensembles.Ensemble) -> I
     decision = _TO_A_PERSON if outcome.label is None else outcome.label
     state: ItemState = "waiting" if outcome.pending else "ready"
     public_id = outcome.public_id if study.public_ids else ""
-    return ItemResult(figures, decision, outcome.truth, costs, state, public_id=public_id)
+    return ItemResult(
+        figures, decision, outcome.truth, costs, state, public_id=public_id, cluster=outcome.cluster
+    )
 
 
 def _scoring_results(study: scorings.Scoring) -> dict[str, ItemResult]:

@@ -27,16 +27,18 @@ class Power:
     """`points` pairs each assumed true value with the probability that the rule fires on `size` items.
 
     For `binomial`, the true value is the share of items for which `terms[0]` is true. For `mann-whitney`,
-    it is the probability that one item's `terms[0]` is lower than another item's `terms[1]`.
+    it is the probability that one item's `terms[0]` is lower than another item's `terms[1]`. The items are
+    taken to be independent, which the page must say if they are `clustered`.
     """
 
     method: Literal["binomial", "mann-whitney"]
     terms: tuple[str, ...]
     size: int
     points: tuple[tuple[float, float], ...]
+    clustered: bool = False
 
 
-def power(claim: Claim, size: int) -> Power | None:
+def power(claim: Claim, size: int, *, clustered: bool = False) -> Power | None:
     """The power of a claim on a sample of `size` items, or None if it cannot be computed.
 
     The rule must depend only on one count or share, or on one Mann-Whitney test of two separate groups.
@@ -52,10 +54,10 @@ def power(claim: Claim, size: int) -> Power | None:
         return None
     (terms,) = arguments
     if functions <= {"count", "share"} and size <= _MAX_BINOMIAL_SIZE:
-        return Power("binomial", terms, size, _binomial(rule, size))
+        return Power("binomial", terms, size, _binomial(rule, size), clustered)
     separate = claim.among.against == "previous" and sum(BEFORE in term for term in terms) == 1
     if functions == {"mann_whitney_p"} and separate and size >= _MIN_MANN_WHITNEY_SIZE:
-        return Power("mann-whitney", terms, size, _mann_whitney(rule, size))
+        return Power("mann-whitney", terms, size, _mann_whitney(rule, size), clustered)
     return None
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from site_builder.core.documents import Document
 from site_builder.core.problems import ContentError
+from site_builder.stats.arrays import Codes
 from site_builder.studies.proposals.trials.definition import BEFORE, Trial
 from site_builder.studies.proposals.trials.kinds import ItemResult, default_settings
 
@@ -52,6 +55,13 @@ class ItemPair:
         """The values that a rule can read for this item, by name."""
         own = {"item": self.item, "truth": self.after.truth, "flipped": self.flipped}
         return {**rule_row(self.before, self.after), **own}
+
+
+def cluster_codes(pairs: Sequence[ItemPair]) -> Codes | None:
+    """Each pair's cluster code, or None if the study has no clusters."""
+    keys = [pair.before.cluster or pair.after.cluster for pair in pairs]
+    codes: dict[Hashable, int] = {}
+    return np.array([codes.setdefault(key, len(codes)) for key in keys]) if any(keys) else None
 
 
 def rule_row(before: ItemResult, after: ItemResult) -> dict[str, Any]:

@@ -224,3 +224,21 @@ def test_run_says_why_it_cannot_serve_a_trial(write, study, status, said):
     }
     run = judgeboard("run", "--project", write_card(write, trial=trial), "card")
     assert (run.exit_code, said in run.stderr) == (status, True)
+
+
+def test_a_trial_on_an_ensemble_takes_clusters_as_its_units(write):
+    """The change settles the ties of three questions out of twelve, which have ten answers each."""
+    votes = [f"{q}-{n},{q},x,x,{'y' if q < 3 else 'x'}" for q in range(12) for n in range(10)]
+    write("content/ensembles/e/votes.csv", "\n".join(["item,doc,truth,a,b", *votes]))
+
+    def trial(columns):
+        write(
+            "content/ensembles/e/ensemble.yaml", f"title: E\njudges: [a, b]\ntie_break: escalate\n{columns}"
+        )
+        rule = "mann_whitney_p(1 if right_before else 0, 1 if right else 0) < 0.01"
+        return tried(write, rule, change={"tie_break": "first-in-list"}, study="ensembles/e")
+
+    plain, clustered = trial(""), trial("columns: {cluster: doc}")
+    assert (plain.falsifier, clustered.falsifier) == ("falsified", "survived")
+    assert clustered.changes.measures[0].change.low < 0 < plain.changes.measures[0].change.low
+    assert clustered.changes.flipped.high > plain.changes.flipped.high + 0.1
