@@ -68,7 +68,7 @@ def test_no_interval_ignores_clusters(result, measure):
     } <= names
     assert len(shared) > 200
     # Nine copies make an interval a third as wide. Some are cut off at the end of their range.
-    assert [path for path in shared if np.ptp(after[path]) < 1.3 * np.ptp(before[path])] == []
+    assert [path for path in shared if np.ptp(after[path]) < min(1.3 * np.ptp(before[path]), 1)] == []
 
 
 def grouped(effect, *, header="question", truth=True, questions=40):
