@@ -32,7 +32,6 @@ class CountsResult:
     about: StudyInfo
     criterion: str
     panel: PanelFigures
-    ordered: bool
     items: int
     fewest: int
     most: int
@@ -45,6 +44,7 @@ class CountsResult:
             "criterion": self.criterion or None,
             "items": self.items,
             "clusters": self.panel.decision.votes.cluster_count,
+            "measure": self.panel.measure.name,
             "doubts": [doubt.document() for doubt in self.doubts],
             "suspect_labels": [],
             "judges": {},
@@ -52,6 +52,7 @@ class CountsResult:
             "panel": self.panel.document(),
             "policies": [],
             "recommendation": None,
+            "no_recommendation": "doubt" if self.doubts else "counts",
         }
 
 
@@ -70,7 +71,7 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         "ensembles",
         study.result_id(criterion),
         study.result_title(criterion),
-        " ".join(doubts.opening) or _conclusion(panel, about.bands, ordered=votes.scale.ordered),
+        " ".join(doubts.opening) or _conclusion(panel, about.bands),
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
         needs=(Need(doubts.task),) if doubts.standing else (),
@@ -81,7 +82,6 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         about,
         criterion.name,
         panel,
-        votes.scale.ordered,
         len(each),
         int(each.min()),
         int(each.max()),
@@ -89,20 +89,14 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
     )
 
 
-def _conclusion(panel: PanelFigures, bands: Bands, *, ordered: bool) -> str:
-    def stated(name: str, estimate: Estimate) -> str:
-        if estimate.value is None:
-            return f"{name} is undefined, since {estimate.reason}"
-        value, span = figure(estimate.value, 2, bands.edges), interval(estimate, 2, bands.edges)
-        return f"{name} is {value} ({span}) on {counted(estimate.n, 'item')}"
-
-    agreement, reading, match = panel.agreement, panel.reading, panel.decision.match
-    said = (
-        stated("Krippendorff's alpha", agreement.alpha)
-        if ordered
-        else stated("Fleiss' kappa", agreement.fleiss)
-    )
-    if reading and not ordered:
+def _conclusion(panel: PanelFigures, bands: Bands) -> str:
+    banded, reading, match = panel.banded, panel.reading, panel.decision.match
+    name = "Krippendorff's alpha" if banded is panel.agreement.alpha else "Fleiss' kappa"
+    said = f"{name} is undefined, since {banded.reason}"
+    if banded.value is not None:
+        value, span = figure(banded.value, 2, bands.edges), interval(banded, 2, bands.edges)
+        said = f"{name} is {value} ({span}) on {counted(banded.n, 'item')}"
+    if reading:
         wide = ", though its interval spans several bands" * reading.indicative
         said += f", which is {reading.band.name}{wide}"
     if match.value is not None:

@@ -22,6 +22,12 @@ def test_counts_have_the_panels_figures_and_no_others():
     assert results["leaderboard"] == []
 
 
+def test_counts_have_the_keys_of_any_ensemble():
+    named = [["item", "a", "b"], ["q1", "x", "x"], ["q2", "y", "x"]]
+    counts, usual = (site_builder.report(rows).results["ensembles"]["votes"] for rows in (ROWS, named))
+    assert (counts.keys(), counts["panel"].keys()) == (usual.keys(), usual["panel"].keys())
+
+
 @pytest.mark.parametrize("suffix", [".html", ".md"])
 def test_the_page_invents_no_judge(tmp_path, suffix):
     page = site_builder.report(ROWS).save(tmp_path / f"report{suffix}").read_text()
