@@ -34,7 +34,7 @@ from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
 from site_builder.studies.items import ITEMS, ListedItem, read_items
 from site_builder.studies.privacy import numbered_ids, public_value, without_hidden_names
 from site_builder.studies.summary import Context, Publish
-from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes
+from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes, table_name
 
 # Matches renamed copies such as "rulings (1)" too, which would otherwise be read as a judge's votes.
 _RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
@@ -320,7 +320,7 @@ def _sources(
     path: Path, document: Document, settings: Settings, context: Context, problems: Problems
 ) -> Sources:
     folder, files = path.parent, scan(path, problems)
-    rulings = [file for file in files.tables if _RULINGS.fullmatch(file.stem)]
+    rulings = [file for file in files.tables if _RULINGS.fullmatch(table_name(file))]
     tables = tuple(file for file in files.tables if file not in rulings)
     live = bool(settings.prompt or (files.items and not tables and settings.judges))
     if not live:
