@@ -28,7 +28,12 @@ from site_builder.studies.ensembles.live import (
 from site_builder.studies.ensembles.positions import by_answer
 from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
 from site_builder.studies.ensembles.rulings import Rulings, read_rulings
-from site_builder.studies.ensembles.scorers import check_thresholds, cut_scores, set_aside
+from site_builder.studies.ensembles.scorers import (
+    check_thresholds,
+    cut_scores,
+    set_aside,
+    warn_of_reversed_scores,
+)
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
 from site_builder.studies.items import ITEMS, ListedItem, read_items
@@ -150,6 +155,8 @@ def study_of(
         replace(each, asked_measure=settings.measure, asked_pooling=settings.pooling) for each in criteria
     )
     criteria = tuple(cut_scores(each, settings, uncut, numbered) for each in criteria)
+    for criterion in criteria:
+        warn_of_reversed_scores(criterion, context.problems, at)
     _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     check_clusters(table, criteria, settings, context.problems)
