@@ -18,7 +18,7 @@ from site_builder.studies.ensembles.doubts.copies import (
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
 from site_builder.studies.ensembles.doubts.layout import Reread, wrong_layout
 from site_builder.studies.ensembles.doubts.off_scale import off_scale_label
-from site_builder.studies.ensembles.doubts.swapped import swapped_labels
+from site_builder.studies.ensembles.doubts.swapped import swapped_against_truth, swapped_labels
 from site_builder.studies.ensembles.doubts.unshared import (
     Unshared,
     find_unshared,
@@ -100,9 +100,11 @@ def _doubts(wording: Wording, table: VoteTable, reread: Reread, *, live: bool) -
         checks = {
             "wrong_layout": lambda: wrong_layout(votes, table, reread, wording),
             "identical_judges": lambda: identical_judges(votes, wording),
-            "no_shared_labels": lambda: uncut_scorers(wording) or no_shared_labels(votes, unshared, wording),
             "off_scale_label": lambda: off_scale_label(votes, wording),
-            "swapped_labels": lambda: swapped_labels(criterion, wording),
+            "no_shared_labels": lambda: uncut_scorers(wording) or no_shared_labels(votes, unshared, wording),
+            "swapped_labels": lambda: (
+                swapped_labels(criterion, wording) or swapped_against_truth(table, wording)
+            ),
             "derived_judge": lambda: derived_judge(votes, wording),
             "derived_truth": lambda: derived_truth(votes, wording),
         }

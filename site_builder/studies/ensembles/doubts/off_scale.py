@@ -65,8 +65,8 @@ def off_scale_label(votes: Votes, wording: Wording) -> Doubt | None:
     )
     renames = [(label, "") for label in labels] if len(labels) <= _MAX_RENAMES else [("FROM", "")]
     remedy = f"count such votes as failed with {wording.mapping(renames)}"
-    if words.any() and not all(_FAILURE.fullmatch(_plain(label)) for label in labels):
-        remedy += " (for a misspelt label, give the right one in place of the blank)"
+    if len(labels) > 1 or not (_FAILURE.fullmatch(_plain(labels[0])) or numbers[off].all()):
+        remedy += " (where a real label is meant, give it in place of the blank)"
     return wording.doubt("off_scale_label", finding, remedy)
 
 

@@ -9,10 +9,12 @@ from site_builder.stats.distributions import binomial_at_least
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
 from site_builder.studies.ensembles.votes import NONE
+from site_builder.tables import VoteTable
 
 _MAX_CHANCE = 0.01
 _NEARLY_ALWAYS = 0.8
 _MIN_KAPPA = 0.3
+_MIN_VOTES_AN_ORDER = 40
 
 
 def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
@@ -47,8 +49,32 @@ def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
         return None
     finding = (
         f"The label of {wording.judges(judges)} changes with the order on {changes[judges].sum():,} of "
-        f"{items[judges].sum():,} pairs of votes, so labels probably name"
+        f"{items[judges].sum():,} pairs of votes"
     )
+    return _doubt(finding, wording)
+
+
+def swapped_against_truth(table: VoteTable, wording: Wording) -> Doubt | None:
+    """Votes that follow the truth in one order and oppose it in another, where each item has one order."""
+    if len(table.orders) < 2 or table.truth is None:
+        return None
+    criterion = table.criteria.index(wording.criterion.name)
+    own, truth = table.truth.criterion == criterion, np.full(len(table.items), NONE)
+    truth[table.truth.item[own]] = table.truth.label[own]
+    if len(sides := np.argsort(-np.bincount(table.truth.label[own]))[:2]) < 2:
+        return None
+    true = truth[table.item]
+    rows = (table.criterion == criterion) & np.isin(table.label, sides) & np.isin(true, sides)
+    cells = 4 * table.order.astype(np.int64) + 2 * (true == sides[1]) + (table.label == sides[1])
+    tables = np.bincount(cells[rows], minlength=4 * len(table.orders)).reshape(-1, 2, 2)
+    kappas = [_kappa(each) for each in tables if each.sum() >= _MIN_VOTES_AN_ORDER]
+    if not kappas or min(max(kappas), -min(kappas)) < _MIN_KAPPA:
+        return None
+    return _doubt("The votes follow the truth in one order and oppose it in another", wording)
+
+
+def _doubt(finding: str, wording: Wording) -> Doubt:
+    finding += ", so labels probably name"
     if wording.settings.labels_by == "position":
         return wording.doubt(
             "swapped_labels",

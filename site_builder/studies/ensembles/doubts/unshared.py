@@ -116,7 +116,7 @@ def no_shared_labels(votes: Votes, unshared: Unshared, wording: Wording) -> Doub
         f"No label is shared by {called} ({wording.labels(theirs)}) and {wording.judges(judges)} "
         f"({wording.labels(own)}), so the figures between them are undefined"
     )
-    renames = _likely_renames(votes, column, reference) if len(own) <= _MAX_RENAMES else []
+    renames = _likely_renames(votes, column, reference) if 1 < len(own) <= _MAX_RENAMES else []
     return wording.doubt(
         "no_shared_labels",
         finding,

@@ -50,3 +50,11 @@ def test_unusual_scales_are_not_doubted(labels):
 
 def test_a_declared_label_is_on_the_scale():
     assert not doubts(entry(with_label("ERROR", WORDS), labels="fail,pass,error"))
+
+
+def test_a_judge_that_always_failed_is_not_offered_a_real_label():
+    found = doubts(entry({**panel()[1], "c": ["ERROR"] * 200}, judges="a,b,c"))
+    assert [options_in(message)[0] for message in found.values()] == [
+        ["--map", "ERROR="],
+        ["--map", "FROM=TO"],
+    ]

@@ -75,3 +75,11 @@ def test_what_cannot_be_turned_back_is_refused(shape, says):
 def test_labels_by_position_need_an_order():
     with pytest.raises(ContentError, match="--order-column"):
         entry([("q", "x", "A")], labels_by="position")
+
+
+@pytest.mark.parametrize(("by_position", "codes"), [(True, ["swapped_labels"]), (False, [])])
+def test_one_order_an_item_is_checked_against_the_truth(by_position, codes):
+    rows = [
+        row for row in both_orders(by_position=by_position) if row["order"] == ("AB", "BA")[row["item"] % 2]
+    ]
+    assert list(doubts(entry(rows))) == codes
