@@ -61,7 +61,7 @@ def judges_table(result: EnsembleResult) -> Table:
         Field(
             numeric("Match", "match-rate"),
             lambda j: cells.rate(j.match),
-            matched and not exact and not votes.scale.continuous,
+            matched and measure.name == "closeness" and not votes.scale.continuous,
         ),
         Field(numeric("Misses"), _misses, matched and measure.name != "closeness"),
         Field(
