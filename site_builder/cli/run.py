@@ -129,8 +129,11 @@ def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: 
         return
     say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
     say("Calls that depend on these answers, such as tie-breaks, are not counted.")
-    if any(part.estimate_usd != part.ceiling_usd for part in planned):
-        say("The lower figure assumes short replies. A reasoning model can reach the higher: try --limit 5.")
+    if any(None in part.output_tokens and part.ceiling_usd for part in planned):
+        say(
+            "The likely cost assumes short replies, and a reasoning model can reach the highest. "
+            "After a pilot with --limit 5, it uses the recorded lengths."
+        )
     require_prices(planned, project.auditors, budget)
 
 

@@ -15,13 +15,18 @@ from urllib.parse import urlsplit
 from site_builder.auditors import Auditors, Chat, Command, Connection
 from site_builder.core.problems import Problems, quoted
 from site_builder.live.callers import Keys, Pricing, pricing_of, require_extra
+from site_builder.live.callers.pricing import TokenPricing
 from site_builder.project import Askable
 from site_builder.records import RUNS, Records, Request, read_record_files
 
 
 @dataclass(frozen=True)
 class PlannedCalls:
-    """One auditor's unanswered requests in one study. `stale` counts those that replace an outdated reply."""
+    """One auditor's unanswered requests in one study.
+
+    `stale` counts those that replace an outdated reply. `output_tokens` gives a chat model's likely reply
+    length for each request, or None where no record shows it.
+    """
 
     askable: Askable
     auditor: str
@@ -29,6 +34,7 @@ class PlannedCalls:
     requests: tuple[Request, ...]
     stale: int
     pricing: Pricing | None
+    output_tokens: tuple[int | None, ...] = ()
 
     @property
     def target(self) -> str:
@@ -56,7 +62,9 @@ class PlannedCalls:
 
     @property
     def estimate_usd(self) -> Decimal | None:
-        return sum(map(self.pricing.estimate, self.requests), Decimal(0)) if self.pricing else None
+        if not isinstance(self.pricing, TokenPricing):
+            return self.ceiling_usd
+        return sum(map(self.pricing.estimate, self.requests, self.output_tokens), Decimal(0))
 
     @property
     def ceiling_usd(self) -> Decimal | None:
@@ -144,7 +152,12 @@ class Backlog:
         outcomes = sorted(((self.records.outcome(r), r) for r in requests), key=lambda p: p[0].time or "")
         stale = sum(outcome.stale for outcome, _ in outcomes)
         ordered = tuple(request for _, request in outcomes)
-        return PlannedCalls(self.askable, auditor, connection, ordered, stale, pricing_of(connection))
+        lengths: tuple[int | None, ...] = ()
+        if isinstance(connection, Chat):
+            lengths = tuple(self.records.likely_output_tokens(auditor, connection.model, ordered))
+        return PlannedCalls(
+            self.askable, auditor, connection, ordered, stale, pricing_of(connection), lengths
+        )
 
 
 def _sizes(runs: Path) -> dict[str, int]:

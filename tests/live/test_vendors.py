@@ -126,6 +126,17 @@ def test_a_model_that_only_thinks_is_stopped_early(serve, study, concurrency, mo
     assert "30 answered" in raised.run().stderr
 
 
+def test_a_dry_run_learns_the_length_of_replies_from_a_pilot(serve, study):
+    made = study({"j": serve(thinker(lambda _: 4000)).chat(price={"input": 0, "output": 100})}, items=12)
+    before = made.run("--dry-run").stderr
+    assert "about $0.24" in before
+    assert "assumes short replies" in before
+    made.run("--limit", 2)
+    after = made.run("--dry-run").stderr
+    assert "10 calls, about $4.00" in after
+    assert "assumes short replies" not in after
+
+
 def test_a_pilot_of_five_fails_too(serve, study):
     run = study({"j": serve(thinker(lambda _: 5000)).chat()}, items=30).run("--limit", 5)
     assert (run.exit_code, "raise max_tokens" in run.stderr) == (3, True)

@@ -40,8 +40,9 @@ class TokenPricing:
         # Some servers write a prompt to their cache unasked, at a higher price than plain input.
         return max(self.rate(tokens, self.chat.token_limit, 0, written) for written in (0, tokens))
 
-    def estimate(self, request: Request) -> Decimal:
-        output = min(self.chat.token_limit, _LIKELY_OUTPUT_TOKENS)
+    def estimate(self, request: Request, output_tokens: int | None = None) -> Decimal:
+        """The likely cost, for a reply of `output_tokens` or else a short one."""
+        output = min(self.chat.token_limit, output_tokens or _LIKELY_OUTPUT_TOKENS)
         return self.rate(self._size(request) // _BYTES_PER_TOKEN, output, 0, 0)
 
     def _size(self, request: Request) -> int:
@@ -59,8 +60,6 @@ class FlatPricing:
 
     def ceiling(self, request: Request) -> Decimal:
         return self.per_call
-
-    estimate = ceiling
 
 
 Pricing = TokenPricing | FlatPricing
