@@ -154,7 +154,7 @@ class Backlog:
         ordered = tuple(request for _, request in outcomes)
         lengths: tuple[int | None, ...] = ()
         if isinstance(connection, Chat):
-            lengths = tuple(self.records.likely_output_tokens(auditor, connection.model, ordered))
+            lengths = tuple(self.records.likely_output_tokens(auditor, connection, ordered))
         return PlannedCalls(
             self.askable, auditor, connection, ordered, stale, pricing_of(connection), lengths
         )

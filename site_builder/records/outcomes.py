@@ -127,15 +127,18 @@ class Records:
         current = {self.key(request) for request in requests}
         return Counter(key[0] for key in self._replies if key not in current)
 
-    def likely_output_tokens(self, auditor: str, model: str, requests: Iterable[Request]) -> list[int | None]:
+    def likely_output_tokens(self, auditor: str, chat: Chat, requests: Iterable[Request]) -> list[int | None]:
         """For each request, the length of this model's last reply to it, or else of its mean reply.
 
-        Stale replies count, since they show how long the model thinks. None if the model has no reply yet.
+        Stale replies count, since they show how long the model thinks, and one that was cut off counts as the
+        whole present limit. None if the model has no reply yet.
         """
         lengths = {
-            (record.subject, record.step, record.run): record.output_tokens
+            (record.subject, record.step, record.run): (
+                chat.token_limit if is_cut_off(record.finish) else record.output_tokens
+            )
             for record, _ in self._replies.values()
-            if (record.auditor, record.model) == (auditor, model) and record.output_tokens
+            if (record.auditor, record.model) == (auditor, chat.model) and record.output_tokens
         }
         mean = sum(lengths.values()) // len(lengths) if lengths else None
         return [lengths.get((request.subject, request.step, request.run), mean) for request in requests]

@@ -201,3 +201,12 @@ def test_only_a_raised_limit_keeps_replies(serve, study, settings, prompt, again
     study({"j": server.chat(instruction=instruction)}, items=2).run()
     study({"j": server.chat(instruction=instruction, **settings)}, items=2, prompt=prompt).run()
     assert len(server.seen) == 2 + again
+
+
+def test_after_a_prompt_edit_the_verdict_says_that_the_records_are_stale(serve, study):
+    auditors = {"j": serve().chat()}
+    study(auditors).run()
+    edited = study(auditors, prompt="Now {{ text }}")
+    assert edited.results()["no_recommendation"] == "no_votes"
+    assert "All 3 recorded replies are stale" in edited.written()
+    assert "No judge has voted yet" not in edited.written()

@@ -12,7 +12,7 @@ import yaml
 
 from site_builder.commands.add.items import listing_of
 from site_builder.commands.add.judges import AuditorsFile
-from site_builder.commands.init import start_project
+from site_builder.commands.init import git_attributes, start_project
 from site_builder.commands.report.options import as_keys, settings_of
 from site_builder.core.documents import find_document
 from site_builder.core.phrasing import listed
@@ -80,6 +80,8 @@ def add(
         f"{folder}/{file}": data
         for file, data in {**made.files, "ensemble.yaml": _as_yaml(made.settings)}.items()
     }
+    if live:
+        files = git_attributes(root) | files
     write_new_files(root, files)
     written += files
     if made.auditors is not None:

@@ -78,7 +78,10 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         list_items=list_items,
     )
     findings = withholding.shared_findings(findings, unshared)
-    advice = advise(findings, votes, settings, Withheld("doubt", doubts.opening) if doubts.standing else None)
+    withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
+    if study.stale and not findings.items:
+        withheld = withheld or _all_stale(sum(study.stale.values()))
+    advice = advise(findings, votes, settings, withheld)
     variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
     ranking = rank_judges(criterion.measure, judges)
     needs = _review_needs(backlog, review)
@@ -147,6 +150,18 @@ def _about(study: Ensemble) -> StudyInfo:
 def _review_needs(backlog: Backlog, review: Review | None) -> list[Need]:
     page = REVIEW_PAGE if review else "index.html#rulings"
     return [Need(task, page) for task in backlog.tasks]
+
+
+def _all_stale(replies: int) -> Withheld:
+    """The opening for a study that has no votes because none of its records matches a current request."""
+    stale = "The one recorded reply is" if replies == 1 else f"All {replies:,} recorded replies are"
+    return Withheld(
+        "no_votes",
+        (
+            f"{stale} stale: the prompt, the items, the labels or a judge's settings have changed.",
+            "The next step is to ask again with “judgeboard run”, or to undo the change.",
+        ),
+    )
 
 
 def _run_needs(judges: Sequence[JudgeFigures]) -> Iterator[Need]:

@@ -167,7 +167,7 @@ def _existing_votes(table: VoteTable, judges: set[str]) -> set[tuple[str, str, s
 
 
 def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple[str, list[str]]]:
-    """Each judge of a later round, in round order, with the ids of the items that need its vote."""
+    """Yield (judge, ids of the items that need its vote) for a cascade's last judge and a tie-breaker."""
     for criterion in criteria:
         if not criterion.name:
             for judge, items in criterion.decide(settings.tie_rule).wanted:

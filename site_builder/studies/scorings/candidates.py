@@ -61,7 +61,7 @@ class Dispute:
 
 
 class Ask(Protocol):
-    """The source of the judges' calls on one candidate."""
+    """A function that looks up one judge's marks for a candidate, in a score table or in the records."""
 
     def __call__(self, role: Role, run: int, disputes: Sequence[Dispute] = ()) -> Call:
         """The call of a role in a run. It covers the `disputes` if there are any, or else all criteria."""

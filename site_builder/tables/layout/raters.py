@@ -150,7 +150,7 @@ def _with_those_between(
 
 
 def _item_columns(table: SourceTable, questions: Sequence[str]) -> dict[str, Parts]:
-    """The questions that are items, each with what its header says: the item, and maybe the criterion."""
+    """Map each column that holds ratings to the item, and any criterion, that its header names."""
     found = split_headers(questions, table.options.header_pattern or "{item}")
     by_criterion: dict[str, list[str]] = {}
     for header, parts in found.items():

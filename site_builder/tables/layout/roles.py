@@ -538,6 +538,6 @@ def _amount(text: str) -> float | None:
 
 
 def _deduplicated(raw: RawVotes, *beside: str) -> RawVotes:
-    """The first row for each item, label and `beside` roles, without blank items and labels."""
+    """Drop rows with a blank item or label, and rows that repeat an item, label and `beside` columns."""
     firsts = raw.take(first_of_each(combined(*(raw[role] for role in ("item", "label", *beside)))))
     return firsts.take(firsts["label"].test(bool) & firsts["item"].test(bool))

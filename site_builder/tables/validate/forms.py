@@ -66,7 +66,7 @@ class FormReader:
         return changes
 
     def _written(self, tally: Mapping[str, int]) -> dict[str, str]:
-        """Each label's commonest spelling by its key, the commonest label first, without words for blanks."""
+        """Map each normalised label to its commonest spelling, commonest first. Skips `NA` and the like."""
         blanks = {*PLACEHOLDERS, *SPREADSHEET_ERRORS, *map(label_key, self.options.missing)}
         written: dict[str, str] = {}
         for text in sorted(tally, key=lambda text: (-tally[text], text)):

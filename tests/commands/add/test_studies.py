@@ -48,6 +48,7 @@ def test_an_added_study_has_the_figures_of_the_report(add, write, tmp_path):
         (["votes.csv", "--name", "x", "--labels", "p,f"], "votes.csv:2"),
         (["sheet.csv", "--judge", "openai:m"], "--labels"),
         ([*LIVE, "--judge", "opnai:m"], "did you mean 'openai:m'?"),
+        ([*LIVE, "--judge", "azure:m"], "base_url: https://RESOURCE"),
         (["votes.csv", "--name", "x", *LIVE[1:]], "no text for a judge"),
     ],
 )
@@ -57,6 +58,18 @@ def test_a_refusal_changes_nothing(add, tmp_path, arguments, says):
     result = add(*arguments)
     assert (result.exit_code, files(tmp_path)) == (2, before)
     assert says in result.stderr
+
+
+def test_a_hosts_models_get_their_makers_family_and_records_that_merge(add, write, tmp_path):
+    write("content/site.yaml", "title: Ours")
+    assert add(*LIVE[:3], "--judge", "openrouter:maker/m:free", "--judge", "ollama:m:8b").exit_code == 0
+    listed = load_project(tmp_path, Problems()).auditors.listed
+    assert {name: entry.family or None for name, entry in listed.items()} == {
+        "maker/m:free": "maker",
+        "m:8b": None,
+    }
+    assert "merge=union" in (tmp_path / ".gitattributes").read_text("utf-8")
+    build(tmp_path, strict=True)
 
 
 def test_items_become_a_live_study_whose_prompts_give_nothing_away(add, tmp_path):
