@@ -16,7 +16,6 @@ Severity = Literal["error", "warning", "notice"]
 _MOST_ALIKE = 5
 # The parts in which like messages differ: quoted values, locations and numbers.
 _PARTICULARS = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?<!\S)\S+:\d+|\d[\d,.]*""")
-_MORE = re.compile(r" \(and ([\d,]+) more like it\)$")
 
 
 @dataclass(frozen=True, order=True)
@@ -44,7 +43,8 @@ class Location:
 class Problem:
     """What is wrong, and what to do. Only a problem with the command line has no location.
 
-    An `advisory` warning stays a warning under `--strict`.
+    An `advisory` warning stays a warning under `--strict`. `more` counts the like problems that this one
+    stands for, which are not listed.
     """
 
     location: Location | None
@@ -52,12 +52,14 @@ class Problem:
     hint: str = ""
     severity: Severity = "error"
     advisory: bool = False
+    more: int = 0
 
     def __str__(self) -> str:
         where = f"{self.location}: " if self.location else ""
         severity = "" if self.severity == "error" else f"{self.severity}: "
         hint = f"; {self.hint}" if self.hint else ""
-        return f"{where}{severity}{self.message}{hint}"
+        more = f" (and {self.more:,} more like it)" if self.more else ""
+        return f"{where}{severity}{self.message}{more}{hint}"
 
 
 class ContentError(Exception):
@@ -134,16 +136,13 @@ def condensed(problems: Iterable[Problem]) -> list[Problem]:
     for index, problem in enumerate(problems):
         if problem.severity != "error":
             folder = problem.location and problem.location.file.rpartition("/")[0]
-            wording = _PARTICULARS.sub("", _MORE.sub("", problem.message))
+            wording = _PARTICULARS.sub("", problem.message)
             series.setdefault((problem.severity, folder, wording), []).append(index)
     kept = dict(enumerate(problems))
     for first, *others in series.values():
         if len(others) >= _MOST_ALIKE:
-            # A reader may have cut its own list short, and counted the rest in the last message.
-            counts = (_MORE.search(problems[index].message) for index in (first, *others))
-            more = len(others) + sum(int(count[1].replace(",", "")) for count in counts if count)
-            message = f"{_MORE.sub('', kept[first].message)} (and {more:,} more like it)"
-            kept[first] = replace(kept[first], message=message)
+            more = len(others) + sum(problems[index].more for index in (first, *others))
+            kept[first] = replace(kept[first], more=more)
             for index in others:
                 del kept[index]
     return list(kept.values())

@@ -60,6 +60,5 @@ def truncated(found: Iterable[Problem], total: int) -> list[Problem]:
     """The first `MOST_LISTED` of `total` similar problems. The last one says how many are left out."""
     listed = list(islice(found, MOST_LISTED))
     if total > len(listed) > 0:
-        more = f"{listed[-1].message} (and {total - len(listed):,} more like it)"
-        listed[-1] = replace(listed[-1], message=more)
+        listed[-1] = replace(listed[-1], more=total - len(listed))
     return listed

@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.core.problems import ContentError, Location, Problems, condensed, suggest
+from site_builder.core.problems import ContentError, Location, Problem, Problems, condensed, suggest
 
 
 def test_every_problem_is_raised_together_and_once():
@@ -43,17 +43,19 @@ def test_many_like_warnings_become_one_with_a_count():
     problems.add(*like_warnings(5, "b/rulings.csv"))
     first, *others = condensed(problems)
     assert (first.location.line, first.hint) == (2, "remove it")
-    assert first.message == "'q2' repeats a/rulings.csv:1 (and 1,199 more like it)"
+    assert "'q2' repeats a/rulings.csv:1 (and 1,199 more like it); remove it" in str(first)
     assert others == list(problems)[1200:]
 
 
 def test_the_count_includes_what_a_reader_left_out_and_survives_strict():
     problems = like_warnings(19)
-    problems.warn(Location("a/rulings.csv", 21), "'x' repeats a/rulings.csv:2 (and 1,000 more like it)")
+    problems.add(
+        Problem(Location("a/rulings.csv", 21), "'x' repeats a/rulings.csv:2", "", "warning", more=1000)
+    )
     with pytest.raises(ContentError) as raised:
         problems.raise_errors(strict=True)
     [error] = condensed(raised.value.problems)
-    assert error.message.endswith("(and 1,019 more like it)")
+    assert error.more == 1019
 
 
 def test_like_errors_are_all_kept():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
@@ -61,7 +60,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     judges = withholding.shared_judges(judges, unshared)
     panel = panel_figures(criterion, judges, settled, rulings.apply(verdicts), about.bands)
     panel = withholding.shared_panel(panel, votes, unshared)
-    ties = replace(ties_of(decision, settled, settings.tie_rule), ruled=settled.ruled)
+    ties = ties_of(decision, settled, settings.tie_rule)
 
     list_items, suspected = decision.has_majorities and study.publish == "evidence", suspects.item.tolist()
     backlog = count_backlog(settled, rulings, suspected) if decision.has_majorities else Backlog()
@@ -111,9 +110,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         matrix_order=matrix_order(votes, pairs),
         panel=panel,
         ties=ties,
-        tie_rules=compare_tie_rules(criterion, decision, settings.tie_rule)
-        if decision.pooling == "majority"
-        else (),
+        tie_rules=compare_tie_rules(criterion, decision, settings.tie_rule),
         misses=misses,
         suspects=suspects,
         slices=withholding.shared_slices(
