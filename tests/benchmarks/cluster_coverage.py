@@ -17,6 +17,9 @@ from site_builder.stats.mean_scores import bounded_mean
 from site_builder.stats.pair_agreement import pair_agreement
 from site_builder.stats.panel_agreement import panel_agreement
 from site_builder.stats.scale import Scale
+from site_builder.studies.ensembles.measure import Measure
+from site_builder.studies.ensembles.votes import Scale as VoteScale
+from site_builder.studies.ensembles.votes import Votes
 from tests.stats.populations import clustered_votes, long_form
 
 GOAL, GOAL_FROM = 0.90, 20
@@ -37,6 +40,22 @@ def of_ordered_scale(truth, votes, clusters, labels):
     }
 
 
+def of_measures(truth, votes, clusters, labels):
+    """Balanced accuracy and closeness, and their paired differences, as a study computes them."""
+    scale = VoteScale(
+        tuple(map(str, range(labels))), tuple((code, None) for code in range(labels)), "ordinal"
+    )
+    items = np.arange(len(truth))
+    study = Votes(items, (), scale, (), items[:0], items[:0], items[:0], truth, clusters=clusters)
+    found = {}
+    for name in ("balanced", "closeness") if labels > 2 else ("balanced",):
+        measure = Measure(name, study)
+        first, second = (measure.of_labels(items, own) for own in votes[:2])
+        found[measure.title] = measure.estimate(first)
+        found[f"{measure.title}, a difference"] = measure.difference(first, second)
+    return found
+
+
 def of_any_scale(truth, votes, clusters, labels):
     scale, right = Scale(labels, "ordinal" if labels > 2 else "nominal"), votes == truth
     item, judge, label = long_form(votes)
@@ -51,6 +70,7 @@ def of_any_scale(truth, votes, clusters, labels):
         "Alpha": panel.alpha,
         "Effective votes": effective_votes(item, judge, ~right.ravel(), clusters).votes,
     }
+    found |= of_measures(truth, votes, clusters, labels)
     if labels == 2:
         return found | corrected_rates(truth, votes[0], clusters)
     ordered = of_ordered_scale(truth, votes, clusters, labels)

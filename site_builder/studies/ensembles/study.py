@@ -14,6 +14,7 @@ from site_builder.core.documents import Document, read_document, read_text, vali
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
+from site_builder.studies.ensembles.assumed_order import check_assumed_order
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
 from site_builder.studies.ensembles.criteria import Criterion, split
 from site_builder.studies.ensembles.doubts import Doubts, doubts_of
@@ -160,6 +161,7 @@ def study_of(
     _check_order(settings, criteria, at)
     _check_positive(settings.positive, criteria, at)
     check_clusters(table, criteria, settings, context.problems)
+    check_assumed_order(table, criteria, context.problems)
     rulings = read_rulings(None, criteria, settings.tie_rule, context)
     return Ensemble(
         study_id,
