@@ -115,7 +115,7 @@ def items_to_pass(
     z_sum += quantile(POWER) * math.sqrt(_variance(loss, gain))
     # The root of gap·n − z_sum·√n = 1/2, where the half is the continuity correction.
     needed = ((z_sum + math.sqrt(z_sum**2 + 2 * gap)) / (2 * gap)) ** 2
-    return _rounded_up(max((needed - paired.n) * per_unit, 1))
+    return rounded_up(max((needed - paired.n) * per_unit, 1))
 
 
 def _null_gain_rate(loss: float, gain: float, margin: float) -> float:
@@ -139,7 +139,7 @@ def _net_loss_cdf(net_loss: int, n: int, loss: float, gain: float) -> float:
     return float(np.clip(chances[np.arange(lowest, net_loss + 1) % size].sum(), 0, 1))
 
 
-def _rounded_up(count: float) -> int:
+def rounded_up(count: float) -> int:
     """Round up to two significant figures, since a forecast is no more precise than that."""
     step: int = 10 ** max(int(math.log10(count)) - 1, 0)
     return math.ceil(count / step) * step

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Iterable
 from decimal import Decimal
+from statistics import NormalDist
 
 from site_builder.core.values import Estimate, settled
+from site_builder.stats.distributions import Z95
+from site_builder.stats.non_inferiority import POWER, rounded_up
 
 
 def items_to_settle(estimate: Estimate, edges: Iterable[float | Decimal]) -> int | None:
@@ -28,3 +31,22 @@ def items_to_settle(estimate: Estimate, edges: Iterable[float | Decimal]) -> int
         return None
     shrink = max(((high if edge > value else low) - value) / (edge - value) for edge in crossed)
     return max(1, math.ceil(estimate.n * (shrink**2 - 1)))
+
+
+def items_to_settle_difference(difference: Estimate, margin: float) -> int | None:
+    """Estimate how many more items would make an interval exclude 0, or lie within `margin` of 0.
+
+    The answer is the smaller of two. One has 80% power if the observed difference is the true one. The other
+    makes the interval no wider than the margin, which settles it whatever the difference. Both take the
+    width to be proportional to 1/√n.
+
+    Returns None if there is no interval, or if both the difference and the margin are 0.
+    """
+    if difference.value is None or difference.low is None or difference.high is None:
+        return None
+    gap = max(abs(difference.value), margin - abs(difference.value))
+    if gap < 1e-12:
+        return None
+    wanted = max(gap * Z95 / (Z95 + NormalDist().inv_cdf(POWER)), margin / 2)
+    shrink = (difference.high - difference.low) / 2 / wanted
+    return rounded_up(max(difference.n * (shrink**2 - 1), 1))

@@ -1,0 +1,79 @@
+"""What changed between two sets of decisions on the same items. Comparisons and trials both use it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from site_builder.core.values import Estimate
+from site_builder.stats.arrays import Codes, Floats, Numbers, total
+from site_builder.stats.clusters import Flags, paired_difference, rate
+
+# `undecided` is a flip to no decision: a failed vote, or an item that is sent to a person.
+Direction = Literal["away", "undecided", "toward", "neither"]
+_DIRECTIONS: tuple[Direction | None, ...] = ("away", "undecided", "toward", "neither", None)
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One figure before and after, on the same items, and the `change` between them with its interval."""
+
+    name: str
+    is_share: bool
+    before: float
+    after: float
+    change: Estimate
+
+    @classmethod
+    def of(cls, name: str, before: Numbers | Flags, after: Numbers | Flags, clusters: Codes | None) -> Shift:
+        """The shift in the mean of at least one item's values. The mean of flags is a share."""
+        old, new = (total(values.astype(float)) / len(values) for values in (before, after))
+        return cls(name, before.dtype == bool, old, new, paired_difference(before, after, clusters))
+
+    def document(self) -> dict[str, Any]:
+        return {"before": self.before, "after": self.after, "difference": self.change.document()}
+
+
+@dataclass(frozen=True, eq=False)
+class Flips:
+    """The items whose decision changed, with the largest losses first.
+
+    Attributes:
+        share: The share of all the items that flipped.
+        entries: Each flipped item's index in the arrays that `find` was given.
+    """
+
+    share: Estimate
+    entries: Codes
+    _directions: Codes
+
+    @classmethod
+    def find(
+        cls, flipped: Flags, gains: Floats, undecided: Flags, clusters: Codes | None, reason: str
+    ) -> Flips:
+        """Sort the flips by their direction. Each array has an entry per item.
+
+        Args:
+            flipped: Whether the decision changed.
+            gains: The score against the truth after, minus that before. NaN without a truth.
+            undecided: Whether there is no decision after.
+            clusters: The cluster codes, if any.
+            reason: Why the share is undefined, if there are no items.
+        """
+        entries = np.flatnonzero(flipped)
+        gains = gains[entries]
+        directions = np.select([undecided[entries], gains < 0, gains > 0, gains == 0], [1, 0, 2, 3], 4)
+        order = np.lexsort((-np.abs(gains), directions))
+        return cls(rate(flipped, clusters, reason), entries[order], directions[order])
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def direction(self, flip: int) -> Direction | None:
+        """The direction of the flip at that index of `entries`. None if its item has no truth."""
+        return _DIRECTIONS[int(self._directions[flip])]
+
+    def count(self, direction: Direction) -> int:
+        return int(np.count_nonzero(self._directions == _DIRECTIONS.index(direction)))

@@ -1,0 +1,86 @@
+"""A comparison in sentences. The first is its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from site_builder.core.phrasing import counted, figure, percent
+from site_builder.core.values import Estimate
+from site_builder.studies.ensembles.advice.wording import points
+from site_builder.studies.ensembles.comparison.comparison import Comparison
+from site_builder.studies.ensembles.comparison.moves import Move
+from site_builder.studies.ensembles.votes import MIN_COVERAGE
+from site_builder.studies.summary import Check
+
+
+def sentences(comparison: Comparison) -> tuple[str, ...]:
+    """The verdict, and then what a reader must know before acting on it."""
+    return (verdict(comparison), *_cautions(comparison))
+
+
+def verdict(comparison: Comparison) -> str:
+    """One sentence that gives the verdict and its figures."""
+    old, new, score = comparison.before.name, comparison.after.name, comparison.score
+    if not comparison.shared:
+        return f"{new} cannot be compared with {old}, because they share no item."
+    if score is None:
+        differs = f"{len(comparison.flips):,} of {counted(comparison.shared, 'item')}"
+        why = "no item that they share has a true label" if comparison.verdict else "there are no true labels"
+        return f"{new} differs from {old} on {differs}, and nothing shows which is better, because {why}."
+    margin = points(comparison.margin)
+    says = {
+        "better": f"{new} is better than {old}",
+        "worse": f"{new} is worse than {old}",
+        "same": f"{new} is as good as {old}, to within {margin}",
+    }.get(comparison.verdict or "", f"It is not settled whether {new} is better or worse than {old}")
+    was, now = percent(score.before, 1), percent(score.after, 1)
+    went = f"stays at {now}" if was == now else f"went from {was} to {now}"
+    items = counted(score.change.n, "labelled item" if score.change.n < comparison.shared else "item")
+    return f"{says}: {score.name.lower()} {went} on {items} ({_change(score.change, comparison.margin)})."
+
+
+def check(comparison: Comparison, *, strict: bool = False) -> Check:
+    """The comparison as a condition of `judgeboard check`."""
+    old, new = comparison.before.name, comparison.after.name
+    says = f"{new} is shown to be as good as {old}" if strict else f"{new} is not shown to be worse than {old}"
+    return Check(says, not comparison.fails(strict=strict), verdict(comparison).removesuffix("."))
+
+
+def _cautions(comparison: Comparison) -> Iterator[str]:
+    new, failed = comparison.after.name, comparison.failed
+    if not comparison.shared:
+        return
+    if comparison.shared < MIN_COVERAGE * (whole := comparison.shared + comparison.only_before):
+        yield f"{new} has no vote on {comparison.only_before:,} of the {whole:,} items, which are left out."
+    if failed and (failed.change.low or 0) > 0:
+        wrong = ", and a failed vote counts as wrong" if comparison.score else ""
+        yield f"Failed votes rose from {percent(failed.before)} to {percent(failed.after)}{wrong}."
+    for moves, where in (
+        (comparison.true_labels, "items whose true label is “{}”"),
+        (comparison.slices, "the slice “{}”"),
+    ):
+        if moves.moved and (worst := moves.moved[0].shift).after < worst.before:
+            place = where.format(worst.name) if worst.name else "the items in no slice"
+            fell = "The largest fall is" if comparison.verdict == "worse" else "It did get worse"
+            yield f"{fell} on {place}, {_from_to(moves.moved[0])}."
+    if comparison.score is None and comparison.shares.moved:
+        most = max(reversed(comparison.shares.moved), key=lambda move: abs(move.shift.change.value or 0))
+        yield f"The share of “{most.shift.name}” went {_from_to(most)}."
+    if comparison.score is None:
+        yield "To find out, give items a true label."
+    elif comparison.more_items:
+        clustered = " in new clusters" if comparison.measure.votes.cluster_count else ""
+        yield f"About {counted(comparison.more_items, 'more labelled item')}{clustered} should settle it."
+
+
+def _from_to(move: Move) -> str:
+    return f"from {percent(move.shift.before)} to {percent(move.shift.after)}"
+
+
+def _change(change: Estimate, margin: float) -> str:
+    def signed(value: float | None) -> str:
+        shown = figure(100 * (value or 0), 1, [0, 100 * margin, -100 * margin])
+        return f"+{shown}" if (value or 0) > 0 else shown
+
+    size = f"{signed(change.value)} points" if change.value else "0 points"
+    return f"{size}, 95% interval {signed(change.low)} to {signed(change.high)}"
