@@ -17,6 +17,7 @@ _ORDER = (
     "doubts",
     "decisions",
     "scores",
+    "change",
     "conformance",
     "drills",
     "scoring",

@@ -15,7 +15,7 @@ from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.disagreements import most_disputed
-from site_builder.studies.ensembles.votes import NONE, ItemVote, ItemVotes
+from site_builder.studies.ensembles.votes import NONE, ItemVote, ItemVotes, VoteEvidence
 from site_builder.studies.ensembles.voting import Decision
 
 _MAX_MISSES = 48
@@ -34,7 +34,7 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
 
     def item(vote: int) -> Cell:
         code = int(votes.item[vote])
-        return item_cell(result, code, ("suspect label",) if code in suspects else ())
+        return item_cell(result.evidence, code, ("suspect label",) if code in suspects else ())
 
     def others(vote: int) -> Cell:
         right, asked = misses.got_right[votes.item[vote]], misses.asked[votes.item[vote]] - 1
@@ -94,10 +94,10 @@ def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[]
     )
 
 
-def item_cell(result: EnsembleResult, item: int, marks: tuple[str, ...] = ()) -> Cell:
-    texts = list(result.evidence.text(item).items())[:4]
+def item_cell(evidence: VoteEvidence, item: int, marks: tuple[str, ...] = ()) -> Cell:
+    texts = list(evidence.text(item).items())[:4]
     text = " · ".join(f"{shortened(name, 30)}: {shortened(value, 120)}" for name, value in texts)
-    return Cell(shortened(result.votes.items[item], 120), note=text, marks=marks)
+    return Cell(shortened(evidence.votes.items[item], 120), note=text, marks=marks)
 
 
 def label_cell(label: str | None) -> Cell:
@@ -128,7 +128,7 @@ def suspects_table(result: EnsembleResult) -> Table | None:
 
     def shown(entry: int) -> list[Cell]:
         plain = [cells.count(v) if isinstance(v, int) else label_cell(str(v)) for v in row(entry)[1:]]
-        return [item_cell(result, int(suspects.item[entry])), *plain]
+        return [item_cell(result.evidence, int(suspects.item[entry])), *plain]
 
     columns = [
         Column("Item", wide=bool(result.evidence.texts)),
@@ -190,7 +190,7 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
         found
     )
     fields: Fields[tuple[int, ItemVotes]] = Fields(
-        Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: item_cell(result, e[0])),
+        Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: item_cell(result.evidence, e[0])),
         Field(
             Column("Outcome", term="deciding-an-item"),
             lambda e: _outcome(decision, e[0]),

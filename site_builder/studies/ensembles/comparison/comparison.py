@@ -153,7 +153,9 @@ def verdict_of(difference: Estimate, margin: float) -> Verdict:
     return "same" if max(-low, high) <= settled(margin) else "unsettled"
 
 
-def _known_shift(name: str, before: Floats | None, after: Floats | None, clusters: Codes | None) -> Shift | None:
+def _known_shift(
+    name: str, before: Floats | None, after: Floats | None, clusters: Codes | None
+) -> Shift | None:
     """The shift on the items where both values are known. None if there is no such item."""
     if before is None or after is None or not (known := ~np.isnan(before + after)).any():
         return None

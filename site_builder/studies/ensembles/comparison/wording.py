@@ -42,7 +42,9 @@ def verdict(comparison: Comparison) -> str:
 def check(comparison: Comparison, *, strict: bool = False) -> Check:
     """The comparison as a condition of `judgeboard check`."""
     old, new = comparison.before.name, comparison.after.name
-    says = f"{new} is shown to be as good as {old}" if strict else f"{new} is not shown to be worse than {old}"
+    says = (
+        f"{new} is shown to be as good as {old}" if strict else f"{new} is not shown to be worse than {old}"
+    )
     return Check(says, not comparison.fails(strict=strict), verdict(comparison).removesuffix("."))
 
 
