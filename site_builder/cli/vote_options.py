@@ -20,6 +20,7 @@ _COLUMNS = {
     "order": "the order of presentation",
     "slice": "the item's slice",
     "cluster": "what groups related items, such as the question that they answer",
+    "system": "the system whose answer is judged",
     "cost_usd": "the cost in dollars",
     "latency_ms": "the latency in milliseconds",
     "confidence": "the judge's confidence in its vote, from 0 to 1 or in percent",
@@ -97,6 +98,9 @@ def vote_options(function: Function) -> Function:
             "--sheet", multiple=True, metavar="NAME", help="The workbook's sheet; repeat it to join several."
         ),
         *(_column(part, holds) for part, holds in _COLUMNS.items()),
+        click.option(
+            "--pair-columns", metavar="A,B", help="The columns with the two systems that are compared."
+        ),
     ]
     for decorator in reversed(decorators):
         function = decorator(function)
@@ -110,4 +114,6 @@ def options_of(flags: dict[str, Any]) -> dict[str, Any]:
         if name in options:
             options[name] = ",".join(options[name])
     columns = {part: options.pop(f"column_{part}") for part in _COLUMNS if f"column_{part}" in options}
+    if "pair_columns" in options:
+        columns["pair"] = [name.strip() for name in options.pop("pair_columns").split(",")]
     return {**options, "columns": columns} if columns else options

@@ -34,7 +34,7 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
     """The table without anonymous auditors' names, except as its judges.
 
     A text column that is named after one, such as `ana` or `ana_notes`, is dropped, since it holds what that
-    person wrote. A slice or a cell of text that is such a name becomes the stand-in name.
+    person wrote. A slice, a system or a cell of text that is such a name becomes the stand-in name.
     """
     auditors = context.auditors
     if not auditors.hidden_names:
@@ -57,7 +57,12 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
             texts[header] = masked(column)
     remarks = tuple(replace(remark, text=_QUOTED.sub(unnamed, remark.text)) for remark in table.remarks)
     attributes = {role: masked(column) for role, column in table.attributes.items()}
-    return replace(table, texts=texts, attributes=attributes, remarks=remarks)
+    items = table.items
+    if any(map(auditors.hides, {*table.attributes["system"].tally(), *table.attributes["opponent"].tally()})):
+        # An id that recurs under several systems ends in their names.
+        parts = (item.split(" / ") for item in items)
+        items = tuple(" / ".join([own, *(public_value(x, auditors) for x in rest)]) for own, *rest in parts)
+    return replace(table, items=items, texts=texts, attributes=attributes, remarks=remarks)
 
 
 def public_text(text: Mapping[str, str], auditors: Auditors) -> Mapping[str, str]:

@@ -188,7 +188,7 @@ def names_no_judge(header: str) -> bool:
     said = words(header)
     if not said:
         return header == "#"
-    counts = len(said) > 1 and said[0] in ("n", "num", "number")
+    counts = len(said) > 1 and said[0] in ("n", "num", "number", "length")
     return counts or said[0] in _DERIVED_WORDS or said[-1] in _MEASURE_WORDS | _DERIVED_WORDS | _NOTE_WORDS
 
 

@@ -24,6 +24,9 @@ FAILED = -1
 # here, in `options.Columns`, in `headers.NAMES` and among the command line's flags. A number for each vote is
 # also a field of `Vote` and of `VoteTable`.
 ITEM_ROLES = ("slice", "cluster")
+# An item's system, and the second one if it compares two. They can be part of the item's id, so
+# `validate.systems` resolves them before the other roles.
+SYSTEM_ROLES = ("system", "opponent")
 MEASURES = ("cost_usd", "latency_ms", "confidence")
 
 
@@ -34,7 +37,7 @@ class Scale:
     `values` holds the labels as numbers if all are numeric; then `Decimal(label)` is exact. `says` describes
     the scale in a sentence, including what was assumed. `aliases` pairs the key of each form that the votes
     use, such as `4/5`, with the key of its label. If some judge gives scores, `classes` holds the two labels
-    that they stand for.
+    that they stand for. On a `paired` scale, `sides.side_of` tells which of two systems a label prefers.
     """
 
     labels: tuple[str, ...]
@@ -45,6 +48,7 @@ class Scale:
     says: str = ""
     aliases: tuple[tuple[str, str], ...] = ()
     classes: tuple[str, ...] = ()
+    paired: bool = False
 
     def find(self, text: str) -> int | None:
         """The code of a label however it is spelled, or None if it is off the scale."""
@@ -121,7 +125,8 @@ class VoteTable:
     line: Codes
 
     truth: Truth | None
-    # One cell for each item, blank where it has none. `attributes` has a column for each of `ITEM_ROLES`.
+    # One cell for each item, blank where it has none. `attributes` has a column for each of `ITEM_ROLES`
+    # and `SYSTEM_ROLES`.
     attributes: Mapping[str, Column]
     texts: Mapping[str, Column]
 
@@ -139,6 +144,8 @@ class VoteTable:
     item_headers: tuple[str, ...] = ()
     # Whether the votes come from counts. Then `judges` only number each item's votes, and are nobody.
     counted: bool = False
+    # Whether some pair stands with its systems exchanged. Those votes are in order BA, and are turned back.
+    exchanged: bool = False
 
     def __len__(self) -> int:
         return len(self.item)
@@ -171,7 +178,10 @@ class VoteTable:
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """One vote as it was written. With no label it is a failed vote."""
+    """One vote as it was written. With no label it is a failed vote.
+
+    `systems` has its item's system, or its two in the order shown. Only an id that recurs needs them.
+    """
 
     location: Location
     item: str
@@ -185,11 +195,12 @@ class Vote:
     cost_usd: float | None = None
     latency_ms: float | None = None
     confidence: float | None = None
+    systems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """An item's truth, slice and text. For a truth on two criteria, pass one `Item` for each."""
+    """An item's truth, slice, text and systems. For a truth on two criteria, pass one `Item` for each."""
 
     location: Location
     id: str
@@ -198,6 +209,7 @@ class Item:
     criterion: str = ""
     slice: str = ""
     text: Mapping[str, str] = field(default_factory=dict)
+    systems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

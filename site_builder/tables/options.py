@@ -76,9 +76,19 @@ class Columns(Model):
     order: Text | None = None
     slice: Text | None = None
     cluster: Text | None = None
+    system: Text | None = None
+    pair: Names = ()
     cost_usd: Text | None = None
     latency_ms: Text | None = None
     confidence: Text | None = None
+
+    @model_validator(mode="after")
+    def _one_system_or_two(self) -> Self:
+        if self.pair and len(self.pair) != 2:
+            raise ValueError("a pair has two columns; write --pair-columns A,B, or pair: [A, B]")
+        if self.pair and self.system:
+            raise ValueError("an item has one system or a pair of them; remove 'system' or 'pair'")
+        return self
 
 
 class TableOptions(Model):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from site_builder.core.problems import Location
 from site_builder.tables.column import Column, Indexes, Mask
-from site_builder.tables.model import MEASURES, Given, Item, JudgeKind, Remark, Vote
+from site_builder.tables.model import MEASURES, SYSTEM_ROLES, Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.spelling import tidy
 
 # Where a raw vote comes from:
@@ -23,7 +23,7 @@ from site_builder.tables.spelling import tidy
 Origin = Literal["row", "record", "cell", "candidate", "truth"]
 
 VOTE_ROLES = ("item", "judge", "label", "failure_mode", "rationale", "criterion", "run", "order")
-_COLUMNS = (*VOTE_ROLES, *MEASURES, "file", "origin")
+_COLUMNS = (*VOTE_ROLES, *SYSTEM_ROLES, *MEASURES, "file", "origin")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,8 @@ class ParsedSource:
     # Whether the votes come from counts, so that their `judge` only numbers an item's votes.
     counted: bool = False
     item_headers: Sequence[str] = ()
+    # Each item id with its `SYSTEM_ROLES`, if the source names systems.
+    systems: RawVotes | None = None
 
 
 def parse_given(given: Given, may_be_truth: Callable[[str], bool] = lambda name: False) -> ParsedSource:
@@ -134,12 +136,17 @@ def parse_given(given: Given, may_be_truth: Callable[[str], bool] = lambda name:
         kinds=given.kinds,
         humans=given.humans,
         repeats_rerun_system=given.repeats_rerun_system,
+        systems=RawVotes.joined([about, raw]) if about["system"].tally() or raw["system"].tally() else None,
     )
 
 
 def _located(entries: Sequence[Vote | Item], origin: Origin) -> RawVotes:
     lines = np.array([entry.location.line for entry in entries], dtype=np.int32)
-    return RawVotes.of({"file": Column.of([entry.location.file for entry in entries])}, "", lines, origin)
+    columns = {"file": Column.of([entry.location.file for entry in entries])}
+    if any(entry.systems for entry in entries):
+        padded = [(*entry.systems, "", "") for entry in entries]
+        columns |= {role: _column([each[i] for each in padded]) for i, role in enumerate(SYSTEM_ROLES)}
+    return RawVotes.of(columns, "", lines, origin)
 
 
 def _column(values: Sequence[object]) -> Column:

@@ -19,10 +19,11 @@ from site_builder.tables.importers import read_export
 from site_builder.tables.layout import READERS, read_tables
 from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
-from site_builder.tables.model import ITEM_ROLES, Given, Remark, VoteTable
+from site_builder.tables.model import ITEM_ROLES, SYSTEM_ROLES, Given, Remark, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.paths import with_paths
 from site_builder.tables.raw import ParsedSource, parse_given
+from site_builder.tables.sides import pair_headers
 from site_builder.tables.spelling import fold
 from site_builder.tables.validate.join import Validator
 from site_builder.tables.validate.votes import Locate
@@ -95,8 +96,14 @@ class _SourceReader:
                 )
             else:
                 parsed[index] = entry
-        parsed = {index: self._with_attributes(source) for index, source in parsed.items()}
+        parsed = {
+            index: self._with_systems(self._with_attributes(source)) for index, source in parsed.items()
+        }
         self._check_columns(list(tables.values()), list(parsed.values()))
+        if any("pair" in table.configured for table in tables.values()) or any(
+            source.systems is not None and source.systems["opponent"].tally() for source in parsed.values()
+        ):
+            tables = {index: replace(table, paired=True) for index, table in tables.items()}
         parsed |= read_tables(tables, list(parsed.values()), alone=len(opened) == 1)
         found = [parsed[index] for index in sorted(parsed)]
         return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
@@ -110,6 +117,19 @@ class _SourceReader:
             if found := [text for name, text in source.texts.items() if header_key(name) in keys]:
                 attributes.setdefault(role, found[0])
         return replace(source, attributes=attributes)
+
+    def _with_systems(self, source: ParsedSource) -> ParsedSource:
+        """A source that is no table, with the systems that its text fields name. They stay text as well."""
+        columns, texts = self._options.columns, source.texts
+        if named := [columns.system] if columns.system else columns.pair:
+            by_key = {header_key(name): name for name in texts}
+            fields = [by_key[key] for key in map(header_key, named) if key in by_key]
+        else:
+            named = fields = pair_headers({name: text["label"] for name, text in texts.items()})
+        if source.systems is not None or not fields or len(fields) < len(named):
+            return source
+        names = {role: texts[name]["label"] for role, name in zip(SYSTEM_ROLES, fields, strict=False)}
+        return replace(source, systems=texts[fields[0]].with_columns(**names))
 
     def _source_table(self, grid: Grid, problems: Problems) -> SourceTable:
         options = self._options
@@ -199,8 +219,14 @@ class _SourceReader:
         for role, configured in self._options.columns:
             if not configured or any(role in table.configured for table in tables):
                 continue
-            # Of the roles, only the cluster can also be named among the fields of an export or of items.
-            if not any(role in source.attributes for source in others) if role == "cluster" else tables:
+            if role in ("system", "pair") and any(source.systems is not None for source in others):
+                continue
+            # Only these roles can also be named among the fields of an export or of items.
+            if (
+                not any(role in source.attributes for source in others)
+                if role in ("cluster", "system", "pair")
+                else tables
+            ):
                 names = [configured] if isinstance(configured, str) else configured
                 name = next((name for name in names if tables and not tables[0].grid.find(name)), names[0])
                 message = f"there is no column {quoted(name)}, which {column_flag(role)} names"

@@ -17,6 +17,7 @@ from site_builder.core.problems import Location
 from site_builder.stats.arrays import Codes, Floats, run_starts
 from site_builder.studies.ensembles.measure import Measure, MeasureName
 from site_builder.studies.ensembles.roles import Roles
+from site_builder.studies.ensembles.systems.lineup import Lineup, lineup_of
 from site_builder.studies.ensembles.votes import NONE, Mask, Scale, VoteEvidence, Votes
 from site_builder.studies.ensembles.voting import Decision, Pooling, TieRule, decide
 from site_builder.studies.summary import Context, Publish
@@ -82,6 +83,8 @@ class Criterion:
         names: Each judge's name as the data spell it, indexed by judge code.
         table_items: Each item's code in the table that it was read from.
         slices, clusters: The name of each item's slice, and of its cluster.
+        order: Each vote's presentation order, as an index into `repeats.orders`.
+        systems: The system or the pair of systems of each item, or None if the items name none.
         scale_says: A sentence that describes how the scale was read.
         deciders: The codes of the judges whom the study's policy uses.
         then: The code of the third judge, if that policy is a cascade.
@@ -99,6 +102,8 @@ class Criterion:
     table_items: Codes
     slices: Column
     clusters: Column
+    order: Codes
+    systems: Lineup | None
     scale_says: str
     deciders: tuple[int, ...]
     then: int | None
@@ -178,6 +183,8 @@ def _criterion(table: VoteTable, code: int, roles: Roles, context: Context, publ
         table_items=items,
         slices=table.slices.take(items),
         clusters=table.attributes["cluster"].take(items),
+        order=pick(table.order, indexes),
+        systems=lineup_of(table, code, items),
         scale_says=table.scales[code].says,
         deciders=deciders or votes.panel,
         then=names.index(roles.then) if roles.then in names and len(deciders) == 3 else None,

@@ -137,7 +137,7 @@ def study_of(
     `sources` are those of the table, which a doubt may read again. A doubt words its options for
     `ensemble.yaml` if `in_project`, and otherwise as flags.
     """
-    if settings.labels_by == "position":
+    if settings.labels_by == "position" and not table.exchanged:
         table = by_answer(table, at("labels_by"))
     if table.counted and (settings.policy or settings.tie_rule != "escalate"):
         key = "policy" if settings.policy else "tie_break"
@@ -179,8 +179,9 @@ def study_of(
 
 def _publishable(table: VoteTable, public_ids: Mapping[str, str], context: Context) -> VoteTable:
     """The table with public item ids, and no anonymous auditor's name but in `judges`."""
+    table = without_hidden_names(table, context)
     return replace(
-        without_hidden_names(table, context),
+        table,
         items=tuple(public_ids.values()) or table.items,
         criteria=tuple(public_value(name, context.auditors) for name in table.criteria),
     )

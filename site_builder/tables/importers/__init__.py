@@ -43,7 +43,9 @@ def read_export(source: TableFile | Grid, options: TableOptions, problems: Probl
     A tool's form that is not read is refused. Options that say how to read a table win over both.
     """
     as_table = bool(
-        options.layout or options.header_pattern or options.columns.model_fields_set - {"cluster"}
+        options.layout
+        or options.header_pattern
+        or options.columns.model_fields_set - {"cluster", "system", "pair"}
     )
     found = None
     if isinstance(source, JsonFile):

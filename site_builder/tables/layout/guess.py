@@ -109,6 +109,7 @@ def _fits_long(table: SourceTable, judge: str, label: str | None, *, once: bool)
 def _has_each_item_once(table: SourceTable, judge: str) -> bool:
     """Whether no item has rows with different values in the column `judge`, as in a wide table."""
     items = long_item(table, judge)
+    items = items and [*items, *table.systems]
     if not items or table.distinct(*items) in (len(table.grid), table.distinct(*items, judge)):
         return True
     # A wide table repeats its items too, once for each criterion, run or order.

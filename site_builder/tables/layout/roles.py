@@ -34,12 +34,13 @@ from site_builder.tables.headers import (
 from site_builder.tables.label_forms import comparable
 from site_builder.tables.layout.failures import describes_answer, flagged, is_ambiguous, judges_flags
 from site_builder.tables.limits import truncated
-from site_builder.tables.model import ITEM_ROLES, MEASURES, Remark
+from site_builder.tables.model import ITEM_ROLES, MEASURES, SYSTEM_ROLES, Remark
 from site_builder.tables.numbers import Numbers
 from site_builder.tables.options import TableOptions
 from site_builder.tables.profiles import Profile
 from site_builder.tables.raw import Origin, ParsedSource, RawVotes
 from site_builder.tables.renaming import renamed
+from site_builder.tables.sides import VOTE_HEADERS, pair_headers
 from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, fold, label_key, number_of
 
 _MOST_ORDERS = 24
@@ -48,6 +49,8 @@ _MOST_LOOSE_CRITERIA = 30
 
 def column_flag(role: str) -> str:
     """The command-line flag that names a role's column, such as `--cost-column`."""
+    if role == "pair":
+        return "--pair-columns"
     return f"--{role.removesuffix('_usd').removesuffix('_ms').replace('_', '-')}-column"
 
 
@@ -74,7 +77,8 @@ class SourceTable:
 
     `extra_judges` are judges that the caller needs besides those in the options. If the items are
     `to_be_judged`, the table may have no votes yet, so only a column with the declared labels is a judge.
-    `repeats` are the columns left out of the grid because an earlier one has their header.
+    `repeats` are the columns left out of the grid because an earlier one has their header. `paired` says that
+    some source of the study names two systems for each item.
     """
 
     grid: Grid
@@ -83,6 +87,7 @@ class SourceTable:
     extra_judges: Collection[str] = ()
     to_be_judged: bool = False
     repeats: Sequence[Repeat] = ()
+    paired: bool = False
     _profiles: dict[str, Profile] = field(default_factory=dict, init=False)
 
     def with_repeats(self) -> SourceTable:
@@ -100,14 +105,30 @@ class SourceTable:
 
     @cached_property
     def configured(self) -> dict[str, list[str]]:
-        """The headers that the options name for each role, where this table has all of them."""
+        """The headers that the options name for each role, where this table has all of them.
+
+        A pair of systems under its usual headers counts as named.
+        """
         found = {}
         for role, names in self.options.columns:
             names = [names] if isinstance(names, str) else names or []
             headers = [header for name in names if (header := self.grid.find(name))]
             if headers and len(headers) == len(names):
                 found[role] = headers
+        if not (self.options.columns.system or self.options.columns.pair):
+            taken = {*self.named_judges, *self.headers_among([self.options.truth or ""])}
+            taken.update(*(headers for role, headers in found.items() if role not in ("item", *ITEM_ROLES)))
+            if pair := pair_headers({h: cells for h, cells in self.grid.columns.items() if h not in taken}):
+                found["pair"] = pair
         return found
+
+    @property
+    def systems(self) -> list[str]:
+        """The header of the column that names each row's system, or the two headers of a pair."""
+        return self.configured.get("system") or self.configured.get("pair", [])
+
+    def names_label(self, header: str) -> bool:
+        return header_key(header) in (*NAMES["label"], *(VOTE_HEADERS if self.paired else ()))
 
     @cached_property
     def truths(self) -> list[str]:
@@ -156,6 +177,8 @@ class SourceTable:
             return self.configured[role]
         taken = {*self.truths, *(header for headers in self.configured.values() for header in headers)}
         keys = [*NAMES.get(role, ()), *(LOOSE_NAMES.get(role, ()) if loose else ())]
+        if role == "label" and self.paired:
+            keys = [*VOTE_HEADERS, *keys]
         found = [header for header in self.grid.columns if header_key(header) in keys and header not in taken]
         if role == "judge":
             found = [header for header in found if not names_person(header) or self._rates(header)]
@@ -201,7 +224,10 @@ class SourceTable:
         others = [header for header in self.grid.columns if header not in taken]
         ids = [header for header in others if words(header)[-1:] == ("id",)]
         texts = [header for header in others if header_key(header) in ("question", "prompt", "text", "input")]
-        found = list(dict.fromkeys([*self.candidates("item"), *ids]))
+        # Chatbot Arena numbers its battles, since two systems can meet on one question twice.
+        battles = [h for h in others if self.paired and header_key(h) == "num"]
+        battles = [header for header in battles if self.distinct(header) == len(self.grid)]
+        found = list(dict.fromkeys([*battles, *self.candidates("item"), *ids]))
         # An id that never changes names the batch or the form, unless the table has just one item.
         sole = found if len(self.grid) == 1 else self.candidates("item")
         usable = [header for header in found if self.distinct(header) > 1] or sole or texts
@@ -240,12 +266,22 @@ class Roles:
 
     def __post_init__(self) -> None:
         # First, and for every layout, since a column of clusters' numbers can look like a judge's ratings.
+        systems = self.table.systems
+        if "system" in self.table.configured:
+            # The system is added to the id again where the id recurs, and the id is then the cluster.
+            self.item_headers = [h for h in self.item_headers if h not in systems] or self.item_headers
+        self.used.update(systems)
         self._assign(["cluster"])
         self.__dict__.pop("item", None)  # A layout may still add to `item_headers`.
 
     @cached_property
     def item(self) -> Column:
         return self.table.item_column(self.item_headers)
+
+    @property
+    def _systems(self) -> dict[str, Column]:
+        columns = (self.table.grid.columns[header] for header in self.table.systems)
+        return dict(zip(SYSTEM_ROLES, columns, strict=False))
 
     @property
     def taken(self) -> list[str]:
@@ -307,8 +343,14 @@ class Roles:
         """Whether a column has at most one non-blank value for each item."""
         column = self.table.grid.columns[header]
         filled = column.test(bool)
-        items, codes = self.item.codes[filled], column.codes[filled]
-        last = np.zeros(len(self.item.values), dtype=codes.dtype)
+        keys, size = self.item.codes, len(self.item.values)
+        if self._systems:
+            keys, size = (
+                np.unique(combined(self.item, *self._systems.values()), return_inverse=True)[1],
+                len(keys),
+            )
+        items, codes = keys[filled], column.codes[filled]
+        last = np.zeros(size, dtype=codes.dtype)
         last[items] = codes
         return bool((last[items] == codes).all())
 
@@ -328,7 +370,9 @@ class Roles:
             if role not in (*ITEM_ROLES, "failed")
         }
         columns |= {role: Column.filled(value, len(grid)) for role, value in fixed.items()}
-        raw = RawVotes.of({"item": self.item, **columns}, grid.start.file, grid.lines, origin)
+        raw = RawVotes.of(
+            {"item": self.item, **self._systems, **columns}, grid.start.file, grid.lines, origin
+        )
         return self._with_failures(raw, headers["failed"]) if "failed" in headers else raw
 
     def _with_failures(self, raw: RawVotes, header: str) -> RawVotes:
@@ -452,6 +496,8 @@ class Roles:
         taken = self.taken
         if "cluster" in self.assigned:
             taken.remove(self.assigned["cluster"])
+        if self.table.to_be_judged:
+            taken = [header for header in taken if header not in self.table.systems]
         rest = [header for header in grid.columns if header not in taken]
         self._note_unnamed([header for header in rest if is_unnamed(header)])
         rest = [header for header in rest if not is_unnamed(header)]
@@ -471,6 +517,7 @@ class Roles:
                 if role in ITEM_ROLES
             },
             texts={header: self._item_attribute(header) for header in texts},
+            systems=self.raw_votes({}, "cell").take(self.item.test(bool)) if self.table.systems else None,
             remarks=[*self._describe(layout, texts, unused), *self.remarks],
             unused=[header for header in unused if not names_no_judge(header)],
         )
@@ -516,6 +563,10 @@ class Roles:
         assigned = [
             f"the {_role_in_words(role)} is {quoted(header)}" for role, header in self.assigned.items()
         ]
+        if systems := self.table.systems:
+            assigned.append(
+                f"the {'systems are' if systems[1:] else 'system is'} {listed(map(quoted, systems))}"
+            )
         found = [self.reading(f"{layout}: {listed([f'the item is {item}', *assigned])}")]
         if self.table.numbers.met_decimal_comma:
             found.append(Remark("A comma in a number is read as its decimal mark."))
@@ -539,5 +590,7 @@ def _amount(text: str) -> float | None:
 
 def _deduplicated(raw: RawVotes, *beside: str) -> RawVotes:
     """Drop rows with a blank item or label, and rows that repeat an item, label and `beside` columns."""
-    firsts = raw.take(first_of_each(combined(*(raw[role] for role in ("item", "label", *beside)))))
+    firsts = raw.take(
+        first_of_each(combined(*(raw[role] for role in ("item", *SYSTEM_ROLES, "label", *beside))))
+    )
     return firsts.take(firsts["label"].test(bool) & firsts["item"].test(bool))

@@ -33,6 +33,7 @@ from site_builder.tables.limits import past_limit
 from site_builder.tables.model import Remark
 from site_builder.tables.profiles import Profile, sharing_groups
 from site_builder.tables.raw import ParsedSource, RawVotes
+from site_builder.tables.sides import VOTE_HEADERS
 from site_builder.tables.spelling import label_key
 
 
@@ -45,6 +46,10 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
     _add_tested_system(roles)
     fixed = [header for role in ("slice", "rationale") for header in table.candidates(role, loose=False)]
     free = [header for header in judge_candidates(table, [*roles.taken, *fixed]) if not _is_mode(header)]
+    winners = [h for h in free if table.paired and header_key(h) in VOTE_HEADERS]
+    # Numbers beside a lone `winner` describe the comparison, however alike they are.
+    if winners and not table.named_judges:
+        free = [h for h in free if h in winners or table.profile(h).shares_labels(table.profile(winners[0]))]
     judges = table.configured.get("label") or with_scorers(table, free, alone=alone)
     judges = judges or judge_columns(table, free, others.labels(table.options.map))
     _check_header(table, roles.item_headers, judges)
@@ -70,10 +75,16 @@ def wide_item(table: SourceTable) -> list[str]:
     if table.to_be_judged:
         # The id column is not shown to the judges, so a column of text is never used as the id.
         return [header for header in found if _is_an_id(table, header)][:1]
+
+    def mostly_differs(header: str) -> bool:
+        return 2 * table.distinct(header, *table.systems) > len(grid)
+
     if table.candidates("item") and found:
-        return [max(found, key=lambda header: (2 * table.distinct(header) > len(grid), -found.index(header)))]
-    first = next(iter(grid.columns))
-    if found and (found[0] == first or 2 * table.distinct(found[0]) > len(grid)):
+        return [max(found, key=lambda header: (mostly_differs(header), -found.index(header)))]
+    first = next((header for header in grid.columns if header not in table.systems), None)
+    if first is None:
+        return []
+    if found and (found[0] == first or mostly_differs(found[0])):
         return found[:1]
     if first in (*table.truths, *table.named_judges) or first in table.candidates("slice"):
         return []
@@ -83,7 +94,7 @@ def wide_item(table: SourceTable) -> list[str]:
     votes_itself = not (is_unnamed(first) or names_no_judge(first)) and any(
         map(table.profile(first).shares_labels, others)
     )
-    differs = table.distinct(first) >= 0.8 * len(grid)
+    differs = table.distinct(first, *table.systems) >= 0.8 * len(grid)
     return [first] if differs and (not votes_itself or _counts_up(table, first)) else []
 
 
@@ -160,7 +171,7 @@ def _sole_judge(roles: Roles, header: str, *, alone: bool) -> RawVotes:
     table = roles.table
     roles.assign("failure_mode", "cost_usd", "latency_ms", "rationale")
     roles.assign_failed(header)
-    generic = role_named(header) == "label" or "label" in table.configured
+    generic = role_named(header) == "label" or table.names_label(header) or "label" in table.configured
     name = table.grid.name if generic and not alone and header not in table.named_judges else header
     if name != header:
         roles.remarks.append(Remark("", f"The labels in {quoted(header)} are taken to be by {quoted(name)}."))
@@ -209,7 +220,7 @@ def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
 
 def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The non-empty columns that have no role, and are not named like a measurement or a note."""
-    others = {*taken, *table.truths, *table.failure_flags}
+    others = {*taken, *table.systems, *table.truths, *table.failure_flags}
     free = [header for header in table.grid.columns if header not in others and not is_unnamed(header)]
     _check_variety(table, free)
     named = [header for header in free if header in table.named_judges or not names_no_judge(header)]
@@ -262,7 +273,7 @@ def judge_columns(table: SourceTable, free: Sequence[str], other_labels: Profile
         plain = [
             header
             for header in plain
-            if _names_label(header) or table.profile(header).shares_labels(other_labels)
+            if table.names_label(header) or table.profile(header).shares_labels(other_labels)
         ]
     elif not plain and (wordy := _sharing_phrases(table, free)):
         return wordy
@@ -361,14 +372,10 @@ def _check_competing_groups(table: SourceTable, found: list[list[str]]) -> None:
         )
 
 
-def _names_label(header: str) -> bool:
-    return header_key(header) in NAMES["label"]
-
-
 def _judges_without_shared_labels(table: SourceTable, plain: list[str]) -> list[str]:
     """The judges when no two columns share a label: a single judge, or a few who never agree."""
-    plain = [header for header in plain if not table.profile(header).is_prose or _names_label(header)]
-    if len(labelled := [header for header in plain if _names_label(header)]) == 1:
+    plain = [header for header in plain if not table.profile(header).is_prose or table.names_label(header)]
+    if len(labelled := [header for header in plain if table.names_label(header)]) == 1:
         return labelled
     if len(plain) > 1 and len(Profile.pooled(map(table.profile, plain)).counts) > len(plain):
         message = f"{listed(map(quoted, plain), most=6)} share no labels, so which are judges is unclear"

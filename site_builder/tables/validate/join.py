@@ -11,7 +11,7 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import Location, Problems, quoted
 from site_builder.tables import limits
 from site_builder.tables.column import Column, Mask, Scalar
-from site_builder.tables.model import FAILED, ITEM_ROLES, Codes, Remark, Scale, Truth, VoteTable
+from site_builder.tables.model import FAILED, ITEM_ROLES, SYSTEM_ROLES, Codes, Remark, Scale, Truth, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.renaming import describe_renames, rename_votes
@@ -19,7 +19,9 @@ from site_builder.tables.spelling import fold, label_key, natural_order
 from site_builder.tables.validate.forms import FormReader
 from site_builder.tables.validate.items import attribute_of, check_item_overlap, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
+from site_builder.tables.validate.pairs import PairReader
 from site_builder.tables.validate.scores import describe_scorers, find_scorers, score_keys
+from site_builder.tables.validate.systems import with_systems
 from site_builder.tables.validate.truth import assign_truth_criterion, find_truth, one_truth_each
 from site_builder.tables.validate.votes import (
     FIRST_RUN,
@@ -45,6 +47,8 @@ class Validator:
     _aliases: dict[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
     # For each criterion that has scorers, the keys of the two labels that their scores stand for.
     _classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # The aliases of each criterion whose labels name a side of a pair. None if the items are no pairs.
+    _sided: dict[str, tuple[tuple[str, str], ...]] | None = None
 
     @property
     def start(self) -> Location | None:
@@ -54,11 +58,20 @@ class Validator:
         return self.at(*option) if self.at and option else self.start
 
     def table(self, keep: Collection[str], awaited: Collection[str]) -> VoteTable:
-        options, sources = self.options, self.sources
-        check_item_overlap(sources, self.problems)
+        check_item_overlap(self.sources, self.problems)
+        resolved = with_systems(self.sources)
+        options, sources = self.options, resolved.sources
+        self.remarks += resolved.remarks
+        listings = [source.items for source in sources]
+        items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
+        attributes = {
+            role: attribute_of(role, sources, items, self.problems) for role in (*ITEM_ROLES, *SYSTEM_ROLES)
+        }
         raw = RawVotes.joined([source.votes for source in sources])
         self.remarks += describe_renames(raw["label"], options.map, self.problems, self._locate("map"))
         raw = unify_names(rename_votes(raw, options.map), [*keep, *awaited, *options.humans, *options.judges])
+        if attributes["opponent"].tally():
+            raw = self._with_sides(raw, items, attributes)
         truth, no_truth = find_truth(raw, options, self.problems, self._locate("truth"))
         is_vote = ~truth & ~no_truth & ~raw.has_origin("candidate", "truth")
         if np.count_nonzero(is_vote) > limits.MAX_VOTES:
@@ -67,9 +80,6 @@ class Validator:
         judges = choose_judges(
             present, truth_names, options, self.problems, keep=keep, awaited=awaited, at=self._locate
         )
-        listings = [source.items for source in sources]
-        items = tuple(listings[0] if len(listings) == 1 else dict.fromkeys(chain(*listings)))
-        attributes = {role: attribute_of(role, sources, items, self.problems) for role in ITEM_ROLES}
         texts = texts_of(sources, raw.take(no_truth), items)
         kept = truth | (is_vote & raw["judge"].test(set(judges).__contains__))
         respelled = self._respelled(raw.take(kept), truth[kept])
@@ -86,9 +96,18 @@ class Validator:
             *_scale_remarks(criteria, scales),
             *self.remarks,
         ]
-        return _Encoder(items, criteria, scales, votes, truths).table(
-            judges, attributes, texts, remarks, sources
+        encoder = _Encoder(items, criteria, scales, votes, truths)
+        return replace(
+            encoder.table(judges, attributes, texts, remarks, sources), exchanged=resolved.exchanged
         )
+
+    def _with_sides(self, raw: RawVotes, items: Sequence[str], attributes: Mapping[str, Column]) -> RawVotes:
+        """The votes on pairs, with each label naming a side of its item's pair."""
+        # A column that is named like the truth may hold reference answers, which say nothing of the labels.
+        counts = ~(raw.has_origin("candidate") & raw["judge"].test(lambda name: "reference" in fold(name)))
+        reader = PairReader(raw, counts, items, attributes, self.options, self.problems, self.remarks)
+        self._sided = reader.aliases
+        return reader.respelled()
 
     def _respelled(self, raw: RawVotes, truth: Mask) -> RawVotes:
         """The votes and truths, each with its criterion, and with forms such as `4/5` as plain labels."""
@@ -119,9 +138,20 @@ class Validator:
 
     def _scale(self, criterion: str, votes: RawVotes, truths: RawVotes, spellings: dict[str, str]) -> Scale:
         used = (raw["label"].take(raw["criterion"].test(criterion.__eq__)).tally() for raw in (votes, truths))
-        scale = scale_of(set(chain.from_iterable(used)), spellings, self.options, self.start)
+        options, sided = self.options, self._sided or {}
+        keys = set(chain.from_iterable(used))
+        if criterion in sided and options.level not in (None, "nominal"):
+            message = (
+                f"labels that name the better of two systems have no order, so they are not {options.level}"
+            )
+            self.problems.notice(self._locate("level"), message, "remove the level")
+            options = options.model_copy(update={"level": None})
+        # A few labels on a pair name its sides, even where it is not known which names which.
+        unordered = criterion in sided or (self._sided is not None and len(keys) <= 3)
+        scale = scale_of(keys, spellings, options, self.start, of_pairs=unordered)
         classes = tuple(each for each in scale.labels if label_key(each) in self._classes.get(criterion, ()))
-        return replace(scale, aliases=self._aliases.get(criterion, ()), classes=classes)
+        aliases = (*sided.get(criterion, ()), *self._aliases.get(criterion, ()))
+        return replace(scale, aliases=aliases, classes=classes, paired=criterion in sided)
 
 
 def _truth_remark(truths: RawVotes, rejected: Sequence[str]) -> Remark:

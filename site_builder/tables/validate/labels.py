@@ -177,7 +177,12 @@ def _count_numbers(keys: Column) -> tuple[int, int]:
 
 
 def scale_of(
-    keys: Collection[str], spellings: Mapping[str, str], options: TableOptions, here: Location | None
+    keys: Collection[str],
+    spellings: Mapping[str, str],
+    options: TableOptions,
+    here: Location | None,
+    *,
+    of_pairs: bool = False,
 ) -> Scale:
     """The scale of a criterion with these label keys: as the options declare, or as the labels suggest."""
     if options.labels:
@@ -186,7 +191,9 @@ def scale_of(
     values = _values(ordered)
     level, why = (options.level, "") if options.level else _assumed_level(values)
     steps = None if options.labels else agreement_scale(ordered)
-    if not (options.level or values) and len(ordered) > 2:
+    if of_pairs and not options.level:
+        level, why = "nominal", "each item compares two systems"
+    elif not (options.level or values) and len(ordered) > 2:
         if steps:
             level, why = "ordinal", "the labels are agreement words"
         elif options.labels and are_in_order(ordered):

@@ -103,7 +103,10 @@ def _doubts(wording: Wording, table: VoteTable, reread: Reread, *, live: bool) -
             "off_scale_label": lambda: off_scale_label(votes, wording),
             "no_shared_labels": lambda: uncut_scorers(wording) or no_shared_labels(votes, unshared, wording),
             "swapped_labels": lambda: (
-                swapped_labels(criterion, wording) or swapped_against_truth(table, wording)
+                # Exchanged systems leave nothing to guess about what a label names.
+                None
+                if table.exchanged
+                else swapped_labels(criterion, wording) or swapped_against_truth(table, wording)
             ),
             "derived_judge": lambda: derived_judge(votes, wording),
             "derived_truth": lambda: derived_truth(votes, wording),
