@@ -12,7 +12,7 @@ from site_builder.cli.terminal import project_option, say, say_problems
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A .html, .md or .pdf.",
+    help="A .html, .md or .pdf, or a .csv for an ensemble's final labels.",
 )
 @project_option
 @click.option("--private", is_flag=True, help="Show real names and unpublished studies.")

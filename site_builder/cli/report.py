@@ -13,7 +13,7 @@ from site_builder.cli.vote_options import options_of, vote_options
     "--output",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write this .html, .md or .pdf file; by default the first file's name with .html, here.",
+    help="Write this .html, .md or .pdf, or the final labels as .csv; by default FILE's name with .html, here.",
 )
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."
@@ -37,7 +37,7 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
     if target:
         from site_builder.site.reports import suffix_of
 
-        suffix_of(target)
+        suffix_of(target, labels=True)
         check_target(target, files)
     made = report(files, **options_of(flags))
     for line in made.account:

@@ -61,6 +61,7 @@ def vote_options(function: Function) -> Function:
             "--measure", "match balanced closeness", "The measure of quality, if not as the data suggest"
         ),
         _choice("--weights", "quadratic linear", "For weighted kappa"),
+        _choice("--policy", "majority median dawid-skene", "How the panel's votes decide an item"),
         click.option("--tie-break", metavar="RULE", help="first-in-list, escalate or extra-judge:NAME."),
         click.option(
             "--positive", metavar="LABEL", help="The label that a high score means, and a pass rate counts."

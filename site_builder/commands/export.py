@@ -3,16 +3,18 @@
 from pathlib import Path
 
 from site_builder.commands.build import check_output_path
+from site_builder.commands.report.overwriting import check_target
 from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.project import Project, find_key, load_project
-from site_builder.project.results import evaluate
+from site_builder.project.results import Results, evaluate
 from site_builder.site import addresses
 from site_builder.site.drills import feedback_of, worksheet_of
 from site_builder.site.output import write_file
-from site_builder.site.reports import one_file, pages_of, suffix_of
+from site_builder.site.reports import labels_file, one_file, pages_of, suffix_of
 from site_builder.site.site import Site
 from site_builder.site.theme import Theme
 from site_builder.studies.drills import Drill
+from site_builder.studies.ensembles import CountsResult, EnsembleResult
 
 
 def export(
@@ -25,8 +27,8 @@ def export(
     worksheet: bool = False,
     auditor: str | None = None,
 ) -> list[Path]:
-    """Write the report of `name`, or of the whole board. Returns the files written."""
-    suffix = suffix_of(output)
+    """Write the report of `name`, or of the whole board, or an ensemble's final labels. Returns the files written."""
+    suffix = suffix_of(output, labels=not worksheet and auditor is None)
     check_output_path(root, output, private=private)
     project = load_project(root, problems, private=private)
     site = Site(evaluate(project, problems), Theme(root))
@@ -39,6 +41,9 @@ def export(
     elif auditor is not None:
         page = feedback_of(_drill(project, name), auditor)
         files[output] = one_file(site, [page], page.title, suffix, handout=True)
+    elif suffix == ".csv":
+        check_target(output, ())
+        files[output] = _final_labels(site.results, name)
     else:
         files[output] = _board_report(site, suffix) if name is None else _named_report(site, name, suffix)
     for path, data in files.items():
@@ -64,6 +69,24 @@ def _named_report(site: Site, name: str, suffix: str) -> bytes:
             None, f"{quoted(key)} has publish: none", "add --private to export it all the same"
         )
     return one_file(site, pages, pages[0].title, suffix)
+
+
+def _final_labels(results: Results, name: str | None) -> bytes:
+    """The final labels of an ensemble, or of one of its criteria."""
+    keys = {key for study in results.summaries for key in (study.key, study.folder)}
+    key = find_key(name, keys) if name else None
+    named = [
+        study
+        for study in (*results.studies, *results.unpublished)
+        if isinstance(study, EnsembleResult | CountsResult)
+        and key in (study.summary.key, study.summary.folder)
+    ]
+    if not named:
+        raise ContentError.at(None, "a .csv holds the final labels of an ensemble", "name one")
+    if (publish := named[0].summary.publish) != "evidence":
+        hint = "add --private to export its labels all the same"
+        raise ContentError.at(None, f"{quoted(key)} has publish: {publish}", hint)
+    return labels_file(results, [study.final_labels for study in named])
 
 
 def _drill(project: Project, name: str | None) -> Drill:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from site_builder.core.problems import ContentError, quoted
 from site_builder.project.results import Results
 from site_builder.site import addresses, links
+from site_builder.site.ensembles.final_labels import labels_table
 from site_builder.site.media_types import media_type
 from site_builder.site.methods import methods_page
 from site_builder.site.page import Page
@@ -21,6 +22,7 @@ from site_builder.site.site import Site
 from site_builder.site.standalone import self_contained
 from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
+from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.summary import Summary
 
 SUFFIXES = (".html", ".md", ".pdf")
@@ -30,11 +32,15 @@ _MAX_DOWNLOAD_BYTES = 400_000
 _MAX_DOWNLOAD_ROWS = 5_000
 
 
-def suffix_of(path: Path) -> str:
-    """The report format that a file name asks for. Raises an error if it is unknown or unavailable."""
+def suffix_of(path: Path, *, labels: bool = False) -> str:
+    """The format that a file name asks for, which may be .csv if there are final `labels` to write.
+
+    Raises an error if it is unknown or unavailable.
+    """
     suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ContentError.at(None, f"{quoted(path.name)} names no format", "end it in .html, .md or .pdf")
+    if suffix not in SUFFIXES and not (labels and suffix == ".csv"):
+        hint = "end it in .html, .md or .pdf" + ", or in .csv for an ensemble's final labels" * labels
+        raise ContentError.at(None, f"{quoted(path.name)} names no format", hint)
     if suffix == ".pdf":
         load_weasyprint()
     return suffix
@@ -46,6 +52,11 @@ def study_report(results: Results, suffix: str) -> bytes:
     return one_file(
         site, pages_of(site, [study.summary for study in results.studies]), results.site.title, suffix
     )
+
+
+def labels_file(results: Results, criteria: Sequence[FinalLabels]) -> bytes:
+    """The CSV of the final labels of some criteria."""
+    return results.publishable(table_csv(labels_table(criteria))).encode(errors="replace")
 
 
 def pages_of(site: Site, studies: Sequence[Summary]) -> list[Page]:

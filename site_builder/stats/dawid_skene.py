@@ -105,7 +105,9 @@ class Fit:
         """
         patterns, (raters, size, _) = self._patterns, self.counts.shape
         right = self._posterior[patterns.cell % size, patterns.pattern]
-        unsure = np.bincount(patterns.cell // size, right * (1 - right) * patterns.weight[patterns.pattern], raters)
+        unsure = np.bincount(
+            patterns.cell // size, right * (1 - right) * patterns.weight[patterns.pattern], raters
+        )
         votes = self.counts.sum(axis=(1, 2))
         accuracy = (np.einsum("rkk->r", self.counts) + 1) / (votes + 2)
         information = (votes + 2) * accuracy * (1 - accuracy)
@@ -156,7 +158,9 @@ def dawid_skene(items: Codes, raters: Codes, labels: Codes, shape: tuple[int, in
     """
     item_count, rater_count, size = shape
     patterns = _Patterns.of(items, raters.astype(np.int32) * size + labels, item_count)
-    tally = np.bincount(patterns.cell % size * len(patterns.weight) + patterns.pattern, None, size * len(patterns.weight))
+    tally = np.bincount(
+        patterns.cell % size * len(patterns.weight) + patterns.pattern, None, size * len(patterns.weight)
+    )
     posterior = _normalised(tally.reshape(size, -1) + 1e-12, axis=0)
     counts = patterns.counts(posterior, rater_count)
     prior = PRIOR_VOTES * _normalised(counts.sum(axis=0) + 1, axis=1)

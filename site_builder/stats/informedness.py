@@ -31,4 +31,6 @@ def informedness_intervals(counts: Floats, inflation: Floats) -> tuple[Floats, F
     variance = (shares**2 * (square - mean**2) / (votes + 2)).sum(axis=1) * inflation
     centre, half_width = (shares * mean).sum(axis=1), Z95 * np.sqrt(np.maximum(variance, 0))
     known, scale = perfect > 1e-9, np.maximum(perfect, 1e-9)
-    return np.where(known, (centre - half_width) / scale, -1), np.where(known, (centre + half_width) / scale, 1)
+    return np.where(known, (centre - half_width) / scale, -1), np.where(
+        known, (centre + half_width) / scale, 1
+    )

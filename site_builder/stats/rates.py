@@ -24,9 +24,14 @@ def wilson(hits: int, n: int, reason: str = "there are no items", *, effect: flo
 
 @lru_cache(maxsize=1024)
 def _wilson(hits: int, n: int, effect: float) -> Estimate:
+    return Estimate(hits / n, *score_interval(hits, n, effect), n, hits=hits)
+
+
+def score_interval(hits: float, n: int, effect: float) -> tuple[float, float]:
+    """The ends of Wilson's interval, with the arguments of `wilson`. `hits` may be an expected number."""
     z = Z95 * math.sqrt(effect)
     centre = (hits + z**2 / 2) / (n + z**2)
     half_width = z * math.sqrt(hits * (n - hits) / n + z**2 / 4) / (n + z**2)
     low = centre - half_width if hits else 0.0
     high = centre + half_width if hits < n else 1.0
-    return Estimate(hits / n, low, high, n, hits=hits)
+    return low, high

@@ -15,6 +15,7 @@ _ENSEMBLE_OPTIONS = (
     "measure",
     "weights",
     "tie_break",
+    "policy",
     "truth_sampling",
     "epsilon",
     "margin",

@@ -1,4 +1,4 @@
-"""A report may replace an earlier report, and nothing else."""
+"""A report, or a file of final labels, may replace an earlier one, and nothing else."""
 
 import re
 import zlib
@@ -7,8 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from site_builder.core.problems import ContentError, Location
+from site_builder.studies.ensembles.final_labels import FinalLabel
 
 _SIGNS = (b'<meta name="generator" content="Judgeboard', b"computed by Judgeboard", b"/Creator (Judgeboard")
+_LABELS_HEADER = f"\ufeff{','.join(FinalLabel._fields)}\r\n".encode()
 _PDF_OBJECTS = re.compile(rb"/ObjStm[^>]{0,200}>>\s*stream\r?\n")
 _LARGEST_REPORT = 500_000_000
 
@@ -29,6 +31,8 @@ def _is_report(path: Path) -> bool:
     with suppress(OSError, zlib.error):
         if path.is_file() and path.stat().st_size <= _LARGEST_REPORT:
             data = path.read_bytes()
+            if path.suffix.lower() == ".csv":
+                return not data or data.startswith(_LABELS_HEADER)
             # A PDF keeps its creator's name among compressed objects.
             packed = _PDF_OBJECTS.finditer(data) if data.startswith(b"%PDF") else ()
             parts = [

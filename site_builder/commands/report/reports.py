@@ -19,6 +19,7 @@ from site_builder.project import SiteSettings, content_hash
 from site_builder.project.results import Results
 from site_builder.site.output import write_file
 from site_builder.studies import ensembles
+from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.summary import Context
 from site_builder.tables import Content, Grid, Source, contents_of, grid_of_data, table_name
 from site_builder.tables.spelling import tidy
@@ -36,6 +37,7 @@ class Report:
     warnings: tuple[Problem, ...]
     _results: Results = field(repr=False)
     _inputs: tuple[Path, ...] = field(repr=False)
+    _labels: tuple[FinalLabels, ...] = field(repr=False)
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -43,14 +45,33 @@ class Report:
         document: dict[str, Any] = json.loads(self._results.json())
         return document
 
+    @cached_property
+    def labels(self) -> list[dict[str, Any]]:
+        """Each item's final label, as rows that a data frame accepts. An empty cell is None.
+
+        The keys are `item`, `criterion`, `label`, `failure_mode`, `source` and `support`.
+        """
+        shown = self._results.publishable
+        return [
+            {key: shown(cell) if isinstance(cell, str) else cell for key, cell in row._asdict().items()}
+            for labels in self._labels
+            for row in labels
+        ]
+
     def save(self, path: str | PathLike[str]) -> Path:
-        """Write the report as one `.html`, `.md` or `.pdf` file. It replaces no file but another report."""
+        """Write the report as one `.html`, `.md` or `.pdf` file, or the final labels as `.csv`.
+
+        It replaces no file but another of its own.
+        """
         from site_builder.site import reports
 
         target = Path(path)
-        suffix = reports.suffix_of(target)
+        suffix = reports.suffix_of(target, labels=True)
         check_target(target, self._inputs)
-        write_file(target, reports.study_report(self._results, suffix))
+        if suffix == ".csv":
+            write_file(target, reports.labels_file(self._results, self._labels))
+        else:
+            write_file(target, reports.study_report(self._results, suffix))
         return target
 
     def _repr_html_(self) -> str:
@@ -94,6 +115,7 @@ def report(source: Any, **options: Any) -> Report:
         tuple(problems),
         results,
         tuple(path.absolute() for path in paths),
+        tuple(study.final_labels for study in studies),
     )
 
 

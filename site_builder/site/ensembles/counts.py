@@ -1,6 +1,7 @@
 """The page of a study whose votes are counts, and so have only the panel's figures."""
 
 from site_builder.site.addresses import study_page
+from site_builder.site.ensembles.final_labels import labels_download
 from site_builder.site.page import Page, front_page
 from site_builder.site.table import Table
 from site_builder.studies.ensembles import CountsResult
@@ -13,6 +14,7 @@ def counts_page(result: CountsResult, acceptance: Table) -> Page:
         "panel": result.panel,
         "edges": result.about.bands.edges,
         "criteria": [(name, study_page("ensembles", other)) for name, other in result.about.criteria],
+        "final_labels": labels_download(result),
         "acceptance": acceptance,
     }
     return front_page(result.summary, "ensembles/counts.html", context)

@@ -12,6 +12,7 @@ from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, numeric
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.figures.accuracy import best_first
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
 from site_builder.studies.ensembles.figures.pairs import MeanKappa
 from site_builder.studies.ensembles.figures.standings import TOO_FEW, marks
@@ -22,9 +23,9 @@ _MAX_RECALLS = 3
 
 
 def in_order(result: EnsembleResult) -> list[JudgeFigures]:
-    """The judges in leaderboard order, or in the study's order if there is no truth."""
+    """The judges in leaderboard order, or by estimated accuracy if there is no truth."""
     if not result.votes.has_truth:
-        return list(result.judges)
+        return [result.judges[code] for code in best_first(result.accuracies)]
     ranks = {standing.auditor.id: standing.rank for standing in result.summary.standings}
     return sorted(result.judges, key=lambda judge: ranks[judge.identity.id] or len(ranks) + 1)
 
@@ -33,7 +34,17 @@ def name_cell(result: EnsembleResult, judge: JudgeFigures) -> Cell:
     votes = result.votes
     role = ["extra judge"] if judge.code == votes.extra else []
     role += ["person"] if judge.code in votes.humans else []
+    role += ["no better than guessing"] if result.accuracies[judge.code].flagged else []
     return cells.auditor(judge.identity, [*role, *marks(judge)])
+
+
+def flagged_names(result: EnsembleResult) -> dict[str, list[str]]:
+    """The judges who are no better than guessing, by what shows it. Those with most votes come first."""
+    judges = sorted(result.judges, key=lambda judge: -judge.votes)
+    return {
+        source: [j.identity.name for j in judges if result.accuracies[j.code].shown_by == source]
+        for source in ("truth", "fit")
+    }
 
 
 def judges_table(result: EnsembleResult) -> Table:
@@ -48,6 +59,11 @@ def judges_table(result: EnsembleResult) -> Table:
         Field(Column("Judge"), lambda j: name_cell(result, j)),
         Field(numeric("Rank", "rank-range"), lambda j: _rank(result, j), votes.has_truth and not alone),
         Field(numeric("Votes"), lambda j: cells.count(j.votes), not matched),
+        Field(
+            numeric("Estimated accuracy", "estimated-accuracy"),
+            lambda j: cells.rate(result.accuracies[j.code].estimated),
+            not matched and any(each.estimated.value is not None for each in result.accuracies),
+        ),
         Field(
             numeric(measure.title, "match-rate" if exact else "the-measure"),
             lambda j: cells.rate(j.score),

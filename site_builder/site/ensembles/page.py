@@ -9,6 +9,7 @@ from site_builder.site import cells
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
 from site_builder.site.ensembles.counts import counts_page
+from site_builder.site.ensembles.final_labels import labels_download
 from site_builder.site.ensembles.matrix import kappa_matrix
 from site_builder.site.ensembles.scores import scores_section
 from site_builder.site.ensembles.slices import slice_tables
@@ -49,6 +50,8 @@ def _figures(result: EnsembleResult) -> dict[str, Any]:
     matrix = kappa_matrix(result) if len(result.judges) > 1 else None
     return {
         "judges": judges.judges_table(result),
+        "flagged": judges.flagged_names(result),
+        "final_labels": labels_download(result),
         "with_truth": judges.truth_table(result),
         "scores": scores_section(result),
         "with_people": judges.people_table(result),

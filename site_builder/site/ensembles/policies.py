@@ -29,6 +29,7 @@ _FINDINGS: dict[MarginFinding, tuple[str, Tone]] = {
     "short": ("behind here", "bad"),
     "constant": ("not above the yardstick", "bad"),
     "thin": ("too few votes", "neutral"),
+    "unproven": ("not shown to beat the majority", "neutral"),
 }
 _CSV_HEADER = (
     *("Rule", "Judges", "Then", "Items", "Match", "Match low", "Match high", "Match n", "Gained", "Lost"),
@@ -50,6 +51,7 @@ def policies(choice: Choice, findings: Findings) -> Fragment:
         "alternative": wording.alternative(choice),
         "forecast": wording.forecast(more, whole.score.n, noun).capitalize() if more else None,
         "clustered": findings.clustered,
+        "offer_weighted": choice.weighted and not choice.has_truth and in_use.rule != "dawid-skene",
         "margin": wording.points(choice.margin),
         "panel_size": len(whole.policy.judges),
         "plot": policy_plot(choice, list(dict.fromkeys([*_in_the_advice(choice), whole, *singles]))),
@@ -78,11 +80,13 @@ def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
     frontier: list[ReplayedPolicy] = []
     for each in tested:
         best = frontier[-1].score.value or 0 if frontier else 0
-        if each.finding != "thin" and (each.replayed.score.value or 0) > best:
+        if each.finding not in ("thin", "unproven") and (each.replayed.score.value or 0) > best:
             frontier.append(each.replayed)
     wanted = {in_use, *(each.policy for each in (*_in_the_advice(choice), *frontier[-_MAX_ON_THE_FRONTIER:]))}
     return [
-        each for each in tested if each.replayed.policy in wanted or each.replayed.policy.rule == "single"
+        each
+        for each in tested
+        if each.replayed.policy in wanted or each.replayed.policy.rule in ("single", "dawid-skene")
     ]
 
 
@@ -139,7 +143,8 @@ def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str
 
 
 def _capitalised(policy: Policy) -> str:
-    return policy.name.replace(f"the {policy.rule}", policy.rule.title(), policy.rule != "single")
+    name = policy.name.removeprefix("the ")
+    return policy.name if policy.rule == "single" else name[0].upper() + name[1:]
 
 
 def _share_of(count: int, items: int) -> Cell:
@@ -185,6 +190,8 @@ def _flips_table(flips: Flips, has_truth: bool) -> Table:
 
 def _setting(policy: Policy) -> str:
     """The line of `ensemble.yaml` that adopts a policy. Names are quoted as JSON, which is valid YAML."""
+    if policy.rule == "dawid-skene":
+        return "policy: {rule: dawid-skene}"
     judges = json.dumps([judge.id for judge in policy.judges], ensure_ascii=False)
     then = f", then: {json.dumps(policy.then.id, ensure_ascii=False)}" if policy.then else ""
     return f"policy: {{rule: {policy.rule}, judges: {judges}{then}}}"

@@ -16,6 +16,7 @@ _MAX_NAME = 34
 _MIN_DISTANCE = 15
 _SHAPES = {
     "median": "m-{r} -{r}h{d}l-{r} {d}z",
+    "dawid-skene": "m-{r} 0l{d} -{r}v{d}z",
     "single": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0 -{d} 0z",
     "majority": "m-{r} -{r}h{d}v{d}h-{d}z",
     "cascade": "m0 -{r}l{r} {d}h-{d}z",
@@ -201,6 +202,7 @@ class _ScoreAxis:
 def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str, float, str]]:
     """The marker's path, the text's x position and the text, for each kind of policy drawn."""
     words = {"single": "one judge", "cascade": "cascade", "majority": "majority", "median": "median"}
+    words["dawid-skene"] = "weighted"
     rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
     starts = [frame.right - 88 * (len(rules) - index) for index in range(len(rules))]
     return [(_shape(rule, x, 14, 4), x + 10, words[rule]) for rule, x in zip(rules, starts, strict=True)]

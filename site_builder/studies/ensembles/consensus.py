@@ -42,4 +42,6 @@ def fit_of(votes: Votes, judges: Sequence[int]) -> Fit | None:
 def _fit(votes: Votes, judges: Sequence[int]) -> Fit | None:
     used = np.isin(np.arange(len(votes.judges)), judges)[votes.judge] & (votes.label != NONE)
     shape = len(votes.items), len(votes.judges), len(votes.scale.verdicts)
-    return dawid_skene(votes.item[used], votes.judge[used], votes.verdict[used], shape) if used.any() else None
+    return (
+        dawid_skene(votes.item[used], votes.judge[used], votes.verdict[used], shape) if used.any() else None
+    )

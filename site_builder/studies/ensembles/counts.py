@@ -17,6 +17,7 @@ from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
+from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.result import StudyInfo
 from site_builder.studies.ensembles.study import Ensemble
 from site_builder.studies.summary import Need, Summary
@@ -36,6 +37,7 @@ class CountsResult:
     fewest: int
     most: int
     doubts: tuple[Doubt, ...]
+    final_labels: FinalLabels
 
     def document(self) -> dict[str, Any]:
         """The criterion's entry in `results.json`, with the keys of any other ensemble."""
@@ -58,7 +60,8 @@ class CountsResult:
 
 def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> CountsResult:
     votes, doubts = criterion.votes, study.doubts[criterion.name]
-    decision = study.rulings[criterion.name].apply(criterion.decide(study.settings.tie_rule))
+    rulings, unruled = study.rulings[criterion.name], criterion.decide(study.settings.tie_rule)
+    decision = rulings.apply(unruled)
     panel = panel_figures(criterion, (), decision, decision, about.bands)
     panel = replace(panel, effective_votes=EffectiveVotes(Estimate.undefined(_NO_JUDGES), len(votes.panel)))
     panel = replace(panel, icc=Estimate.undefined(_NO_JUDGES))
@@ -86,6 +89,7 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         int(each.min()),
         int(each.max()),
         doubts.standing,
+        FinalLabels(criterion, unruled, rulings),
     )
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from site_builder.auditors import Identity
 from site_builder.core.problems import Location
 from site_builder.stats.arrays import Codes, Floats, run_starts
+from site_builder.studies.ensembles.consensus import obstacle
 from site_builder.studies.ensembles.measure import Measure, MeasureName
 from site_builder.studies.ensembles.roles import Roles
 from site_builder.studies.ensembles.systems.lineup import Lineup, lineup_of
@@ -120,9 +121,15 @@ class Criterion:
     def pooling(self) -> Pooling:
         """The median on an ordered scale, unless the settings say otherwise or there are failure modes."""
         scale = self.votes.scale
+        if self.asked_pooling == "dawid-skene" and not obstacle(self.votes, self.deciders):
+            return "dawid-skene"
         if self.asked_pooling == "majority" or not scale.ordered or len(self.votes.panel) == 1:
             return "majority"
-        return "median" if self.asked_pooling or (scale.graded and not scale.has_modes) else "majority"
+        return (
+            "median"
+            if self.asked_pooling == "median" or (scale.graded and not scale.has_modes)
+            else "majority"
+        )
 
     def decide(self, rule: TieRule, *, on_verdicts: bool = False) -> Decision:
         """Decide every item under the study's policy, breaking ties by `rule`."""

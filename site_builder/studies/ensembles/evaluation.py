@@ -11,6 +11,7 @@ from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts import withholding
+from site_builder.studies.ensembles.figures.accuracy import accuracies, flagged_on_panel
 from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
 from site_builder.studies.ensembles.figures.corrections import corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, find_suspects
@@ -22,6 +23,7 @@ from site_builder.studies.ensembles.figures.scores import score_figures
 from site_builder.studies.ensembles.figures.slices import by_slice
 from site_builder.studies.ensembles.figures.standings import rank_judges
 from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
+from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
@@ -58,6 +60,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         alt_tests=alt_tests,
     )
     judges = withholding.shared_judges(judges, unshared)
+    accuracy = accuracies(votes, judges, in_doubt=bool(doubts.standing))
     panel = panel_figures(criterion, judges, settled, rulings.apply(verdicts), about.bands)
     panel = withholding.shared_panel(panel, votes, unshared)
     ties = ties_of(decision, settled, settings.tie_rule)
@@ -73,6 +76,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         panel=panel,
         pass_rates=pass_rates,
         alt_tests=alt_tests,
+        guessing=flagged_on_panel(votes, accuracy),
         backlog=backlog,
         list_items=list_items,
     )
@@ -107,6 +111,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         judges=judges,
         scores=tuple(score_figures(criterion, judge.code) for judge in judges),
         pairs=pairs,
+        accuracies=accuracy,
         matrix_order=matrix_order(votes, pairs),
         panel=panel,
         ties=ties,
@@ -121,6 +126,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         corrections=corrections(settled, rulings),
         backlog=backlog,
         review=review,
+        final_labels=FinalLabels(criterion, decision, rulings),
         advice=advice,
         doubts=doubts.standing,
     )

@@ -61,7 +61,9 @@ class FinalLabels:
         names, modes = [*votes.scale.verdicts, None], [*(mode for _, mode in votes.scale.joints), None]
         columns = (verdicts, joints, sources, self._support(verdicts).round(4))
         name = self.criterion.name or None
-        for item, verdict, joint, source, share in zip(votes.items, *(c.tolist() for c in columns), strict=True):
+        for item, verdict, joint, source, share in zip(
+            votes.items, *(c.tolist() for c in columns), strict=True
+        ):
             support = None if np.isnan(share) else share
             yield FinalLabel(item, name, names[verdict], modes[joint], _SOURCES[source], support)
 

@@ -12,6 +12,7 @@ from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
 from site_builder.studies.ensembles.doubts import Doubt
+from site_builder.studies.ensembles.figures.accuracy import Accuracy
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.corrections import Corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, Suspects
@@ -22,6 +23,7 @@ from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.figures.scores import ScoreFigures
 from site_builder.studies.ensembles.figures.slices import Slices
 from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
+from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.review import Backlog, Review
 from site_builder.studies.ensembles.votes import VoteEvidence, Votes
 from site_builder.studies.summary import Standing, Summary
@@ -55,7 +57,7 @@ class StudyInfo:
 class EnsembleResult:
     """The figures, review and advice for one criterion.
 
-    `judges` and `scores` are indexed by judge code, which `pairs` and `matrix_order` use too. A new section
+    `judges`, `scores` and `accuracies` are indexed by judge code, which `pairs` and `matrix_order` use too. A new section
     of results is a field here, which `evaluation` fills and `document` writes.
     """
 
@@ -66,6 +68,7 @@ class EnsembleResult:
     evidence: VoteEvidence
     judges: tuple[JudgeFigures, ...]
     scores: tuple[ScoreFigures, ...]
+    accuracies: tuple[Accuracy, ...]
     pairs: Pairs
     matrix_order: tuple[int, ...]
     panel: PanelFigures
@@ -79,6 +82,7 @@ class EnsembleResult:
     corrections: Corrections | None
     backlog: Backlog
     review: Review | None
+    final_labels: FinalLabels
     advice: Advice
     doubts: tuple[Doubt, ...]
 
@@ -122,7 +126,12 @@ class EnsembleResult:
             "measure": self.panel.measure.name,
             "doubts": [doubt.document() for doubt in self.doubts],
             "suspect_labels": [items[item] for item in sorted(self.suspects.item.tolist())],
-            "judges": {j.identity.id: j.document() | self.scores[j.code].document() for j in self.judges},
+            "judges": {
+                j.identity.id: j.document()
+                | self.scores[j.code].document()
+                | self.accuracies[j.code].document()
+                for j in self.judges
+            },
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
             **self.advice.document(),

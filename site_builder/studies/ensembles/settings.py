@@ -78,11 +78,19 @@ class TieBreak(Model):
 
 
 class PolicySetting(Model):
-    """The `policy` key: which panel judges decide an item. `judges` defaults to all except `then`."""
+    """The `policy` key: which panel judges decide an item. `judges` defaults to all except `then`.
 
-    rule: Literal["single", "majority", "cascade", "median"]
+    A rule's name alone stands for that rule over the whole panel.
+    """
+
+    rule: Literal["single", "majority", "cascade", "median", "dawid-skene"]
     judges: Names = ()
     then: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_form(cls, value: object) -> object:
+        return {"rule": value.strip()} if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _fits_rule(self) -> Self:
@@ -171,7 +179,7 @@ class Settings(TableOptions):
     def pooling(self) -> Pooling | None:
         """How the settings say to pool votes, or None. A stated rule for ties implies a majority."""
         if self.policy and self.policy.rule != "single":
-            return "median" if self.policy.rule == "median" else "majority"
+            return "majority" if self.policy.rule == "cascade" else self.policy.rule
         return "majority" if self.tie_break else None
 
     @property

@@ -16,6 +16,7 @@ from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
 from site_builder.studies.ensembles.assumed_order import check_assumed_order
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
+from site_builder.studies.ensembles.consensus import obstacle
 from site_builder.studies.ensembles.criteria import Criterion, split
 from site_builder.studies.ensembles.doubts import Doubts, doubts_of
 from site_builder.studies.ensembles.live import (
@@ -159,6 +160,7 @@ def study_of(
     for criterion in criteria:
         warn_of_reversed_scores(criterion, context.problems, at)
     _check_order(settings, criteria, at)
+    _check_fit(settings, criteria, context.problems, at)
     _check_positive(settings.positive, criteria, at)
     check_clusters(table, criteria, settings, context.problems)
     check_assumed_order(table, criteria, context.problems)
@@ -258,6 +260,21 @@ def _check_order(settings: Settings, criteria: Sequence[Criterion], at: Locate) 
         raise ContentError.at(at("measure"), "closeness needs labels that have an order", hint)
     if settings.pooling == "median":
         raise ContentError.at(at("policy"), "a median needs labels that have an order", hint)
+
+
+def _check_fit(settings: Settings, criteria: Sequence[Criterion], problems: Problems, at: Locate) -> None:
+    """Refuse the policy `dawid-skene` if it suits no criterion, and warn of each one that it does not suit."""
+    if settings.pooling != "dawid-skene":
+        return
+    unsuited = [(each, why) for each in criteria if (why := obstacle(each.votes, each.deciders))]
+    for criterion, why in unsuited:
+        if len(unsuited) == len(criteria):
+            hint = "choose another policy" + ", or set 'level' to nominal" * criterion.votes.scale.graded
+            raise ContentError.at(at("policy"), f"dawid-skene cannot decide these items: {why}", hint)
+        message = (
+            f"dawid-skene cannot decide {quoted(criterion.name)}, so the {criterion.pooling} does: {why}"
+        )
+        problems.warn(at("policy"), message)
 
 
 def _check_positive(positive: str | None, criteria: Sequence[Criterion], at: Locate) -> None:

@@ -1,4 +1,4 @@
-"""Deciding each item from some judges' votes: by their plurality with a rule for ties, or by their median."""
+"""Deciding each item from some judges' votes: by plurality, by their median, or by a Dawid-Skene fit."""
 
 from __future__ import annotations
 
@@ -13,11 +13,12 @@ import numpy as np
 from site_builder.core.values import Estimate, Spend
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.stats.clusters import rate
+from site_builder.studies.ensembles.consensus import fit_of
 from site_builder.studies.ensembles.votes import NONE, Mask, Scale, Votes
 
 TieRule = Literal["first-in-list", "escalate", "extra-judge"]
 # How several votes on an item become one label.
-Pooling = Literal["majority", "median"]
+Pooling = Literal["majority", "median", "dawid-skene"]
 
 NO_TRUTH = "no item has a true label"
 
@@ -35,7 +36,7 @@ class Decision:
         tied_votes: The indexes of the votes for the leading labels of tied items, in the judges' order.
         stages: The indexes of the votes that were used, with an array per round of calls.
         wanted: Each judge of a later round, with a mask of the items that need its vote and lack it.
-        pooling: How the votes became a label. A median needs no tie rule, but `tie` still marks the ties.
+        pooling: How the votes became a label. Only a majority has a tie rule, but `tie` always marks its ties.
         ruled: The number of items that people's rulings decided.
     """
 
@@ -61,8 +62,8 @@ class Decision:
 
     @cached_property
     def open_to_rulings(self) -> Mask:
-        """Marks the items that a person may decide: unresolved ones, and ties that only a median settles."""
-        return self.unresolved | self.tie if self.pooling == "median" else self.unresolved
+        """Marks the items that a person may decide: unresolved ones, and ties that the pooling settles."""
+        return self.unresolved if self.pooling == "majority" else self.unresolved | self.tie
 
     @cached_property
     def pending(self) -> Mask:
@@ -147,7 +148,7 @@ def decide(
     on_verdicts: bool = False,
     pooling: Pooling = "majority",
 ) -> Decision:
-    """Give each item the label with most votes among `judges`, or under `pooling` their median.
+    """Give each item the label with most votes among `judges`, or pool their votes as `pooling` says.
 
     `first-in-list` follows the order of `judges`.
     An item needs usable votes from more than half of the judges asked. `then`, one of `judges`, makes it a
@@ -159,6 +160,8 @@ def decide(
     indexes = votes.indexes_of(judges)
     if pooling == "median":
         return _median(votes, indexes)
+    if pooling == "dawid-skene":
+        return _most_probable(votes, judges, indexes, by_verdict)
     return _Tally(votes, indexes, by_verdict).decision(rule, (indexes,))
 
 
@@ -173,6 +176,21 @@ def _median(votes: Votes, indexes: Codes) -> Decision:
     lower, upper = ordered[starts + (counts - 1) // 2] % size, ordered[starts + counts // 2] % size
     label[tally.quorum] = midpoint(votes.scale, lower, upper)
     return replace(tally.decision("escalate", (indexes,)), label=label, pooling="median")
+
+
+def _most_probable(votes: Votes, judges: Sequence[int], indexes: Codes, by_verdict: bool) -> Decision:
+    """Give each item its most probable verdict under the Dawid-Skene fit, which may be one that nobody gave.
+
+    Its failure mode is the commonest among the votes for that verdict.
+    """
+    tally, fit, scale = _Tally(votes, indexes, by_verdict), fit_of(votes, judges), votes.scale
+    label = np.where(tally.quorum, fit.labels if fit else NONE, NONE)
+    if scale.has_modes:
+        backing = indexes[votes.verdict[indexes] == label[votes.item[indexes]]]
+        voted = _Tally(votes, backing, by_verdict).decision("first-in-list", ()).label
+        bare = np.array([NONE if code is None else code for code in (*map(scale.find, scale.verdicts), None)])
+        label = np.where(voted == NONE, bare[label], voted)
+    return replace(tally.decision("escalate", (indexes,)), label=label, pooling="dawid-skene")
 
 
 def midpoint(scale: Scale, lower: Codes, upper: Codes) -> Codes:

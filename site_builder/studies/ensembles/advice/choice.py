@@ -13,11 +13,16 @@ from site_builder.stats.distributions import Z95
 from site_builder.stats.non_inferiority import ALPHA
 from site_builder.studies.ensembles.advice.policies import MIN_ITEMS, Rule, shortlist
 from site_builder.studies.ensembles.advice.prices import Prices
-from site_builder.studies.ensembles.advice.replay import ReplayedPolicy, replay, whole_panel
+from site_builder.studies.ensembles.advice.replay import (
+    ReplayedPolicy,
+    replay,
+    weighted_consensus,
+    whole_panel,
+)
 from site_builder.studies.ensembles.advice.scoring import Scorer
 from site_builder.studies.ensembles.advice.trials import TestedPolicy, Trials
 from site_builder.studies.ensembles.measure import MeasureName, Scores
-from site_builder.studies.ensembles.voting import TieRule
+from site_builder.studies.ensembles.voting import TieRule, decide
 
 Status = Literal["shown", "provisional", "whole_panel"]
 # Why no policy is shown to beat the best constant answer.
@@ -86,6 +91,11 @@ class Choice:
         return self.recommendation.status if self.recommendation else None
 
     @property
+    def weighted(self) -> TestedPolicy | None:
+        """The Dawid-Skene consensus of the whole panel, if it could be fitted."""
+        return next((each for each in self.tested if each.replayed.policy.rule == "dawid-skene"), None)
+
+    @property
     def close_rivals(self) -> list[ReplayedPolicy]:
         """The other shown policies that cost the same as the pick, best first."""
         pick = self.pick
@@ -116,17 +126,23 @@ def choose(scorer: Scorer, rule: TieRule, margin: float) -> Choice:
     whole, trials = whole_panel(scorer, prices), Trials(scorer, len(judges), margin)
     size = len(panel.votes.panel)
     among_policies = size == len(judges) and size != 2
+    weighted = weighted_consensus(scorer, prices)
+    proven = weighted is not None and _beats_majority(scorer, weighted[0])
 
     def policies() -> Iterator[tuple[Scores, list[ReplayedPolicy]]]:
         for scores, alike in replay(scorer, judges, rule, prices):
             yield scores, [whole if each.policy == whole.policy else each for each in alike]
         if not among_policies:
             yield scorer.whole_panel.scores, [whole]
+        if weighted and proven:
+            yield weighted[0], [weighted[1]]
 
     tested = trials.run(policies())
     tested.sort(key=lambda each: get_args(Rule).index(each.replayed.policy.rule))
     picker = _Picker(trials, tested, next(each for each in tested if each.replayed is whole), rule)
     recommendation = picker.recommendation()
+    if weighted and not proven:
+        tested = [*tested, TestedPolicy(weighted[1], "unproven", shortfall=0, like_panel=False)]
     return Choice(
         picker.panel,
         tuple(each for each in tested if among_policies or each is not picker.panel),
@@ -138,6 +154,16 @@ def choose(scorer: Scorer, rule: TieRule, margin: float) -> Choice:
         recommendation,
         None if recommendation else picker.why_none(),
     )
+
+
+def _beats_majority(scorer: Scorer, scores: Scores) -> bool:
+    """Whether true labels show `scores` to be above the majority's, and not only by deciding its ties."""
+    if not scorer.has_truth:
+        return False
+    votes = scorer.panel.votes
+    untied = decide(votes, votes.panel, "first-in-list", on_verdicts=scorer.panel.by_verdict)
+    majorities = (scorer.whole_panel.scores, scorer.of(untied))
+    return all((scorer.measure.difference(each, scores).low or 0) > 0 for each in majorities)
 
 
 @dataclass(frozen=True)
@@ -242,13 +268,15 @@ class _Picker:
         scorer = self.trials.scorer
         if not scorer.has_truth or first.shortfall >= second.shortfall:
             return False
+        if first.replayed.policy.rule == "dawid-skene" and second is self.panel:
+            return True  # Or it would not be among the candidates.
         lead = scorer.measure.difference(self._scores(second), self._scores(first))
         return _clears(lead, 0, self._tries * self.trials.selection_factor(first.replayed.policy))
 
     def _rivals(self, tested: TestedPolicy) -> float:
-        """The number of tries that a policy is the best of. A single judge is one of only a few."""
+        """The number of tries that a policy is the best of. A judge, or the fit, is one of a few."""
         policy = tested.replayed.policy
-        if policy.rule == "single":
+        if policy.rule in ("single", "dawid-skene"):
             return len(self.panel.replayed.policy.members)
         return self._tries * self.trials.selection_factor(policy)
 

@@ -40,6 +40,7 @@ class Findings:
         score: Its figure on the `measure`, and `recall` its recall of each true label.
         baseline: The best constant answer.
         failing: The panel's judges whose votes often fail, with the share of each, highest first.
+        guessing: The panel's judges who are flagged as no better than guessing.
         agreement: The coefficient that the band follows, which is alpha if the scale is `graded`.
         flips: The items that the recommended policy decides differently from the whole panel.
         ruled: The number of unresolved items that people have ruled on.
@@ -57,6 +58,7 @@ class Findings:
     recall: Mapping[str, Estimate]
     baseline: ConstantAnswer | None
     failing: tuple[tuple[Identity, float], ...]
+    guessing: tuple[Identity, ...]
     agreement: Estimate
     graded: bool
     clustered: bool
@@ -82,6 +84,7 @@ def gather_findings(
     panel: PanelFigures,
     pass_rates: PassRates | None,
     alt_tests: AltTests | None,
+    guessing: tuple[Identity, ...],
     backlog: Backlog,
     list_items: bool,
 ) -> Findings:
@@ -93,7 +96,10 @@ def gather_findings(
     choice, flipped = None, None
     if decision.asked.any():
         uses_whole_panel = criterion.deciders == votes.panel and criterion.then is None
-        whole = decision if uses_whole_panel else decide(votes, votes.panel, rule, pooling=criterion.pooling)
+        # Dawid-Skene has to earn its place, so the reference is the majority even where it is in use.
+        pooling = "majority" if criterion.pooling == "dawid-skene" else criterion.pooling
+        same = uses_whole_panel and pooling == criterion.pooling
+        whole = decision if same else decide(votes, votes.panel, rule, pooling=pooling)
         scorer = Scorer(whole, criterion.measure)
         choice = choose(scorer, rule, float(settings.margin))
         if list_items and choice.pick and choice.pick.flips:
@@ -111,6 +117,7 @@ def gather_findings(
         recall=panel.recall,
         baseline=panel.baseline,
         failing=_failing(votes),
+        guessing=guessing,
         agreement=panel.banded,
         graded=votes.scale.graded,
         clustered=votes.clusters is not None,

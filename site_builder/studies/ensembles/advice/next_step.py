@@ -90,9 +90,13 @@ def _policy_step(findings: Findings) -> Step | None:
     choice = findings.choice
     if choice is None or choice.status != "shown" or (choice.pick and choice.pick.policy == findings.in_use):
         return None
+    if findings.in_use.rule == "dawid-skene" and not choice.has_truth:
+        return None  # The pick stands in for the majority, which this study chose not to follow.
     if findings.alt_tests and not findings.alt_tests.passed:
         return Step("adopt_as_first_pass")
-    return Step("adopt_and_monitor" if choice.shortlisted < findings.panel_size else "adopt_policy")
+    weighted = choice.pick is not None and choice.pick.policy.rule == "dawid-skene"
+    among_many = choice.shortlisted < findings.panel_size and not weighted
+    return Step("adopt_and_monitor" if among_many else "adopt_policy")
 
 
 def _labelling_step(findings: Findings) -> Step | None:

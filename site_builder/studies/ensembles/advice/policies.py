@@ -15,7 +15,7 @@ from site_builder.studies.ensembles.measure import Measure
 from site_builder.studies.ensembles.votes import NONE, Votes
 from site_builder.studies.ensembles.voting import Decision, Pooling, TieRule, decide
 
-Rule = Literal["single", "majority", "cascade", "median"]
+Rule = Literal["single", "majority", "cascade", "median", "dawid-skene"]
 
 MAX_JUDGES = 8
 # A judge's score on fewer items than this may be luck.
@@ -44,12 +44,14 @@ class Policy:
         names = listed((judge.name for judge in self.judges), most=MAX_JUDGES)
         if self.then:
             return f"the cascade of {names} (then {self.then.name})"
+        if self.rule == "dawid-skene":
+            return f"the Dawid-Skene consensus of {len(self.judges):,} judges"
         return f"{names} alone" if self.rule == "single" else f"the {self.rule} of {names}"
 
     def decide(self, panel: Decision, rule: TieRule) -> Decision:
         """The policy's decision on each item, at the whole `panel`'s level of detail."""
-        votes = panel.votes
-        judges = [judge for judge in votes.panel if votes.judges[judge] in self.members]
+        votes, members = panel.votes, set(self.members)
+        judges = [judge for judge in votes.panel if votes.judges[judge] in members]
         return decide(votes, judges, rule, on_verdicts=panel.by_verdict, pooling=self.pooling)
 
     def document(self) -> dict[str, Any]:

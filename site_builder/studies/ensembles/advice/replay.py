@@ -14,6 +14,7 @@ from site_builder.studies.ensembles.advice.bit_votes import Grid, GroupOutcome
 from site_builder.studies.ensembles.advice.policies import Policy, groups, policy_of, poolings
 from site_builder.studies.ensembles.advice.prices import CallTally, Prices, total_spend
 from site_builder.studies.ensembles.advice.scoring import Scorer
+from site_builder.studies.ensembles.consensus import fit_of
 from site_builder.studies.ensembles.measure import Scores
 from site_builder.studies.ensembles.votes import NONE, Mask
 from site_builder.studies.ensembles.voting import NO_TRUTH, Pooling, TieRule, mean_latency
@@ -93,6 +94,32 @@ def whole_panel(scorer: Scorer, prices: Prices) -> ReplayedPolicy:
         spend=panel.spend,
         price=round(price, 12),
         latency_ms=mean_latency(panel),
+    )
+
+
+def weighted_consensus(scorer: Scorer, prices: Prices) -> tuple[Scores, ReplayedPolicy] | None:
+    """The whole panel's votes pooled by Dawid-Skene, with their scores. None where there is no fit."""
+    panel, votes = scorer.panel, scorer.panel.votes
+    if fit_of(votes, votes.panel) is None:
+        return None
+    policy = policy_of(votes, votes.panel, "dawid-skene")
+    decision, items = policy.decide(panel, "escalate"), np.flatnonzero(panel.asked)
+    labels, scores = decision.label[items], scorer.of(decision)
+    theirs, own = scorer.whole_panel.scores.shared_with(scores)
+    return scores, ReplayedPolicy(
+        policy=policy,
+        items=len(items),
+        match=_match(scorer, items, labels),
+        score=scorer.measure.estimate(scores),
+        constant=_constant(scorer, scores),
+        gained=int(np.count_nonzero(own.values > theirs.values)),
+        lost=int(np.count_nonzero(own.values < theirs.values)),
+        flips=int(np.count_nonzero(scorer.flipped(items, labels))),
+        unresolved=int(decision.unresolved.sum()),
+        calls=len(decision.stages[0]),
+        spend=decision.spend,
+        price=round(prices.as_recorded(votes.panel), 12),
+        latency_ms=mean_latency(decision),
     )
 
 

@@ -22,7 +22,8 @@ from site_builder.studies.ensembles.measure import Scores
 # - short: it is worse than one of them by the margin or more on these items.
 # - constant: it is not shown to beat the best constant answer.
 # - thin: one of its judges was asked too few of the items to test it.
-MarginFinding = Literal["same", "shown", "open", "short", "constant", "thin"]
+# - unproven: it is the Dawid-Skene consensus, and no true labels show that it beats the majority.
+MarginFinding = Literal["same", "shown", "open", "short", "constant", "thin", "unproven"]
 
 # Without a truth, fewer items than this do not show whether the panel mostly gives one answer.
 _MIN_ITEMS_FOR_CONSTANT = 50

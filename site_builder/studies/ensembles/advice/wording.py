@@ -61,7 +61,9 @@ def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[st
         recommendation(choice, findings.in_use, findings.ruled) if choice else None,
         pass_rate(findings.pass_rates) if findings.pass_rates else None,
         replacement(findings.alt_tests) if findings.alt_tests else None,
-        alternative(choice) if choice else None,
+        alternative(choice)
+        if choice and (choice.has_truth or findings.in_use.rule != "dawid-skene")
+        else None,
     ]
     trust = _of_score(findings) or _of_agreement(findings, bands)
     return (trust, *[said for said in middle if said][:2], next_step(steps, clustered=findings.clustered))
@@ -162,7 +164,7 @@ def _left_open(findings: Findings) -> str:
 
 def _of_agreement(findings: Findings, bands: Bands) -> str:
     """The first sentence where there is no truth: the panel's agreement, and any judges that often fail."""
-    found, failing = findings.agreement, _failed_votes(findings)
+    found, failing = findings.agreement, _failed_votes(findings) + _guessing(findings)
     if found.value is None:
         return f"Without true labels it is unknown how often the {_subject(findings)} is right{failing}."
     name = "Krippendorff's alpha" if findings.graded else "Fleiss' kappa"
@@ -186,6 +188,14 @@ def _failed_votes(findings: Findings) -> str:
     )
 
 
+def _guessing(findings: Findings) -> str:
+    """A clause that holds even if the consensus is wrong, since no truth is at hand to check it."""
+    if not (judges := findings.guessing):
+        return ""
+    names, verb = listed((judge.name for judge in judges), most=3), "agrees" if len(judges) == 1 else "agree"
+    return f"; {names} {verb} with the others no more than guessing would"
+
+
 def _undecided(findings: Findings) -> str:
     undecided = findings.backlog.unanswered / findings.items
     return (
@@ -200,7 +210,8 @@ def _subject(findings: Findings) -> str:
         return f"judge {findings.in_use.judges[0].name}"
     if len(findings.in_use.judges) < findings.panel_size:
         return "policy in use"
-    return "panel's median" if findings.in_use.rule == "median" else "panel"
+    subjects = {"median": "panel's median", "dawid-skene": "panel's Dawid-Skene consensus"}
+    return subjects.get(findings.in_use.rule, "panel")
 
 
 def share(estimate: Estimate) -> str:
@@ -235,13 +246,19 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     """
     if (found := choice.recommendation) is None:
         return _no_pick(choice)
+    if in_use.rule == "dawid-skene" and (said := _of_unproven_fit(choice, found)):
+        return said
     pick, margin = found.pick.replayed, points(choice.margin)
     does = _performance(choice, pick, shown_ahead=found.leads_panel, ruled=ruled)
     if found.status == "provisional":
         return _provisional(choice, found, in_use, does)
     if found.status == "whole_panel":
         stay = _keep_panel(pick.policy, in_use)
-        if all(each.finding == "thin" for each in choice.tested if not each.like_panel):
+        if all(
+            each.finding == "thin"
+            for each in choice.tested
+            if not (each.like_panel or each is choice.weighted)
+        ):
             return f"{stay}: its judges share too few items for a cheaper policy to be tested."
         return f"{stay}: no cheaper policy is shown to come within {margin} of it."
     if found.pick.like_panel:
@@ -251,6 +268,16 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     rivals = judges if found.leads_panel else f"the panel or {judges}" if choice.has_truth else "the panel"
     shown = f"is shown to be at most {margin} worse than {rivals}"
     return f"{verb} {pick.policy.name}, which {does}, and {shown}."
+
+
+def _of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
+    """The advice to a study that uses Dawid-Skene, where the alternative is only the majority."""
+    if not choice.has_truth:
+        return "Dawid-Skene decides the items, but only true labels can show that it beats the majority."
+    if found.pick.like_panel and choice.weighted and choice.weighted.finding == "unproven":
+        majority = f"which {_scores(choice, choice.panel.replayed)}"
+        return f"Dawid-Skene is not shown to beat the whole panel's majority, {majority}, so prefer the majority."
+    return None
 
 
 def _no_pick(choice: Choice) -> str:
@@ -280,6 +307,8 @@ def _provisional(choice: Choice, found: Recommendation, in_use: Policy, does: st
 
 def _keep_panel(panel: Policy, in_use: Policy) -> str:
     """The advice to use the whole panel. A cascade of all its judges decides the same, so it is kept."""
+    if in_use.rule == "dawid-skene":
+        return "Go back to the whole panel's majority"
     if len(in_use.members) < len(panel.members):
         return "Go back to the whole panel"
     return f"Keep {in_use.name}" if in_use.then else "Keep the whole panel"
