@@ -13,7 +13,7 @@ from site_builder.cli.vote_options import options_of, vote_options
     "--output",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Write this .html, .md or .pdf, or the final labels as .csv; by default FILE's name with .html, here.",
+    help="A .html, .md or .pdf, or a .csv of the final labels; by default the first file's name with .html.",
 )
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."

@@ -27,7 +27,7 @@ def export(
     worksheet: bool = False,
     auditor: str | None = None,
 ) -> list[Path]:
-    """Write the report of `name`, or of the whole board, or an ensemble's final labels. Returns the files written."""
+    """Write the report or final labels of `name`, or the board's report. Returns the files written."""
     suffix = suffix_of(output, labels=not worksheet and auditor is None)
     check_output_path(root, output, private=private)
     project = load_project(root, problems, private=private)

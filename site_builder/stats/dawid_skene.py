@@ -60,7 +60,7 @@ class _Patterns:
         by_truth = [
             np.bincount(self.cell, (row * self.weight).take(self.pattern), raters * size) for row in posterior
         ]
-        return np.reshape(by_truth, (size, raters, size)).transpose(1, 0, 2)
+        return np.array(by_truth, dtype=float).reshape(size, raters, size).transpose(1, 0, 2)
 
     def sums(self, table: Floats) -> Floats:
         """For each true label and pattern, the sum of `table[rater, true label, label]` over its votes."""
@@ -114,7 +114,8 @@ class Fit:
         own: Floats = information / np.maximum(information - unsure, 1e-9)
         if self.counts.size > _MAX_PARAMETERS:
             return own
-        return np.maximum(own, self._accuracy_variances() * (votes + 2) / (accuracy * (1 - accuracy)))
+        joint: Floats = self._accuracy_variances() * (votes + 2) / (accuracy * (1 - accuracy))
+        return np.maximum(own, joint)
 
     def _accuracy_variances(self) -> Floats:
         """The variance of each rater's accuracy, by the delta method on the empirical information matrix.

@@ -31,6 +31,5 @@ def informedness_intervals(counts: Floats, inflation: Floats) -> tuple[Floats, F
     variance = (shares**2 * (square - mean**2) / (votes + 2)).sum(axis=1) * inflation
     centre, half_width = (shares * mean).sum(axis=1), Z95 * np.sqrt(np.maximum(variance, 0))
     known, scale = perfect > 1e-9, np.maximum(perfect, 1e-9)
-    return np.where(known, (centre - half_width) / scale, -1), np.where(
-        known, (centre + half_width) / scale, 1
-    )
+    low, high = (centre - half_width) / scale, (centre + half_width) / scale
+    return np.where(known, low, -1), np.where(known, high, 1)

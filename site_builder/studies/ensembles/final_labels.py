@@ -20,7 +20,7 @@ _SOURCES: tuple[Source, ...] = ("truth", "ruling", "panel", "unresolved")
 
 
 class FinalLabel(NamedTuple):
-    """One item's final label. `support` is the share of the usable votes for it, or its fitted probability."""
+    """One item's final label. `support` is the share of usable votes for it, or its fitted probability."""
 
     item: str
     criterion: str | None

@@ -263,7 +263,7 @@ def _check_order(settings: Settings, criteria: Sequence[Criterion], at: Locate) 
 
 
 def _check_fit(settings: Settings, criteria: Sequence[Criterion], problems: Problems, at: Locate) -> None:
-    """Refuse the policy `dawid-skene` if it suits no criterion, and warn of each one that it does not suit."""
+    """Refuse the policy `dawid-skene` if it suits no criterion, and warn of each that it does not suit."""
     if settings.pooling != "dawid-skene":
         return
     unsuited = [(each, why) for each in criteria if (why := obstacle(each.votes, each.deciders))]

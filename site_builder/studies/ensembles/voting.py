@@ -36,7 +36,7 @@ class Decision:
         tied_votes: The indexes of the votes for the leading labels of tied items, in the judges' order.
         stages: The indexes of the votes that were used, with an array per round of calls.
         wanted: Each judge of a later round, with a mask of the items that need its vote and lack it.
-        pooling: How the votes became a label. Only a majority has a tie rule, but `tie` always marks its ties.
+        pooling: How the votes became a label. Only a majority has a tie rule, but `tie` always marks ties.
         ruled: The number of items that people's rulings decided.
     """
 

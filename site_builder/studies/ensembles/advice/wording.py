@@ -276,7 +276,7 @@ def _of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
         return "Dawid-Skene decides the items, but only true labels can show that it beats the majority."
     if found.pick.like_panel and choice.weighted and choice.weighted.finding == "unproven":
         majority = f"which {_scores(choice, choice.panel.replayed)}"
-        return f"Dawid-Skene is not shown to beat the whole panel's majority, {majority}, so prefer the majority."
+        return f"Dawid-Skene is not shown to beat the panel's majority, {majority}, so prefer the majority."
     return None
 
 

@@ -1,4 +1,4 @@
-"""Each judge's accuracy as the Dawid-Skene fit estimates it, and the judges who do no better than guessing."""
+"""Each judge's accuracy as the Dawid-Skene fit estimates it, and who does no better than guessing."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ def _from_fit(votes: Votes) -> tuple[list[Estimate], dict[int, _Skill]]:
         return without("fewer than three judges gave a usable vote")
     inflation = fit.inflation * _fitted_design_effects(votes, fit)
     low, high = informedness_intervals(fit.counts, inflation)
-    # One good judge among guessers gives the same votes as guessers alone, and the fit may favour any of them.
+    # One good judge among guessers gives the same votes as guessers alone, and the fit may favour any.
     if np.count_nonzero(low > 0) < 2:
         return without("the votes show too little agreement to tell which judges are right")
     estimates, _ = without("none of its votes is a usable vote of the panel")
