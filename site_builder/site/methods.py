@@ -16,6 +16,7 @@ _ORDER = (
     "ensembles",
     "doubts",
     "decisions",
+    "consensus",
     "scores",
     "change",
     "conformance",

@@ -63,6 +63,8 @@ class Grid:
                 return GroupOutcome(asked != 0, *self._majority(group, quorum, rule))
             case "median":
                 return GroupOutcome(asked != 0, no_ties, np.where(quorum, self._median(group, usable), NONE))
+            case "dawid-skene":
+                raise ValueError("Dawid-Skene is fitted to the whole panel, and not replayed on its groups")
 
     def disputed(self, first: int, second: int) -> Mask:
         """Marks the items on which the judges in two rows do not give the same usable vote."""
