@@ -28,7 +28,12 @@ def leaves(value, path=()):
 
 
 def test_every_name_keeps_its_value(tmp_path):
-    now = dict(leaves(build(FROZEN, tmp_path).results))
+    results = build(FROZEN, tmp_path).results
+    for study in results["ensembles"].values():
+        # A newer rule comes last, so the earlier ones keep their places.
+        if study["policies"] and study["policies"][-1]["rule"] == "dawid-skene":
+            study["policies"].pop()
+    now = dict(leaves(results))
     then = dict(leaves(json.loads((FROZEN / "results.json").read_bytes())))
     assert len(then) > 1000
     close = {

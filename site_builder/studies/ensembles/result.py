@@ -57,8 +57,8 @@ class StudyInfo:
 class EnsembleResult:
     """The figures, review and advice for one criterion.
 
-    `judges`, `scores` and `accuracies` are indexed by judge code, which `pairs` and `matrix_order` use too. A new section
-    of results is a field here, which `evaluation` fills and `document` writes.
+    `judges`, `scores` and `accuracies` are indexed by judge code, which `pairs` and `matrix_order` use.
+    A new section of results is a field here, which `evaluation` fills and `document` writes.
     """
 
     summary: Summary

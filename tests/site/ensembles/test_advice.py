@@ -30,7 +30,7 @@ def test_a_large_panel_shows_a_few_policies_and_downloads_them_all(built):
     folder = built(noisy("abcdefghij"))
     with (folder / "policy-table.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (len(rows), rows[-1]["Rule"], rows[-1]["Calls"]) == (396, "whole panel", "2000")
+    assert (len(rows), rows[-1]["Rule"], rows[-1]["Calls"]) == (397, "whole panel", "2000")
     assert "Of the 10 judges, only the 8 that score best are tried" in text_of(folder)
     assert "cost is counted in calls" in text_of(folder)
 

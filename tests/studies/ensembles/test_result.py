@@ -165,7 +165,8 @@ def test_the_panel(study):
 
 
 def test_each_policy(study):
-    by_plurality = [entry for entry in study.document["policies"] if entry["rule"] != "median"]
+    pooled = ("median", "dawid-skene")
+    by_plurality = [entry for entry in study.document["policies"] if entry["rule"] not in pooled]
     assert len(by_plurality) == [1, 2, 7, 21][len(study.judges) - 1]
     for entry in by_plurality:
         first, then = entry["judges"], entry["then"]

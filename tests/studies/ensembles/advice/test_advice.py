@@ -301,7 +301,7 @@ def test_without_a_truth_failed_votes_are_named_and_a_panel_that_they_starve_is_
     assert [(judge.id, share) for judge, share in found.advice.findings.failing] == [("b", 0.5), ("c", 0.5)]
     assert "50% undecided" in found.advice.opening[0]
     assert found.document()["recommendation"]["judges"] == ["a"]
-    assert {each.finding for each in found.advice.choice.tested[1:]} == {"short"}
+    assert {each.finding for each in found.advice.choice.tested[1:-1]} == {"short"}
 
 
 def test_a_lead_that_is_not_shown_is_not_quoted(result):

@@ -156,7 +156,7 @@ def test_a_judge_with_no_price_at_all_turns_the_cost_into_calls():
 def test_above_eight_judges_the_best_are_tried_but_not_a_lucky_newcomer():
     grid = (np.arange(100) < np.arange(10, 0, -1)[:, None]).astype(int)
     grid[0] = [0, 0] + [NOT_ASKED] * 98
-    tried = {each.replayed.policy.judges[0].id for each in choice_of(erring(grid)).tested}
+    tried = {each.replayed.policy.judges[0].id for each in choice_of(erring(grid)).tested[:-1]}
     assert tried == {f"j{judge}" for judge in range(2, 10)}
 
 

@@ -67,7 +67,7 @@ def test_also_with_a_shortlist_of_eight(rule):
     assert_as_decided_one_by_one(messy_votes(1, 10, rule == "extra-judge"), rule)
 
 
-@pytest.mark.parametrize(("judges", "policies"), [(1, 1), (2, 2), (3, 7), (4, 21), (8, 395), (12, 395)])
+@pytest.mark.parametrize(("judges", "policies"), [(1, 1), (2, 2), (3, 8), (4, 22), (8, 396), (12, 396)])
 def test_how_many_policies_there_are(judges, policies):
     assert len(choice_of(votes_of(np.zeros((judges, 3)), truth=0)).tested) == policies
 
