@@ -68,7 +68,10 @@ class Auditor(Model):
 
 @dataclass(frozen=True)
 class Identity:
-    """The publishable details of an auditor. `id` is its key in results, and `name` its display name."""
+    """The publishable details of an auditor. `id` is its key in results, and `name` its display name.
+
+    `entry` is the public id of its entry in `auditors.yaml`, however the data spell it. None if unlisted.
+    """
 
     id: str
     name: str
@@ -76,6 +79,7 @@ class Identity:
     family: str | None = None
     description: str | None = None
     demonstration: bool = False
+    entry: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -129,11 +133,14 @@ class Auditors:
         entry = Auditor() if key is None else self.listed[key]
         if self.hides(name) or (anonymous and entry.kind in (None, "human") and not self.private):
             pseudonym = stand_in(key or name, self.salt)
-            return Identity(pseudonym, pseudonym, entry.kind, demonstration=entry.demonstration)
-        public = name if self.private else without_emails(name, self.salt)
-        return Identity(
-            public, entry.name or public, entry.kind, entry.family, entry.description, entry.demonstration
-        )
+            listed = key and pseudonym
+            return Identity(pseudonym, pseudonym, entry.kind, demonstration=entry.demonstration, entry=listed)
+        public = self._public(name)
+        details = (entry.kind, entry.family, entry.description, entry.demonstration)
+        return Identity(public, entry.name or public, *details, entry=key and self._public(key))
+
+    def _public(self, name: str) -> str:
+        return name if self.private else without_emails(name, self.salt)
 
     def identities(self, names: Iterable[str]) -> dict[str, Identity]:
         """The identities of one study's auditors, by name, which stay distinct if two names mean one entry.
@@ -145,7 +152,7 @@ class Auditors:
             identity, key = self.identity(name), self.find(name)
             if key is not None and key in seen:
                 own = stand_in(name, self.salt) if self.hides(name) else identity.id
-                identity = replace(identity, id=own, name=own)
+                identity = replace(identity, id=own, name=own, entry=None)
             found[name] = identity
             seen.add(key)
         return found

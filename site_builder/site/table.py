@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal
 
 from site_builder.core.values import Estimate
 from site_builder.site.axis import Axis
+from site_builder.studies.summary import Tone as Tone
 
-Tone = Literal["good", "warn", "bad", "neutral"]
 Value = str | int | float | Decimal | None
 
 

@@ -16,6 +16,7 @@ from site_builder.core.values import Estimate, Spend
 
 Publish = Literal["evidence", "figures", "none"]
 Source = Literal["computed", "recorded", "self_reported"]
+Tone = Literal["good", "warn", "bad", "neutral"]
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,34 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A study's one figure: a share, or else a coefficient. A count of a fixed set has no interval.
+
+    `baseline` is the figure of the best constant answer, where there is one to beat.
+    """
+
+    name: str
+    estimate: Estimate
+    is_share: bool = True
+    baseline: float | None = None
+
+    @classmethod
+    def of_count(cls, name: str, hits: int, n: int) -> Figure | None:
+        """An exact share, or None if there is nothing to count."""
+        return cls(name, Estimate(hits / n, n=n, hits=hits)) if n else None
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A study on the home page: a `status` of a few words, one short sentence and one figure."""
+
+    status: str
+    tone: Tone
+    line: str
+    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
 class Summary:
     """A study in brief, for the terminal, the home page and the leaderboard.
 
@@ -104,6 +133,7 @@ class Summary:
     measure: str = ""
     standings: tuple[Standing, ...] = ()
     ranking: str = ""
+    headline: Headline | None = None
 
     @property
     def key(self) -> str:

@@ -23,7 +23,7 @@ from site_builder.studies.drills.rules import Rules, exact
 from site_builder.studies.drills.self_test import KeyCheck, self_test
 from site_builder.studies.drills.solution import Solution, agreeing
 from site_builder.studies.drills.worksheet import Worksheet
-from site_builder.studies.summary import Check, Need, Standing, Summary, shared_ranks
+from site_builder.studies.summary import Check, Figure, Headline, Need, Standing, Summary, shared_ranks
 
 _WITHHELD = "the figures are part of the key, which `build --private` shows"
 
@@ -117,7 +117,21 @@ def _summary(drill: Drill, grades: Sequence[Grade]) -> Summary:
         "mean blend error",
         standings,
         "Those who passed rank first." if len({s.level for s in standings if s.rank}) > 1 else "",
+        _headline(checks, grades),
     )
+
+
+def _headline(checks: Sequence[Check], grades: Sequence[Grade]) -> Headline:
+    real = without_demonstrations(grades)
+    passed = sum(graded.passed for graded in real)
+    share = Figure.of_count("Attempts passed", passed, len(real))
+    if not all(check.passed for check in checks):
+        return Headline("key is wrong", "bad", _checks_sentence(checks), share)
+    if not real:
+        return Headline("no attempt", "neutral", _checks_sentence(checks))
+    if passed == len(real):
+        return Headline("all passed", "good", _attempts_sentence(grades), share)
+    return Headline("some passed" if passed else "none passed", "warn", _attempts_sentence(grades), share)
 
 
 def _check(key_check: KeyCheck, drill: Drill) -> Check:

@@ -16,11 +16,12 @@ from site_builder.stats.effective_votes import EffectiveVotes
 from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts import Doubt
+from site_builder.studies.ensembles.figures.headline import headline_figure
 from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
 from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.result import StudyInfo
 from site_builder.studies.ensembles.study import Ensemble
-from site_builder.studies.summary import Need, Summary
+from site_builder.studies.summary import Headline, Need, Summary
 
 _NO_JUDGES = "counts do not say who voted"
 
@@ -78,6 +79,9 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         study.publish,
         checks=tuple(requirement.check(variables) for requirement in study.requirements),
         needs=(Need(doubts.task),) if doubts.standing else (),
+        headline=Headline("in doubt", "warn", doubts.opening[0])
+        if doubts.standing
+        else Headline("counts only", "neutral", _conclusion(panel, about.bands), headline_figure(panel)),
     )
     each = np.bincount(votes.item)
     return CountsResult(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
-from site_builder.studies.ensembles.advice import Withheld, advise
+from site_builder.studies.ensembles.advice import Advice, Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
@@ -15,9 +15,10 @@ from site_builder.studies.ensembles.figures.accuracy import accuracies, flagged_
 from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
 from site_builder.studies.ensembles.figures.corrections import corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, find_suspects
+from site_builder.studies.ensembles.figures.headline import headline_figure
 from site_builder.studies.ensembles.figures.judges import JudgeFigures, judge_figures
 from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
-from site_builder.studies.ensembles.figures.panel import panel_figures
+from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
 from site_builder.studies.ensembles.figures.scores import score_figures
 from site_builder.studies.ensembles.figures.slices import by_slice
@@ -27,7 +28,7 @@ from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
-from site_builder.studies.summary import Need, Summary
+from site_builder.studies.summary import Headline, Need, Summary
 
 
 def evaluate(study: Ensemble) -> tuple[EnsembleResult | CountsResult, ...]:
@@ -101,6 +102,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         measure=ranking.title,
         standings=ranking.standings,
         ranking=ranking.note,
+        headline=_headline(advice, panel),
     )
     return EnsembleResult(
         summary=summary,
@@ -130,6 +132,17 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         advice=advice,
         doubts=doubts.standing,
     )
+
+
+def _headline(advice: Advice, panel: PanelFigures) -> Headline:
+    if advice.withheld:
+        return Headline("no advice", "warn", advice.opening[0])
+    figure, step = headline_figure(panel), advice.opening[-1]
+    if panel.score.value is None:
+        return Headline("no true labels", "neutral", step, figure)
+    if advice.findings.beats_baseline:
+        return Headline("beats the baseline", "neutral", step, figure)
+    return Headline("not shown to beat the baseline", "warn", step, figure)
 
 
 def _about(study: Ensemble) -> StudyInfo:

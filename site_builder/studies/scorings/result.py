@@ -21,7 +21,7 @@ from site_builder.studies.scorings.judges import (
 )
 from site_builder.studies.scorings.settings import QuartileRule
 from site_builder.studies.scorings.study import Scoring
-from site_builder.studies.summary import Need, Summary
+from site_builder.studies.summary import Figure, Headline, Need, Summary
 
 
 @dataclass(frozen=True)
@@ -78,16 +78,18 @@ def evaluate(study: Scoring) -> ScoringResult:
     tie_break = tie_break_stats(study, candidates, judges[-1])
     third_judge = tie_break.threshold if tie_break and tie_break.stats.role == "third-judge" else None
     scored = [candidate.right for candidate in candidates if candidate.right is not None]
-    conclusion = " ".join(_conclusion(candidates, settings.floor, tie_break))
+    match = wilson(sum(scored), len(scored)) if scored else None
+    sentences = list(_conclusion(candidates, settings.floor, tie_break))
     summary = Summary(
         "scorings",
         study.id,
         study.title,
-        conclusion,
+        " ".join(sentences),
         study.publish,
         needs=tuple(_needs(candidates)),
         measure="part",
         standings=tuple(standings(judges)),
+        headline=_headline(candidates, match, sentences[0]),
     )
     return ScoringResult(
         summary,
@@ -103,11 +105,26 @@ def evaluate(study: Scoring) -> ScoringResult:
         _inactive_tie_break(study),
         histogram([c.iqr for c in candidates if c.iqr is not None], third_judge),
         _inverted(candidates),
-        wilson(sum(scored), len(scored)) if scored else None,
+        match,
         Spend.total(call.spend for c in candidates for call in c.calls if call.made),
         study.sources.table.account,
         study.sources.notes,
     )
+
+
+def _headline(candidates: Sequence[Candidate], match: Estimate | None, line: str) -> Headline:
+    ranked = sum(candidate.composite is not None for candidate in candidates)
+    decided = [candidate.promoted for candidate in candidates if candidate.promoted is not None]
+    figure = (
+        (match and Figure("Match with the truth", match))
+        or Figure.of_count("Candidates promoted", sum(decided), len(decided))
+        or Figure.of_count("Candidates ranked", ranked, len(candidates))
+    )
+    if ranked < len(candidates):
+        return Headline("incomplete", "warn", line, figure)
+    if any(candidate.provisional for candidate in candidates):
+        return Headline("provisional", "warn", line, figure)
+    return Headline("all scored", "neutral", line, figure)
 
 
 def _inactive_tie_break(study: Scoring) -> str:

@@ -17,7 +17,7 @@ from site_builder.studies.suites.expectations import Expectation
 from site_builder.studies.suites.grading import EntrantResult, compared_fields, grade
 from site_builder.studies.suites.loading import LoadedSuite
 from site_builder.studies.suites.mutation import MutationResult, run_mutation_test
-from site_builder.studies.summary import Check, Need, Standing, Summary, shared_ranks
+from site_builder.studies.summary import Check, Figure, Headline, Need, Standing, Summary, shared_ranks
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,7 @@ def evaluate(study: LoadedSuite) -> SuiteResult:
         needs=tuple(_needs(entrants, waiting, cases, mutations)),
         measure="cases passed",
         standings=_standings(entrants),
+        headline=_headline(entrants, len(cases), mutations),
     )
     return SuiteResult(
         summary=summary,
@@ -179,6 +180,25 @@ def _conclusion(entrants: Sequence[EntrantResult], cases: int, mutations: Mutati
     if mutations.missed:
         return f"{sentence} The suite misses {len(mutations.missed):,} of {planted}."
     return f"{sentence} The suite catches all {planted}."
+
+
+def _headline(entrants: Sequence[EntrantResult], cases: int, mutations: MutationResult | None) -> Headline:
+    """The suite's strength where it was measured by planting faults, and otherwise who conforms."""
+    current = [entrant for entrant in entrants if not entrant.stale]
+    line, full = _level_sentence(current, cases), sum(entrant.level == "full" for entrant in current)
+    figure = Figure.of_count("Entrants that pass every case", full, len(current))
+    if any(entrant.is_reference and entrant.level != "full" for entrant in entrants):
+        return Headline("reference fails", "bad", "Mend the suite or the reference first.", figure)
+    if mutations and mutations.total:
+        figure = Figure.of_count("Planted faults caught", len(mutations.caught), mutations.total)
+        if mutations.missed:
+            return Headline("has holes", "warn", line, figure)
+        return Headline("no hole found", "good", line, figure)
+    if not current:
+        return Headline("no result", "neutral", line)
+    if full == len(current):
+        return Headline("all conform", "good", line, figure)
+    return Headline("some conform" if full else "none conforms", "warn", line, figure)
 
 
 def _level_sentence(current: Sequence[EntrantResult], cases: int) -> str:
