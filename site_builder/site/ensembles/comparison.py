@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from site_builder.site.ensembles.logs import item_cell, label_cell
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.studies.changes import Shift
+from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.comparison import Comparison, Version, wording
 from site_builder.studies.ensembles.comparison.moves import Moves
 from site_builder.studies.ensembles.votes import NONE
@@ -34,9 +36,27 @@ def comparison_section(
         "lead": " ".join(wording.sentences(comparison)) if lead else "",
         "changes": _changes_table(comparison, name),
         "counts": " ".join(_counts(comparison)),
-        "flips": _flips_table(comparison, f"{name}-flips", flips) if len(comparison.flips) else None,
+        "flips": _flips_table(comparison, f"{name}-flips", flips) if flips and len(comparison.flips) else None,
     }
     return Fragment("ensembles/comparison.html", context if comparison.shared else {"lead": context["lead"]})
+
+
+def comparison_sections(result: EnsembleResult, flips: int = MAX_FLIPS) -> list[tuple[str, str, Fragment]]:
+    """The id, heading and body of each of a study's comparisons, the most urgent first.
+
+    They share the number of `flips` that are shown.
+    """
+    count = len(result.comparisons)
+    opens_page = count == 1 and not result.doubts
+    numbered = sorted(enumerate(result.comparisons, 1), key=lambda entry: entry[1].urgency)
+    return [
+        (
+            f"comparison-{number}",
+            f"From {each.before.name} to {each.after.name}",
+            comparison_section(each, f"changes-{number}", lead=not opens_page, flips=math.ceil(flips / count)),
+        )
+        for number, each in numbered
+    ]
 
 
 def _changes_table(comparison: Comparison, name: str) -> Table:

@@ -72,6 +72,11 @@ class Comparison:
         """Whether it should stop a change. Versions that share no item do, since nothing was compared."""
         return self.verdict == "worse" or not self.shared or (strict and self.verdict == "unsettled")
 
+    @property
+    def urgency(self) -> tuple[bool, bool, float]:
+        """A sort key that puts first what fails, then what is unsettled, each with the largest fall first."""
+        return not self.fails(), not self.fails(strict=True), self.difference.value or 0
+
     def document(self) -> dict[str, Any]:
         """The comparison's entry in `comparisons`."""
         shifts = {"cost_usd": self.cost, "latency_ms": self.latency}

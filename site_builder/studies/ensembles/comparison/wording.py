@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from site_builder.core.phrasing import counted, figure, percent
+from site_builder.core.phrasing import counted, figure, listed, percent
+from site_builder.core.problems import Location
 from site_builder.core.values import Estimate
 from site_builder.studies.ensembles.advice.wording import points
 from site_builder.studies.ensembles.comparison.comparison import Comparison
 from site_builder.studies.ensembles.comparison.moves import Move
 from site_builder.studies.ensembles.votes import MIN_COVERAGE
 from site_builder.studies.summary import Check
+
+
+_COUNTED = {
+    "worse": "worse",
+    "unsettled": "unsettled",
+    "same": "the same",
+    "better": "better",
+    None: "with no verdict",
+}
+
+
+def opening(comparisons: Sequence[Comparison]) -> tuple[str, ...]:
+    """The sentences that open a study: those of its most urgent comparison, and a count of the verdicts."""
+    if len(comparisons) < 2:
+        return sentences(comparisons[0]) if comparisons else ()
+    counts = Counter(comparison.verdict for comparison in comparisons)
+    tally = listed(f"{counts[verdict]:,} {word}" for verdict, word in _COUNTED.items() if counts[verdict])
+    first = min(comparisons, key=lambda comparison: comparison.urgency)
+    return verdict(first), f"The {len(comparisons):,} comparisons come out as {tally}."
 
 
 def sentences(comparison: Comparison) -> tuple[str, ...]:
@@ -39,13 +60,16 @@ def verdict(comparison: Comparison) -> str:
     return f"{says}: {score.name.lower()} {went} on {items} ({_change(score.change, comparison.margin)})."
 
 
-def check(comparison: Comparison, *, strict: bool = False) -> Check:
-    """The comparison as a condition of `judgeboard check`."""
-    old, new = comparison.before.name, comparison.after.name
-    says = (
-        f"{new} is shown to be as good as {old}" if strict else f"{new} is not shown to be worse than {old}"
+def check(comparison: Comparison, location: Location | None, *, in_doubt: bool) -> Check:
+    """The comparison as a condition of `judgeboard check`. A doubt about the votes leaves it unsettled."""
+    detail = verdict(comparison).removesuffix(".") + "; the votes may have been misread" * in_doubt
+    return Check(
+        f"No regression from {comparison.before.name} to {comparison.after.name}",
+        not comparison.fails(),
+        detail,
+        location,
+        unsettled=in_doubt or comparison.verdict == "unsettled",
     )
-    return Check(says, not comparison.fails(strict=strict), verdict(comparison).removesuffix("."))
 
 
 def _cautions(comparison: Comparison) -> Iterator[str]:
