@@ -7,10 +7,12 @@ from site_builder.cli.terminal import CHECK_FAILED, project_argument, say, say_p
 
 @click.command("check")
 @project_argument
-def command(project: Path) -> None:
-    """Check self-tests, references and acceptance criteria.
+@click.option("--strict", is_flag=True, help="Also fail on a comparison that is unsettled.")
+@click.option("--markdown", is_flag=True, help="Print the comparisons as Markdown, for a job's summary.")
+def command(project: Path, strict: bool, markdown: bool) -> None:
+    """Check self-tests, references, acceptance criteria and comparisons.
 
-    For CI: it names each check with its outcome, exits 1 if one fails, and writes nothing.
+    For CI: it names each check with its outcome, exits 1 if one fails, and writes no file.
     """
     from site_builder.core.problems import Problems
     from site_builder.project import load_project
@@ -24,11 +26,13 @@ def command(project: Path) -> None:
         say(study.key if study.checks else f"{study.key}: nothing to check")
         for check in study.checks:
             detail = f" ({check.detail})" if check.detail else ""
-            say(
-                f"  {'pass' if check.passed else 'FAIL'}  {check.says}{detail}",
-                None if check.passed else "red",
-            )
-            outcomes.append(check.passed)
+            passed = check.holds(strict=strict)
+            say(f"  {'pass' if passed else 'FAIL'}  {check.says}{detail}", None if passed else "red")
+            outcomes.append(passed)
     say(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
+    if markdown:
+        from site_builder.site.comment import comment
+
+        click.echo(comment(results).encode(errors="replace"), nl=False)
     if not all(outcomes):
         raise click.exceptions.Exit(CHECK_FAILED)

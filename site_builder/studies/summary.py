@@ -36,12 +36,17 @@ class Check:
     """One pass-or-fail condition that `judgeboard check` reports. `detail` gives the figures behind it.
 
     `location` is the line that sets the condition. It is shown in the terminal, and never published.
+    An `unsettled` check passes only for lack of evidence, and fails under `--strict`.
     """
 
     says: str
     passed: bool
     detail: str = ""
     location: Location | None = None
+    unsettled: bool = False
+
+    def holds(self, *, strict: bool) -> bool:
+        return self.passed and not (strict and self.unsettled)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,9 @@ def comparison_section(
         "lead": " ".join(wording.sentences(comparison)) if lead else "",
         "changes": _changes_table(comparison, name),
         "counts": " ".join(_counts(comparison)),
-        "flips": _flips_table(comparison, f"{name}-flips", flips) if flips and len(comparison.flips) else None,
+        "flips": _flips_table(comparison, f"{name}-flips", flips)
+        if flips and len(comparison.flips)
+        else None,
     }
     return Fragment("ensembles/comparison.html", context if comparison.shared else {"lead": context["lead"]})
 
@@ -53,7 +55,9 @@ def comparison_sections(result: EnsembleResult, flips: int = MAX_FLIPS) -> list[
         (
             f"comparison-{number}",
             f"From {each.before.name} to {each.after.name}",
-            comparison_section(each, f"changes-{number}", lead=not opens_page, flips=math.ceil(flips / count)),
+            comparison_section(
+                each, f"changes-{number}", lead=not opens_page, flips=math.ceil(flips / count)
+            ),
         )
         for number, each in numbered
     ]

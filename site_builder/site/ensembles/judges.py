@@ -120,7 +120,8 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
         return {**row, "Match": cells.rate(match), "Misses": cells.count(match.n - (match.hits or 0))}
 
     name, exact = f"The {decider(result)}", panel.measure.name == "match"
-    if len(result.judges) > 1 and (matched or panel.spend.usd is not None):
+    is_panel = len(result.judges) > 1 and not result.only_versions
+    if is_panel and (matched or panel.spend.usd is not None):
         note = counted(len(result.advice.findings.in_use.members), "judge")
         note += f", with {counted(panel.decision.ruled, 'ruling')}" if panel.decision.ruled else ""
         row = scored(
@@ -128,7 +129,7 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
         )
         row |= {_recall_title(label): cells.rate(recall) for label, recall in panel.recall.items()}
         rows.append({**row, "Spend": replace(cells.spend(panel.spend), note=counted(panel.calls, "call"))})
-    if matched and exact and panel.verdicts.match != panel.decision.match:
+    if matched and exact and not result.only_versions and panel.verdicts.match != panel.decision.match:
         rows.append(scored(Cell(f"{name}, on verdicts alone"), panel.verdicts.match, panel.verdicts.match))
     if constant := panel.baseline:
         always = Cell(f"Always “{constant.label}”", note="yardstick")

@@ -8,6 +8,7 @@ from typing import Any
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
+from site_builder.site.ensembles.comparison import comparison_sections
 from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.final_labels import labels_download
 from site_builder.site.ensembles.matrix import kappa_matrix
@@ -18,6 +19,7 @@ from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import CountsResult, EnsembleResult
 from site_builder.studies.ensembles.advice.wording import forecast
 from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
+from site_builder.studies.summary import Check
 
 
 def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
@@ -37,9 +39,11 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
         "criteria": [(name, study_page("ensembles", other)) for name, other in result.about.criteria],
         "calls": calls.calls_table(result),
         "acceptance": _acceptance(result),
+        "comparisons": comparison_sections(result),
         **(_figures(result) if votes.items else {}),
     }
-    yield front_page(summary, "ensembles/ensemble.html", context)
+    template = "versions" if result.only_versions and votes.items else "ensemble"
+    yield front_page(summary, f"ensembles/{template}.html", context)
     yield from review.pages(result)
 
 
@@ -84,10 +88,15 @@ def _without_modes(result: EnsembleResult) -> list[str]:
     return ["the truth"] * (votes.has_truth and not votes.truth_has_modes) + names
 
 
+def _outcome(check: Check) -> Cell:
+    if not check.passed:
+        return cells.status("not met", "bad")
+    return cells.status("unsettled", "warn") if check.unsettled else cells.status("met", "good")
+
+
 def _acceptance(result: EnsembleResult | CountsResult) -> Table:
     rows: list[list[Cell | str]] = [
-        [check.says, cells.status(*(("met", "good") if check.passed else ("not met", "bad"))), check.detail]
-        for check in result.summary.checks
+        [check.says, _outcome(check), check.detail] for check in result.summary.checks
     ]
     columns = [Column("Criterion", wide=True), Column("Outcome"), Column("Figures")]
     empty = "This study sets no acceptance criteria."

@@ -53,6 +53,7 @@ class CountsResult:
             "judges": {},
             "pairs": [],
             "panel": self.panel.document(),
+            "comparisons": [],
             "policies": [],
             "recommendation": None,
             "no_recommendation": "doubt" if self.doubts else "counts",

@@ -8,6 +8,9 @@ from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import rule_variables
 from site_builder.studies.ensembles.advice import Advice, Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
+from site_builder.studies.ensembles.comparison import Comparison
+from site_builder.studies.ensembles.comparison import wording as comparing
+from site_builder.studies.ensembles.comparison.declared import declared_comparisons, has_only_versions
 from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts import withholding
@@ -66,8 +69,13 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     panel = withholding.shared_panel(panel, votes, unshared)
     ties = ties_of(decision, settled, settings.tie_rule)
 
-    list_items, suspected = decision.has_majorities and study.publish == "evidence", suspects.item.tolist()
-    backlog = count_backlog(settled, rulings, suspected) if decision.has_majorities else Backlog()
+    comparisons = declared_comparisons(criterion, settings, study.context.auditors)
+    only_versions = bool(comparisons) and has_only_versions(criterion, settings)
+
+    # Two versions that differ are no tie for a person to settle.
+    decides = decision.has_majorities and not only_versions
+    list_items, suspected = decides and study.publish == "evidence", suspects.item.tolist()
+    backlog = count_backlog(settled, rulings, suspected) if decides else Backlog()
     review = review_queue(criterion, settled, rulings, suspected) if list_items else None
 
     findings = gather_findings(
@@ -85,7 +93,10 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))
-    advice = advise(findings, votes, settings, withheld)
+    advice = advise(
+        findings, votes, settings, withheld or (Withheld("versions", ()) if only_versions else None)
+    )
+    opening = _opening(advice, comparisons, in_doubt=withheld is not None)
     variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
     ranking = rank_judges(criterion.measure, judges)
     needs = _review_needs(backlog, review)
@@ -95,9 +106,12 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         "ensembles",
         study.result_id(criterion),
         study.result_title(criterion),
-        advice.conclusion,
+        opening,
         study.publish,
-        checks=tuple(requirement.check(variables) for requirement in study.requirements),
+        checks=(
+            *(requirement.check(variables) for requirement in study.requirements),
+            *(comparing.check(each, in_doubt=bool(doubts.standing)) for each in comparisons),
+        ),
         needs=(*needs, *_run_needs(judges)),
         measure=ranking.title,
         standings=ranking.standings,
@@ -131,6 +145,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         final_labels=FinalLabels(criterion, decision, rulings),
         advice=advice,
         doubts=doubts.standing,
+        comparisons=comparisons,
+        only_versions=only_versions,
     )
 
 
@@ -143,6 +159,14 @@ def _headline(advice: Advice, panel: PanelFigures) -> Headline:
     if advice.findings.beats_baseline:
         return Headline("beats the baseline", "neutral", step, figure)
     return Headline("not shown to beat the baseline", "warn", step, figure)
+
+
+def _opening(advice: Advice, comparisons: Sequence[Comparison], *, in_doubt: bool) -> str:
+    """A comparison's verdict comes before the advice, and after any reason to distrust the votes."""
+    compared = comparing.opening(comparisons)
+    if in_doubt and compared:
+        return f"{advice.conclusion} As the votes stand: {compared[0]}"
+    return " ".join([*compared, *advice.opening])
 
 
 def _about(study: Ensemble) -> StudyInfo:

@@ -11,6 +11,7 @@ from site_builder.core.values import Bands
 from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
+from site_builder.studies.ensembles.comparison import Comparison
 from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.accuracy import Accuracy
 from site_builder.studies.ensembles.figures.alt_test import AltTests
@@ -85,6 +86,9 @@ class EnsembleResult:
     final_labels: FinalLabels
     advice: Advice
     doubts: tuple[Doubt, ...]
+    comparisons: tuple[Comparison, ...]
+    # Whether the panel is nothing but compared versions, so that the comparisons replace its figures.
+    only_versions: bool
 
     @property
     def votes(self) -> Votes:
@@ -134,5 +138,6 @@ class EnsembleResult:
             },
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
+            "comparisons": [comparison.document() for comparison in self.comparisons],
             **self.advice.document(),
         }

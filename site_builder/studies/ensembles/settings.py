@@ -116,6 +116,19 @@ class Acceptance(Model):
     that: Text
 
 
+class VersionPair(Model):
+    """An entry of `compare`: two judges that are versions of each other."""
+
+    before: Text
+    after: Text
+
+    @model_validator(mode="after")
+    def _differ(self) -> Self:
+        if _among(self.before, (self.after,)):
+            raise ValueError(f"{quoted(self.before)} is both before and after; name two judges")
+        return self
+
+
 class Settings(TableOptions):
     title: Annotated[Text, Field(min_length=1)]
     date: Text | None = None
@@ -131,6 +144,7 @@ class Settings(TableOptions):
     policy: PolicySetting | None = None
     bands: tuple[BandEntry, ...] = ()
     acceptance: tuple[Acceptance, ...] = ()
+    compare: tuple[VersionPair, ...] = ()
 
     truth_sampling: Literal["by-class", "random"] | None = None
     epsilon: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.2")

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted, figure, listed, percent
-from site_builder.core.problems import Location
 from site_builder.core.values import Estimate
 from site_builder.studies.ensembles.advice.wording import points
 from site_builder.studies.ensembles.comparison.comparison import Comparison
@@ -60,14 +59,13 @@ def verdict(comparison: Comparison) -> str:
     return f"{says}: {score.name.lower()} {went} on {items} ({_change(score.change, comparison.margin)})."
 
 
-def check(comparison: Comparison, location: Location | None, *, in_doubt: bool) -> Check:
+def check(comparison: Comparison, *, in_doubt: bool) -> Check:
     """The comparison as a condition of `judgeboard check`. A doubt about the votes leaves it unsettled."""
     detail = verdict(comparison).removesuffix(".") + "; the votes may have been misread" * in_doubt
     return Check(
         f"No regression from {comparison.before.name} to {comparison.after.name}",
         not comparison.fails(),
         detail,
-        location,
         unsettled=in_doubt or comparison.verdict == "unsettled",
     )
 
