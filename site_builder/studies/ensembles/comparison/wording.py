@@ -13,7 +13,6 @@ from site_builder.studies.ensembles.comparison.moves import Move
 from site_builder.studies.ensembles.votes import MIN_COVERAGE
 from site_builder.studies.summary import Check
 
-
 _COUNTED = {
     "worse": "worse",
     "unsettled": "unsettled",
