@@ -2,7 +2,7 @@
 
 `read` runs the steps. `formats` turns a file into a `Grid` of text. `layout` (for a table) or `importers`
 (for an export) finds the votes in it, as `raw.RawVotes`. `validate` joins and checks those, and builds the
-`model.VoteTable`.
+`model.VoteTable`. `versions` pairs the judges of two tables that are to be compared.
 """
 
 from site_builder.tables.column import Column

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from site_builder.core.phrasing import listed
@@ -28,7 +29,7 @@ from site_builder.tables.spelling import fold
 from site_builder.tables.validate.join import Validator
 from site_builder.tables.validate.votes import Locate
 
-Source = Path | Content | Grid | Given
+Source = Path | Content | Grid | Given | ParsedSource
 
 
 def read_votes(
@@ -50,10 +51,8 @@ def read_votes(
         [Content.of(source) for source in sources if isinstance(source, Path | Content)],
     )
     try:
-        check_total_size(files)
-        parsed = _SourceReader(options, found, keep, to_be_judged=bool(awaited)).read(sources)
-        found.raise_errors()
-        validator = Validator(parsed, options, found, at)
+        parsed = parse_sources(sources, options, found, keep, to_be_judged=bool(awaited))
+        validator = Validator([*chain(*parsed)], options, found, at)
         table = validator.table(keep, awaited)
         if not len(table) and not awaited and not any(isinstance(source, Given) for source in sources):
             hint = "give it the columns item, judge and label, or a column of labels for each judge"
@@ -65,6 +64,26 @@ def read_votes(
     found.raise_errors()
     problems.add(*found)
     return table
+
+
+def parse_sources(
+    sources: Sequence[Source],
+    options: TableOptions,
+    problems: Problems,
+    keep: Collection[str] = (),
+    *,
+    to_be_judged: bool = False,
+) -> list[list[ParsedSource]]:
+    """The raw votes of each source, which has several entries if several sheets are read."""
+    if len(ready := [[each] for each in sources if isinstance(each, ParsedSource)]) == len(sources):
+        return ready
+    found = Problems()
+    check_total_size([Content.of(source) for source in sources if isinstance(source, Path | Content)])
+    with found.collect():
+        parsed = _SourceReader(options, found, keep, to_be_judged=to_be_judged).read(sources)
+    found.raise_errors()
+    problems.add(*found)
+    return parsed
 
 
 class _SourceReader:
@@ -79,12 +98,14 @@ class _SourceReader:
         self._to_be_judged = to_be_judged
         self._remarks: list[Remark] = []
 
-    def read(self, sources: Sequence[Source]) -> list[ParsedSource]:
+    def read(self, sources: Sequence[Source]) -> list[list[ParsedSource]]:
         """Parse the sources, in order. A source with an error is left out, and its error is collected."""
         opened: list[Grid | Given | ParsedSource] = []
-        for source in sources:
+        positions: list[int] = []
+        for position, source in enumerate(sources):
             with self._problems.collect():
                 opened += [parse_given(source)] if isinstance(source, Given) else self._open(source)
+            positions += [position] * (len(opened) - len(positions))
         systems = {source.tested for source in opened if isinstance(source, Given)} - {""}
         tables, parsed = {}, {}
         for index, entry in enumerate(opened):
@@ -105,8 +126,11 @@ class _SourceReader:
         ):
             tables = {index: replace(table, paired=True) for index, table in tables.items()}
         parsed |= read_tables(tables, list(parsed.values()), alone=len(opened) == 1)
-        found = [parsed[index] for index in sorted(parsed)]
-        return [replace(found[0], remarks=[*self._remarks, *found[0].remarks]), *found[1:]] if found else []
+        found: list[list[ParsedSource]] = [[] for _ in sources]
+        for index, each in sorted(parsed.items()):
+            remarks = each.remarks if index else [*self._remarks, *each.remarks]
+            found[positions[index]].append(replace(each, remarks=remarks))
+        return found
 
     def _with_attributes(self, source: ParsedSource) -> ParsedSource:
         """A source that is no table, with the text fields that have a role, such as `cluster`, given it."""
@@ -137,8 +161,10 @@ class _SourceReader:
         grid = with_paths(grid, [*self._known, *options.humans, *filter(None, [options.truth])])
         return SourceTable(grid, options, problems, self._extra_judges, self._to_be_judged, repeats)
 
-    def _open(self, source: Path | Content | Grid) -> Sequence[Grid | Given]:
+    def _open(self, source: Path | Content | Grid | ParsedSource) -> Sequence[Grid | Given | ParsedSource]:
         """A source's grids, or its votes and items if it is another tool's export."""
+        if isinstance(source, ParsedSource):
+            return [source]
         if isinstance(source, Grid):
             return [self._as_export(source)]
         with open_table(source, self._problems) as file:
