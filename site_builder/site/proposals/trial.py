@@ -6,21 +6,18 @@ from typing import Any
 from site_builder.core import phrasing
 from site_builder.core.phrasing import counted, dollars, listed, percent
 from site_builder.site import addresses, cells
+from site_builder.site.changes import change, direction
 from site_builder.site.table import Cell, Column, Table, Tone
+from site_builder.studies.changes import Shift
 from site_builder.studies.proposals.trials import TrialResult
-from site_builder.studies.proposals.trials.changes import Changes, Measure
+from site_builder.studies.proposals.trials.changes import Changes
 from site_builder.studies.proposals.trials.findings import Finding
 from site_builder.studies.proposals.trials.power import Power
 
 _Verdicts = dict[bool | None, tuple[str, Tone]]
 _EFFECT: _Verdicts = {True: ("met", "good"), False: ("missed", "bad"), None: ("not enough data", "neutral")}
 _FALSIFIER: _Verdicts = {True: ("falsified", "bad"), False: ("survived", "good"), None: _EFFECT[None]}
-_DIRECTIONS: dict[str | None, Cell] = {
-    "toward": cells.status("toward the truth", "good"),
-    "away": cells.status("away from the truth", "bad"),
-    "neither": cells.status("not right either way", "neutral"),
-    None: cells.absent("no truth"),
-}
+_TO_A_PERSON = "sent to a person"
 _MAX_FLIPS = 100
 
 
@@ -74,7 +71,7 @@ def _chance(chance: float) -> str:
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else percent(chance)
 
 
-def _measures(measures: Sequence[Measure], noun: str) -> Table:
+def _measures(measures: Sequence[Shift], noun: str) -> Table:
     columns = [
         Column("Figure"),
         Column("Without", numeric=True),
@@ -83,29 +80,17 @@ def _measures(measures: Sequence[Measure], noun: str) -> Table:
         Column("n", numeric=True),
     ]
     rows = [
-        [Cell(m.name), _level(m.before, m), _level(m.after, m), _change(m), cells.count(m.change.n)]
+        [Cell(m.name), _level(m.before, m), _level(m.after, m), change(m), cells.count(m.change.n)]
         for m in measures
     ]
     note = "Means and shares. Under each change stands its 95% interval."
     return Table("changes", f"The paired change over all {noun}s", columns, rows, note, sortable=False)
 
 
-def _level(value: float, measure: Measure) -> Cell:
+def _level(value: float, measure: Shift) -> Cell:
     if not measure.is_share:
         return cells.figure(value)
     return Cell(f"{percent(value)} ({round(value * measure.change.n):,}/{measure.change.n:,})", value)
-
-
-def _change(measure: Measure) -> Cell:
-    def signed(value: float) -> str:
-        text = phrasing.figure(100 * value, 1, [0]) if measure.is_share else phrasing.figure(value, 2, [0])
-        return f"+{text}" if value > 0 else text
-
-    change, unit = measure.change, " points" if measure.is_share else ""
-    ends = "no interval: all change alike"
-    if change.low is not None and change.high is not None:
-        ends = f"{signed(change.low)} to {signed(change.high)}"
-    return Cell(signed(change.value or 0) + unit, change.value, ends, estimate=change)
 
 
 def _flips(changes: Changes, noun: str) -> Table | None:
@@ -116,7 +101,7 @@ def _flips(changes: Changes, noun: str) -> Table | None:
     if changes.with_truth:
         columns += [Column("Truth"), Column("Direction", term="flip")]
         for row, flip in zip(rows, changes.flips, strict=True):
-            row += [flip.truth or cells.absent(), _DIRECTIONS[flip.direction]]
+            row += [flip.truth or cells.absent(), direction(flip.direction, _TO_A_PERSON)]
     return Table("flips", "What flipped", columns, rows, limit=_MAX_FLIPS)
 
 
@@ -127,12 +112,16 @@ def _accuracy(changes: Changes, noun: str) -> Iterator[str]:
     else:
         share = f"{percent(flipped.value)}; 95% interval {phrasing.percent_interval(flipped)}"
         yield f"The decision flips on {len(changes.flips):,} of {counted(flipped.n, noun)} ({share})."
+    if sent := changes.count("undecided"):
+        yield f"Of those, {counted(sent, 'is', 'are')} now {_TO_A_PERSON}."
+    toward, away, neither = (changes.count(way) for way in ("toward", "away", "neither"))
     if not changes.with_truth:
         yield "The study has no truth, so accuracy was not measured."
-    elif changes.flips:
-        ways = [f"{changes.count('toward'):,} toward the truth", f"{changes.count('away'):,} away from it"]
-        ways += [f"{neither:,} neither way"] if (neither := changes.count("neither")) else []
-        yield f"Among the {counted(changes.with_truth, noun)} with a truth, the flips go {listed(ways)}."
+    elif len(changes.flips) > sent:
+        ways = [f"{toward:,} toward the truth", f"{away:,} away from it"]
+        ways += [f"{neither:,} neither way"] if neither else []
+        flips = "the other flips" if sent else "the flips"
+        yield f"Among the {counted(changes.with_truth, noun)} with a truth, {flips} go {listed(ways)}."
 
 
 def _cost(changes: Changes) -> str:

@@ -5,31 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from site_builder.core.values import Estimate, Spend
-from site_builder.stats.clusters import paired_difference, rate
+from site_builder.studies.changes import Direction, Flips, Shift
 from site_builder.studies.proposals.trials.replay import ItemPair, cluster_codes
-
-Direction = Literal["toward", "away", "neither"]
-
-
-@dataclass(frozen=True)
-class Measure:
-    """The mean of one figure without and with the change. For a true-or-false figure, the mean is a share."""
-
-    name: str
-    is_share: bool
-    before: float
-    after: float
-    change: Estimate
 
 
 @dataclass(frozen=True)
 class Flip:
-    """An item whose decision changed. `direction` is relative to the truth, and None if there is no truth."""
+    """An item whose decision changed. `direction` is None if it got another decision, and has no truth."""
 
     item: str
     before: str
@@ -45,7 +31,7 @@ class Changes:
     `added_usd` is None if a call made only with the change, or only without it, has no price.
     """
 
-    measures: tuple[Measure, ...]
+    measures: tuple[Shift, ...]
     flipped: Estimate
     flips: tuple[Flip, ...]
     with_truth: int
@@ -65,13 +51,19 @@ def changes(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Changes:
 
     `measures` maps the name of each figure to compare to its label on the page.
     """
-    flips = tuple(_flip(pair) for pair in pairs if pair.flipped)
     decided = [pair for pair in pairs if pair.flipped is not None]
-    flipped = np.array([pair.flipped for pair in decided], dtype=bool)
+    flips = Flips.find(
+        np.array([pair.flipped for pair in decided], dtype=bool),
+        np.array([pair.after.figures["right"] for pair in decided], dtype=float)
+        - np.array([pair.before.figures["right"] for pair in decided], dtype=float),
+        np.array([pair.after.figures.get("label", "") is None for pair in decided], dtype=bool),
+        cluster_codes(decided),
+        "without a floor, nothing is promoted or killed",
+    )
     return Changes(
         tuple(_measures(pairs, measures)),
-        rate(flipped, cluster_codes(decided), "without a floor, nothing is promoted or killed"),
-        flips,
+        flips.share,
+        tuple(_flip(decided[entry], flips.direction(flip)) for flip, entry in enumerate(flips.entries)),
         sum(pair.after.figures["right"] is not None for pair in pairs),
         sum(pair.before.figures["calls"] for pair in pairs),
         sum(pair.after.figures["calls"] for pair in pairs),
@@ -82,24 +74,16 @@ def changes(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Changes:
     )
 
 
-def _measures(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Iterator[Measure]:
+def _measures(pairs: Sequence[ItemPair], measures: Mapping[str, str]) -> Iterator[Shift]:
     for figure, name in measures.items():
         if known := [p for p in pairs if None not in (p.before.figures[figure], p.after.figures[figure])]:
             before = [pair.before.figures[figure] for pair in known]
             after = [pair.after.figures[figure] for pair in known]
-            is_share = isinstance(before[0], bool)
-            old, new = (np.array(values, dtype=bool if is_share else float) for values in (before, after))
-            change = paired_difference(old, new, cluster_codes(known))
-            yield Measure(
-                name, is_share, float(sum(before) / len(known)), float(sum(after) / len(known)), change
-            )
+            kind = bool if isinstance(before[0], bool) else float
+            yield Shift.of(name, np.array(before, kind), np.array(after, kind), cluster_codes(known))
 
 
-def _flip(pair: ItemPair) -> Flip:
-    was_right, is_right = pair.before.figures["right"], pair.after.figures["right"]
-    direction: Direction | None = None
-    if was_right is not None and is_right is not None:
-        direction = "neither" if was_right == is_right else "toward" if is_right else "away"
+def _flip(pair: ItemPair, direction: Direction | None) -> Flip:
     return Flip(
         pair.public_id, pair.before.decision or "", pair.after.decision or "", pair.after.truth, direction
     )

@@ -6,6 +6,7 @@ import pytest
 
 from site_builder.core.problems import ContentError, Problems
 from site_builder.project import load_project
+from site_builder.site.proposals.trial import trial_context
 from site_builder.studies import proposals
 from tests.live.fakes import judgeboard
 from tests.studies.proposals.cards import CHANGES, results_of, tried, write_card
@@ -21,8 +22,8 @@ def test_flips_toward_and_away_from_the_truth(write):
     write_scoring(write, SCORES)
     changes = tried(write, ANY_FLIP).changes
     assert [(flip.item, flip.after, flip.direction) for flip in changes.flips] == [
-        ("falls", "killed", "toward"),
         ("rises", "promoted", "away"),
+        ("falls", "killed", "toward"),
     ]
     right = changes.measures[-1].change
     assert (right.value, right.n, right.low < 0 < right.high) == (0, 2, True)
@@ -97,9 +98,13 @@ def test_escalating_the_ties_of_an_ensemble(write, ensemble):
     trial = tried(write, "share(escalated) == 0.5", change={"tie_break": "escalate"}, study=ensemble)
     assert trial.falsifier == "falsified"
     assert [(flip.item, flip.direction) for flip in trial.changes.flips] == [
-        ("lucky", "away"),
-        ("unlucky", "neither"),
+        ("lucky", "undecided"),
+        ("unlucky", "undecided"),
     ]
+    shown = trial_context(trial)
+    assert [row[-1].text for row in shown["flips"].rows] == ["sent to a person"] * 2
+    assert "2 are now sent to a person" in shown["accuracy"]
+    assert "away" not in shown["accuracy"]
 
 
 def test_a_cascade_gives_the_same_verdicts_for_less(write, ensemble):
