@@ -75,7 +75,7 @@ def test_the_workflow_is_valid_and_asks_no_auditor(tmp_path):
         for line in (tmp_path / WORKFLOW).read_text("utf-8").splitlines()
         if "run: j" in line
     ]
-    assert commands == ["judgeboard check", "judgeboard build"]
+    assert commands == ['judgeboard check --markdown >> "$GITHUB_STEP_SUMMARY"', "judgeboard build"]
     actionlint = shutil.which("actionlint") or absent("needs actionlint on PATH")
     linted = subprocess.run([actionlint, tmp_path / WORKFLOW], capture_output=True, encoding="utf-8")
     assert linted.returncode == 0, linted.stdout

@@ -41,7 +41,8 @@ jobs:
         env:
           SOURCE: ${{ vars.JUDGEBOARD_SOURCE }}
         run: pip install "${SOURCE:?set the Actions variable JUDGEBOARD_SOURCE}"
-      - run: judgeboard check
+      # The job's summary gets each comparison of two versions, whether it passes or fails.
+      - run: judgeboard check --markdown >> "$GITHUB_STEP_SUMMARY"
       - run: judgeboard build
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -111,5 +111,7 @@ def _doubts(wording: Wording, table: VoteTable, reread: Reread, *, live: bool) -
             "derived_judge": lambda: derived_judge(votes, wording),
             "derived_truth": lambda: derived_truth(votes, wording),
         }
-    found = (check() for code, check in checks.items() if code not in settings.accept)
+    # Versions of one judge are expected to repeat each other.
+    accepted = {*settings.accept, *(("identical_judges", "derived_judge") if settings.compare else ())}
+    found = (check() for code, check in checks.items() if code not in accepted)
     return Doubts(tuple(filter(None, found)), unshared)
