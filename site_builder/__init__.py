@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from site_builder.commands.build import Build, build
-    from site_builder.commands.report import Report, report
+    from site_builder.commands.report import ComparisonReport, Report, compare, report
     from site_builder.core.problems import ContentError, Problem
 
 _MODULES = {
     "Build": "commands.build",
     "build": "commands.build",
+    "compare": "commands.report",
+    "ComparisonReport": "commands.report",
     "ContentError": "core.problems",
     "Problem": "core.problems",
     "Report": "commands.report",
     "report": "commands.report",
 }
-__all__ = ["Build", "ContentError", "Problem", "Report", "build", "report"]
+__all__ = ["Build", "ComparisonReport", "ContentError", "Problem", "Report", "build", "compare", "report"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,23 +1,33 @@
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from site_builder.cli.terminal import print_json, say, say_problems
-from site_builder.cli.vote_options import options_of, vote_options
+from site_builder.cli.vote_options import Function, options_of, vote_options
+
+if TYPE_CHECKING:
+    from site_builder.commands.report import Report
+
+
+def output_options(function: Function) -> Function:
+    output = click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="A .html, .md or .pdf, or a .csv of final labels; by default the first file's name with .html.",
+    )
+    as_json = click.option(
+        "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."
+    )
+    return output(as_json(function))
 
 
 @click.command("report")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="A .html, .md or .pdf, or a .csv of the final labels; by default the first file's name with .html.",
-)
-@click.option(
-    "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."
-)
+@output_options
 @vote_options
 def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
     """Turn a file of votes into one page. No project is needed.
@@ -27,8 +37,14 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
     Several files are joined on the item.
     """
     from site_builder.commands.report import report
+
+    target = target_of(files, output, as_json)
+    show(report(files, **options_of(flags)), target, as_json)
+
+
+def target_of(files: tuple[Path, ...], output: Path | None, as_json: bool) -> Path | None:
+    """The file to write, if any. It is checked before the votes are read, which can take long."""
     from site_builder.commands.report.overwriting import check_target
-    from site_builder.core.documents import dump_json
     from site_builder.tables import table_name
 
     target = output or (
@@ -39,7 +55,12 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
 
         suffix_of(target, labels=True)
         check_target(target, files)
-    made = report(files, **options_of(flags))
+    return target
+
+
+def show(made: Report, target: Path | None, as_json: bool) -> None:
+    from site_builder.core.documents import dump_json
+
     for line in made.account:
         say(line)
     say_problems(made.warnings)

@@ -74,7 +74,11 @@ def vote_options(function: Function) -> Function:
         ),
         _choice("--truth-sampling", "by-class random", "How the items with a truth were chosen"),
         click.option("--epsilon", metavar="X", help="A person's allowed advantage over a model (0.2)."),
-        click.option("--margin", metavar="X", help="How much worse a cheaper policy may score (0.05)."),
+        click.option("--before", metavar="NAME", help="The judge that is the earlier of two versions."),
+        click.option("--after", metavar="NAME", help="The judge that is the later version."),
+        click.option(
+            "--margin", metavar="X", help="How much worse a cheaper policy or a new version may score (0.05)."
+        ),
         _choice(
             "--layout",
             "long wide raters counts",
@@ -110,10 +114,14 @@ def vote_options(function: Function) -> Function:
 
 def options_of(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were passed, as the options of the Python function."""
+    from site_builder.commands.report.options import version_pair
+
     options = {name: value for name, value in flags.items() if value not in (None, ())}
     for name in ("judges", "humans", "labels", "missing", "accept"):
         if name in options:
             options[name] = ",".join(options[name])
+    if "before" in options or "after" in options:
+        options["compare"] = [version_pair(options.pop("before", None), options.pop("after", None))]
     columns = {part: options.pop(f"column_{part}") for part in _COLUMNS if f"column_{part}" in options}
     if "pair_columns" in options:
         columns["pair"] = [name.strip() for name in options.pop("pair_columns").split(",")]

@@ -19,6 +19,7 @@ _ENSEMBLE_OPTIONS = (
     "truth_sampling",
     "epsilon",
     "margin",
+    "compare",
     "labels_by",
     "accept",
 )
@@ -48,6 +49,13 @@ def settings_of(keys: Mapping[str, Any]) -> Settings:
             for problem in error.problems
         )
         raise ContentError(*without_location) from None
+
+
+def version_pair(before: str | None, after: str | None) -> dict[str, str]:
+    """An entry of the option `compare`."""
+    if before is None or after is None:
+        raise ContentError.at(None, "only one version is named", "give both --before and --after")
+    return {"before": before, "after": after}
 
 
 def _plain(value: object) -> Any:

@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-import hashlib
 import html
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from site_builder.commands.report.inputs import Input, input_of
 from site_builder.commands.report.options import as_keys, settings_of
 from site_builder.commands.report.overwriting import check_target
 from site_builder.core.problems import ContentError, Problem, Problems
-from site_builder.project import SiteSettings, content_hash
+from site_builder.project import SiteSettings
 from site_builder.project.results import Results
 from site_builder.site.output import write_file
 from site_builder.studies import ensembles
 from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.summary import Context
-from site_builder.tables import Content, Grid, Source, contents_of, grid_of_data, table_name
-from site_builder.tables.spelling import tidy
 
-# The id of an ensemble whose votes came from no file.
-_UNNAMED = "votes"
+AnyReport = TypeVar("AnyReport", bound="Report")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +64,15 @@ class Report:
         target = Path(path)
         suffix = reports.suffix_of(target, labels=True)
         check_target(target, self._inputs)
-        if suffix == ".csv":
-            write_file(target, reports.labels_file(self._results, self._labels))
-        else:
-            write_file(target, reports.study_report(self._results, suffix))
+        write_file(target, self._rendered(suffix))
         return target
+
+    def _rendered(self, suffix: str) -> bytes:
+        from site_builder.site import reports
+
+        if suffix == ".csv":
+            return reports.labels_file(self._results, self._labels)
+        return reports.study_report(self._results, suffix)
 
     def _repr_html_(self) -> str:
         """The report for a notebook, in an iframe so that its styles do not affect the notebook."""
@@ -91,48 +91,31 @@ def report(source: Any, **options: Any) -> Report:
     The options are those of the command, such as `judges=["a", "b"]` or `columns={"item": "trace"}`.
     The path `-` is standard input. Bad input raises a `ContentError` with every problem found.
     """
-    problems, paths = Problems(), _paths(source)
-    files = contents_of(paths)
-    name = tidy(table_name(files[0].path)) or _UNNAMED if files else _UNNAMED
-    settings = settings_of({"title": name, **as_keys(options)})
-    # Sorted as in a project, so that the figures stay the same after `add`.
-    ordered = sorted(files, key=lambda file: Path(file.path.name))
-    sources: Sequence[Source] = ordered or [grid_of_data(source, name, problems)]
+    problems, keys = Problems(), as_keys(options)
+    given = input_of([source], problems)
+    return evaluated(Report, given, settings_of({"title": given.name, **keys}), problems)
+
+
+def evaluated(
+    kind: type[AnyReport], given: Input, settings: ensembles.Settings, problems: Problems
+) -> AnyReport:
+    """Read and evaluate the votes, as a report of that `kind`."""
+    sources = given.ordered
     try:
         table = ensembles.read_table(sources, settings, problems)
         studies = ensembles.evaluate(
-            ensembles.study_of(name, table, settings, Context(problems=problems), sources=sources)
+            ensembles.study_of(given.name, table, settings, Context(problems=problems), sources=sources)
         )
     except ContentError as error:
         problems.add(*error.problems)
     problems.raise_errors()
-    fingerprint = _grid_hash(sources[0]) if isinstance(sources[0], Grid) else _files_hash(ordered)
-    results = Results(SiteSettings(title=settings.title), fingerprint, studies=studies)
+    results = Results(SiteSettings(title=settings.title), given.fingerprint(), studies=studies)
     conclusions = {results.publishable(study.summary.id): study.summary.conclusion for study in studies}
-    return Report(
+    return kind(
         table.account(names=True),
         conclusions,
         tuple(problems),
         results,
-        tuple(path.absolute() for path in paths),
+        given.paths,
         tuple(study.final_labels for study in studies),
     )
-
-
-def _paths(source: Any) -> list[Path]:
-    many = source if isinstance(source, list | tuple) else [source]
-    return [Path(one) for one in many] if all(isinstance(one, str | PathLike) for one in many) else []
-
-
-def _files_hash(files: Sequence[Content]) -> str:
-    """The files' fingerprint, which is the same whether a table is piped in or named."""
-    if all(file.data is None for file in files):
-        return content_hash(file.path for file in files)
-    return hashlib.sha256(b"".join(b"\0" + file.read() for file in files)).hexdigest()[:12]
-
-
-def _grid_hash(grid: Grid) -> str:
-    digest = hashlib.sha256()
-    for header, column in grid.columns.items():
-        digest.update(json.dumps([header, *column.values]).encode() + column.codes.astype("<i4").tobytes())
-    return digest.hexdigest()[:12]

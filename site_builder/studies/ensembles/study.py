@@ -16,6 +16,7 @@ from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
 from site_builder.studies.ensembles.assumed_order import check_assumed_order
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
+from site_builder.studies.ensembles.comparison.declared import check_versions
 from site_builder.studies.ensembles.consensus import obstacle
 from site_builder.studies.ensembles.criteria import Criterion, split
 from site_builder.studies.ensembles.doubts import Doubts, doubts_of
@@ -146,6 +147,7 @@ def study_of(
             at(key), f"counts do not say who voted, so {key!r} has no judge to go by", "remove it"
         )
     roles = assign_roles(table.judges, settings, context.auditors, at, table.humans)
+    check_versions(settings, () if table.counted else roles.everyone, at)
     _check_extra_judge(roles, table, context.problems, at)
     publish = context.publish(settings.publish)
     numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}

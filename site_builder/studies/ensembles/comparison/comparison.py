@@ -17,7 +17,7 @@ from site_builder.studies.ensembles.comparison.moves import Moves
 from site_builder.studies.ensembles.comparison.version import Version
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.measure import Measure
-from site_builder.studies.ensembles.votes import NONE, VoteEvidence
+from site_builder.studies.ensembles.votes import MIN_COVERAGE, NONE, VoteEvidence
 from site_builder.studies.ensembles.voting import NO_TRUTH
 
 Verdict = Literal["better", "worse", "same", "unsettled"]
@@ -67,6 +67,11 @@ class Comparison:
     @property
     def shared(self) -> int:
         return len(self.before.items)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the later version skipped so many items that the rest may not stand for them."""
+        return self.shared < MIN_COVERAGE * (self.shared + self.only_before)
 
     def fails(self, *, strict: bool = False) -> bool:
         """Whether it should stop a change. Versions that share no item do, since nothing was compared."""

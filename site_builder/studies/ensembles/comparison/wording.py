@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 from site_builder.core.phrasing import counted, figure, listed, percent
 from site_builder.core.values import Estimate
 from site_builder.studies.ensembles.advice.wording import points
-from site_builder.studies.ensembles.comparison.comparison import Comparison
+from site_builder.studies.ensembles.comparison.comparison import Comparison, Verdict
 from site_builder.studies.ensembles.comparison.moves import Move
-from site_builder.studies.ensembles.votes import MIN_COVERAGE
 from site_builder.studies.summary import Check
 
-_COUNTED = {
+_COUNTED: dict[Verdict | None, str] = {
     "worse": "worse",
     "unsettled": "unsettled",
     "same": "the same",
@@ -59,13 +58,18 @@ def verdict(comparison: Comparison) -> str:
 
 
 def check(comparison: Comparison, *, in_doubt: bool) -> Check:
-    """The comparison as a condition of `judgeboard check`. A doubt about the votes leaves it unsettled."""
+    """The comparison as a condition of `judgeboard check`.
+
+    It is unsettled if the votes are in doubt, or if the later version skipped many items.
+    """
     detail = verdict(comparison).removesuffix(".") + "; the votes may have been misread" * in_doubt
+    if comparison.shared and comparison.is_partial:
+        detail += f"; {comparison.after.name} has no vote on {counted(comparison.only_before, 'item')}"
     return Check(
         f"No regression from {comparison.before.name} to {comparison.after.name}",
         not comparison.fails(),
         detail,
-        unsettled=in_doubt or comparison.verdict == "unsettled",
+        unsettled=in_doubt or comparison.is_partial or comparison.verdict == "unsettled",
     )
 
 
@@ -73,7 +77,8 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
     new, failed = comparison.after.name, comparison.failed
     if not comparison.shared:
         return
-    if comparison.shared < MIN_COVERAGE * (whole := comparison.shared + comparison.only_before):
+    if comparison.is_partial:
+        whole = comparison.shared + comparison.only_before
         yield f"{new} has no vote on {comparison.only_before:,} of the {whole:,} items, which are left out."
     if failed and (failed.change.low or 0) > 0:
         wrong = ", and a failed vote counts as wrong" if comparison.score else ""
