@@ -116,7 +116,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         measure=ranking.title,
         standings=ranking.standings,
         ranking=ranking.note,
-        headline=_headline(advice, panel),
+        headline=comparing.headline(comparisons)
+        if comparisons and not withheld
+        else _headline(advice, panel),
     )
     return EnsembleResult(
         summary=summary,

@@ -29,7 +29,8 @@ class Comparison:
 
     Attributes:
         only_before, only_after: The numbers of items that the other version lacks, and are left out.
-        score: The shift in the study's measure. None if no shared item has a true label.
+        score, score_after: The shift in the study's measure, and its later value with an interval. None if no
+            shared item has a true label.
         verdict: None if the study has no truth.
         more_items: The forecast of the further labelled items that would settle an `unsettled` verdict.
         gained, lost: The numbers of labelled items on which the score rose, and fell.
@@ -49,6 +50,7 @@ class Comparison:
     measure: Measure
     margin: float
     score: Shift | None
+    score_after: Estimate | None
     difference: Estimate
     verdict: Verdict | None
     more_items: int | None
@@ -134,6 +136,7 @@ def compare(criterion: Criterion, before: Version, after: Version, margin: float
         measure=measure,
         margin=margin,
         score=score,
+        score_after=measure.estimate(new) if score else None,
         difference=difference,
         verdict=verdict,
         more_items=items_to_settle_difference(difference, margin) if verdict == "unsettled" else None,

@@ -10,7 +10,7 @@ from site_builder.core.values import Estimate
 from site_builder.studies.ensembles.advice.wording import points
 from site_builder.studies.ensembles.comparison.comparison import Comparison, Verdict
 from site_builder.studies.ensembles.comparison.moves import Move
-from site_builder.studies.summary import Check
+from site_builder.studies.summary import Check, Figure, Headline, Tone
 
 _COUNTED: dict[Verdict | None, str] = {
     "worse": "worse",
@@ -19,6 +19,23 @@ _COUNTED: dict[Verdict | None, str] = {
     "better": "better",
     None: "with no verdict",
 }
+_STATUS: dict[Verdict | None, tuple[str, Tone]] = {
+    "worse": ("got worse", "bad"),
+    "unsettled": ("change unsettled", "warn"),
+    "same": ("as good as before", "good"),
+    "better": ("got better", "good"),
+    None: ("no true labels", "neutral"),
+}
+# A version "nearly always" gives a label that it gives on this share of items, up by this much.
+_NEARLY_ALWAYS, _MUCH_MORE = 0.9, 0.2
+
+
+def headline(comparisons: Sequence[Comparison]) -> Headline:
+    """The most urgent comparison, for the home page."""
+    first = min(comparisons, key=lambda comparison: comparison.urgency)
+    status = _STATUS[first.verdict] if first.shared else ("nothing compared", "bad")
+    name, score = f"{first.measure.title} of {first.after.name}", first.score_after
+    return Headline(*status, verdict(first), Figure(name, score) if score else None)
 
 
 def opening(comparisons: Sequence[Comparison]) -> tuple[str, ...]:
@@ -80,6 +97,11 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
     if comparison.is_partial:
         whole = comparison.shared + comparison.only_before
         yield f"{new} has no vote on {comparison.only_before:,} of the {whole:,} items, which are left out."
+    shares = [move.shift for move in comparison.shares.moved]
+    dominant = [share for share in shares if share.after >= max(_NEARLY_ALWAYS, share.before + _MUCH_MORE)]
+    for share in dominant:
+        was, now = percent(share.before), percent(share.after)
+        yield f"It now says “{share.name}” on {now} of the items, up from {was}."
     if failed and (failed.change.low or 0) > 0:
         wrong = ", and a failed vote counts as wrong" if comparison.score else ""
         yield f"Failed votes rose from {percent(failed.before)} to {percent(failed.after)}{wrong}."
@@ -91,7 +113,7 @@ def _cautions(comparison: Comparison) -> Iterator[str]:
             place = where.format(worst.name) if worst.name else "the items in no slice"
             fell = "The largest fall is" if comparison.verdict == "worse" else "It did get worse"
             yield f"{fell} on {place}, {_from_to(moves.moved[0])}."
-    if comparison.score is None and comparison.shares.moved:
+    if comparison.score is None and comparison.shares.moved and not dominant:
         most = max(reversed(comparison.shares.moved), key=lambda move: abs(move.shift.change.value or 0))
         yield f"The share of “{most.shift.name}” went {_from_to(most)}."
     if comparison.score is None:
