@@ -29,9 +29,15 @@
     return `\ufeff${table.map((line) => line.map(field).join(",")).join("\r\n")}\r\n`;
   }
 
+  // Marks (\p{M}) are part of a word: many scripts write their vowels with them.
+  function fileName(name) {
+    const words = name.replace(/\p{Cf}/gu, "").match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["attempt"];
+    return `${words.join("-")}.csv`;
+  }
+
   function download(name, text) {
     const link = document.createElement("a");
-    link.download = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "attempt"}.csv`;
+    link.download = fileName(name);
     link.href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
     document.body.append(link);
     link.click();
@@ -39,16 +45,31 @@
     return link.download;
   }
 
+  // A box prints only what fits on its one line, so a copy that wraps is printed in its place.
+  function copyForPrint(input) {
+    const copy = input.parentElement.querySelector(".written");
+    if (copy) copy.textContent = input.value;
+  }
+
+  // As in the grading, a baseline that is written once holds for every candidate.
   function blanks(rows) {
-    const asked = (row) => COLUMNS.filter((column) => column !== "unknown" || row.querySelector("[name=unknown]"));
+    const written = rows.map((row) => entry(row, "baseline")).filter(Boolean);
+    const oneBaseline = new Set(written.map((text) => Number(text.replace(",", ".")))).size === 1;
+    const columns = COLUMNS.filter((column) => column !== "baseline" || !oneBaseline);
+    const asked = (row) => columns.filter((column) => column !== "unknown" || row.querySelector("[name=unknown]"));
     return rows.flatMap((row) => asked(row).filter((column) => !entry(row, column))).length;
   }
 
   function start(form) {
-    const store = form.dataset.worksheet;
     const inputs = [...form.querySelectorAll("input")];
     const rows = [...form.querySelectorAll("[data-candidate]")];
     const status = form.querySelector("[role=status]");
+
+    // Each entry has its own key, so one tab never writes over another's, and a change to the drill loses none.
+    const prefix = `judgeboard-worksheet/${encodeURIComponent(form.dataset.worksheet)}/`;
+    const rowOf = (input) => input.closest("[data-candidate]");
+    const key = (row, name) => `${prefix}${name}/${row?.dataset.candidate ?? ""}`;
+    const keyOf = (input) => key(rowOf(input), input.type === "radio" ? "band" : input.name);
 
     function say(text) {
       if (status.textContent !== text) status.textContent = text;
@@ -63,20 +84,43 @@
       }
     }
 
-    withStore((kept) => {
-      const values = JSON.parse(kept.getItem(store) ?? "[]");
-      if (values.length !== inputs.length) return;
-      inputs.forEach((input, index) => (input[isTicked(input) ? "checked" : "value"] = values[index]));
+    function show(input, value) {
+      if (isTicked(input)) input.checked = value === input.value;
+      else if (input.value !== value) input.value = value;
+      copyForPrint(input);
+    }
+
+    function restore(kept, changed = inputs) {
+      for (const input of changed) show(input, kept.getItem(keyOf(input)) ?? "");
+      for (const row of rows) {
+        const answered = kept.getItem(key(row, "wording")) ?? row.dataset.wording;
+        row.querySelector(".reworded").hidden = answered === row.dataset.wording;
+      }
+    }
+
+    withStore(restore);
+    window.addEventListener("storage", (event) => {
+      withStore((kept) => restore(kept, inputs.filter((input) => keyOf(input) === event.key)));
     });
 
-    form.addEventListener("input", () => {
-      const values = inputs.map((input) => (isTicked(input) ? input.checked : input.value));
-      withStore((kept) => kept.setItem(store, JSON.stringify(values)));
+    form.addEventListener("input", ({ target: input }) => {
+      const row = rowOf(input);
+      copyForPrint(input);
+      withStore((kept) => {
+        kept.setItem(keyOf(input), isTicked(input) && !input.checked ? "" : input.value);
+        if (row) kept.setItem(key(row, "wording"), row.dataset.wording);
+        restore(kept, []);
+      });
     });
 
     form.addEventListener("reset", (event) => {
-      if (window.confirm("Clear every entry on this sheet?")) withStore((kept) => kept.removeItem(store));
-      else event.preventDefault();
+      event.preventDefault();
+      if (!window.confirm("Clear every entry on this sheet?")) return;
+      for (const input of inputs) show(input, "");
+      withStore((kept) => {
+        for (const name of Object.keys(kept)) if (name.startsWith(prefix)) kept.removeItem(name);
+        restore(kept, []);
+      });
     });
 
     // A phone's "Go" key would otherwise download a half-filled sheet.

@@ -1,6 +1,7 @@
 """The worksheet as a page to print or fill in, and as a blank CSV."""
 
 import hashlib
+from dataclasses import astuple
 from typing import Any
 
 from site_builder.core.documents import dump_json
@@ -11,7 +12,7 @@ from site_builder.site.table_csv import table_csv
 from site_builder.studies.drills import Drill
 from site_builder.studies.drills.attempts import COLUMNS
 from site_builder.studies.drills.rules import BANDS, LETTERS, NOVELTY_MARGIN, Rules, exact
-from site_builder.studies.drills.worksheet import Worksheet
+from site_builder.studies.drills.worksheet import Question, Worksheet
 
 
 def worksheet_of(drill: Drill) -> tuple[Page, File]:
@@ -25,14 +26,12 @@ def worksheet_paths(drill_id: str) -> tuple[str, str]:
 
 def worksheet_files(drill_id: str, title: str, worksheet: Worksheet) -> tuple[Page, File]:
     page_path, blank_path = worksheet_paths(drill_id)
-    # The browser storage key depends on the drill and its questions: pages opened from disk may share
-    # storage, and saved answers must not outlive a change to the questions.
-    questions = dump_json([drill_id, worksheet.document()]).encode()
     context = {
         "sheet": worksheet,
         "rules": rule_words(worksheet.rules),
         "letters": LETTERS,
-        "store": f"judgeboard-worksheet-{hashlib.blake2b(questions, digest_size=8).hexdigest()}",
+        "drill_id": drill_id,
+        "wordings": {question.id: _digest(question) for question in worksheet.questions},
     }
     page = Page(
         page_path,
@@ -47,6 +46,11 @@ def worksheet_files(drill_id: str, title: str, worksheet: Worksheet) -> tuple[Pa
     )
     rows = [[question.id, *[""] * (len(COLUMNS) - 1)] for question in worksheet.questions]
     return page, File(blank_path, table_csv(Table("blank", "", [*map(Column, COLUMNS)], rows)))
+
+
+def _digest(question: Question) -> str:
+    """A short hash, by which the page notices that a candidate changed after it was scored."""
+    return hashlib.blake2b(dump_json(astuple(question)).encode(), digest_size=8).hexdigest()
 
 
 def rule_words(rules: Rules) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from site_builder.commands.build import build
 from site_builder.commands.export import export
@@ -91,3 +92,79 @@ def test_each_page_fits_a_phone_and_is_accessible(tmp_path, page):
         # Preloading would fetch the stylesheets, which the page's policy forbids.
         audit = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
         assert [found["id"] for found in audit.response["violations"]] == []
+
+
+def box(page, candidate, column):
+    return page.locator(f"[data-candidate={candidate}] [name={column}]")
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my attempt").click()
+    return download.value
+
+
+def test_two_tabs_share_their_entries_and_neither_wipes_the_other(worksheet):
+    second = worksheet.context.new_page()
+    second.goto(worksheet.url)
+    fill(worksheet, "list", "6,5,5,55,60,AGREE,2,yes,unknown")
+    second.get_by_label("Your name").fill("desk")
+    box(second, "memo", "actual").fill("3")
+    expect(box(worksheet, "memo", "actual")).to_have_value("3")
+    expect(box(second, "list", "unknown")).to_have_value("unknown")
+    worksheet.reload()
+    for tab in worksheet, second:
+        lines = downloaded(tab).path().read_text("utf-8-sig").splitlines()
+        assert {"desk,list,6,5,5,55,60,AGREE,2,yes,unknown", "desk,memo,3,,,,,,,no,"} <= set(lines)
+
+
+def test_entries_outlive_a_reworded_candidate_which_is_pointed_out(worksheet, tmp_path):
+    fill(worksheet, "list", RIGHT["list"])
+    box(worksheet, "memo", "actual").fill("3")
+    title = worksheet.locator("[data-candidate=memo] p").first.inner_text()
+    drill = tmp_path / "content/drills/d/drill.json"
+    drill.write_text(drill.read_text("utf-8").replace(title, "Other words"), "utf-8")
+    export(tmp_path, "d", tmp_path / "sheet.html", Problems(), worksheet=True)
+    worksheet.reload()
+    assert box(worksheet, "memo", "actual").input_value() == "3"
+    assert worksheet.locator("[data-candidate=list] [type=radio]:checked").count() == 1
+    changed = worksheet.locator("fieldset:has(.reworded:visible) legend")
+    assert [text.split()[0] for text in changed.all_inner_texts()] == ["memo"]
+    box(worksheet, "memo", "actual").fill("4")
+    assert changed.count() == 0
+
+
+def test_a_name_keeps_its_marks_in_the_files_name(worksheet):
+    files = {"हिन्दी नाम": "हिन्दी-नाम.csv", "ชื่อ/ผู้ใช้": "ชื่อ-ผู้ใช้.csv", "❤️ ?": "attempt.csv"}
+    for name, file in files.items():
+        worksheet.get_by_label("Your name").fill(name)
+        assert downloaded(worksheet).suggested_filename == file
+
+
+def test_a_baseline_written_once_leaves_no_blank_but_two_different_ones_do(worksheet):
+    worksheet.get_by_label("Your name").fill("desk")
+    for name, row in RIGHT.items():
+        fill(worksheet, name, row)
+        box(worksheet, name, "baseline").fill("")
+    for name, value, said in ("list", "60", "Give it"), ("memo", "60,0", "Give it"), ("memo", "5", "2 boxes"):
+        box(worksheet, name, "baseline").fill(value)
+        downloaded(worksheet)
+        assert said in worksheet.get_by_role("status").inner_text()
+
+
+def test_each_score_is_named_at_its_box(worksheet):
+    names = [text.split(": ") for text in worksheet.locator(".boxes label").all_inner_texts()[:3]]
+    steps = worksheet.locator(".steps").inner_text()
+    assert [letter for letter, _ in names] == ["A", "P", "E"]
+    assert all(f"{letter}: {name.strip()}." in steps for letter, name in names)
+
+
+def test_a_long_unknown_prints_whole(worksheet):
+    text = "Nobody has measured it. " * 20 + "x" * 200
+    box(worksheet, "list", "unknown").fill(text)
+    worksheet.reload()
+    worksheet.emulate_media(media="print")
+    printed = worksheet.locator("[data-candidate=list] .written")
+    assert (printed.is_visible(), box(worksheet, "list", "unknown").is_visible()) == (True, False)
+    assert printed.inner_text() == text
+    assert printed.evaluate("e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight")
