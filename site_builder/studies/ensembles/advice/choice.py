@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args
 from site_builder.core.values import Estimate
 from site_builder.stats.distributions import Z95
 from site_builder.stats.non_inferiority import ALPHA
-from site_builder.studies.ensembles.advice.policies import MIN_ITEMS, Rule, shortlist
+from site_builder.studies.ensembles.advice.policies import MIN_ITEMS, MIN_SHARE, Rule, shortlist
 from site_builder.studies.ensembles.advice.prices import Prices
 from site_builder.studies.ensembles.advice.replay import (
     ReplayedPolicy,
@@ -32,8 +32,6 @@ NoPick = Literal["poor_judges", "too_few_items", "one_true_label"]
 _POOR = 1 / 3
 # A cheaper policy that is not shown is worth a mention only under this share of the pick's price.
 _WORTH_A_MENTION = 0.9
-# The least share of the items that a judge with gaps must cover to be a provisional pick.
-_MIN_PARTIAL_COVERAGE = 0.25
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,7 @@ class Choice:
     Attributes:
         panel: The whole panel, before rulings.
         shortlisted: The number of judges from which the policies were formed.
+        references: The number of single judges with which they were compared.
         in_dollars: Whether prices are in dollars. Otherwise they count calls.
         on_verdicts: Whether failure modes are ignored, because a judge of the panel omits them.
     """
@@ -71,6 +70,7 @@ class Choice:
     panel: TestedPolicy
     tested: tuple[TestedPolicy, ...]
     shortlisted: int
+    references: int
     margin: float
     measure: MeasureName
     in_dollars: bool
@@ -147,6 +147,7 @@ def choose(scorer: Scorer, rule: TieRule, margin: float) -> Choice:
         picker.panel,
         tuple(each for each in tested if among_policies or each is not picker.panel),
         len(judges),
+        len(scorer.single_judges),
         margin,
         measure.name,
         prices.in_dollars,
@@ -231,7 +232,7 @@ class _Picker:
         Its items may be unlike the rest, so it is never shown.
         """
         scorer, margin = self.trials.scorer, max(self.trials.margin, 1e-9)
-        enough = max(MIN_ITEMS, _MIN_PARTIAL_COVERAGE * self.panel.replayed.score.n)
+        enough = max(MIN_ITEMS, MIN_SHARE * self.panel.replayed.score.n)
         references = {each.policy: each.scores for each in scorer.single_judges}
         partial = [
             each

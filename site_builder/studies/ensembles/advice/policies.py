@@ -20,6 +20,8 @@ Rule = Literal["single", "majority", "cascade", "median", "dawid-skene"]
 MAX_JUDGES = 8
 # A judge's score on fewer items than this may be luck.
 MIN_ITEMS = 30
+# A judge who saw under this share of the items is sparse: it cannot be picked, and is seldom compared with.
+MIN_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -80,21 +82,28 @@ def shortlist(panel: Decision, measure: Measure) -> tuple[int, ...]:
     judges = panel.votes.panel
     if len(judges) <= MAX_JUDGES:
         return judges
-    best = sorted(judges, key=lambda judge: _shortlist_key(panel, measure, judge), reverse=True)[:MAX_JUDGES]
+    keys = {judge: _score_and_items(panel, measure, judge) for judge in judges}
+    wide = max(MIN_ITEMS, MIN_SHARE * max(items for _, items in keys.values()))
+
+    def order(judge: int) -> tuple[bool, bool, float, int]:
+        score, items = keys[judge]
+        return items >= wide, items >= MIN_ITEMS, score, items
+
+    best = sorted(judges, key=order, reverse=True)[:MAX_JUDGES]
     return tuple(judge for judge in judges if judge in best)
 
 
-def _shortlist_key(panel: Decision, measure: Measure, judge: int) -> tuple[bool, float, int]:
-    """Sorts judges by the measure or, without a truth, by their agreement with the panel's verdicts."""
+def _score_and_items(panel: Decision, measure: Measure, judge: int) -> tuple[float, int]:
+    """A judge's score or, without a truth, its agreement with the panel, and on how many items."""
     votes, indexes = panel.votes, panel.votes.slice_of(judge)
     if votes.has_truth:
         score = measure.estimate(measure.of_judge(judge, on_verdicts=panel.by_verdict))
-        return score.n >= MIN_ITEMS, round(score.value or 0, 12), score.n
+        return round(score.value or 0, 12), score.n
     own, decided = votes.verdict[indexes], panel.verdict[votes.item[indexes]]
     alike = (
         measure.closeness(own, decided) if measure.name == "closeness" else (own == decided) & (own != NONE)
     )
-    return len(own) >= MIN_ITEMS, round(float(np.sum(alike)) / max(len(own), 1), 12), len(own)
+    return round(float(np.sum(alike)) / max(len(own), 1), 12), len(own)
 
 
 def policy_of(votes: Votes, judges: Sequence[int], pooling: Pooling, then: int | None = None) -> Policy:

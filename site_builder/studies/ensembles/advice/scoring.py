@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.stats.arrays import Codes
-from site_builder.studies.ensembles.advice.policies import MIN_ITEMS, Policy, policy_of
+from site_builder.stats.non_inferiority import ALPHA, non_inferiority_p
+from site_builder.studies.ensembles.advice.policies import MAX_JUDGES, MIN_ITEMS, MIN_SHARE, Policy, policy_of
 from site_builder.studies.ensembles.measure import ConstantAnswer, Measure, Scores
 from site_builder.studies.ensembles.votes import MIN_COVERAGE, NONE, Mask
 from site_builder.studies.ensembles.voting import Decision
@@ -78,6 +79,8 @@ class Scorer:
         """The judges that are references, with the furthest ahead of the panel first.
 
         A judge with very few items is none, nor is a tie-breaker, whose items are those that others miss.
+        No policy can be shown close to a sparse judge, so one counts only if it is shown to beat the panel.
+        In a crowd, where most are sparse, none does: nobody there could decide all the items.
         """
         votes, panel = self.panel.votes, self.whole_panel.scores
         if not self.has_truth or len(votes.panel) < 2:
@@ -85,10 +88,17 @@ class Scorer:
         own = {judge: votes.slice_of(judge) for judge in votes.panel}
         scores = {judge: self.scores(votes.item[at], votes.label[at]) for judge, at in own.items()}
         enough = min(MIN_ITEMS, max(len(each.items) for each in scores.values()) / 2)
+        wide = {judge for judge, each in scores.items() if len(each.items) >= MIN_SHARE * len(panel.items)}
+        crowd = len(scores) > MAX_JUDGES and 2 * len(wide) < len(scores)
+
+        def ahead(own: Scores) -> bool:
+            return non_inferiority_p(self.measure.paired(panel, own), 0) <= ALPHA / len(scores)
+
         references = [
             Reference(policy_of(votes, [judge], "majority"), each)
             for judge, each in scores.items()
             if len(each.items) >= enough and not self._only_on_disputes(each.items)
+            if judge in wide or (not crowd and ahead(each))
         ]
         return sorted(references, key=lambda each: self.measure.paired(panel, each.scores).shortfall)
 

@@ -264,10 +264,13 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     if found.pick.like_panel:
         return _saving(choice, pick)
     verb = "Keep" if in_use == pick.policy else "Use"
-    judges = "any other judge" if pick.policy.rule == "single" else "any one judge"
-    rivals = judges if found.leads_panel else f"the panel or {judges}" if choice.has_truth else "the panel"
-    shown = f"is shown to be at most {margin} worse than {rivals}"
-    return f"{verb} {pick.policy.name}, which {does}, and {shown}."
+    rivals = [] if found.leads_panel else ["the panel"]
+    if choice.references:
+        judges = "any other judge" if pick.policy.rule == "single" else "any one judge"
+        everyone = choice.references == len(choice.panel.replayed.policy.members)
+        rivals.append(judges if everyone else f"{judges} that saw enough items")
+    shown = f"at most {margin} worse than {' or '.join(rivals)}" if rivals else "better"
+    return f"{verb} {pick.policy.name}, which {does}, and is shown to be {shown}."
 
 
 def _of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
@@ -358,6 +361,8 @@ def _performance(
     if not choice.has_truth:
         return f"decides {share(replayed.score)} of the items as the whole panel does, for {price}"
     before = " before rulings" if ruled else ""
+    if replayed.policy.rule == "dawid-skene":
+        return f"{_scores(choice, replayed)} against their majority's {share(whole.score)}{before}"
     if not shown_ahead and round((replayed.score.value or 0) - (whole.score.value or 0), 12) >= 0:
         return f"does as well here as the whole panel{before}, for {price}"
     return f"{_scores(choice, replayed)} against the whole panel's {share(whole.score)}{before}, for {price}"

@@ -175,3 +175,31 @@ def test_made_up_teams_get_advice_and_none_of_it_is_bad():
     counts = tally(FAMILIES[0], 6)
     assert counts["shown"] >= 3
     assert counts["bad shown"] + counts["bad provisional"] + counts["withheld"] == 0
+
+
+def with_newcomers(errors, count, votes):
+    """Adds judges who each saw so many different items, and were always right."""
+    rows = np.full((count, errors.shape[1]), NOT_ASKED)
+    for index, row in enumerate(rows):
+        row[index * votes : (index + 1) * votes] = 0
+    return np.vstack([errors, rows])
+
+
+def references(choice):
+    compared = [each.reference for tested in choice.tested for each in tested.comparisons]
+    return {policy.judges[0].id for policy in compared if policy.rule == "single"}
+
+
+@pytest.mark.parametrize(("count", "votes"), [(1, 20), (1, 35), (12, 20), (12, 35)])
+def test_thin_raters_are_neither_compared_with_nor_picked_and_displace_nobody(count, votes):
+    errors = np.random.default_rng(1).random((3, 2000)) < [[0.02], [0.2], [0.2]]
+    choice = choice_of(erring(with_newcomers(errors, count, votes)))
+    assert references(choice) <= {"j0", "j1", "j2"}
+    assert (choice.status, choice.pick.policy.name) == ("shown", "j0 alone")
+
+
+def test_a_sparse_judge_that_is_shown_to_beat_the_panel_is_compared_with():
+    errors = np.random.default_rng(1).random((3, 2000)) < 0.35
+    choice = choice_of(erring(with_newcomers(errors, 1, 200)))
+    assert "j3" in references(choice)
+    assert {each.finding for each in choice.tested if each.replayed.policy.then} == {"short", "thin"}
