@@ -48,15 +48,28 @@ def compare(
         keys |= as_keys({"compare": [version_pair(before, after)]})
     settings = settings_of({"title": given.name, **keys})
     if settings.compare:
-        named = {fold(name): name for pair in settings.compare for _, name in pair}
-        # Other judges would make a panel of the versions, so they are left out unless they are asked for.
-        judges = {fold(name): name for name in settings.judges} | named
-        settings = settings_of({"title": given.name, **keys, "judges": list(judges.values())})
-        return evaluated(ComparisonReport, given, settings, problems)
+        return _of_named_judges(given, settings, keys, problems)
     if len(given.sources) < 2:
         hint = "name two judges with --before and --after, or give two files"
         raise ContentError.at(None, "there is nothing to compare", hint)
     return _of_two_sources(given, settings, keys, problems)
+
+
+def _of_named_judges(
+    given: Input, settings: Settings, keys: Mapping[str, Any], problems: Problems
+) -> ComparisonReport:
+    """Judges that are no version are left out unless they are asked for, since this is no study of a panel."""
+    versions = [name for pair in settings.compare for _, name in pair]
+    judges = list({fold(name): name for name in (*settings.judges, *versions)}.values())
+    narrowed = settings_of({"title": given.name, **keys, "judges": judges})
+    try:
+        return evaluated(ComparisonReport, given, narrowed, problems)
+    except ContentError as error:
+        if settings.judges:
+            raise
+        # An error must not blame an option that the user never gave.
+        reworded = (replace(p, message=p.message.replace("in 'judges'", "as a version")) for p in error.problems)
+        raise ContentError(*reworded) from None
 
 
 def _of_two_sources(
