@@ -85,6 +85,12 @@ def test_a_third_file_holds_the_truth(write):
     assert compared(compare(*files, write("gold.csv", without("g", rows(g=0)))))[0][2:] == ("worse", 0, 20)
 
 
+def test_a_truth_that_differs_between_the_files_is_refused():
+    changed = [{**row, "gold": "fail"} if row["item"] == "q0" else row for row in rows(g=10)]
+    with pytest.raises(ContentError, match=r"'q0'.*one truth"):
+        compare(rows(g=10), changed)
+
+
 def test_a_threshold_holds_for_both_versions():
     def scored(shift):
         return [
@@ -97,7 +103,7 @@ def test_a_threshold_holds_for_both_versions():
 
 
 def test_a_version_that_skips_many_items_is_unsettled():
-    made = compare(rows(g=0) , rows(g=0)[:75])
+    made = compare(rows(g=0) , rows(g=0)[:94])
     assert (compared(made)[0][2], made.passed(), made.passed(strict=True)) == ("same", True, False)
 
 

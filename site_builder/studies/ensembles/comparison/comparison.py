@@ -17,7 +17,7 @@ from site_builder.studies.ensembles.comparison.moves import Moves
 from site_builder.studies.ensembles.comparison.version import Version
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.measure import Measure
-from site_builder.studies.ensembles.votes import MIN_COVERAGE, NONE, VoteEvidence
+from site_builder.studies.ensembles.votes import NONE, VoteEvidence
 from site_builder.studies.ensembles.voting import NO_TRUTH
 
 Verdict = Literal["better", "worse", "same", "unsettled"]
@@ -72,17 +72,17 @@ class Comparison:
 
     @property
     def is_partial(self) -> bool:
-        """Whether the later version skipped so many items that the rest may not stand for them."""
-        return self.shared < MIN_COVERAGE * (self.shared + self.only_before)
+        """Whether the later version skipped enough items to hide a fall of more than the margin."""
+        return self.only_before > self.margin * (self.shared + self.only_before)
 
     def fails(self, *, strict: bool = False) -> bool:
         """Whether it should stop a change. Versions that share no item do, since nothing was compared."""
         return self.verdict == "worse" or not self.shared or (strict and self.verdict == "unsettled")
 
     @property
-    def urgency(self) -> tuple[bool, bool, float]:
+    def urgency(self) -> tuple[bool, bool, float, int]:
         """A sort key that puts first what fails, then what is unsettled, each with the largest fall first."""
-        return not self.fails(), not self.fails(strict=True), self.difference.value or 0
+        return not self.fails(), not self.fails(strict=True), self.difference.value or 0, -len(self.flips)
 
     def document(self) -> dict[str, Any]:
         """The comparison's entry in `comparisons`."""
