@@ -1,6 +1,6 @@
 """How often a comparison calls equal versions worse, and how often it catches a drop of 10 points.
 
-The versions are made up. Each errs where a latent normal variable is high. Part of that variable belongs to the
+The versions are made up. Each errs where a latent normal variable is high. Part of it belongs to the
 item, so both versions find the same items hard. With clusters, part is one version's luck on a whole cluster.
 
 Run: python -m tests.benchmarks.comparison_errors [COMPARISONS A FAMILY]
@@ -65,7 +65,10 @@ def verdict(family, drop, rng):
     wrong = latent > np.array([NormalDist().inv_cdf(1 - share) for share in errors])[:, None]
     if family.ordered:
         truth = rng.integers(5, size=size)
-        grid, scale = np.where(wrong, np.where(truth < 2, truth + 2, truth - 2), truth), numbers(1, 2, 3, 4, 5)
+        grid, scale = (
+            np.where(wrong, np.where(truth < 2, truth + 2, truth - 2), truth),
+            numbers(1, 2, 3, 4, 5),
+        )
     else:
         truth = (rng.random(size) < family.positives).astype(int)
         grid, scale = wrong ^ truth, PLAIN

@@ -54,7 +54,11 @@ def test_a_worse_prompt_fails_the_check(judgeboard, write, address):
     assert judgeboard("check").exit_code == 1
     assert judgeboard("run").exit_code == 0
     done = judgeboard("check", "--markdown")
-    assert (done.exit_code, "v2 is worse than v1" in done.stdout, "I say fail" in done.stdout) == (1, True, True)
+    assert (done.exit_code, "v2 is worse than v1" in done.stdout, "I say fail" in done.stdout) == (
+        1,
+        True,
+        True,
+    )
 
     write("content/auditors.yaml", auditors.replace("Fail any unsupported claim.", "Be fair."))
     done = judgeboard("check")

@@ -58,7 +58,7 @@ def compare(
 def _of_named_judges(
     given: Input, settings: Settings, keys: Mapping[str, Any], problems: Problems
 ) -> ComparisonReport:
-    """Judges that are no version are left out unless they are asked for, since this is no study of a panel."""
+    """Judges that are no version are left out unless they are asked for, as this is no study of a panel."""
     versions = [name for pair in settings.compare for _, name in pair]
     judges = list({fold(name): name for name in (*settings.judges, *versions)}.values())
     narrowed = settings_of({"title": given.name, **keys, "judges": judges})
@@ -68,7 +68,9 @@ def _of_named_judges(
         if settings.judges:
             raise
         # An error must not blame an option that the user never gave.
-        reworded = (replace(p, message=p.message.replace("in 'judges'", "as a version")) for p in error.problems)
+        reworded = (
+            replace(p, message=p.message.replace("in 'judges'", "as a version")) for p in error.problems
+        )
         raise ContentError(*reworded) from None
 
 

@@ -12,7 +12,8 @@ OTHER = {"pass": "fail", "fail": "pass"}
 def rows(**wrong):
     """100 items, where each judge is wrong on that many of the first."""
     return [
-        {"item": f"q{i}", "gold": truth} | {name: OTHER[truth] if i < n else truth for name, n in wrong.items()}
+        {"item": f"q{i}", "gold": truth}
+        | {name: OTHER[truth] if i < n else truth for name, n in wrong.items()}
         for i, truth in enumerate(TRUTH)
     ]
 
@@ -103,7 +104,7 @@ def test_a_threshold_holds_for_both_versions():
 
 
 def test_a_version_that_skips_many_items_is_unsettled():
-    made = compare(rows(g=0) , rows(g=0)[:94])
+    made = compare(rows(g=0), rows(g=0)[:94])
     assert (compared(made)[0][2], made.passed(), made.passed(strict=True)) == ("same", True, False)
 
 

@@ -46,7 +46,9 @@ def opening(comparisons: Sequence[Comparison]) -> tuple[str, ...]:
     tally = listed(f"{counts[verdict]:,} {word}" for verdict, word in _COUNTED.items() if counts[verdict])
     first = min(comparisons, key=lambda comparison: comparison.urgency)
     if len(counts) == 1:
-        return verdict(first), f"Each of the {len(comparisons):,} comparisons comes out {_COUNTED[first.verdict]}."
+        return verdict(
+            first
+        ), f"Each of the {len(comparisons):,} comparisons comes out {_COUNTED[first.verdict]}."
     return verdict(first), f"The {len(comparisons):,} comparisons come out as {tally}."
 
 
