@@ -70,8 +70,8 @@ _TRUTHS = frozenset(
 _LABEL_WORDS = frozenset([*NAMES["label"], *header_keys("labels votes code coding class answer category")])
 _OUTCOME_WORDS = frozenset(
     header_keys(
-        "final adjudicated adjudication resolved resolution reconciled reconciliation majority maj plurality "
-        "consensus agreed aggregate aggregated merged combined harmonized harmonised settled"
+        "final adjudicated adjudication adj resolved resolution reconciled reconciliation majority maj "
+        "plurality consensus agreed aggregate aggregated merged combined harmonized harmonised settled"
     )
 )
 _RATER = re.compile(rf"({'|'.join(_JUDGES.split())}|observer|human|expert)(\d+|[a-z])?|(r|ann|annot)\d+")

@@ -11,7 +11,13 @@ from itertools import chain
 import numpy as np
 
 from site_builder.tables.column import Column
-from site_builder.tables.spelling import PLACEHOLDERS, SPREADSHEET_ERRORS, label_key, number_of
+from site_builder.tables.spelling import (
+    PLACEHOLDERS,
+    SPREADSHEET_ERRORS,
+    is_missing_code,
+    label_key,
+    number_of,
+)
 
 _VALUES_KEPT = 2_000
 # Common word scales. A judge who only says pass and one who only says fail are still on the same scale.
@@ -73,11 +79,17 @@ class Profile:
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        """The lowest and the highest number, ignoring about 5% of outliers at each end."""
-        passed = np.cumsum([count for _, count in self.numbers])
+        """The lowest and the highest number, ignoring about 5% of outliers at each end.
+
+        Codes such as 99 beside a short scale are ignored however many they are.
+        """
+        numbers = [entry for entry in self.numbers if not is_missing_code(entry[0])]
+        if len(numbers) < 2 or max(-numbers[0][0], numbers[-1][0]) > 10:
+            numbers = self.numbers
+        passed = np.cumsum([count for _, count in numbers])
         outliers = max(passed[-1] // 20, int(passed[-1] >= 5))
         low, high = np.searchsorted(passed, [outliers + 1, passed[-1] - outliers])
-        return self.numbers[low][0], self.numbers[high][0]
+        return numbers[low][0], numbers[high][0]
 
     @cached_property
     def is_prose(self) -> bool:

@@ -61,3 +61,8 @@ def natural_order(text: str) -> tuple[float, list[str | int]]:
     parts = _DIGITS.split(fold(text))
     words: list[str | int] = [int(part) if index % 2 else part for index, part in enumerate(parts)]
     return float("inf") if number is None else number, words
+
+
+def is_missing_code(number: float) -> bool:
+    """Whether surveys and scripts commonly write this number for "no answer": -9, 98, 99, -999."""
+    return re.fullmatch(r"-?9+[89]|-9", f"{number:g}") is not None

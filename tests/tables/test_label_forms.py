@@ -185,7 +185,8 @@ def test_content_that_spells_a_label_as_the_votes_do_still_builds(tmp_path, labe
     rows = [(label, label) for label in labels * 3] + [labels[:2]]
     (folder / "votes.csv").write_text(table(rows))
     settings = {"title": "Old", "positive": labels[0], **({"labels": labels} if declare else {})}
-    (folder / "ensemble.yaml").write_text(json.dumps(settings))
+    # A median would settle the last item, and leave nothing to rule on.
+    (folder / "ensemble.yaml").write_text(json.dumps(settings | {"policy": {"rule": "majority"}}))
     before = build(tmp_path).results["ensembles"]["old"]
     with (folder / "rulings.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("item", "label"), (f"q{len(rows) - 1}", labels[0])])
@@ -201,3 +202,14 @@ def test_declared_forms_tell_the_judges_from_other_columns(read, labels):
 @pytest.mark.parametrize("rows", ["q1,4/5,3/5\nq2,3/5,4/5\nq3,4/5,3/5\n", "q1,Y,N\nq2,N,Y\nq3,Y,N\n"])
 def test_a_first_row_of_forms_is_no_header(refusal, rows):
     assert "the first row looks like votes" in refusal(rows)
+
+
+@pytest.mark.parametrize("labels", [("Agree", "Disagree", "Neutral"), ("1/5", "3/5", "5/5")])
+def test_a_stored_ruling_of_not_applicable_still_builds(tmp_path, labels):
+    folder = tmp_path / "content/ensembles/old"
+    folder.mkdir(parents=True)
+    (tmp_path / "content/site.yaml").write_text("title: Old\n")
+    (folder / "ensemble.yaml").write_text("title: Old\n")
+    (folder / "votes.csv").write_text(table([(labels[0], "N/A"), *((label, label) for label in labels * 3)]))
+    (folder / "rulings.csv").write_text("item,label\nq0,N/A\n")
+    assert build(tmp_path, strict=True).results["ensembles"]["old"]["items"] == 10

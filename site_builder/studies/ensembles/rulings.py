@@ -22,6 +22,7 @@ from site_builder.studies.ensembles.voting import Decision, TieRule
 from site_builder.studies.privacy import public_value
 from site_builder.studies.summary import Context
 from site_builder.tables import Row, Rows, label_key, read_rows
+from site_builder.tables.spelling import PLACEHOLDERS
 
 RulingKind = Literal["ruling", "correction"]
 
@@ -171,6 +172,12 @@ class _Reader:
         self._locations: dict[tuple[RulingKind, int], Location] = {}
 
     def add(self, row: Row) -> None:
+        written = _text(row, "label")
+        if written and label_key(written) in PLACEHOLDERS and self.votes.scale.find_verdict(written) is None:
+            # The votes' own "N/A" is read as a blank on some scales, and earlier releases took it as a label.
+            message = f"{quoted(written)} is no label of this study, so this row is not used"
+            self.problems.notice(row.location, message, "give a label, or list it in the study's 'labels'")
+            return
         item, kind = self._item(row), self._kind(row)
         if not row.get("label"):
             self.problems.warn(

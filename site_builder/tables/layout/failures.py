@@ -13,6 +13,8 @@ _NOT_SET = frozenset(
 )
 # Headers that may as well say that the judged answer failed, or what its error was.
 _AMBIGUOUS = frozenset({"error", "errors", "failed", "haserror", "iserror"})
+# Endings that can only be about the call to a judge.
+_OF_A_CALL = tuple(name for name in NAMES["failed"] if name.startswith(("pars", "judge", "grader", "api")))
 # One or two votes on a rare label may all fail by chance.
 _FEWEST_OF_LABEL = 3
 
@@ -29,6 +31,13 @@ def judges_flags(headers: Collection[str]) -> set[str]:
         return set()
     stems = set(filter(None, map(judge_stem, headers)))
     return {keys[stem + name] for stem in stems for name in NAMES["failed"] if stem + name in keys}
+
+
+def prefixed_flags(headers: Collection[str]) -> list[str]:
+    """The headers like `gpt_parse_error` whose first part names no column, as in a long table."""
+    found = [header for header in headers if header_key(header).endswith(_OF_A_CALL)]
+    owned = judges_flags(headers) if found else ()
+    return [header for header in found if header not in owned and header_key(header) not in NAMES["failed"]]
 
 
 def is_ambiguous(header: str) -> bool:

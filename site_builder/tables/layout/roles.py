@@ -32,7 +32,13 @@ from site_builder.tables.headers import (
     words,
 )
 from site_builder.tables.label_forms import comparable
-from site_builder.tables.layout.failures import describes_answer, flagged, is_ambiguous, judges_flags
+from site_builder.tables.layout.failures import (
+    describes_answer,
+    flagged,
+    is_ambiguous,
+    judges_flags,
+    prefixed_flags,
+)
 from site_builder.tables.limits import truncated
 from site_builder.tables.model import ITEM_ROLES, MEASURES, SYSTEM_ROLES, Remark
 from site_builder.tables.numbers import Numbers
@@ -155,6 +161,7 @@ class SourceTable:
     def failure_flags(self) -> set[str]:
         """The columns that say where a vote failed, and so are no judges."""
         plain = [header for header in self.grid.columns if role_named(header) == "failed"]
+        plain += prefixed_flags(self.grid.columns)
         others = set(self.grid.columns).difference(self.truths, self.item_candidates())
         if all(role_named(header) not in (None, "label") for header in others):
             # Where no other column can hold labels, `has_error` does.
@@ -306,7 +313,12 @@ class Roles:
     def assign_failed(self, label: str) -> None:
         """Assign the column, if any, that flags which votes in the column `label` failed."""
         table, columns = self.table, self.table.grid.columns
-        free = [h for h in table.candidates("failed") if h not in (*self.taken, label, *table.named_judges)]
+        named = table.candidates("failed")
+        if "failed" not in table.configured:
+            # A flag that is the same for all judges of an item is about one of them, or the tested system.
+            several = "judge" in self.assigned and table.distinct(self.assigned["judge"]) > 1
+            named = [*named, *(h for h in prefixed_flags(columns) if not (several and self.is_about_item(h)))]
+        free = [h for h in named if h not in (*self.taken, label, *table.named_judges)]
         for header in sorted(free, key=lambda header: -flagged(columns[header]).sum()):
             doubtful = "failed" not in table.configured and is_ambiguous(header)
             if doubtful and describes_answer(header, columns[header], columns[label]):

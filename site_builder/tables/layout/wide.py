@@ -4,7 +4,7 @@ The judges are the columns that share their labels. A table with no judge gives 
 text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -210,7 +210,8 @@ def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
     profile = table.profile(header)
     if names_outcome(header) and not names_no_judge(header) and profile.shares_labels(pool):
         return "is named like the votes' outcome, unlike a judge"
-    if names_no_judge(header) or names_answer(header):
+    marks = table.truths and header_key(header).endswith("correct") and header in _marks(table.grid.columns)
+    if names_no_judge(header) or names_answer(header) or marks:
         return "is named unlike a judge" if profile.share_among(pool) > 0.9 else ""
     if profile.is_counter and not is_unnamed(header):
         return "seems to number the rows" if profile.within(pool, slack=1) == 1 else ""
@@ -328,9 +329,11 @@ def _with_similar_columns(table: SourceTable, free: Sequence[str], judges: Seque
 def _without_non_judges(table: SourceTable, group: list[str]) -> list[str]:
     """The group without look-alikes, provided that two judges remain.
 
-    Those are the label that the judges settled on, the judged answer, and a 0/1 flag beside ratings such
-    as 1 to 5.
+    Those are a judge's marks against the truth, the label that the judges settled on, the judged answer,
+    and a 0/1 flag beside ratings such as 1 to 5.
     """
+    marks = _marks(group) - set(table.named_judges) if table.truths else set()
+    group = [header for header in group if header not in marks]
     voters = [header for header in group if header in table.named_judges or not names_outcome(header)]
     group = voters if _judge_count(table, voters) >= 2 else group
     doubted = {
@@ -348,6 +351,12 @@ def _without_non_judges(table: SourceTable, group: list[str]) -> list[str]:
         bool(numbers) and numbers[0][0] >= 1 and numbers[-1][0] >= 4 and "0" not in table.options.labels
     )
     return sure if from_one else group
+
+
+def _marks(headers: Collection[str]) -> set[str]:
+    """The headers that mark another column right or wrong, as `gpt_correct` does beside `gpt`."""
+    keys = {judge_stem(header) + ending for header in headers for ending in ("correct", "iscorrect")}
+    return {header for header in headers if header_key(header) in keys}
 
 
 def _sharing_phrases(table: SourceTable, free: Sequence[str]) -> list[str]:

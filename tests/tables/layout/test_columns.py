@@ -153,3 +153,13 @@ def test_an_error_beside_many_labels_gets_a_warning(read):
     text = long("item", "judge", "label", "error", more=lambda row: ["typo" * (row % 2)])
     assert "--rationale-column" in read(text).said
     assert read(text, columns={"rationale": "error"}).votes == VOTES
+
+
+def test_a_prefixed_flag_fails_its_row_in_a_long_table(read):
+    found = read("item,judge,label,gpt_parse_error\nq1,a,0,1\nq1,b,3,0\nq2,a,0,0\nq2,b,1,0\n")
+    assert found.votes == {("q1", "a"): None, ("q1", "b"): "3", ("q2", "a"): "0", ("q2", "b"): "1"}
+
+
+def test_marks_against_the_truth_are_no_judges(read):
+    rows = "q1,1,1,0,1,0\nq2,0,0,0,1,1\nq3,0,1,0,0,1\n"
+    assert read("item,gold,a,b,a_correct,b_is_correct\n" + rows).judges == ("a", "b")

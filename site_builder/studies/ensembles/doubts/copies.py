@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from functools import partial
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
 from site_builder.studies.ensembles.doubts.sample import Sample, busiest, some_of, verdicts_by_item
 from site_builder.studies.ensembles.votes import NONE, Mask, Votes
+
+# Makes one verdict for each item from a group's votes.
+Pool = Callable[[Sample], Codes]
 
 MIN_IDENTICAL_ITEMS = 30
 MAX_CHANCE = 0.01
@@ -33,12 +37,15 @@ _MIN_OWN_VOTES = 20
 # A mean counts as equal if it is so when rounded to one decimal, on items whose votes lie further apart.
 _ROUNDING = 0.0501
 _MIN_SPREAD_ITEMS = 20
+# Two honest judges hardly ever agree on this many items that include so many disputed ones.
+_MIN_COPIED_ITEMS = 50
+_MIN_COPIED_DISSENTS = 10
 _MADE_FROM_VOTES = "so it was probably made from those votes and cannot test them"
 
 
 @dataclass(frozen=True)
 class Derivation:
-    """A column equals the `summary` ("majority" or "mean") of the `sources` on all of `items` items."""
+    """A column equals the `summary` (such as "majority") of the `sources` on all of `items` items."""
 
     summary: str
     sources: tuple[int, ...]
@@ -54,10 +61,13 @@ def identical_judges(votes: Votes, wording: Wording) -> Doubt | None:
         return None
     if (shared := int(np.count_nonzero(np.bincount(item) > 1))) < MIN_IDENTICAL_ITEMS:
         return None
+    # Two judges who are each right 98% of the time agree on 100 items in 2% of studies, and on 30 in 30%.
+    by_luck = len(votes.judges) == 2 and shared < 100
+    lead, verb = ("either both are very good, or ", "is") if by_luck else ("", "is probably")
     return wording.doubt(
         "identical_judges",
-        f"The judges agree on every one of {shared:,} items, so what was read as their votes is probably the "
-        "truth, or another fact about the item",
+        f"The judges agree on every one of {shared:,} items, so {lead}what was read as their votes {verb} "
+        "the truth, or another fact about the item",
         f"name the column of the votes with {wording.column('label')}",
     )
 
@@ -116,7 +126,7 @@ def derived_judge(votes: Votes, wording: Wording) -> Doubt | None:
         ):
             suspects[judge] = found
     if not suspects:
-        return None
+        return None if votes.has_truth else _copied_judge(votes, wording)
     # A tie-breaker equals the outcome wherever it was asked, so the suspect with the most items is named.
     judge = max(suspects, key=lambda judge: suspects[judge].items)
     if judge in votes.panel and len(votes.panel) > 1:
@@ -125,6 +135,32 @@ def derived_judge(votes: Votes, wording: Wording) -> Doubt | None:
         remedy = "take its column out of the table and the options"
     finding = f"{wording.judges([judge])} {_equals(suspects[judge], wording)}"
     return wording.doubt("derived_judge", f"The judge {finding}, so it is probably their outcome", remedy)
+
+
+def _copied_judge(votes: Votes, wording: Wording) -> Doubt | None:
+    """A judge that repeats another even where the rest outvote both, which inflates the panel's agreement.
+
+    With a truth no doubt is needed, since the figures then show what the copy adds.
+    """
+    panel = set(votes.panel)
+    columns = {j: verdicts_by_item(votes, j) for j in sorted(busiest(votes, _MAX_SUSPECTS)) if j in panel}
+    for first, copy in combinations(columns, 2):
+        if (items := _items_equal(columns[first], columns[copy])) < _MIN_COPIED_ITEMS:
+            continue
+        if not (rest := [judge for judge in columns if judge not in (first, copy)]):
+            return None
+        theirs = columns[rest[0]] if len(rest) == 1 else Sample.of_judges(votes, rest).majority()
+        shared = (columns[first] != NONE) & (columns[copy] != NONE) & (theirs != NONE)
+        # One other judge may simply be a poor one, so only many items tell a copy from two good judges.
+        needed = _MIN_COPIED_ITEMS if len(rest) == 1 else _MIN_COPIED_DISSENTS
+        if np.count_nonzero(shared & (theirs != columns[copy])) >= needed:
+            return wording.doubt(
+                "derived_judge",
+                f"The judge {wording.judges([copy])} equals {wording.judges([first])} on all {items:,} items "
+                "that they share, so it is probably a copy",
+                f"leave it out with {wording.judge_list('judges', [j for j in votes.panel if j != copy])}",
+            )
+    return None
 
 
 def _equals(found: Derivation, wording: Wording) -> str:
@@ -148,24 +184,36 @@ def _derivation(
         return None
     likely = _likely_groups(criterion, judges, least)
     if (numbers := votes.scale.numbers) is not None:
-        for group in likely:
-            if _items_at_mean(others.where(np.isin(others.judge, group)), own, numbers) and (
-                count := _items_at_mean(Sample.of_judges(votes, group), column, numbers)
+        for group, summary in product(likely, ("mean", "sum")):
+            if _items_at(summary, others.where(np.isin(others.judge, group)), own, numbers) and (
+                count := _items_at(summary, Sample.of_judges(votes, group), column, numbers)
             ):
-                return Derivation("mean", group, count)
+                return Derivation(summary, group, count)
     if votes.scale.continuous:
         return None
-    for group in islice(_flawless_groups(others, own, judges, likely), _MAX_SIMULATED_GROUPS):
+    flawless = islice(_flawless_groups(others, own, judges, likely), _MAX_SIMULATED_GROUPS)
+    suspects: list[tuple[tuple[int, ...], str, Pool]] = [(g, "majority", Sample.majority) for g in flawless]
+    if numbers is not None and votes.scale.ordered:
+        rounded = partial(Sample.rounded_mean, numbers=numbers)
+        for group in likely:
+            if len(group) > 2 and _items_equal(rounded(others.where(np.isin(others.judge, group))), own):
+                suspects.append((group, "rounded mean", rounded))
+    for group, summary, pool in suspects:
         # A group that was picked from many must be that much less likely (Bonferroni).
         tried = 1 if group in likely else math.comb(len(judges), len(group))
         inside, hard = np.isin(others.judge, group), np.zeros(others.items, dtype=bool)
         hard[others.item[~inside & (others.verdict != own[others.item])]] = True
-        if _is_rarely_flawless(others.where(inside), own, hard, MAX_CHANCE / tried):
-            majority = Sample.of_judges(votes, group).majority()
-            both = (majority != NONE) & (column != NONE)
-            if (majority == column)[both].all():
-                return Derivation("majority", group, int(both.sum()))
+        if _is_rarely_flawless(others.where(inside), own, hard, MAX_CHANCE / tried, pool) and (
+            count := _items_equal(pool(Sample.of_judges(votes, group)), column)
+        ):
+            return Derivation(summary, group, count)
     return None
+
+
+def _items_equal(one: Codes, other: Codes) -> int:
+    """The number of items on which both columns have a verdict if they agree on each, and otherwise 0."""
+    both = (one != NONE) & (other != NONE)
+    return int(both.sum()) if (one == other)[both].all() else 0
 
 
 def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[tuple[int, ...]]:
@@ -178,12 +226,12 @@ def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[
     return [group for group in groups if len(group) >= least]
 
 
-def _items_at_mean(sample: Sample, own: Codes, numbers: Floats) -> int:
-    """The number of items with several votes if `own` is their mean on each, and otherwise 0."""
+def _items_at(summary: str, sample: Sample, own: Codes, numbers: Floats) -> int:
+    """The number of items with several votes if `own` is their "mean" or "sum" on each, or else 0."""
     counts, values = sample.counts(), numbers[sample.verdict]
     mean = np.bincount(sample.item, values, sample.items) / np.maximum(counts, 1)
     both = (counts > 1) & (own != NONE)
-    if (abs(mean - numbers[own])[both] > _ROUNDING).any():
+    if (abs((mean * counts if summary == "sum" else mean) - numbers[own])[both] > _ROUNDING).any():
         return 0
     spread = np.unique(sample.item[both[sample.item] & (abs(values - mean[sample.item]) > 4 * _ROUNDING)])
     return int(both.sum()) if len(spread) >= _MIN_SPREAD_ITEMS else 0
@@ -224,8 +272,10 @@ def _flawless_groups(
     yield from (group for group in larger if group not in likely and is_flawless(group))
 
 
-def _is_rarely_flawless(group: Sample, own: Codes, hard: Mask, level: float) -> bool:
-    """Whether the group's majority has a chance under `level` of always equalling an independent `own`.
+def _is_rarely_flawless(
+    group: Sample, own: Codes, hard: Mask, level: float, pool: Pool = Sample.majority
+) -> bool:
+    """Whether the group's `pool` has a chance under `level` of always equalling an independent `own`.
 
     Each vote is redrawn from that judge's votes on like items: those with the same `own` verdict, and alike
     in whether a judge outside the group differs from it (`hard`). This keeps how often and how each judge
@@ -242,11 +292,11 @@ def _is_rarely_flawless(group: Sample, own: Codes, hard: Mask, level: float) -> 
     items = (item + group.items * np.arange(rounds)[:, None]).ravel()
     voted = group.counts() > 1
     # An item with no majority is no flaw, unless the real votes have no such item: that takes luck too.
-    has_ties = (group.majority() == NONE)[voted].any()
+    has_ties = (pool(group) == NONE)[voted].any()
     rng, flaws, needed = np.random.default_rng(0), 0, 0.0
     for _ in range(_MAX_BATCHES):
         drawn = verdict[rng.integers(start, stop, (rounds, len(keys)))].ravel()
-        majority = Sample(group.items * rounds, items, items, drawn).majority().reshape(rounds, -1)
+        majority = pool(Sample(group.items * rounds, items, items, drawn)).reshape(rounds, -1)
         flaws += int(np.count_nonzero((majority != own) & voted & ~(has_ties & (majority == NONE))))
         needed -= rounds * math.log(level)
         if abs(flaws - needed) > 3 * math.sqrt(needed):

@@ -29,6 +29,8 @@ _GOOD = 0.5
 _CHANCE_IN_A_GRID = 0.35
 _MIN_GAIN = 0.3
 _MIN_VOTES = 30
+_MIN_ROWS_OF_SHARES = 20
+_ROUNDING_OF_SHARES = 0.021
 _SEPARATOR = re.compile(r"[\W_]+")
 
 
@@ -77,11 +79,25 @@ def wrong_layout(votes: Votes, table: VoteTable, reread: Reread, wording: Wordin
         if (better := _if_good(_alphas(reread, reading), alpha)) is not None
     ]
     if not scored:
-        return None
+        return None if table.counted else _shares(sample, votes, wording)
     better, reading = max(scored, key=lambda each: each[0])
     option = wording.option(reading.key, reading.value)
     named = wording.settings.judges or wording.settings.humans
     return doubt(reading.says, better, f"{option} and no list of judges" if named else option)
+
+
+def _shares(sample: Sample, votes: Votes, wording: Wording) -> Doubt | None:
+    """Columns that add up to 1 in each row are labels, with shares of the votes or one judge's ticks."""
+    if votes.scale.numbers is None or wording.settings.layout or wording.settings.judges:
+        return None
+    totals = np.bincount(sample.item, votes.scale.numbers[sample.verdict], sample.items)[sample.counts() > 1]
+    if len(totals) < _MIN_ROWS_OF_SHARES or (abs(totals - 1) > _ROUNDING_OF_SHARES).any():
+        return None
+    return wording.doubt(
+        "wrong_layout",
+        "The judges' numbers add up to 1 on every item, so the columns are probably labels and not judges",
+        f"give each label's number of votes, with {wording.option('layout', 'counts')}",
+    )
 
 
 def _has_several_votes_a_row(table: VoteTable) -> bool:

@@ -10,7 +10,7 @@ from site_builder.core.phrasing import counted
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
 from site_builder.studies.ensembles.votes import NONE, Mask, Votes
-from site_builder.tables.spelling import label_key, number_of
+from site_builder.tables.spelling import is_missing_code, label_key, number_of
 
 _FAILURE = re.compile(
     r"((api|http|json|llm|judge|grader|model|parse|parsing|server) ?)?(err|error|failed|failure)( \d+)?"
@@ -26,7 +26,6 @@ _OPPOSITES = {
     "invalid": {"valid"},
     "malformed": {"well formed"},
 }
-_CODE = re.compile(r"-?9+[89]|-9")
 _MAX_RENAMES = 12
 # With fewer votes on the scale, a gap in it may be chance.
 _MIN_VOTES_FOR_GAP = 30
@@ -50,7 +49,7 @@ def off_scale_label(votes: Votes, wording: Wording) -> Doubt | None:
         values = np.array([number_of(key) for key in keys], dtype=float)
         words = _failure_words(votes, keys)
         if wording.settings.level is None:
-            words |= _words_among_numbers(votes, values, counts)
+            words |= _words_among_numbers(votes, values, counts) | _code_among_words(votes, values, counts)
     numbers = (counts > 0) & ~np.isnan(values)
     off = words | _below(votes, values, numbers, counts) | _above(votes, values, numbers, counts)
     if not off.any():
@@ -104,15 +103,22 @@ def _words_among_numbers(votes: Votes, values: Floats, counts: Codes) -> Mask:
     return stray
 
 
+def _code_among_words(votes: Votes, values: Floats, counts: Codes) -> Mask:
+    """A -1 or a 99 that is the only number among words, unless the truth has it too."""
+    found: Mask = ~np.isnan(values) & (counts > 0)
+    numbers = values[found].tolist()
+    is_code = len(numbers) == 1 and (numbers[0] == -1 or is_missing_code(numbers[0]))
+    found[votes.true_verdict[votes.truth != NONE]] = False
+    return found & (is_code and np.count_nonzero(counts) > 2)
+
+
 def _below(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
     """Negative values on a scale that otherwise has none."""
     low, none = numbers & (values < 0), np.zeros(len(values), dtype=bool)
     negative, rest = values[low], values[numbers & ~low]
     if not len(negative) or len(rest) < 2 or 2 * counts[low].sum() > counts[numbers].sum():
         return none
-    if len(negative) <= 3 and all(
-        _CODE.fullmatch(f"{v:g}") or v < -3 * rest.max() for v in negative.tolist()
-    ):
+    if len(negative) <= 3 and all(is_missing_code(v) or v < -3 * rest.max() for v in negative.tolist()):
         return low
     if negative.min() != -1:
         return none
@@ -140,7 +146,7 @@ def _above(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
     gaps = (following - top >= np.maximum(top - ordered[:1], 3)) & (following >= 1.75 * top)
     for last in (np.flatnonzero(gaps & (2 * below[1:-1] > counts[codes].sum())) + 1).tolist():
         high: Mask = numbers & (values > ordered[last])
-        if all(_CODE.fullmatch(f"{value:g}") for value in values[high].tolist()) or (
+        if all(is_missing_code(value) for value in values[high].tolist()) or (
             below[last] >= _MIN_VOTES_FOR_GAP and _is_unrelated(votes, values, high)
         ):
             return high

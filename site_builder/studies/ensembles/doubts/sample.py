@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from site_builder.stats.arrays import Codes, run_starts, tally
+from site_builder.stats.arrays import Codes, Floats, run_starts, tally
 from site_builder.studies.ensembles.votes import NONE, Mask, Votes
 
 _MAX_ITEMS = 2000
@@ -56,6 +56,16 @@ class Sample:
             wins = leads & (counts > 1) & (np.bincount(item[leads])[item] == 1)
             majority[item[wins]] = verdict[wins]
         return majority
+
+    def rounded_mean(self, numbers: Floats) -> Codes:
+        """Each item's verdict nearest to its mean. NONE where two are as near, or it has one vote.
+
+        `numbers` holds the verdicts' values, ascending.
+        """
+        counts, halves = self.counts(), (numbers[1:] + numbers[:-1]) / 2
+        mean = np.bincount(self.item, numbers[self.verdict], self.items) / np.maximum(counts, 1)
+        low, high = np.searchsorted(halves, mean), np.searchsorted(halves, mean, side="right")
+        return np.where((counts > 1) & (low == high), low, NONE)
 
     def counts(self) -> Codes:
         """The number of votes on each item."""

@@ -73,3 +73,29 @@ def test_a_truth_made_from_counts_is_doubted():
         "derived_truth"
     ]
     assert not doubts(entry({"gold": truth, **counts}, layout="counts"))
+
+
+def ratings(items=100):
+    rng = np.random.default_rng(0)
+    true = rng.integers(1, 6, items)
+    return {name: np.clip(true + rng.integers(-1, 2, items), 1, 5).tolist() for name in "abc"}
+
+
+def test_a_column_that_adds_up_the_others_is_doubted():
+    _, votes = panel(labels=(0, 1))
+    found = doubts(entry(votes | {"d": [sum(row) for row in zip(*votes.values(), strict=True)]}))
+    assert "d equals the sum of a, b and c" in found["derived_judge"]
+
+
+@pytest.mark.parametrize(("column", "code"), [("d", "derived_judge"), ("gold", "derived_truth")])
+def test_a_rounded_mean_is_doubted(column, code):
+    votes = ratings()
+    means = [round(sum(row) / 3) for row in zip(*votes.values(), strict=True)]
+    assert "rounded mean of a, b and c" in doubts(entry(votes | {column: means}))[code]
+
+
+def test_a_copied_column_is_doubted_where_agreement_is_the_only_evidence():
+    truth, votes = panel()
+    votes["d"] = votes["a"]
+    assert "--judges a,b,c" in doubts(entry(votes))["derived_judge"]
+    assert not doubts(entry(votes | {"gold": truth}))

@@ -42,3 +42,9 @@ def test_items_and_judges_exchanged_in_a_long_table_are_doubted():
 
 def test_judges_who_guess_are_only_poor():
     assert not doubts(entry(panel(judges=4, accuracy=0.2, labels=range(5))[1]))
+
+
+@pytest.mark.parametrize("shares", [[0, 0.2, 0.8, 1, 0.6], [0, 1, 1, 0, 1]])
+def test_shares_of_labels_are_not_taken_for_judges(shares):
+    columns = {"cat": shares * 8, "dog": [round(1 - share, 1) for share in shares] * 8}
+    assert "add up to 1" in doubts(entry(columns))["wrong_layout"]

@@ -58,3 +58,14 @@ def test_a_judge_that_always_failed_is_not_offered_a_real_label():
         ["--map", "ERROR="],
         ["--map", "FROM=TO"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("labels", "code"), [((1, 2, 3, 4, 5), 99), ((1, 2, 3), -999), (("no", "yes"), "-1")]
+)
+def test_a_frequent_code_keeps_its_judge_and_is_doubted(labels, code):
+    _, votes = panel(labels=labels)
+    votes["a"][::8] = [code] * 25
+    found = entry(votes)
+    assert list(found["judges"]) == ["a", "b", "c"]
+    assert f"{code}=" in doubts(found)["off_scale_label"]
