@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,9 +13,9 @@ from pydantic import model_validator
 
 from site_builder.auditors.connections import Chat, Command, Connection, Http
 from site_builder.core.documents import Model, Text, read_document, validate
-from site_builder.core.privacy import stand_in, without_emails
+from site_builder.core.privacy import EMAIL, stand_in, with_salt, without_emails
 from site_builder.core.problems import ContentError, Location, Problems, quoted
-from site_builder.tables.spelling import fold
+from site_builder.tables.spelling import fold, is_unspaced
 
 Kind = Literal["human", "model", "program"]
 
@@ -123,6 +124,28 @@ class Auditors:
         names = (name for key, entry in self.listed.items() for name in (key, entry.name))
         return tuple(name for name in names if name and self.hides(name))
 
+    def redacted(self, text: str) -> str:
+        """`text` with `[name]` for each anonymous auditor's name, and each capitalised word of a full name.
+
+        A stand-in would be worse: where a name is also a word, the sentence would give away whose it is.
+        """
+        if self._mentions is None:
+            return text
+        return self._mentions.sub(lambda found: found["email"] or "[name]", text)
+
+    @cached_property
+    def _mentions(self) -> re.Pattern[str] | None:
+        """Matches hidden names, and e-mail addresses, which must stay whole to get their own stand-ins."""
+        names = sorted(self.hidden_names, key=len, reverse=True)
+        unspaced = [name for name in names if len(name) > 1 and is_unspaced(name)]
+        # A letter or two is more likely an answer than a name.
+        spaced = [name for name in names if len(name) > 2 and any(map(str.isalpha, name))]
+        parts = {word for name in spaced for word in name.split() if len(word) > 2 and word.istitle()}
+        whole = ["(?i:" + r"\s+".join(map(re.escape, name.split())) + ")" for name in spaced]
+        words = [rf"(?<![^\W_]){word}(?![^\W_])" for word in (*whole, *map(re.escape, sorted(parts)))]
+        found = [*words, *map(re.escape, unspaced)]
+        return re.compile("|".join([f"(?P<email>{EMAIL.pattern})", *found])) if found else None
+
     def identity(self, name: str, *, anonymous: bool = False) -> Identity:
         """The publishable identity of the auditor called `name` in the data, whether or not it is listed.
 
@@ -140,7 +163,7 @@ class Auditors:
         return Identity(public, entry.name or public, *details, entry=key and self._public(key))
 
     def _public(self, name: str) -> str:
-        return name if self.private else without_emails(name, self.salt)
+        return name if self.private else without_emails(with_salt(name, self.salt), self.salt)
 
     def identities(self, names: Iterable[str]) -> dict[str, Identity]:
         """The identities of one study's auditors, by name, which stay distinct if two names mean one entry.

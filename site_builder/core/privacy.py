@@ -7,12 +7,23 @@ import re
 EMAIL = re.compile(
     r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[\w-]{1,63}\.){1,8}(?!(?:png|jpe?g|gif|svg|webp)\b)[^\W\d_]{2,24}"
 )
+_EXPORTED_PERSON = re.compile(r"^someone-[0-9a-f]{8}\b")
 
 
 def stand_in(name: str, salt: str, prefix: str = "person") -> str:
     """A pseudonym that is the same in every build. It cannot be traced to `name` without the salt."""
     digest = hashlib.blake2b(f"{salt}\0{name}".encode(), digest_size=4).hexdigest()
     return f"{prefix}-{digest}"
+
+
+def exported_person(name: str) -> str:
+    """The judge's name for a person in another tool's export. It has no salt, so settings can rely on it."""
+    return stand_in(name, "", "someone")
+
+
+def with_salt(name: str, salt: str) -> str:
+    """`name` as it may be published: an `exported_person` in it could be confirmed by guessing."""
+    return _EXPORTED_PERSON.sub(lambda found: stand_in(found[0], salt), name) if salt else name
 
 
 def without_emails(text: str, salt: str = "") -> str:

@@ -66,3 +66,10 @@ def natural_order(text: str) -> tuple[float, list[str | int]]:
 def is_missing_code(number: float) -> bool:
     """Whether surveys and scripts commonly write this number for "no answer": -9, 98, 99, -999."""
     return re.fullmatch(r"-?9+[89]|-9", f"{number:g}") is not None
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether text begins in a script that puts no space between words, such as Chinese or Thai."""
+    return not text.isascii() and (
+        unicodedata.east_asian_width(text[0]) == "W" or "\u0e00" <= text[0] <= "\u0eff"
+    )

@@ -1,6 +1,7 @@
 import pytest
 
-from site_builder.auditors import load_auditors
+from site_builder.auditors import Auditor, Auditors, load_auditors
+from site_builder.core.privacy import exported_person
 from site_builder.core.problems import Problems
 
 LISTED = """
@@ -71,3 +72,26 @@ def test_two_names_of_one_auditor_stay_two_in_a_study(spelled):
     assert found["ZOÉ"] == spelled.identity("zoé")
     assert found["First Rater"].id.startswith("person-")
     assert len({identity.id for identity in found.values()}) == 4
+
+
+def test_a_person_from_an_export_is_published_under_the_salt():
+    name = exported_person("rater-1")
+    ids = {Auditors(salt=salt).identity(f"{name} (tone)").id for salt in ("one", "two")}
+    assert len(ids) == 2
+    assert all(name[-8:] not in each and each.endswith(" (tone)") for each in ids)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Ask ANA, not Ben.", "Ask [name], not Ben."),
+        ("first\nrater said so; First's note", "[name] said so; [name]'s note"),
+        ("see ana_notes, 評者甲のメモ", "see [name]_notes, [name]のメモ"),
+        ("the first banana, b, ana.b@example.com", "the first banana, b, ana.b@example.com"),
+    ],
+)
+def test_hidden_names_are_taken_out_of_sentences(text, shown):
+    hidden = Auditor(anonymous=True)
+    listed = {"ana": Auditor(anonymous=True, name="First Rater"), "b": hidden, "評者甲": hidden}
+    assert Auditors(listed).redacted(text) == shown
+    assert Auditors(listed, private=True).redacted(text) == text

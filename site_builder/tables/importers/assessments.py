@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from site_builder.core.phrasing import counted
-from site_builder.core.privacy import stand_in
+from site_builder.core.privacy import exported_person
 from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
 from site_builder.tables.spelling import fold, label_key
 
@@ -43,7 +43,7 @@ def given_of(assessments: Sequence[Assessment], items: Sequence[Item], remarks: 
     def judge(each: Assessment) -> str:
         name, apart = each.vote.judge, by_criterion or each.overrides or each.group in shared
         if each.kind == "human":
-            return stand_in(fold(each.author), "") if apart or each.group[0] in of_graders else name
+            return exported_person(fold(each.author)) if apart or each.group[0] in of_graders else name
         if by_criterion:
             return each.author or name
         return f"{name} ({each.author})" if apart and each.author else name

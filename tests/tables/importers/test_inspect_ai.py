@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from site_builder.core.privacy import stand_in
+from site_builder.core.privacy import exported_person
 from tests.tables.reading import Read
 
 
@@ -104,13 +104,13 @@ def test_a_score_that_a_person_added_is_no_scorer_s(read):
     added = {"value": "I", "history": [edit("I")]}
     found = read(scored({"a": "C"}, {"a": added, "mine": added}))
     assert ("1", "a") not in found.votes
-    assert found.table.humans == (stand_in("r", ""), "mine")
+    assert found.table.humans == (exported_person("r"), "mine")
 
 
 def test_an_edit_of_a_mapping_is_a_vote_on_what_it_changed(read):
     history = [{"value": {"x": 1, "y": 1}}, edit({"x": 1, "y": 0})]
     found = read(scored({"a": {"value": {"x": 1, "y": 0}, "history": history}}))
-    assert found.votes == {("0", "a", "x"): "1", ("0", "a", "y"): "1", ("0", stand_in("r", ""), "y"): "0"}
+    assert found.votes == {("0", "a", "x"): "1", ("0", "a", "y"): "1", ("0", exported_person("r"), "y"): "0"}
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from site_builder import report
-from site_builder.core.privacy import stand_in
+from site_builder.core.privacy import exported_person
 from tests.tables.reading import Read
 
-ANA, BEN = stand_in("rater-1", ""), stand_in("rater-2", "")
+ANA, BEN = exported_person("rater-1"), exported_person("rater-2")
 
 
 def feedback(name, value, kind="LLM_JUDGE", by="m", **more):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from site_builder.core.privacy import stand_in
+from site_builder.core.privacy import exported_person
 from tests.tables.reading import Read
 
 HEADER = "span_id,annotation_name,annotator_kind,identifier,result.label,result.score,created_at\n"
@@ -23,7 +23,7 @@ def test_the_score_stands_in_for_a_label_and_a_note_is_no_vote(read):
 def test_people_under_a_judge_s_name_are_apart(read):
     rows = "".join(f"{s},ok,LLM,,y,,1\n{s},ok,HUMAN,r1,n,,2\n{s},ok,HUMAN,r2,y,,3\n" for s in "st")
     found = read(HEADER + rows)
-    assert [found.votes["s", judge] for judge in ("ok", stand_in("r1", ""), stand_in("r2", ""))] == [
+    assert [found.votes["s", judge] for judge in ("ok", exported_person("r1"), exported_person("r2"))] == [
         "y",
         "n",
         "y",

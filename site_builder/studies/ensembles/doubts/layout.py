@@ -88,9 +88,10 @@ def wrong_layout(votes: Votes, table: VoteTable, reread: Reread, wording: Wordin
 
 def _shares(sample: Sample, votes: Votes, wording: Wording) -> Doubt | None:
     """Columns that add up to 1 in each row are labels, with shares of the votes or one judge's ticks."""
-    if votes.scale.numbers is None or wording.settings.layout or wording.settings.judges:
+    if not votes.scale.values or wording.settings.layout or wording.settings.judges:
         return None
-    totals = np.bincount(sample.item, votes.scale.numbers[sample.verdict], sample.items)[sample.counts() > 1]
+    numbers = np.array(votes.scale.values)[sample.verdict]
+    totals = np.bincount(sample.item, numbers, sample.items)[sample.counts() > 1]
     if len(totals) < _MIN_ROWS_OF_SHARES or (abs(totals - 1) > _ROUNDING_OF_SHARES).any():
         return None
     return wording.doubt(

@@ -80,7 +80,8 @@ def test_a_pasted_map_keeps_the_entries_that_were_there(project):
     columns = panel(labels=range(1, 6))[1]
     columns["a"][:2] = [-1, "five"]
     message = doubts(project(columns, "map: {five: 5}").results["ensembles"]["one"])["off_scale_label"]
-    assert not project(columns, re.findall("“(map: [^”]*)”", message)[0]).warnings
+    mended = project(columns, re.findall("“(map: [^”]*)”", message)[0]).results["ensembles"]["one"]
+    assert (mended["doubts"], mended["judges"]["a"]["failed"]) == ([], 1)
 
 
 def test_a_doubt_names_no_anonymous_rater(project):
