@@ -81,10 +81,14 @@ class Truth:
 
 @dataclass(frozen=True)
 class Remark:
-    """A sentence on how the input was read. `named` is a version that may name people or files."""
+    """A sentence on how the input was read. `named` is a version that may name people or files.
+
+    With a `remedy`, the reading is probably wrong, and that clause says what to do.
+    """
 
     text: str
     named: str = ""
+    remedy: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,15 +8,17 @@ from itertools import chain
 from pathlib import Path
 
 from site_builder.core.phrasing import listed
-from site_builder.core.problems import ContentError, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.tables import limits
 from site_builder.tables.formats import check_total_size, open_table
+from site_builder.tables.formats.base import TableFile
 from site_builder.tables.formats.content import Content
 from site_builder.tables.formats.structure import is_unnamed, refuse_repeats, without_footer, without_repeats
 from site_builder.tables.formats.xlsx import Sheet, Workbook
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import NAMES, header_key, names_truth
 from site_builder.tables.importers import read_export
+from site_builder.tables.importers.unread import UnreadFormError
 from site_builder.tables.layout import READERS, read_tables
 from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
@@ -45,13 +47,16 @@ def read_votes(
 
     Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay.
     An `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option.
+    Only a stored study has it, and there a tool's form that is not read gets a remark in place of an error.
     """
     found, files = (
         Problems(),
         [Content.of(source) for source in sources if isinstance(source, Path | Content)],
     )
     try:
-        parsed = parse_sources(sources, options, found, keep, to_be_judged=bool(awaited))
+        parsed = parse_sources(
+            sources, options, found, keep, to_be_judged=bool(awaited), stored=at is not None
+        )
         validator = Validator([*chain(*parsed)], options, found, at)
         table = validator.table(keep, awaited)
         if not len(table) and not awaited and not any(isinstance(source, Given) for source in sources):
@@ -73,14 +78,18 @@ def parse_sources(
     keep: Collection[str] = (),
     *,
     to_be_judged: bool = False,
+    stored: bool = False,
 ) -> list[list[ParsedSource]]:
     """The raw votes of each source, which has several entries if several sheets are read."""
     if len(ready := [[each] for each in sources if isinstance(each, ParsedSource)]) == len(sources):
         return ready
     found = Problems()
     check_total_size([Content.of(source) for source in sources if isinstance(source, Path | Content)])
+    reader = _SourceReader(options, found, keep, to_be_judged=to_be_judged, stored=stored)
     with found.collect():
-        parsed = _SourceReader(options, found, keep, to_be_judged=to_be_judged).read(sources)
+        parsed = reader.read(sources)
+    if found.errors:
+        found.add(*reader.refusals)
     found.raise_errors()
     problems.add(*found)
     return parsed
@@ -90,12 +99,20 @@ class _SourceReader:
     """Turns each source into raw votes: a table by its layout, and an export by its importer."""
 
     def __init__(
-        self, options: TableOptions, problems: Problems, extra_judges: Collection[str], *, to_be_judged: bool
+        self,
+        options: TableOptions,
+        problems: Problems,
+        extra_judges: Collection[str],
+        *,
+        to_be_judged: bool,
+        stored: bool,
     ) -> None:
         self._options = options
         self._problems = problems
         self._extra_judges = extra_judges
         self._to_be_judged = to_be_judged
+        self._stored = stored
+        self.refusals: list[Problem] = []
         self._remarks: list[Remark] = []
 
     def read(self, sources: Sequence[Source]) -> list[list[ParsedSource]]:
@@ -170,9 +187,7 @@ class _SourceReader:
         with open_table(source, self._problems) as file:
             if isinstance(file, Workbook):
                 return [self._as_export(grid) for grid in self._sheets(file)]
-            found = read_export(file, self._options, self._problems) or self._as_export(
-                file.grid(self._problems, self._known)
-            )
+            found = self._export(file) or self._as_export(file.grid(self._problems, self._known))
         # A grid names its encoding in its `form`.
         if isinstance(found, Given) and file.encoding:
             found = replace(
@@ -180,9 +195,20 @@ class _SourceReader:
             )
         return [found]
 
+    def _export(self, source: TableFile | Grid) -> Given | None:
+        try:
+            return read_export(source, self._options, self._problems)
+        except UnreadFormError as refusal:
+            if not self._stored:
+                raise
+            # The first release read such a file as a table, so a study that holds one must still open.
+            self._remarks.append(refusal.remark)
+            self.refusals += refusal.problems
+            return None
+
     def _as_export(self, grid: Grid) -> Grid | Given:
         """The grid read by an importer that recognises it, unless the options say how to read it."""
-        if export := read_export(grid, self._options, self._problems):
+        if export := self._export(grid):
             refuse_repeats(grid)
         return export or grid
 

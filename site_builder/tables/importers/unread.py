@@ -5,13 +5,14 @@ Read as plain tables, these would give a confident result about the wrong column
 
 import re
 
-from site_builder.core.problems import ContentError, Location
+from site_builder.core.problems import ContentError, Location, Problem
 from site_builder.tables.formats.base import TableFile
 from site_builder.tables.formats.json import Record
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import header_key
 from site_builder.tables.importers import deepeval, mlflow, phoenix
 from site_builder.tables.importers.base import mapping
+from site_builder.tables.model import Remark
 
 _PROMPTFOO = "export JSON: promptfoo eval --output results.json"
 _INSPECT = "give the log itself, as .eval or .json"
@@ -46,18 +47,27 @@ _BY_PATH = {
 _PROMPTFOO_CELL = re.compile(r"\[(PASS|FAIL|ERROR)\] ")
 
 
+class UnreadFormError(ContentError):
+    """The refusal of a form. `remark` is for a stored study, which reads the file as a table all the same."""
+
+    def __init__(self, start: Location, what: str, hint: str, *, table: bool = False) -> None:
+        also = "; or name its columns of votes with --judges" * table
+        super().__init__(Problem(start, f"this is {what}, and is not read", hint + also))
+        self.remark = Remark(f"A file that was read as a plain table is {what}.", remedy=hint)
+
+
 def refuse_text(file: TableFile) -> None:
     """Raise an error if a text file begins like a form that is not read."""
     if file.content.read(16).startswith(b"evalId: "):
-        raise _refusal(file.start, "promptfoo's YAML", _PROMPTFOO)
+        raise UnreadFormError(file.start, "promptfoo's YAML", _PROMPTFOO)
 
 
 def refuse_record(record: Record, start: Location) -> None:
     """Raise an error if a JSON record shows a form that is not read."""
     if found := _BY_PATH.get(record.keys) or _BY_PATH.get(record.keys[:1]):
-        raise _refusal(start, *found)
+        raise UnreadFormError(start, *found)
     if record.keys == ("images",) and {"file_name", "width"} <= mapping(record.value).keys():
-        raise _refusal(start, "a COCO file of marked regions", f"from Label Studio, {_LABEL_STUDIO}")
+        raise UnreadFormError(start, "a COCO file of marked regions", f"from Label Studio, {_LABEL_STUDIO}")
 
 
 def refuse_table(grid: Grid) -> None:
@@ -65,16 +75,11 @@ def refuse_table(grid: Grid) -> None:
     keys = {header_key(name) for header in grid.columns for name in (header, header.partition(".")[0])}
     for fields, what, hint in _BY_FIELDS:
         if keys.issuperset(map(header_key, fields)):
-            raise _refusal(grid.start, what, hint, table=True)
+            raise UnreadFormError(grid.start, what, hint, table=True)
     if "traceid" in keys and any(header.endswith("/value") for header in grid.columns):
         what = "MLflow's table of results, which hides overrides and who voted"
-        raise _refusal(grid.start, what, mlflow.EXPORT, table=True)
+        raise UnreadFormError(grid.start, what, mlflow.EXPORT, table=True)
     # Older versions of promptfoo write each result into the cell of its output.
     for header, column in grid.columns.items():
         if header.startswith("[") and len(grid) and _PROMPTFOO_CELL.match(column[0]):
-            raise _refusal(grid.start, *_BY_FIELDS[0][1:], table=True)
-
-
-def _refusal(start: Location, what: str, hint: str, *, table: bool = False) -> ContentError:
-    also = "; or name its columns of votes with --judges" * table
-    return ContentError.at(start, f"this is {what}, and is not read", hint + also)
+            raise UnreadFormError(grid.start, *_BY_FIELDS[0][1:], table=True)

@@ -237,8 +237,11 @@ def test_a_confidence_column_gives_a_calibration_error():
 def test_scores_that_run_the_wrong_way_are_noticed():
     grid = "truth a\n" + "pass 0.1\nfail 0.8\n" * 20
     assert [result(grid, positive=label).scores[0].is_reversed for label in ("pass", "fail")] == [True, False]
-    (warning,) = report(rows(made_up(), "p"), positive="fail").warnings
-    assert "high scores of 'p' go with 'pass'" in warning.message
+    found = entry(rows(made_up(), "p"), positive="fail")
+    (doubt,) = found["doubts"]
+    assert (doubt["code"], found["recommendation"]) == ("swapped_labels", None)
+    assert "--positive pass" in doubt["message"]
+    assert not entry(rows(made_up(), "p"), positive="fail", accept=["swapped_labels"])["doubts"]
 
 
 def test_without_positive_the_verdict_says_what_to_add():

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from site_builder import build
+
 SAMPLES = "sample_id,eval_id,epoch,score_a,score_b\ns1,e,1,C,I\n"
 
 
@@ -28,3 +30,16 @@ def test_named_columns_are_read_as_a_table(read):
         ("s1", "score_a"): "C",
         ("s1", "score_b"): "I",
     }
+
+
+def test_a_stored_study_of_such_a_form_opens_in_doubt(tmp_path):
+    folder = tmp_path / "content/ensembles/old"
+    folder.mkdir(parents=True)
+    (tmp_path / "content/site.yaml").write_text("title: Old\n")
+    (folder / "ensemble.yaml").write_text("title: Old\n")
+    (folder / "votes.csv").write_text(SAMPLES + "s2,e,1,C,C\ns3,e,1,I,I\n")
+    found = build(tmp_path, strict=True).results["ensembles"]["old"]
+    assert (list(found["judges"]), found["items"]) == (["score_a", "score_b"], 3)
+    assert [(doubt["code"], ".eval" in doubt["message"]) for doubt in found["doubts"]] == [
+        ("wrong_layout", True)
+    ]

@@ -18,7 +18,11 @@ from site_builder.studies.ensembles.doubts.copies import (
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
 from site_builder.studies.ensembles.doubts.layout import Reread, wrong_layout
 from site_builder.studies.ensembles.doubts.off_scale import off_scale_label
-from site_builder.studies.ensembles.doubts.swapped import swapped_against_truth, swapped_labels
+from site_builder.studies.ensembles.doubts.swapped import (
+    reversed_scores,
+    swapped_against_truth,
+    swapped_labels,
+)
 from site_builder.studies.ensembles.doubts.unshared import (
     Unshared,
     find_unshared,
@@ -87,7 +91,10 @@ def _doubts(wording: Wording, table: VoteTable, reread: Reread, *, live: bool) -
     checks: dict[DoubtCode, Callable[[], Doubt | None]]
     if live or not len(votes.item):
         # Nothing was guessed about recorded replies.
-        checks = {"no_shared_labels": lambda: uncut_scorers(wording)}
+        checks = {
+            "no_shared_labels": lambda: uncut_scorers(wording),
+            "swapped_labels": lambda: reversed_scores(wording),
+        }
     elif table.counted:
         checks = {
             "wrong_layout": lambda: wrong_layout(votes, table, reread, wording),
@@ -106,7 +113,9 @@ def _doubts(wording: Wording, table: VoteTable, reread: Reread, *, live: bool) -
                 # Exchanged systems leave nothing to guess about what a label names.
                 None
                 if table.exchanged
-                else swapped_labels(criterion, wording) or swapped_against_truth(table, wording)
+                else reversed_scores(wording)
+                or swapped_labels(criterion, wording)
+                or swapped_against_truth(table, wording)
             ),
             "derived_judge": lambda: derived_judge(votes, wording),
             "derived_truth": lambda: derived_truth(votes, wording),

@@ -47,6 +47,8 @@ _WIDE = _Reading("each row is an item and each column a judge", "layout", "wide"
 
 
 def wrong_layout(votes: Votes, table: VoteTable, reread: Reread, wording: Wording) -> Doubt | None:
+    if remark := next((remark for remark in table.remarks if remark.remedy), None):
+        return wording.doubt("wrong_layout", remark.text.removesuffix("."), remark.remedy)
     if len(votes.judges) < 2 or len(votes.item) < _MIN_VOTES:
         return None
     sample = Sample.of_items(votes, some_of(np.arange(len(votes.items)), votes))

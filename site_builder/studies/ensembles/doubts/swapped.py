@@ -8,6 +8,7 @@ from site_builder.stats.arrays import Codes, tally
 from site_builder.stats.distributions import binomial_at_least
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts.doubt import Doubt, Wording
+from site_builder.studies.ensembles.figures.scores import score_figures
 from site_builder.studies.ensembles.votes import NONE
 from site_builder.tables import VoteTable
 
@@ -93,3 +94,17 @@ def _kappa(table: Codes) -> float:
     shares = table / table.sum()
     chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
     return (float(shares.trace()) - chance) / (1 - chance) if chance < 1 else 0.0
+
+
+def reversed_scores(wording: Wording) -> Doubt | None:
+    """Scorers whose AUC is shown to be under 0.5: `positive` most likely names the wrong label."""
+    criterion = wording.criterion
+    if not (judges := [judge for judge in criterion.scorers if score_figures(criterion, judge).is_reversed]):
+        return None
+    cut, labels = criterion.scorers[judges[0]], criterion.votes.scale.verdicts
+    high, stated = (wording.labels([labels[code]]) for code in (cut.negative, cut.positive))
+    remedy = "reverse these scores in the table"
+    if len(judges) == len(criterion.scorers):
+        remedy = f"say so with {wording.option('positive', labels[cut.negative])}"
+    finding = f"The high scores of {wording.judges(judges)} go with {high}, and were read as {stated}"
+    return wording.doubt("swapped_labels", finding, remedy)
