@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from site_builder.cli import add, audit, build, check, export, init, new, report, run, serve
+from site_builder.cli import add, audit, build, check, compare, export, init, label, new, report, run, serve
 from site_builder.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_FAULT, say, say_problems
 from site_builder.core.problems import ContentError
 
@@ -37,7 +37,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[module.command for module in (report, init, add, new, build, serve, check, audit, run, export)],
+    commands=[
+        module.command
+        for module in (report, compare, init, add, new, build, serve, label, check, audit, run, export)
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="judgeboard")

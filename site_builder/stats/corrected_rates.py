@@ -136,6 +136,24 @@ def prediction_powered(counts: PassCounts, items: ClusteredVerdicts | None = Non
     )
 
 
+def stratified_counts(group: Codes, passed: NDArray[np.bool_], strata: Codes) -> PassCounts:
+    """The counts for `prediction_powered` where each stratum was sampled at a rate of its own.
+
+    A labelled item is weighted by its stratum's items per label, and the weights are scaled to the effective
+    sample size of Kish (1965). The judge's pass rate is that on all the items.
+
+    Args:
+        group, passed: As in `ClusteredVerdicts`. Some item must be labelled.
+        strata: Each item's stratum, from 0.
+    """
+    labelled = group < 2
+    own, unlabelled = strata[labelled], int((~labelled).sum())
+    weights = np.bincount(strata)[own] / np.bincount(own)[own]
+    weights *= weights.sum() / (weights**2).sum()
+    a, b, c, d = np.bincount((2 * group + ~passed)[labelled], weights, minlength=4).tolist()
+    return PassCounts(a, b, c, d, unlabelled * float(passed.mean()), unlabelled)
+
+
 def _power_tuning(counts: PassCounts) -> float:
     """PPI++'s λ: the variance-minimising weight on the judge, clipped to 0 (true labels only) to 1."""
     labelled, n = counts.labelled, counts.labelled + counts.unlabelled

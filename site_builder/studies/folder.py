@@ -1,5 +1,7 @@
 """The files of a study that holds tables of votes or scores: which are read as what, and which are strays."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +27,11 @@ class StudyFiles:
     notes: Path | None
 
 
+def folder_name(title: str) -> str:
+    """The folder in which `add` keeps a study of this title."""
+    return re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[^\w. -]+", "-", title)[:80]) or "votes"
+
+
 def settings_file(folder: Path, stem: str) -> Path:
     """The study's `<stem>.yaml`, which every study must have."""
     if (path := find_document(folder, stem)) is None:
@@ -33,8 +40,11 @@ def settings_file(folder: Path, stem: str) -> Path:
     return path
 
 
-def scan(settings: Path, problems: Problems) -> StudyFiles:
-    """Sort the files beside `settings`, whatever the case of their names, and warn of data left unread."""
+def scan(settings: Path, problems: Problems, folders: Collection[str] = ()) -> StudyFiles:
+    """Sort the files beside `settings`, whatever the case of their names, and warn of data left unread.
+
+    `folders` are those that the caller reads itself.
+    """
     entries = [path for path in _by_name(settings.parent) if path != settings]
     files = [path for path in entries if path.is_file() and table_name(path).lower() not in _ABOUT_THE_DATA]
     others = [path for path in files if path.name.lower() not in (ITEMS, NOTES)]
@@ -49,7 +59,7 @@ def scan(settings: Path, problems: Problems) -> StudyFiles:
             hint = f"notes go in {NOTES}" if suffix == ".md" else "save tables as CSV, xlsx or JSON"
             problems.warn(Location.of(path), "this file is not read", hint)
     for path in entries:
-        if path.is_dir() and path.name != RUNS:
+        if path.is_dir() and path.name not in (RUNS, *folders):
             warn_of_tables_in(path, f"move it up beside {settings.name}", problems)
     return found
 

@@ -82,11 +82,11 @@ def public_value(value: str, auditors: Auditors) -> str:
 
 def names_hidden_auditor(header: str, auditors: Auditors) -> bool:
     """Whether a header has an anonymous auditor's name in it: `Ana`, `notes (ana)`, `ananotes` or `ana2`."""
-    return _has_name(header, auditors.hidden_names)
+    return has_name(header, auditors.hidden_names)
 
 
 @lru_cache(maxsize=1024)
-def _has_name(header: str, names: tuple[str, ...]) -> bool:
+def has_name(header: str, names: tuple[str, ...]) -> bool:
     said, whole = words(header), header_key(header)
     phrases = {"".join(said[start:end]) for start, end in combinations(range(len(said) + 1), 2)}
     phrases |= {phrase.rstrip("0123456789") for phrase in phrases}

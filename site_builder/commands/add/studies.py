@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,7 @@ from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, Location, Problem, Problems, quoted, suggest
 from site_builder.site.output import write_file, write_new_files
 from site_builder.studies import ensembles
-from site_builder.studies.folder import is_packed_copy
+from site_builder.studies.folder import folder_name, is_packed_copy
 from site_builder.studies.summary import Context
 from site_builder.tables import Content, VoteTable, contents_of, read_votes, suffix_for, table_name
 from site_builder.tables.spelling import tidy
@@ -91,7 +90,7 @@ def add(
 
 
 def _free_folder(root: Path, name: str | None, title: str) -> str:
-    plain = re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[^\w. -]+", "-", name or title)[:80]) or "votes"
+    plain = folder_name(name or title)
     if name is not None and name != plain:
         raise ContentError.at(None, f"{quoted(name)} cannot name a folder", "use letters, digits and hyphens")
     for path in (root / "content" / "ensembles").glob("*"):

@@ -34,7 +34,8 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
 
     def item(vote: int) -> Cell:
         code = int(votes.item[vote])
-        return item_cell(result.evidence, code, ("suspect label",) if code in suspects else ())
+        mark = f"label {result.rechecked[code]}" if code in result.rechecked else "suspect label"
+        return item_cell(result.evidence, code, (mark,) if code in suspects else ())
 
     def others(vote: int) -> Cell:
         right, asked = misses.got_right[votes.item[vote]], misses.asked[votes.item[vote]] - 1
@@ -67,20 +68,24 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
     )
 
 
-def votes_download(result: EnsembleResult, count: int, find_indexes: Callable[[], Codes]) -> CsvData:
+def votes_download(
+    result: EnsembleResult, count: int, find_indexes: Callable[[], Codes], *, hide_truth: bool = False
+) -> CsvData:
     """The CSV of `count` votes, each with its item's truth and text. A failed vote has a blank label.
 
-    `find_indexes` returns the votes' indexes, and is called only when the CSV is written.
+    `find_indexes` returns the votes' indexes, and is called only when the CSV is written. `hide_truth`
+    leaves out the truth of items that wait for a ruling.
     """
     votes, evidence = result.votes, result.evidence
 
     def rows() -> Iterator[tuple[Value, ...]]:
         indexes, labels = find_indexes(), [*votes.scale.names(by_verdict=False), ""]
         items = votes.item[indexes]
+        truth = np.where(result.awaits_ruling & hide_truth, NONE, votes.truth)
         return zip(
             [votes.items[item] for item in items.tolist()],
             [votes.judges[judge].name for judge in votes.judge[indexes].tolist()],
-            [labels[label] for label in votes.truth[items].tolist()],
+            [labels[label] for label in truth[items].tolist()],
             [labels[label] for label in votes.label[indexes].tolist()],
             *([evidence.rationales.take(indexes).cells()] if evidence.rationales else []),
             *(column.take(items).cells() for column in evidence.texts.values()),
@@ -124,6 +129,7 @@ def suspects_table(result: EnsembleResult) -> Table | None:
             int(suspects.against[entry]),
             _families(int(suspects.families[entry]), bool(suspects.unknown_family[entry])),
             "changes the verdict" if suspects.changes_verdict[entry] else "changes only the failure mode",
+            *[result.rechecked.get(item, "open")] * bool(result.rechecked),
         ]
 
     def shown(entry: int) -> list[Cell]:
@@ -138,12 +144,16 @@ def suspects_table(result: EnsembleResult) -> Table | None:
         numeric("Judges for the rival"),
         Column("They are of"),
         Column("Relabelling"),
+        *[Column("Rechecked")] * bool(result.rechecked),
     ]
     whole = CsvData(
         len(suspects), [column.title for column in columns], lambda: map(row, range(len(suspects)))
     )
-    rows = [shown(entry) for entry in range(min(len(suspects), _MAX_ITEMS))]
-    return Table("suspect-labels", "True labels to look at again", columns, rows, csv_data=whole)
+    open_first = np.argsort(np.isin(suspects.item, list(result.rechecked)), kind="stable")
+    rows = [shown(entry) for entry in open_first[:_MAX_ITEMS].tolist()]
+    settled = result.rechecked.keys() >= set(suspects.item.tolist())
+    caption = "True labels that people have rechecked" if settled else "True labels to look at again"
+    return Table("suspect-labels", caption, columns, rows, csv_data=whole)
 
 
 def _families(known: int, some_unknown: bool) -> str:
@@ -189,6 +199,12 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
     quoted = any(vote.rationale for vote in shown_votes) and len(shown_votes) <= _MAX_JUDGES_QUOTED * len(
         found
     )
+
+    def truth(item: int, each: ItemVotes) -> Cell:
+        if each.truth and result.awaits_ruling[item]:
+            return cells.absent("hidden until ruled")
+        return label_cell(each.truth) if each.truth else cells.absent()
+
     fields: Fields[tuple[int, ItemVotes]] = Fields(
         Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: item_cell(result.evidence, e[0])),
         Field(
@@ -196,11 +212,7 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
             lambda e: _outcome(decision, e[0]),
             not votes.scale.continuous,
         ),
-        Field(
-            Column("Truth"),
-            lambda e: label_cell(e[1].truth) if e[1].truth else cells.absent(),
-            votes.has_truth,
-        ),
+        Field(Column("Truth"), lambda e: truth(*e), votes.has_truth),
         Field(Column("Votes", wide=True), lambda e: _tally(e[1]), not quoted),
     )
     entries = list(zip(codes, found, strict=True))
@@ -213,7 +225,9 @@ def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: s
         ]
         columns += [Column("Judge"), Column("Vote"), Column("Rationale", wide=True)]
     note = f"The first {len(codes)} of {len(items):,} items." if len(items) > len(codes) else ""
-    whole = votes_download(result, int(result.misses.asked[items].sum()), lambda: _votes_on(result, items))
+    whole = votes_download(
+        result, int(result.misses.asked[items].sum()), lambda: _votes_on(result, items), hide_truth=True
+    )
     return ItemLog(
         Table(name, caption, columns, rows, note, empty, sortable=False),
         Table(f"{name}-votes", "every vote on these items", columns, [], csv_data=whole),

@@ -20,6 +20,7 @@ from site_builder.studies.ensembles.figures.corrections import corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, find_suspects
 from site_builder.studies.ensembles.figures.headline import headline_figure
 from site_builder.studies.ensembles.figures.judges import JudgeFigures, judge_figures
+from site_builder.studies.ensembles.figures.labelling import LabelCommand, sample_figures
 from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
 from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
@@ -53,7 +54,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
 
     misses, suspects, pairs = Misses(votes), find_suspects(votes), pairs_of(votes, settings.weights)
     pairs = withholding.shared_pairs(pairs, unshared)
-    pass_rates = corrected_pass_rates(votes, settings)
+    sample = study.samples.get(criterion.name)
+    command = LabelCommand.of(study.id, votes, sample, in_project=study.sources is not None)
+    pass_rates = corrected_pass_rates(votes, settings, sample)
     alt_tests = run_alt_tests(votes, float(settings.epsilon))
     judges = judge_figures(
         criterion,
@@ -75,8 +78,10 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     # Two versions that differ are no tie for a person to settle.
     decides = decision.has_majorities and not only_versions
     list_items, suspected = decides and study.publish == "evidence", suspects.item.tolist()
-    backlog = count_backlog(settled, rulings, suspected) if decides else Backlog()
-    review = review_queue(criterion, settled, rulings, suspected) if list_items else None
+    waits = decides or sample is not None
+    backlog = count_backlog(settled, rulings, suspected, sample) if waits else Backlog()
+    reviews = waits and study.publish == "evidence"
+    review = review_queue(criterion, settled, rulings, suspected, sample) if reviews else None
 
     findings = gather_findings(
         criterion,
@@ -88,6 +93,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         guessing=flagged_on_panel(votes, accuracy),
         backlog=backlog,
         list_items=list_items,
+        label_command=command,
     )
     findings = withholding.shared_findings(findings, unshared)
     withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
@@ -142,6 +148,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         pass_rates=pass_rates,
         alt_tests=alt_tests,
         corrections=corrections(settled, rulings),
+        sample=sample_figures(sample, votes, pass_rates, command) if sample else None,
+        rechecked=rulings.rechecked(votes),
         backlog=backlog,
         review=review,
         final_labels=FinalLabels(criterion, decision, rulings),

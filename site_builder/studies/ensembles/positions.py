@@ -15,6 +15,7 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Location, quoted
 from site_builder.tables import FAILED, Scale, VoteTable, label_key
 from site_builder.tables.model import Remark
+from site_builder.tables.spelling import number_of
 
 _SIDES = (("a", "b"), ("1", "2"), ("first", "second"), ("left", "right"))
 _TIE = re.compile(r"\b(ties?|draw|equal|same|both|neither)\b|=")
@@ -88,6 +89,23 @@ def _mirrored(scale: Scale, here: Location | None) -> list[int]:
     message = f"it is not clear which of the labels {labels} name the two positions"
     hint = "rename them to A, B and tie with --map, and declare a label that nobody gave with --labels"
     raise ContentError.at(here, message, hint)
+
+
+def mirrored_by_name(labels: Sequence[str]) -> dict[str, str]:
+    """Each label whose words name a side, with its opposite: `A` and `B`, or `A>>B` and `B>>A`.
+
+    Empty if the labels name no sides. Beside another number, 1 and 2 are not taken for sides.
+    """
+    by_key = {label_key(label): label for label in labels}
+    if any(number_of(key) not in (None, 1, 2) for key in by_key):
+        return {}
+    for sides in _SIDES:
+        opposites = {key: _exchanged(key, *sides) for key in by_key}
+        sided = {key: other for key, other in opposites.items() if key != other}
+        sided = {key: other for key, other in sided.items() if other in by_key or not _TIE.search(key)}
+        if sided and all(other in by_key for other in sided.values()):
+            return {by_key[key]: by_key[other] for key, other in sided.items()}
+    return {}
 
 
 def _exchanged(key: str, one: str, other: str) -> str:

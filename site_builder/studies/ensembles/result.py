@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,7 @@ from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.ensembles.figures.corrections import Corrections
 from site_builder.studies.ensembles.figures.disagreements import Misses, Suspects
 from site_builder.studies.ensembles.figures.judges import JudgeFigures
+from site_builder.studies.ensembles.figures.labelling import SampleFigures
 from site_builder.studies.ensembles.figures.pairs import MAX_JUDGES_WITH_INTERVALS, Pair, Pairs, pair_document
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
@@ -26,7 +28,8 @@ from site_builder.studies.ensembles.figures.slices import Slices
 from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
 from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.review import Backlog, Review
-from site_builder.studies.ensembles.votes import VoteEvidence, Votes
+from site_builder.studies.ensembles.rulings import Rechecked
+from site_builder.studies.ensembles.votes import Mask, VoteEvidence, Votes
 from site_builder.studies.summary import Standing, Summary
 
 
@@ -81,6 +84,8 @@ class EnsembleResult:
     pass_rates: PassRates | None
     alt_tests: AltTests | None
     corrections: Corrections | None
+    sample: SampleFigures | None
+    rechecked: Mapping[int, Rechecked]
     backlog: Backlog
     review: Review | None
     final_labels: FinalLabels
@@ -111,6 +116,11 @@ class EnsembleResult:
                 found.setdefault(judge, []).append(pair)
         return found
 
+    @cached_property
+    def awaits_ruling(self) -> Mask:
+        """Marks the items whose truth the list of ties hides, since a ruling that copied it would flatter."""
+        return self.panel.decision.unresolved & (self.review is not None)
+
     @property
     def is_crowd(self) -> bool:
         return len(self.judges) > MAX_PANEL
@@ -139,5 +149,6 @@ class EnsembleResult:
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
             "comparisons": [comparison.document() for comparison in self.comparisons],
+            **({"sample": self.sample.document()} if self.sample else {}),
             **self.advice.document(),
         }

@@ -1,42 +1,49 @@
-"""`rulings.csv`: people's decisions on unresolved items, and corrections of the truth."""
+"""People's decisions: rulings on unresolved items, and corrections and adjudications of the truth."""
 
 from __future__ import annotations
 
-import difflib
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar, get_args
 
 import numpy as np
 
 from site_builder.auditors import Auditors
-from site_builder.core.privacy import without_emails
-from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
+from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.decision_files import BROWSER_ID, Entry, item_codes, latest, standing
 from site_builder.studies.ensembles.votes import NONE, Mask, Votes
 from site_builder.studies.ensembles.voting import Decision, TieRule
 from site_builder.studies.privacy import public_value
 from site_builder.studies.summary import Context
-from site_builder.tables import Row, Rows, label_key, read_rows
+from site_builder.tables import label_key
 from site_builder.tables.spelling import PLACEHOLDERS
 
-RulingKind = Literal["ruling", "correction"]
+T = TypeVar("T")
 
-COLUMNS = ("item", "label", "failure_mode", "kind", "note", "criterion")
-_KINDS: dict[str, RulingKind] = {"ruling": "ruling", "correction": "correction"}
-# The apostrophe that the review page puts before text that a spreadsheet would run as a formula.
-# `review.js` has the matching pattern.
-_GUARD = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
+# An adjudication settles a sampled item that people labelled differently. `labelling` applies it.
+RulingKind = Literal["ruling", "correction", "adjudication"]
+Rechecked = Literal["confirmed", "corrected"]
+Key = tuple[RulingKind, int]
+
+RULINGS = "rulings"
+# The name of a file of rulings beside the votes. It matches renamed copies such as "rulings (1)" and the
+# review page's downloads too, which would otherwise be read as a judge's votes.
+RULINGS_FILE = re.compile(
+    rf"(copy of )?rulings(-{BROWSER_ID})?(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE
+)
+
+_KINDS: dict[str, RulingKind] = {kind: kind for kind in get_args(RulingKind)}
 _MAX_ITEMS_TO_SUGGEST_FROM = 5000
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """One row of the file, spelled as in the votes. `criterion` is empty if the votes have none."""
+    """One decision, spelled as in the votes. `criterion` is empty if the votes have none."""
 
     item: str
     label: str
@@ -46,12 +53,30 @@ class Ruling:
     criterion: str
 
 
+@dataclass(frozen=True)
+class Filed:
+    """A row that is in the project, standing or not. `browser` is empty unless a page downloaded it."""
+
+    id: str
+    browser: str
+    label: str
+    failure_mode: str
+    replaces: str
+
+
 @dataclass(frozen=True, eq=False)
 class Rulings:
-    """One criterion's `rows`, keyed by (kind, item code). `file` holds the rows of all criteria."""
+    """One criterion's decisions, keyed by (kind, item code).
 
-    rows: Mapping[tuple[RulingKind, int], Ruling]
-    file: tuple[Ruling, ...]
+    Attributes:
+        rows: The decisions that count.
+        conflicts: The decisions of people who differ, none of which counts.
+        filed: Every row on the item, so that a new decision on the review page can replace them.
+    """
+
+    rows: Mapping[Key, Ruling]
+    conflicts: Mapping[Key, tuple[Ruling, ...]] = field(default_factory=dict)
+    filed: Mapping[Key, tuple[Filed, ...]] = field(default_factory=dict)
 
     def apply(self, decision: Decision) -> Decision:
         """`decision` with the rulings applied to its unresolved items.
@@ -79,6 +104,13 @@ class Rulings:
         votes, codes = _coded(changes, votes, with_modes=votes.truth_has_modes)
         return votes.with_truth(np.where(codes == NONE, votes.truth, codes))
 
+    def rechecked(self, votes: Votes) -> dict[int, Rechecked]:
+        """What people made of each true label that they looked at again, by item code."""
+        if not (items := self._of_kind("correction")):
+            return {}
+        changed = self.apply_corrections(votes).truth != votes.truth
+        return {item: "corrected" if changed[item] else "confirmed" for item in items}
+
     def _of_kind(self, wanted: RulingKind) -> dict[int, Ruling]:
         return {item: row for (kind, item), row in self.rows.items() if kind == wanted}
 
@@ -96,13 +128,13 @@ def _coded(rows: Mapping[int, Ruling], votes: Votes, *, with_modes: bool) -> tup
 
 
 def read_rulings(
-    path: Path | None,
+    entries: Sequence[Entry],
     criteria: Sequence[Criterion],
     rule: TieRule,
     context: Context,
     numbered: Mapping[str, str] | None = None,
 ) -> dict[str, Rulings]:
-    """Read and validate the file, and return the rulings by criterion name. No `path` gives no rulings.
+    """Validate the rows of all files of rulings, and return the rulings by criterion name.
 
     A row may name an item by its own id or by its `numbered` one, whichever the criteria have.
     """
@@ -110,141 +142,146 @@ def read_rulings(
     readers = {
         each.name: _Reader(each, rule, context.auditors.salt, numbered or {}, problems) for each in criteria
     }
-    if path is not None:
-        table = read_rows(path, problems, known=COLUMNS)
-        _check_header(table, context.problems)
-        for row in table.rows:
-            with problems.collect():
-                _reader_for(row, readers, context.auditors).add(row)
+    for entry in entries:
+        with problems.collect():
+            for_criterion(entry, readers, context.auditors).add(entry)
+    rulings = {name: reader.rulings() for name, reader in readers.items()}
     problems.raise_errors()
     context.problems.add(*problems)
-    file = tuple(row for reader in readers.values() for row in reader.rows.values())
-    return {name: Rulings(reader.rows, file) for name, reader in readers.items()}
+    return rulings
 
 
-def _check_header(table: Rows, notices: Problems) -> None:
-    """Refuse a missing column, and a misspelt one that would change what rows mean. Others are not read."""
-    problems = Problems()
-    for name in ("item", "label"):
-        if table.find(name) is None:
-            problems.error(
-                table.start, f"the column {quoted(name)} is missing", f"use {', '.join(COLUMNS[:5])}"
-            )
-    known = {table.find(name) for name in COLUMNS}
-    absent = [name for name in COLUMNS if name != "note" and table.find(name) is None]
-    for name in (name for name in table.header if name not in known):
-        if difflib.get_close_matches(name.casefold(), absent, cutoff=0.7):
-            problems.error(table.start, f"unknown column {quoted(name)}", suggest(name, absent))
-        else:
-            hint = "the file that the review page saves will not have it"
-            notices.notice(table.start, f"the column {quoted(name)} is not read", hint)
-    problems.raise_errors()
-
-
-def _reader_for(row: Row, readers: Mapping[str, _Reader], auditors: Auditors) -> _Reader:
-    name = public_value(_text(row, "criterion"), auditors)
-    if not name and len(readers) == 1:
-        return next(iter(readers.values()))
-    if reader := readers.get(name) or next(
-        (r for c, r in readers.items() if label_key(c) == label_key(name)), None
-    ):
-        return reader
-    named = [criterion for criterion in readers if criterion]
+def for_criterion(entry: Entry, by_name: Mapping[str, T], auditors: Auditors) -> T:
+    """The value of `by_name` for the criterion that a row names. A sole criterion needs no naming."""
+    name = public_value(entry.criterion, auditors)
+    if not name and len(by_name) == 1:
+        return next(iter(by_name.values()))
+    for found in (name, *(each for each in by_name if label_key(each) == label_key(name))):
+        if found in by_name:
+            return by_name[found]
+    named = [criterion for criterion in by_name if criterion]
     wrong = f"no vote has the criterion {quoted(name)}" if name else "this row names no criterion"
-    raise ContentError.at(row.location, wrong, suggest(name, named) if named else "leave the column blank")
-
-
-def _text(row: Row, column: str) -> str:
-    """A cell's text, without the apostrophe that guards against spreadsheet formulas."""
-    return _GUARD.sub("", row.get(column))
+    raise ContentError.at(entry.location, wrong, suggest(name, named) if named else "leave the column blank")
 
 
 class _Reader:
-    """Validates one criterion's rows against its votes, and collects them in `rows`."""
+    """Validates one criterion's rows against its votes, and works out which of them count."""
 
     def __init__(
         self, criterion: Criterion, rule: TieRule, salt: str, numbered: Mapping[str, str], problems: Problems
     ) -> None:
-        self.own_ids = {number: own for own, number in numbered.items()}
+        self.numbered, self.own_ids = numbered, {number: own for own, number in numbered.items()}
         self.criterion, self.rule, self.salt = criterion, rule, salt
         self.votes, self.problems = criterion.votes, problems
-        self.rows: dict[tuple[RulingKind, int], Ruling] = {}
-        self._locations: dict[tuple[RulingKind, int], Location] = {}
+        self._entries: dict[Key, list[Entry]] = defaultdict(list)
 
-    def add(self, row: Row) -> None:
-        written = _text(row, "label")
+    def add(self, entry: Entry) -> None:
+        written = entry.label
         if written and label_key(written) in PLACEHOLDERS and self.votes.scale.find_verdict(written) is None:
             # The votes' own "N/A" is read as a blank on some scales, and earlier releases took it as a label.
             message = f"{quoted(written)} is no label of this study, so this row is not used"
-            self.problems.notice(row.location, message, "give a label, or list it in the study's 'labels'")
+            self.problems.notice(entry.location, message, "give a label, or list it in the study's 'labels'")
             return
-        item, kind = self._item(row), self._kind(row)
-        if not row.get("label"):
+        if entry.download and not entry.kind:
+            hint = "move the file to labelled/"
+            self.problems.warn(entry.location, "this is a label of the sample, and is no ruling", hint)
+            return
+        item, kind = self._item(entry), self._kind(entry)
+        if not entry.label and not entry.download:  # In a download it takes a decision back.
             self.problems.warn(
-                row.location, "this row has no label, and is not used", "give one, or remove it"
+                entry.location, "this row has no label, and is not used", "give one, or remove it"
             )
             return
-        name, label = self.votes.items[item or 0], self._label(row)
+        label = self._label(entry) if entry.label else ""
         if item is not None and kind and label is not None:
-            ruling = Ruling(name, label, self._mode(row), kind, _text(row, "note"), self.criterion.name)
-            self._keep(item, ruling, row.location)
+            self._entries[kind, item].append(entry)
 
-    def _item(self, row: Row) -> int | None:
-        name = _text(row, "item")
-        item = self._items.get(name, self._items.get(row.get("item")))
+    def rulings(self) -> Rulings:
+        rows, conflicts, filed = {}, {}, {}
+        for key, entries in self._entries.items():
+            filed[key] = tuple(
+                Filed(e.id(self.salt), e.person if e.download else "", e.label, e.failure_mode, e.replaces)
+                for e in latest(entries)
+            )
+            with self.problems.collect():
+                found = self._decisions(key, standing(entries, self.salt))
+                if len(found) == 1:
+                    rows[key] = found[0]
+                elif found:
+                    conflicts[key] = found
+        return Rulings(rows, conflicts, filed)
+
+    def _decisions(self, key: Key, entries: Sequence[Entry]) -> tuple[Ruling, ...]:
+        """The different decisions among one item's standing rows, each with the notes of all who made it."""
+        (kind, item), name = key, quoted(self.votes.items[key[1]])
+        notes: dict[tuple[str, str], dict[str, None]] = {}
+        in_file: dict[str, tuple[Entry, tuple[str, str]]] = {}
+        for entry in entries:
+            said, at = (self._label(entry) or "", self._mode(entry)), entry.location
+            earlier, before = in_file.setdefault(at.file, (entry, said))
+            if before != said:
+                message = f"this and {earlier.location} decide {name} differently"
+                raise ContentError.at(at, message, "keep one")
+            if earlier is not entry:
+                self.problems.warn(at, f"this repeats {earlier.location}, and counts once", "remove it")
+            elif notes and said not in notes:
+                message = f"this and {entries[0].location} decide {name} differently, so it is open again"
+                self.problems.warn(at, message, "settle it on the review page")
+            notes.setdefault(said, {})[entry.note] = None
+        if entries:
+            self._check_effect(key, entries[0])
+        return tuple(
+            Ruling(self.votes.items[item], *said, kind, "\n".join(filter(None, texts)), self.criterion.name)
+            for said, texts in notes.items()
+        )
+
+    def _check_effect(self, key: Key, entry: Entry) -> None:
+        (kind, item), name, at = key, quoted(self.votes.items[key[1]]), entry.location
+        if kind == "correction" and self.votes.truth[item] == NONE:
+            raise ContentError.at(at, f"{name} has no truth to correct", "give it one beside the votes")
+        if kind == "ruling" and not self._escalated[item]:
+            hint = "remove the row or, to mend its truth, make its kind 'correction'"
+            self.problems.warn(at, f"{name} is not escalated, so this ruling has no effect", hint)
+
+    def _item(self, entry: Entry) -> int | None:
+        name, at = entry.item, entry.location
+        item = self._items.get(name, self._items.get(f"'{name}"))
         if item is None:
             few = name and len(self._items) <= _MAX_ITEMS_TO_SUGGEST_FROM
             hint = suggest(name, self.votes.items) if few else "write its id as the votes do"
-            self.problems.error(row.location, f"no vote is on the item {quoted(name)}", hint)
+            # A browser keeps its decisions on items that have since left the study.
+            report = self.problems.warn if entry.download else self.problems.error
+            report(at, f"no vote is on the item {quoted(name)}", hint)
         elif name in self.own_ids:
             hint = "the numbers follow the order of the votes, so write its text here before you reorder them"
-            self.problems.notice(row.location, f"{quoted(name)} is {quoted(self.own_ids[name])}", hint)
+            self.problems.notice(at, f"{quoted(name)} is {quoted(self.own_ids[name])}", hint)
         return item
 
-    def _kind(self, row: Row) -> RulingKind | None:
-        kind = _KINDS.get(row.get("kind").casefold() or "ruling")
+    def _kind(self, entry: Entry) -> RulingKind | None:
+        kind = _KINDS.get(entry.kind.casefold() or "ruling")
         if kind is None:
-            self.problems.error(
-                row.location, f"unknown kind {quoted(row.get('kind'))}", suggest(row.get("kind"), _KINDS)
-            )
+            hint = suggest(entry.kind, _KINDS)
+            self.problems.error(entry.location, f"unknown kind {quoted(entry.kind)}", hint)
         return kind
 
-    def _label(self, row: Row) -> str | None:
-        scale, label = self.votes.scale, _text(row, "label")
+    def _label(self, entry: Entry) -> str | None:
+        scale, label = self.votes.scale, entry.label
         verdict = scale.find_verdict(label)
         if verdict is None and scale.values:
             verdict = scale.find_verdict(label.replace(",", "."))
         if verdict is None:
             message = f"{quoted(label)} is neither in the votes nor in the study's 'labels'"
-            self.problems.error(row.location, message, suggest(label, scale.verdicts))
+            self.problems.error(entry.location, message, suggest(label, scale.verdicts))
             return None
         return scale.verdicts[verdict]
 
-    def _mode(self, row: Row) -> str:
-        written = _text(row, "failure_mode")
+    def _mode(self, entry: Entry) -> str:
+        written = entry.failure_mode
         modes = {label_key(mode): mode for _, mode in self.votes.scale.joints if mode}
         if written and label_key(written) not in modes:
             hint = suggest(written, modes.values()) if modes else "it is kept, and has no effect"
-            self.problems.warn(row.location, f"no vote has the failure mode {quoted(written)}", hint)
+            self.problems.warn(entry.location, f"no vote has the failure mode {quoted(written)}", hint)
         return modes.get(label_key(written), written)
-
-    def _keep(self, item: int, ruling: Ruling, at: Location) -> None:
-        key, name = (ruling.kind, item), quoted(ruling.item)
-        if earlier := self.rows.get(key):
-            if (earlier.label, earlier.failure_mode) != (ruling.label, ruling.failure_mode):
-                raise ContentError.at(
-                    at, f"this and {self._locations[key]} decide {name} differently", "keep one"
-                )
-            self.problems.warn(at, f"this repeats {self._locations[key]}, and counts once", "remove it")
-            notes = dict.fromkeys(filter(None, [earlier.note, ruling.note]))
-            self.rows[key] = replace(earlier, note="\n".join(notes))
-            return
-        if ruling.kind == "correction" and self.votes.truth[item] == NONE:
-            raise ContentError.at(at, f"{name} has no truth to correct", "give it one beside the votes")
-        if ruling.kind == "ruling" and not self._escalated[item]:
-            hint = "remove the row or, to mend its truth, make its kind 'correction'"
-            self.problems.warn(at, f"{name} is not escalated, so this ruling has no effect", hint)
-        self.rows[key], self._locations[key] = ruling, at
 
     @cached_property
     def _escalated(self) -> Mask:
@@ -258,11 +295,4 @@ class _Reader:
 
     @cached_property
     def _items(self) -> dict[str, int]:
-        """Item codes by id. An id with an e-mail address is also found by the pseudonym that pages show."""
-        names: Sequence[str] = self.votes.items
-        shown = {without_emails(name, self.salt): code for code, name in enumerate(names) if "@" in name}
-        codes = shown | {name: code for code, name in enumerate(names)}
-        for number, own in self.own_ids.items():
-            if (code := codes.get(number, codes.get(own))) is not None:
-                codes[number] = codes[own] = code
-        return codes
+        return item_codes(self.votes.items, self.numbered, self.salt)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -19,7 +18,16 @@ from site_builder.studies.ensembles.cluster_warnings import check_clusters
 from site_builder.studies.ensembles.comparison.declared import check_versions
 from site_builder.studies.ensembles.consensus import obstacle
 from site_builder.studies.ensembles.criteria import Criterion, split
+from site_builder.studies.ensembles.decision_files import Entry, read_entries, tables_in
 from site_builder.studies.ensembles.doubts import Doubts, doubts_of
+from site_builder.studies.ensembles.labelling.draw import LABELLED
+from site_builder.studies.ensembles.labelling.labelled import (
+    LABELS_FILE,
+    Labelled,
+    read_labelled,
+    with_labels,
+)
+from site_builder.studies.ensembles.labelling.sample import Sample, sample_of, with_sampling
 from site_builder.studies.ensembles.live import (
     ALSO_WITHHELD,
     LiveCall,
@@ -30,7 +38,7 @@ from site_builder.studies.ensembles.live import (
 )
 from site_builder.studies.ensembles.positions import by_answer
 from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
-from site_builder.studies.ensembles.rulings import Rulings, read_rulings
+from site_builder.studies.ensembles.rulings import RULINGS, RULINGS_FILE, Rulings, read_rulings
 from site_builder.studies.ensembles.scorers import (
     check_thresholds,
     cut_scores,
@@ -44,9 +52,6 @@ from site_builder.studies.privacy import numbered_ids, public_value, without_hid
 from site_builder.studies.summary import Context, Publish
 from site_builder.tables import Given, Source, TableOptions, VoteTable, read_votes, table_name
 
-# Matches renamed copies such as "rulings (1)" too, which would otherwise be read as a judge's votes.
-_RULINGS = re.compile(r"(copy of )?rulings(\.csv)?([ _(-]+(copy|\d+)\)?)*", re.IGNORECASE)
-
 
 @dataclass(frozen=True)
 class Sources:
@@ -56,8 +61,9 @@ class Sources:
     tables: tuple[Path, ...] = ()
     items: tuple[ListedItem, ...] = ()
     records: Records | None = None
-    rulings: Path | None = None
+    rulings: tuple[Entry, ...] = ()
     notes: str = ""
+    labelled: Labelled | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +80,7 @@ class Ensemble:
         counted: Whether the votes come from counts, so that their judges are nobody.
         numbered: Each item's numbered id, by its own, if the study publishes only figures and its ids are
             item text. The criteria then have the numbered ids, unless the build is private.
+        samples: The labelled sample by criterion name, if one was drawn.
     """
 
     id: str
@@ -90,6 +97,7 @@ class Ensemble:
     doubts: Mapping[str, Doubts] = field(default_factory=dict)
     counted: bool = False
     numbered: Mapping[str, str] = field(default_factory=dict)
+    samples: Mapping[str, Sample] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -133,11 +141,12 @@ def study_of(
     *,
     sources: Sequence[Source] = (),
     in_project: bool = False,
+    folder: Sources | None = None,
 ) -> Ensemble:
     """Make a study from a vote table. `at` locates a key of the settings, for error messages.
 
     `sources` are those of the table, which a doubt may read again. A doubt words its options for
-    `ensemble.yaml` if `in_project`, and otherwise as flags.
+    `ensemble.yaml` if `in_project`, and otherwise as flags. The `folder` may have a labelled sample.
     """
     if settings.labels_by == "position" and not table.exchanged:
         table = by_answer(table, at("labels_by"))
@@ -151,7 +160,10 @@ def study_of(
     _check_extra_judge(roles, table, context.problems, at)
     publish = context.publish(settings.publish)
     numbered = numbered_ids(table.items, table.item_headers) if settings.publish == "figures" else {}
+    own_ids, labelled = table.items, folder.labelled if folder else None
     table = _publishable(table, numbered if publish == "figures" else {}, context)
+    if folder and labelled:
+        table, labels = with_labels(table, labelled, folder.rulings, own_ids, numbered, context)
     check_thresholds(table, settings, at)
     table, uncut = set_aside(table, settings)
     criteria = split(table, roles, context, publish)
@@ -166,7 +178,13 @@ def study_of(
     _check_positive(settings.positive, criteria, at)
     check_clusters(table, criteria, settings, context.problems)
     check_assumed_order(table, criteria, context.problems)
-    rulings = read_rulings(None, criteria, settings.tie_rule, context)
+    rulings = read_rulings((), criteria, settings.tie_rule, context)
+    samples = {
+        each.name: sample_of(each, labelled, labels[each.name], own_ids, context.problems)
+        for each in criteria
+        if labelled
+    }
+    settings = with_sampling(settings, criteria, samples)
     return Ensemble(
         study_id,
         settings,
@@ -177,6 +195,7 @@ def study_of(
         table.repeats_rerun_system,
         counted=table.counted,
         numbered=numbered,
+        samples=samples,
         doubts=doubts_of(criteria, table, sources, settings, context, in_project=in_project),
     )
 
@@ -207,6 +226,7 @@ def assemble(study_id: str, settings: Settings, sources: Sources, context: Conte
                 sources.document.at,
                 sources=sources.tables,
                 in_project=True,
+                folder=sources,
             )
         else:
             study = _live_study(study_id, settings, sources, sources.records, context)
@@ -225,7 +245,9 @@ def _live_study(
     roles = assign_roles([*settings.judges, *_extra(settings)], settings, auditors, at)
     calls = possible_calls(settings, sources.items, roles, records, auditors, at("prompt"))
     table = _read(settings, sources, calls, context)
-    study = study_of(study_id, table, settings, context, at, sources=sources.tables, in_project=True)
+    study = study_of(
+        study_id, table, settings, context, at, sources=sources.tables, in_project=True, folder=sources
+    )
     due = due_calls(calls, settings, roles, table, study.criteria, study.public_ids)
     return replace(study, calls=due, stale=records.stale(call.request for call in calls))
 
@@ -294,10 +316,12 @@ def with_settings(study: Ensemble, change: Document) -> Ensemble:
     document = replace(change, value={**study.sources.document.value, **change.value})
     # The study's warnings were given when it was loaded.
     context = replace(study.context, problems=Problems())
+    # Adjudications are part of the truth.
+    kept = tuple(entry for entry in study.sources.rulings if entry.kind.casefold() == "adjudication")
     return assemble(
         study.id,
         validate(Settings, document),
-        replace(study.sources, document=document, rulings=None),
+        replace(study.sources, document=document, rulings=kept),
         context,
     )
 
@@ -348,14 +372,15 @@ def _faulty_keys(document: Document) -> set[str]:
 def _sources(
     path: Path, document: Document, settings: Settings, context: Context, problems: Problems
 ) -> Sources:
-    folder, files = path.parent, scan(path, problems)
-    rulings = [file for file in files.tables if _RULINGS.fullmatch(table_name(file))]
-    tables = tuple(file for file in files.tables if file not in rulings)
+    folder, files = path.parent, scan(path, problems, (LABELLED, RULINGS))
+    rulings = [file for file in files.tables if RULINGS_FILE.fullmatch(table_name(file))]
+    misplaced = [file for file in files.tables if LABELS_FILE.match(file.name)]
+    tables = tuple(file for file in files.tables if file not in (*rulings, *misplaced))
     live = bool(settings.prompt or (files.items and not tables and settings.judges))
     if not live:
         warn_of_tables_in(folder / RUNS, "give the study a 'prompt'", problems)
-    for second in rulings[1:]:
-        problems.error(Location.of(second), f"{rulings[0].name} is here too", "keep the rulings in one file")
+    for file in misplaced:
+        problems.warn(Location.of(file), "this file is not read", f"move it to {LABELLED}/")
     if not tables and not live:
         hint = f"add votes.csv, or {ITEMS} with 'judges', 'labels' and 'prompt' to ask judges live"
         raise ContentError.at(document.at(), "the study has no votes", hint)
@@ -364,6 +389,7 @@ def _sources(
         tables,
         read_items(files.items, settings.truth, problems, ALSO_WITHHELD) if files.items else (),
         read_records(folder, context.auditors, problems) if live else None,
-        rulings[0] if rulings else None,
+        read_entries([*rulings, *tables_in(folder / RULINGS, problems)], problems),
         read_text(files.notes, problems) if files.notes else "",
+        read_labelled(folder / LABELLED, problems),
     )

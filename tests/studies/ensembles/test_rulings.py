@@ -115,8 +115,8 @@ def test_a_file_with_only_its_header_rules_on_nothing(result):
 
 def test_the_apostrophe_before_a_formula_is_taken_off_and_no_other(result):
     votes = "item,judge,label\n=1,a,-x\n=1,b,y\n'tis,a,-x\n'tis,b,y\n"
-    file = result(votes, rulings=HEADER + "'=1,'-x,,,''+1\n'tis,y,,,'quoted'\n").review.file
-    assert [(row.item, row.label, row.note) for row in file] == [
+    cases = result(votes, rulings=HEADER + "'=1,'-x,,,''+1\n'tis,y,,,'quoted'\n").review.cases
+    assert [(case.ruling.item, case.ruling.label, case.ruling.note) for case in cases] == [
         ("=1", "-x", "'+1"),
         ("'tis", "y", "'quoted'"),
     ]
@@ -131,13 +131,12 @@ def test_an_item_is_found_under_the_stand_in_that_a_page_shows_for_its_address(r
 CRITERIA = "item,judge,label,criterion\nq,a,x,tone\nq,b,y,tone\nq,a,x,facts\nq,b,y,facts\n"
 
 
-def test_a_ruling_is_for_one_criterion_and_every_review_keeps_it(results):
+def test_a_ruling_is_for_one_criterion(results):
     found = {each.summary.id: each for each in results(CRITERIA, rulings="item,label,criterion\nq,x,Tone\n")}
     assert {name: each.document()["panel"]["unresolved"] for name, each in found.items()} == {
         "study/tone": 0,
         "study/facts": 1,
     }
-    assert [row.criterion for row in found["study/facts"].review.file] == ["tone"]
 
 
 def test_with_several_criteria_a_row_must_name_one(results):

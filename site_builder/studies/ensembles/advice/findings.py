@@ -15,6 +15,7 @@ from site_builder.studies.ensembles.advice.replay import Flips, flips
 from site_builder.studies.ensembles.advice.scoring import Scorer
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.alt_test import AltTests
+from site_builder.studies.ensembles.figures.labelling import LabelCommand
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.measure import ConstantAnswer, MeasureName
@@ -69,6 +70,7 @@ class Findings:
     alt_tests: AltTests | None
     backlog: Backlog
     ruled: int
+    label_command: LabelCommand
 
     @property
     def beats_baseline(self) -> bool:
@@ -87,6 +89,7 @@ def gather_findings(
     guessing: tuple[Identity, ...],
     backlog: Backlog,
     list_items: bool,
+    label_command: LabelCommand,
 ) -> Findings:
     """Choose a policy, and collect the figures that the advice needs.
 
@@ -128,6 +131,7 @@ def gather_findings(
         alt_tests=alt_tests,
         backlog=backlog,
         ruled=panel.decision.ruled,
+        label_command=label_command,
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from site_builder.studies.ensembles.advice.findings import Findings
@@ -41,12 +41,14 @@ class Step:
     """One thing for the team to do.
 
     `items` is the number of items to label. For `widen_margin` it is the number that the present margin
-    would need, or None if no number is enough. `backlog` is the work of a `review`.
+    would need, or None if no number is enough. `backlog` is the work of a `review`. `commands` draw
+    the items to label.
     """
 
     action: Action
     items: int | None = None
     backlog: Backlog = field(default_factory=Backlog)
+    commands: tuple[str, ...] = field(default=(), compare=False)
 
 
 def next_steps(findings: Findings) -> tuple[Step, ...]:
@@ -54,9 +56,10 @@ def next_steps(findings: Findings) -> tuple[Step, ...]:
     if blocker := _blocker(findings):
         return (blocker,)
     label, switch, backlog = _labelling_step(findings), _policy_step(findings), findings.backlog
+    label = label and _with_commands(label, findings)
     pick = findings.choice.pick if findings.choice else None
     if switch and pick and not pick.unresolved:  # Adopting it leaves nothing to rule on.
-        backlog = Backlog(suspects=backlog.suspects)
+        backlog = replace(backlog, ties=0, unanswered=0)
     review = Step("review", backlog=backlog) if backlog.total else None
     if backlog.total <= MAX_QUICK_REVIEW:
         steps = [review, label or switch]
@@ -67,6 +70,15 @@ def next_steps(findings: Findings) -> tuple[Step, ...]:
 
 def is_far_more(forecast: int, at_hand: int) -> bool:
     return forecast > _FAR_MORE * at_hand
+
+
+def _with_commands(step: Step, findings: Findings) -> Step:
+    """The step with the commands that draw its items, where the study has enough items without a truth."""
+    command, is_first = findings.label_command, step.action in ("label_all", "label_sample")
+    if step.action == "widen_margin" or not step.items or step.items > command.unlabelled:
+        return step
+    # A forecast under clusters counts items from new ones, which a draw from the study need not give.
+    return replace(step, commands=command.steps(step.items)) if is_first or not findings.clustered else step
 
 
 def _blocker(findings: Findings) -> Step | None:

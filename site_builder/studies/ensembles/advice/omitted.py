@@ -50,12 +50,13 @@ def _for_effective_votes(findings: Findings, votes: Votes) -> str:
 def _for_pass_rates(findings: Findings, votes: Votes, settings: Settings) -> str:
     steps = []
     if not votes.has_truth:
-        steps.append("give some of the items a true label")
+        steps.append("label a sample with “judgeboard label”")
     elif not (votes.truth == NONE).any():
         steps.append("add judged items that have no true label")
     if settings.positive is None or votes.scale.find_verdict(settings.positive) is None:
         steps.append("name the passing label in “positive”")
-    if settings.truth_sampling is None:
+    # A sample that `label` draws is known to be random.
+    if settings.truth_sampling is None and votes.has_truth and findings.pass_rates is None:
         steps.append("say in “truth_sampling” how the labelled items were picked")
     if findings.pass_rates and not steps:
         return f"Label more items: {findings.pass_rates.judges[0].corrected.reason}."
