@@ -30,6 +30,9 @@ _SUM_WORDS = ("total", "sum")
 # In fewer rows, judges' numbers can add up alike by chance.
 _FEWEST_ROWS = 5
 _ROWS_SEARCHED = 200
+# The share of rows that may hold a slip of the pen or lack a vote, and how many parts are searched for none.
+_MOST_FAULTY = 0.05
+_PARTS_SEARCHED = 4
 
 
 def read_counts(table: SourceTable, others: OtherSources) -> ParsedSource:
@@ -135,11 +138,13 @@ def _free_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _whole_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
-    """The columns with no role whose first rows hold only whole numbers."""
+    """The columns with no role whose first rows hold whole numbers, but for a few faults."""
     rows = slice(_ROWS_SEARCHED)
 
     def is_whole(column: Column) -> bool:
-        return all(_count(column.values[code]) >= 0 for code in np.unique(column.codes[rows]))
+        codes, cells = np.unique(column.codes[rows], return_counts=True)
+        faulty = [_count(column.values[code]) < 0 for code in codes]
+        return bool(cells[faulty].sum() <= _MOST_FAULTY * cells.sum())
 
     free = _free_columns(table, taken)
     return [header for header in free if is_whole(table.grid.columns[header])]
@@ -149,7 +154,14 @@ def _adding_up(table: SourceTable, whole: Sequence[str]) -> list[str]:
     """The longest run of the `whole` columns whose rows add up to a total's column, or all to one number."""
     if not 2 <= len(whole) <= limits.MAX_LABELS:
         return []
-    head = replace(table, grid=table.grid.take(np.arange(min(len(table.grid), _ROWS_SEARCHED))))
+    rows = np.arange(min(len(table.grid), _ROWS_SEARCHED))
+    parts = np.array_split(rows, _PARTS_SEARCHED) if len(rows) >= _PARTS_SEARCHED * _FEWEST_ROWS else []
+    return next(filter(None, (_run_in(table, whole, each) for each in (rows, *parts))), [])
+
+
+def _run_in(table: SourceTable, whole: Sequence[str], rows: Counts) -> list[str]:
+    """The longest run that adds up in each of `rows`, if it does in nearly all of the table."""
+    head = replace(table, grid=table.grid.take(rows))
     sums = np.cumsum([np.zeros(len(head.grid), dtype=np.int64), *(_counts(head, h) for h in whole)], axis=0)
     for total in (*_totals(table), None):
         # A run adds up if the running sums at its two ends differ by the total, or by a constant.
@@ -168,8 +180,12 @@ def _adding_up(table: SourceTable, whole: Sequence[str]) -> list[str]:
 
 
 def _adds_up(table: SourceTable, headers: Sequence[str], total: str | None) -> bool:
-    sums = np.sum([_counts(table, header) for header in headers], axis=0)
-    return bool(sums.any() and (sums == (_counts(table, total) if total else sums[0])).all())
+    counts = np.array([_counts(table, header) for header in headers])
+    sums = counts.sum(axis=0)
+    faulty = np.mean(sums != (_counts(table, total) if total else np.median(sums)))
+    # Judges who nearly always give one score also nearly always add up alike.
+    varied = np.mean((counts != np.median(counts, axis=1, keepdims=True)).any(axis=0)) > 4 * faulty
+    return bool(sums.any() and (not faulty or (faulty <= _MOST_FAULTY and varied)))
 
 
 def _label_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:

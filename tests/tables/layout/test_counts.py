@@ -109,3 +109,23 @@ def test_ranks_and_a_tally_beside_the_votes_are_no_counts(read):
     assert read(by_columns({"item": IDS, **ranks})).judges == ("a", "b", "c")
     tallies = {f"n_{label}": counts for label, counts in COUNTS.items()}
     assert read(by_columns({"item": IDS, "a": PANEL[0], "b": PANEL[1], **tallies})).judges == ("a", "b")
+
+
+def with_first_cell(cell):
+    rows = [f"m{n},{n % 6},{5 - n % 6},5\n" for n in range(1, 40)]
+    return f"item,yes,no,total\nm0,{cell},2,5\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("cell", ["", "n/a", "2"])
+def test_one_row_that_does_not_add_up_leaves_the_table_counts(read, cell):
+    counts = tally(read(with_first_cell(cell)))
+    assert (counts["m0", "no"], counts["m1", "yes"], counts["m1", "no"]) == (2, 1, 4)
+
+
+def test_one_cell_that_is_no_count_is_named(refusal):
+    assert "votes.csv:2: 'yes' is 'about 3'" in refusal(with_first_cell("about 3"))
+
+
+def test_judges_who_nearly_always_give_one_score_are_not_counts(read):
+    rows = "".join(f"q{n},5,5\n" for n in range(38))
+    assert read(f"item,a,b\n{rows}x,4,6\ny,4,5\n").judges == ("a", "b")
