@@ -26,6 +26,12 @@ from tests.benchmarks.workloads import crowd_votes, full_votes, sparse_votes
 
 ROOT = Path(__file__).parents[2]
 PROPOSALS = 2000
+NO_FIT = """
+from site_builder.stats import dawid_skene
+dawid_skene.MAX_CELLS = 0
+from site_builder.cli import main
+main()
+"""
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,16 @@ class Run:
     def ten_million(self):
         ours = self._report(full_votes(1_000_000, 10))
         return Row("`report`, 10 million votes", ours, "1 million votes", self._million, 11, 2000)
+
+    def consensus(self):
+        """The same report with no room for a fit or for flags. The two take turns."""
+        votes, ours, theirs = full_votes(100_000, 10), [], []
+        for _ in range(3):
+            ours.append(self._report(votes))
+            theirs.append(
+                measure(sys.executable, "-c", NO_FIT, "report", votes, "-o", self.folder / "no.html")
+            )
+        return Row("`report`, 1 million votes", min(ours), "No Dawid-Skene", min(theirs), 1.2)
 
     def wide(self):
         votes = full_votes(5000, 40)
@@ -148,7 +164,7 @@ class Run:
         return Cost(seconds_so_far(server) - before, 0)
 
 
-ROWS = "million", "ten-million", "wide", "sparse", "crowd", "build", "serve", "example", "help"
+ROWS = "million", "ten-million", "consensus", "wide", "sparse", "crowd", "build", "serve", "example", "help"
 
 
 def main(names=ROWS):

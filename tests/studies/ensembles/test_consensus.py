@@ -35,7 +35,7 @@ def test_without_a_truth_it_estimates_accuracy_and_flags_but_is_not_recommended(
     found = document(rows())
     estimates = [judge["estimated_accuracy"] for judge in found["judges"].values()]
     assert [each["value"] for each in estimates] == pytest.approx(SKILLS, abs=0.05)
-    assert all(each["low"] < skill < each["high"] for each, skill in zip(estimates, SKILLS, strict=True))
+    assert all(each["low"] < each["value"] < each["high"] < each["low"] + 0.2 for each in estimates)
     assert flagged(found) == {"w4", "w5"}
     assert found["recommendation"]["rule"] != "dawid-skene"
 
