@@ -18,6 +18,7 @@ _ORDER = (
     "decisions",
     "consensus",
     "scores",
+    "systems",
     "change",
     "conformance",
     "drills",

@@ -24,8 +24,14 @@ def bounded_mean(scores: Floats, clusters: Codes | None) -> Estimate:
     mean = total(scores) / n
     most = mean * (1 - mean)
     spread = total((scores - mean) ** 2) / most if most > 1e-12 else n
-    z2 = Z95**2 * design_effect(scores, clusters) * (spread + _PRIOR_ITEMS) / (n + _PRIOR_ITEMS) / n
-    centre, half_width = mean + z2 / 2, math.sqrt(z2 * max(most, 0) + z2**2 / 4)
+    dispersion = design_effect(scores, clusters) * (spread + _PRIOR_ITEMS) / (n + _PRIOR_ITEMS)
+    return score_interval(mean, n, dispersion / n)
+
+
+def score_interval(mean: float, n: int, factor: float) -> Estimate:
+    """A `mean` of `n` scores from 0 to 1 with Wilson's interval, if its variance is `factor`·m·(1 − m)."""
+    z2 = Z95**2 * factor
+    centre, half_width = mean + z2 / 2, math.sqrt(z2 * max(mean * (1 - mean), 0) + z2**2 / 4)
     low, high = (centre - half_width) / (1 + z2), (centre + half_width) / (1 + z2)
     return Estimate(mean, max(min(low, mean), 0.0), min(max(high, mean), 1.0), n)
 

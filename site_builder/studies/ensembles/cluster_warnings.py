@@ -17,6 +17,7 @@ from site_builder.studies.ensembles.figures.agreement import group_agreement
 from site_builder.studies.ensembles.measure import Scores
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.tables import Column, VoteTable
+from site_builder.tables.headers import words
 
 _WIDENING = 1.25
 # A column with fewer values is a kind of item, such as a language, and not a sample of questions.
@@ -74,6 +75,8 @@ def _repeating(texts: Mapping[str, Column], criterion: Criterion) -> list[tuple[
     """The text columns that could be clusters, as codes for the criterion's items. The finest come first."""
     found = []
     for header, column in texts.items():
+        if criterion.systems and "length" in words(header):  # Answers of one length have nothing in common.
+            continue
         clusters = cluster_codes(column.take(criterion.table_items))
         if clusters is not None and _MIN_CLUSTERS <= clusters.max() + 1 <= 0.9 * len(clusters):
             found.append((header, clusters))

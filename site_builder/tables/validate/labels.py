@@ -14,6 +14,7 @@ from site_builder.tables.limits import MAX_LABELS, too_many_labels, truncated
 from site_builder.tables.model import Remark, Scale
 from site_builder.tables.options import Level, TableOptions
 from site_builder.tables.raw import RawVotes
+from site_builder.tables.sides import side_of
 from site_builder.tables.spelling import (
     PLACEHOLDERS,
     SPREADSHEET_ERRORS,
@@ -98,7 +99,9 @@ class LabelValidator:
 
     def _warn_of_typos(self, keys: Column, within: Mask) -> None:
         numbers, others = _count_numbers(keys.take(within))
-        if 0 < others < numbers and self.options.level is None:
+        # 1, 2 and tie are the outcomes of a comparison.
+        compares = all(side_of(key) is not None for key in keys.take(within).tally())
+        if 0 < others < numbers and self.options.level is None and not compares:
             rows = within & keys.test(lambda key: key and number_of(key) is None)
             message = f"the labels are numbers but for {self._describe(rows)}, so the scale is nominal"
             hint = "mend them, pass them to --missing, or declare --labels and add --invalid failed"

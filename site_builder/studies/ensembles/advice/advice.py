@@ -11,6 +11,8 @@ from site_builder.studies.ensembles.advice.next_step import Step, next_steps
 from site_builder.studies.ensembles.advice.omitted import OmittedSection, omitted_sections
 from site_builder.studies.ensembles.advice.wording import opening
 from site_builder.studies.ensembles.settings import Settings
+from site_builder.studies.ensembles.systems import wording as of_systems
+from site_builder.studies.ensembles.systems.ranking import SystemRanking
 from site_builder.studies.ensembles.votes import Votes
 
 
@@ -24,13 +26,17 @@ class Withheld:
 
 @dataclass(frozen=True)
 class Advice:
-    """`opening` holds the verdict's sentences, which are worded from `findings` and `next_steps`."""
+    """`opening` holds the verdict's sentences, which are worded from `findings` and `next_steps`.
+
+    `systems` are those of them that say which system wins, and whether a judge alone would find that.
+    """
 
     findings: Findings
     next_steps: tuple[Step, ...]
     opening: tuple[str, ...]
     omitted: tuple[OmittedSection, ...]
     withheld: Withheld | None = None
+    systems: tuple[str, ...] = ()
 
     @property
     def conclusion(self) -> str:
@@ -56,10 +62,19 @@ class Advice:
         }
 
 
-def advise(findings: Findings, votes: Votes, settings: Settings, withheld: Withheld | None = None) -> Advice:
+def advise(
+    findings: Findings,
+    votes: Votes,
+    settings: Settings,
+    withheld: Withheld | None = None,
+    ranking: SystemRanking | None = None,
+) -> Advice:
     """Decide the next steps, and word the advice. If it is `withheld`, the reason takes its place."""
     if withheld:
         return Advice(findings, (), withheld.sentences, (), withheld)
     steps = next_steps(findings)
-    sentences = opening(findings, steps, settings.kappa_bands)
-    return Advice(findings, steps, sentences, tuple(omitted_sections(findings, votes, settings)))
+    *found, step = opening(findings, steps, settings.kappa_bands)
+    pick = findings.choice.pick if findings.choice else None
+    systems = of_systems.sentences(ranking, pick.policy.members if pick else ()) if ranking else ()
+    omitted = tuple(omitted_sections(findings, votes, settings))
+    return Advice(findings, steps, (*found, *systems, step), omitted, systems=systems)

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from site_builder.core.phrasing import listed
+from site_builder.core.problems import Location, Problems, quoted
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.votes import NONE
+from site_builder.studies.ensembles.votes import Scale
+from site_builder.tables import VoteTable, label_key
 from site_builder.tables.sides import side_of
 
 Kind = Literal["pass_rate", "rating", "strength"]
+
+# Where `positive` is not set: scales whose first label plainly is the pass. The last is Inspect's.
+_PASS_SCALES = (
+    ("pass", "fail"),
+    ("passed", "failed"),
+    ("correct", "incorrect"),
+    ("yes", "no"),
+    ("true", "false"),
+    ("c", "i", "p", "n"),
+)
 
 
 class Calls(NamedTuple):
@@ -29,11 +43,13 @@ class ItemScores:
     """A criterion's labels as scores. A pair's score is for the first system of the lineup, in either order.
 
     `of_verdict` has the score of each verdict code, or NaN, and ends in a NaN for `NONE` to index.
+    `positive` is the label whose share is a pass rate.
     """
 
     criterion: Criterion
     kind: Kind
     of_verdict: Floats
+    positive: str | None = None
 
     def calls(self, judge: int) -> Calls:
         votes, repeats = self.criterion.votes, self.criterion.repeats
@@ -51,6 +67,15 @@ class ItemScores:
         """The judge's score of each item, or NaN. Its orders are averaged, which cancels position bias."""
         calls = self.calls(judge)
         return self._means(calls.item, calls.score)
+
+    def of_judges(self, judges: Sequence[int]) -> Floats:
+        """The mean of the judges' scores of each item, or NaN where none of them has one."""
+        sums, counts = np.zeros((2, len(self.criterion.votes.items)))
+        for scores in map(self.of_judge, judges):
+            sums += np.nan_to_num(scores)
+            counts += ~np.isnan(scores)
+        means: Floats = sums / np.where(counts, counts, np.nan)
+        return means
 
     @cached_property
     def reference_is(self) -> Literal["truth", "humans"] | None:
@@ -85,16 +110,40 @@ class ItemScores:
 def item_scores(criterion: Criterion, positive: str | None) -> ItemScores | None:
     """How the criterion's labels count. None if they are no sides, passes or ratings. Needs no systems."""
     scale = criterion.votes.scale
-    passing = NONE if positive is None or (code := scale.find_verdict(positive)) is None else code
-    kind: Kind
     if criterion.systems and criterion.systems.paired:
-        kind, scores = "strength", np.array([side_of(label) for label in scale.verdicts], dtype=float) / 2
-    elif passing != NONE:
-        kind, scores = "pass_rate", (np.arange(len(scale.verdicts)) == passing).astype(float)
-    elif scale.values and set(scale.values) <= {0, 1}:
-        kind, scores = "pass_rate", np.array(scale.values)
-    elif scale.ordered:
-        kind, scores = "rating", scale.places + (scale.numbers is None)
-    else:
-        return None
-    return ItemScores(criterion, kind, np.r_[scores, np.nan])
+        sides = np.array([side_of(label) for label in scale.verdicts], dtype=float)
+        return ItemScores(criterion, "strength", np.r_[sides / 2, np.nan])
+    passing = scale.find_verdict(positive) if positive else None
+    if label := (_plain_pass(scale) if passing is None else scale.verdicts[passing]):
+        passes = np.arange(len(scale.verdicts)) == scale.find_verdict(label)
+        return ItemScores(criterion, "pass_rate", np.r_[passes, np.nan], label)
+    if (
+        criterion.systems and scale.values and len(scale.values) <= 2
+    ):  # Too few numbers to be read as ordered.
+        return ItemScores(criterion, "rating", np.r_[scale.values, np.nan])
+    if scale.ordered:
+        return ItemScores(criterion, "rating", np.r_[scale.places + (scale.numbers is None), np.nan])
+    return None
+
+
+def check_scores(
+    table: VoteTable, criteria: Sequence[Criterion], positive: str | None, problems: Problems
+) -> None:
+    """Say why systems get no ranking, if no criterion's labels give them a score."""
+    named = [each for each in criteria if each.systems and each.votes.scale.verdicts]
+    if named and len(table) and not any(item_scores(each, positive) for each in named):
+        labels = listed(map(quoted, named[0].votes.scale.verdicts), most=4)
+        message = f"the labels {labels} give no score, so no system is ranked"
+        hint = "name the passing one with --positive, or give their order with --labels and --level ordinal"
+        problems.notice(Location(table.location(0).file), message, hint)
+
+
+def _plain_pass(scale: Scale) -> str | None:
+    """The passing label of a scale such as pass and fail, or 1 and 0, even if no vote has it."""
+    if scale.values and set(scale.values) <= {0, 1}:
+        return "1"
+    labels = {label_key(label): label for label in scale.verdicts}
+    for words in _PASS_SCALES:
+        if labels and labels.keys() <= set(words) and not scale.graded:
+            return labels.get(words[0], words[0])
+    return None
