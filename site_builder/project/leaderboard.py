@@ -9,6 +9,7 @@ from typing import Any
 
 from site_builder.auditors import Identity
 from site_builder.studies.summary import Standing, Summary
+from site_builder.tables.spelling import natural_order
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,31 @@ class Leaderboard:
             for study in studies
             if study.standings
         )
-        entered: dict[str, dict[str, Standing]] = {}
+        entered: dict[tuple[str, str], dict[str, Standing]] = {}
         for board in boards:
             for standing in board.standings:
-                entered.setdefault(standing.auditor.id, {})[board.study.key] = standing
+                key = _entrant_key(board.study, standing.auditor)
+                if board.study.key in entered.get(key, ()):
+                    # Two spellings of one entry in one study are two entrants.
+                    key = (standing.auditor.id, board.study.key)
+                entered.setdefault(key, {})[board.study.key] = standing
         entrants = (
             Entrant(next(iter(standings.values())).auditor, standings) for standings in entered.values()
         )
-        return cls(boards, tuple(sorted(entrants, key=lambda entrant: _alphabetical(entrant.identity))))
+        return cls(boards, tuple(sorted(entrants, key=lambda entrant: natural_order(entrant.identity.name))))
+
+    @cached_property
+    def entrants_by_id(self) -> dict[str, list[Entrant]]:
+        """The entrants that each id names. Namesakes share an id, and a listed auditor may have several."""
+        found: dict[str, list[Entrant]] = {}
+        for entrant in self.entrants:
+            for auditor_id in dict.fromkeys(standing.auditor.id for standing in entrant.standings.values()):
+                found.setdefault(auditor_id, []).append(entrant)
+        return found
+
+    def entrant(self, board: Board, standing: Standing) -> Entrant:
+        namesakes = self.entrants_by_id[standing.auditor.id]
+        return next(each for each in namesakes if each.standings.get(board.study.key) is standing)
 
     def document(self) -> list[dict[str, Any]]:
         return [
@@ -97,6 +115,17 @@ class Leaderboard:
             for board in self.boards
             for standing in board.standings
         ]
+
+
+def _entrant_key(study: Summary, who: Identity) -> tuple[str, str]:
+    """What makes an auditor the same across studies. An unlisted person belongs to one study only.
+
+    A drill is worked by people, so there an auditor of no stated kind counts as one.
+    """
+    if who.entry is not None:
+        return who.entry, ""
+    is_person = who.kind == "human" or (who.kind is None and study.kind == "drills")
+    return who.id, study.folder if is_person else ""
 
 
 def _alphabetical(identity: Identity) -> tuple[str, str]:

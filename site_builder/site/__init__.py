@@ -16,7 +16,8 @@ has no inline style or script. Besides its context, a template and its macros ca
     auditor(identity)            an auditor's linked name
     status(text, tone)           a word with an icon; the tone is good, warn, bad or neutral
     filters(list_id, facets)     menus, from {name: values}, that filter the children of the element
-                                 (or table rows) with that id by their `data-facet-NAME`
+                                 (or table rows) with that id by their `data-facet-NAME`; a third
+                                 argument is the noun that counts them
     prose(markdown, level=3)     a user's Markdown, made safe, with its top headings at that level
     slug(name)                   a name as an id or a file name
     proposal_page(id)            the site path of a card
@@ -25,6 +26,7 @@ has no inline style or script. Besides its context, a template and its macros ca
 Classes of `static/site.css`: `figures` (a `dl` of headline numbers, a `div` each), `facts` (a plain
 `dl`), `cards` and `card`, `columns`, `callout` (with `good`, `warn` or `bad`), `note`, `muted`, `mark`,
 `empty`, `quote` (a user's text), `frame` (scrolls sideways; give it `tabindex="0"`), `button`,
+`copyable` (around a `pre` with `data-copy`, which gets a Copy button),
 `screen-only`, `print-only`, `visually-hidden`. Every other `static/*.css` is linked as well. In an SVG,
 give colours as attributes, for PDF, and add `fill-ink`, `fill-muted`, `fill-accent`, `fill-paper`,
 `stroke-rule`, `stroke-muted` or `stroke-accent`, for dark mode.

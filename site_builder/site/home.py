@@ -1,82 +1,104 @@
 """The home page, and the list of studies."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from site_builder.core.phrasing import counted, listed
+from site_builder.core import phrasing
+from site_builder.core.phrasing import counted, interval, listed, percent, percent_interval
+from site_builder.core.values import Estimate
 from site_builder.project.kinds import KINDS
-from site_builder.project.leaderboard import Board, Leaderboard
 from site_builder.project.results import Results
-from site_builder.site import addresses, cells
-from site_builder.site.leaderboard import board_anchor, measure_name, not_competing, score_cell, study_path
+from site_builder.site import addresses
+from site_builder.site.axis import Axis
+from site_builder.site.leaderboard import in_reading_order, study_path
 from site_builder.site.page import Link, Page
-from site_builder.site.table import Cell, Column, Table, Tone
-from site_builder.studies.summary import Summary
+from site_builder.site.table import Tone
+from site_builder.studies.proposals import ProposalResult
+from site_builder.studies.summary import Figure, Headline, Summary
 
-_NEWEST_PROPOSALS = 6
-_LEADERS_SHOWN = 3
+_NEWEST_PROPOSALS = 5
+_WORST_FIRST: tuple[Tone, ...] = ("bad", "warn", "neutral", "good")
 
 
 @dataclass(frozen=True)
-class _StudyCard:
-    study: Summary
+class _ShownFigure:
+    name: str
+    value: str
+    note: str
+    axis: Axis
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class _StudyRow:
+    """`scope` says which part of the study the row stands for, if not all of it."""
+
+    title: str
     kind: str
     path: str
-    status: tuple[str, Tone] | None
+    status: str
+    tone: Tone
+    line: str
+    figure: _ShownFigure | None
+    scope: str = ""
 
 
 @dataclass(frozen=True)
 class _Task:
-    """Something that needs a person's attention: a failed check, or an open need of a study."""
+    """What one study or proposal needs from a person: its failed checks, or else its open needs."""
 
     word: str
     tone: Tone
-    study: str
-    link: Link
+    subject: str
+    links: Sequence[Link]
 
 
 def home_page(results: Results) -> Page:
-    studies = [study.summary for study in results.studies]
-    tasks = _tasks(studies)
+    studies = in_reading_order(study.summary for study in results.studies)
+    rows = [_weakest(list(criteria)) for _, criteria in groupby(studies, lambda study: study.folder)]
+    tasks = [*_proposal_tasks(results.proposals), *_study_tasks(studies)]
+    tasks.sort(key=lambda task: _WORST_FIRST.index(task.tone))
+    count = sum(len(task.links) for task in tasks)
     newest = sorted(results.proposals, key=lambda proposal: proposal.date, reverse=True)
     context = {
         "description": results.site.description,
         "tasks": tasks,
-        "leaders": _leaders(results.leaderboard),
-        "cards": [_card(study) for study in studies],
+        "task_count": count,
+        "rows": rows,
+        "has_intervals": any(row.figure and row.figure.estimate.low is not None for row in rows),
         "proposals": newest[:_NEWEST_PROPOSALS],
         "pages": [Link(page.title, addresses.free_page(page.id)) for page in results.pages],
     }
-    return Page(addresses.HOME, "site/home.html", results.site.title, context, _lead(results, studies, tasks))
+    return Page(addresses.HOME, "site/home.html", results.site.title, context, _lead(results, studies, count))
 
 
 def studies_page(results: Results) -> Page:
-    cards = [_card(study.summary) for study in results.studies]
+    studies = in_reading_order(study.summary for study in results.studies)
+    rows = [_row(study) for study in studies]
     context = {
-        "cards": cards,
-        "kinds": sorted({card.kind for card in cards}),
+        "rows": rows,
+        "kinds": sorted({row.kind for row in rows}),
         "rubrics": [
             Link(rubric.title, addresses.rubric_page(key)) for key, rubric in results.rubrics.items()
         ],
     }
-    lead = _checks_sentence([card.study for card in cards]) if cards else "There is no study yet."
+    lead = _checks_sentence(studies) if studies else "There is no study yet."
     return Page(addresses.STUDIES, "site/studies.html", "Studies", context, lead, in_report=False)
 
 
-def _lead(results: Results, studies: list[Summary], tasks: list[_Task]) -> str:
+def _lead(results: Results, studies: Sequence[Summary], tasks: int) -> str:
     if not studies:
         return f"There is no study yet, and {counted(len(results.proposals), 'proposal')}."
-    waiting = (
-        f"{counted(len(tasks), 'thing needs', 'things need')} a person."
-        if tasks
-        else "Nothing needs a person."
-    )
-    return f"{_checks_sentence(studies)} {waiting}"
+    waiting = counted(tasks, "thing needs", "things need") if tasks else "Nothing needs"
+    return f"{_checks_sentence(studies)} {waiting} a person."
 
 
-def _checks_sentence(studies: list[Summary]) -> str:
+def _checks_sentence(studies: Sequence[Summary]) -> str:
     checks = [check for study in studies for check in study.checks]
     failing = [f"“{study.title}”" for study in studies if not all(check.passed for check in study.checks)]
-    size = counted(len(studies), "study", "studies")
+    size = counted(len({study.folder for study in studies}), "study", "studies")
     if failing:
         return (
             f"Of {size}, {listed(failing, most=2)} {'fails a check' if len(failing) == 1 else 'fail checks'}."
@@ -88,75 +110,53 @@ def _checks_sentence(studies: list[Summary]) -> str:
     return f"{size} ran, with no check set."
 
 
-def _card(study: Summary) -> _StudyCard:
-    passed, total = sum(check.passed for check in study.checks), len(study.checks)
-    status: tuple[str, Tone] = (
-        f"{passed} of {counted(total, 'check')} passed",
-        "good" if passed == total else "bad",
-    )
-    return _StudyCard(study, KINDS[study.kind].title, study_path(study), status if total else None)
+def _row(study: Summary) -> _StudyRow:
+    """A study's headline. A failed check outranks its own status."""
+    headline = study.headline or Headline("evaluated", "neutral", study.conclusion)
+    if failed := sum(not check.passed for check in study.checks):
+        status = f"fails {failed:,} of {counted(len(study.checks), 'check')}"
+        headline = replace(headline, status=status, tone="bad")
+    figure = _shown(headline.figure) if headline.figure else None
+    kind, path = KINDS[study.kind].title, study_path(study)
+    return _StudyRow(study.title, kind, path, headline.status, headline.tone, headline.line, figure)
 
 
-def _tasks(studies: list[Summary]) -> list[_Task]:
-    failed = [
-        _Task("failed check", "bad", study.title, Link(check.says, study_path(study)))
-        for study in studies
-        for check in study.checks
-        if not check.passed
-    ]
-    waiting = [
-        _Task(
-            "open",
-            "warn",
-            study.title,
-            Link(need.says.removesuffix("."), addresses.study_page(study.kind, study.id, need.page)),
-        )
-        for study in studies
-        for need in study.needs
-    ]
-    return failed + waiting
+def _weakest(criteria: Sequence[Summary]) -> _StudyRow:
+    """The one row of a study: that of its criterion with the worst status, and then the lowest figure."""
+
+    def strength(row: _StudyRow) -> tuple[int, float]:
+        return _WORST_FIRST.index(row.tone), (row.figure.estimate.value or 0) if row.figure else -math.inf
+
+    row = min(map(_row, criteria), key=strength)
+    return replace(row, scope=f"weakest of {len(criteria):,} criteria") if len(criteria) > 1 else row
 
 
-def _caveat(board: Board) -> str:
-    close, aside = len(board.contenders) - len(board.leaders), not_competing(board)
-    notes = [
-        f"apart from {aside}" if aside else "",
-        "no rival is ranked" if len(board.competitors) == 1 else "",
-        f"{counted(close, 'other')} within chance" if close else "",
-    ]
-    return "; ".join(filter(None, notes))
+def _shown(figure: Figure) -> _ShownFigure:
+    estimate = figure.estimate
+    if figure.is_share:
+        places = 1 if estimate.n > 100 else 0
+        value, ends = percent(estimate.value, places), percent_interval(estimate, places)
+        axis = Axis(thresholds=() if figure.baseline is None else (figure.baseline,), shares=True)
+    else:
+        value, ends, axis = phrasing.figure(estimate.value), interval(estimate), Axis.fitting([estimate])
+    size = f"n = {estimate.n:,}" if estimate.hits is None else f"{estimate.hits:,} of {estimate.n:,}"
+    baseline = "" if figure.baseline is None else f"baseline {percent(figure.baseline)}"
+    return _ShownFigure(figure.name, value, " · ".join(filter(None, [ends, size, baseline])), axis, estimate)
 
 
-def _leaders(leaderboard: Leaderboard) -> Table:
-    rows = []
-    for board in leaderboard.boards:
-        if board.leaders:
-            first, path = board.leaders[0], f"{addresses.LEADERBOARD}#{board_anchor(board.study)}"
-            names = listed((standing.auditor.name for standing in board.leaders), most=_LEADERS_SHOWN)
-            marks = (mark for s in board.leaders for mark in cells.auditor(s.auditor, s.marks).marks)
-            who = Cell(
-                names,
-                note=_caveat(board),
-                path=addresses.auditor_page(first.auditor.id) if len(board.leaders) == 1 else None,
-                marks=tuple(dict.fromkeys(marks)),
-            )
-            study = Cell(board.study.title, path=path)
-            rows.append(
-                [
-                    study,
-                    who,
-                    score_cell(first),
-                    Cell(measure_name(board.study)),
-                    cells.count(len(board.standings)),
-                ]
-            )
-    columns = [
-        Column("Study"),
-        Column("Leader", term="rank"),
-        Column("Score", numeric=True),
-        Column("Measure"),
-        Column("Entrants", numeric=True),
-    ]
-    return Table(
-        "leaders", "Who leads each study", columns, rows, empty="Nobody leads a study yet.", sortable=False
-    )
+def _study_tasks(studies: Sequence[Summary]) -> Iterator[_Task]:
+    for study in studies:
+        if failed := [Link(check.says, study_path(study)) for check in study.checks if not check.passed]:
+            yield _Task("failed check", "bad", study.title, failed)
+        if needs := [
+            Link(need.says.removesuffix("."), addresses.study_page(study.kind, study.id, need.page))
+            for need in study.needs
+        ]:
+            yield _Task("open", "warn", study.title, needs)
+
+
+def _proposal_tasks(proposals: Sequence[ProposalResult]) -> Iterator[_Task]:
+    for proposal in proposals:
+        path = addresses.proposal_page(proposal.id)
+        if proposal.status == "council passed":
+            yield _Task("open", "warn", proposal.title, [Link("A proposal to accept or reject", path)])

@@ -1,18 +1,22 @@
-"""The leaderboard page and the page of each auditor, with the table cells that they share."""
+"""The leaderboard page: a board for each ranked study, and the reason why any other has none."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
+from site_builder.auditors import Identity
 from site_builder.core.phrasing import counted, listed
 from site_builder.project.kinds import KINDS
 from site_builder.project.leaderboard import Board, Entrant, Leaderboard
-from site_builder.project.results import Results
 from site_builder.site import addresses, cells
 from site_builder.site.axis import Axis
-from site_builder.site.kinds import auditor_section
-from site_builder.site.page import LEADERBOARD, Page
+from site_builder.site.page import Link, Page
 from site_builder.site.table import Cell, Column, Row, Table, Tone
 from site_builder.studies.summary import Standing, Summary
+from site_builder.tables.spelling import natural_order
 
+_NOT_STATED = "not stated"
 # As many studies as fit across a sheet of paper.
 _STUDIES_PER_TABLE = 6
 _LEVELS: dict[str | None, tuple[str, Tone]] = {
@@ -24,27 +28,104 @@ _LEVELS: dict[str | None, tuple[str, Tone]] = {
 }
 
 
+@dataclass(frozen=True)
+class _View:
+    """What the page shows at one time. `summary` is its line in the list of boards."""
+
+    id: str
+    title: str
+    summary: str
+    verdict: str
+    tables: Sequence[Table]
+    study: Link | None = None
+
+
+@dataclass(frozen=True)
+class _Unranked:
+    """A study without a ranking. `others` counts its further criteria that have none for the same reason."""
+
+    id: str
+    study: Link
+    others: int
+    reason: str
+
+
 def leaderboard_page(leaderboard: Leaderboard) -> Page:
-    """The page with a ranking for each study, and an overview of every auditor in every study."""
-    kinds = sorted({entrant.identity.kind for entrant in leaderboard.entrants if entrant.identity.kind})
+    by_key = {board.study.key: board for board in leaderboard.boards}
+    boards = [by_key[study.key] for study in in_reading_order(board.study for board in leaderboard.boards)]
+    ranked = [board for board in boards if board.ranked]
+    views = [_board_view(leaderboard, board) for board in ranked]
+    if tables := list(_across_studies(leaderboard, ranked)):
+        verdict = "The auditors that entered more than one. Scores of different studies are never averaged."
+        views.append(_View("overview", "Across studies", "The same auditors side by side", verdict, tables))
     context = {
-        "boards": [
-            {
-                "id": board_anchor(board.study),
-                "study": board.study,
-                "kind": KINDS[board.study.kind].title,
-                "path": study_path(board.study),
-                "verdict": _board_conclusion(board),
-                "table": _board_table(board),
-            }
-            for board in leaderboard.boards
-        ],
-        "overviews": list(_overviews(leaderboard)),
-        "kinds": kinds,
+        "views": views,
+        "table_names": [table.name for view in views for table in view.tables],
+        "facets": _facet_values(standing for board in ranked for standing in board.standings),
+        "unranked": list(_unranked([board for board in boards if not board.ranked])),
     }
     return Page(
         addresses.LEADERBOARD, "site/leaderboard.html", "Co-auditor leaderboard", context, _lead(leaderboard)
     )
+
+
+def _board_view(leaderboard: Leaderboard, board: Board) -> _View:
+    study, table = board.study, _board_table(leaderboard, board)
+    link = Link(f"See the {KINDS[study.kind].title.lower()}", study_path(study))
+    return _View(board_anchor(study), study.title, _leader(board), _board_conclusion(board), [table], link)
+
+
+def _leader(board: Board) -> str:
+    """Who leads, in a few words, and whether the lead is shown."""
+    if not board.leaders:
+        return "Nobody leads"
+    if len(board.leaders) > 1:
+        return f"{len(board.leaders):,} share first place"
+    first = board.leaders[0]
+    caveats = [
+        *first.marks,
+        *[f"apart from {_not_competing(board)}"] * (first.rank != 1),
+        *["no rival"] * (len(board.competitors) == 1),
+        *["lead within chance"] * (len(board.contenders) > 1),
+    ]
+    return ", ".join([f"{first.auditor.name}: {first.shown}", *caveats])
+
+
+def _unranked(boards: Sequence[Board]) -> Iterator[_Unranked]:
+    for (_, reason), group in groupby(boards, lambda board: (board.study.folder, _why_unranked(board))):
+        first, *others = (board.study for board in group)
+        yield _Unranked(board_anchor(first), Link(first.title, study_path(first)), len(others), reason)
+
+
+def _why_unranked(board: Board) -> str:
+    if board.study.kind == "scorings":
+        return "A scoring ranks its candidates, not its judges."
+    if board.study.kind == "drills":
+        return "No attempt is complete."
+    if board.study.kind == "suites":
+        return "Every entry is stale."
+    if any("in doubt" in standing.marks for standing in board.standings):
+        return "Its data are in doubt."
+    if not board.study.measure:
+        return "It has no true labels to rank its judges by."
+    return "No judge has a score against the truth yet."
+
+
+def _facets(who: Identity) -> dict[str, str]:
+    return {"kind": who.kind or _NOT_STATED, "family": who.family or _NOT_STATED}
+
+
+def _facet_values(standings: Iterable[Standing]) -> dict[str, list[str]]:
+    """The choices of each filter that would tell some auditors from others."""
+    found: dict[str, set[str]] = {}
+    for standing in standings:
+        for name, value in _facets(standing.auditor).items():
+            found.setdefault(name, set()).add(value)
+    return {
+        name: sorted(values, key=lambda value: (value == _NOT_STATED, natural_order(value), value))
+        for name, values in found.items()
+        if len(values) > 1
+    }
 
 
 def board_anchor(study: Summary) -> str:
@@ -56,7 +137,7 @@ def _lead(leaderboard: Leaderboard) -> str:
         return "Nobody has entered a study yet."
     ranked = [board for board in leaderboard.boards if len(board.competitors) > 1]
     clear = sum(board.has_clear_leader for board in ranked)
-    studies = counted(len(leaderboard.boards), "study", "studies")
+    studies = counted(len({board.study.folder for board in leaderboard.boards}), "study", "studies")
     size = f"{counted(len(leaderboard.entrants), 'auditor')} entered {studies}."
     if not ranked:
         return f"{size} No study ranks two rivals yet."
@@ -67,15 +148,12 @@ def _lead(leaderboard: Leaderboard) -> str:
     if not clear:
         return f"{size} None has a clear leader: {why}."
     shared = f" In the others, {why}." if unclear else ""
-    return (
-        f"{size} Of the {len(ranked)} with a contest, {counted(clear, 'has', 'have')} a clear leader.{shared}"
-    )
+    contests = f"{counted(len(ranked), 'board')} with a contest"
+    return f"{size} Of {contests}, {counted(clear, 'has', 'have')} a clear leader.{shared}"
 
 
 def _board_conclusion(board: Board) -> str:
-    if not board.ranked:
-        return "Nobody is ranked here."
-    aside = not_competing(board)
+    aside = _not_competing(board)
     if not board.competitors:
         return f"Nobody leads: there is no ranked entrant but {aside}."
     if not board.leaders:
@@ -99,7 +177,7 @@ def _board_conclusion(board: Board) -> str:
     )
 
 
-def not_competing(board: Board) -> str:
+def _not_competing(board: Board) -> str:
     """The ranked entrants that cannot lead, as "the reference and 2 demonstrations". Empty if none."""
     references = sum(standing.is_reference for standing in board.ranked)
     made_up = len(board.ranked) - len(board.competitors) - references
@@ -107,14 +185,14 @@ def not_competing(board: Board) -> str:
     return listed(["the reference"] * bool(references) + [demonstrations] * bool(made_up))
 
 
-def _board_table(board: Board) -> Table:
+def _board_table(leaderboard: Leaderboard, board: Board) -> Table:
     """One study's ranking. An optional column is shown only if some entrant has a value for it."""
-    standings = board.standings
+    standings = sorted(board.standings, key=lambda s: (s.rank or math.inf, natural_order(s.auditor.name)))
     has_rates = any(s.rate and s.rate.low is not None for s in standings)
     has_ranges = has_rates or any(s.rank_low != s.rank_high for s in standings)
     offered: list[tuple[bool, Column, Callable[[Standing], Cell]]] = [
         (True, Column("Rank", numeric=True, term="rank"), rank_cell),
-        (True, Column("Auditor"), lambda s: cells.auditor(s.auditor, s.marks)),
+        (True, Column("Auditor"), lambda s: _name_cell(leaderboard, leaderboard.entrant(board, s), s.marks)),
         (True, Column(measure_name(board.study), numeric=True), score_cell),
         (has_rates, Column("95% interval", axis=Axis(shares=True)), lambda s: cells.plot(s.rate)),
         (has_ranges, Column("Rank range", numeric=True, term="rank-range"), rank_range_cell),
@@ -129,23 +207,27 @@ def _board_table(board: Board) -> Table:
         (True, Column("Source", term="source-of-a-result"), source_cell),
     ]
     shown = [(column, cell) for wanted, column, cell in offered if wanted]
-    rows = [[cell(standing) for _, cell in shown] for standing in standings]
-    caption = f"Ranking in “{board.study.title}”" if board.ranked else f"Entrants of “{board.study.title}”"
+    rows = [Row([cell(s) for _, cell in shown], facets=_facets(s.auditor)) for s in standings]
+    caption = f"Ranking in “{board.study.title}”"
     columns = [column for column, _ in shown]
     return Table(f"board-{board_anchor(board.study)}", caption, columns, rows, board.study.ranking, heading=1)
 
 
-def _overviews(leaderboard: Leaderboard) -> Iterator[Table]:
-    boards = leaderboard.boards
+def _across_studies(leaderboard: Leaderboard, ranked: Sequence[Board]) -> Iterator[Table]:
+    """The scores of the auditors who are on several boards, in as many tables as paper needs."""
+    keys = {board.study.key for board in ranked}
+    entrants = [entrant for entrant in leaderboard.entrants if len(entrant.standings.keys() & keys) > 1]
+    boards = [board for board in ranked if any(board.study.key in each.standings for each in entrants)]
     parts = -(-len(boards) // _STUDIES_PER_TABLE)
     for part in range(parts):
         across = boards[len(boards) * part // parts : len(boards) * (part + 1) // parts]
         rows = [
             Row(
-                [cells.auditor(entrant.identity), *(_overview_cell(board, entrant) for board in across)],
-                facets={"kind": entrant.identity.kind or ""},
+                [_name_cell(leaderboard, entrant), *(_overview_cell(b, entrant) for b in across)],
+                # An auditor can have a row in each part, and the filter counts it once.
+                facets=_facets(entrant.identity) | {"key": str(number)},
             )
-            for entrant in leaderboard.entrants
+            for number, entrant in enumerate(entrants)
             if any(board.study.key in entrant.standings for board in across)
         ]
         yield Table(
@@ -157,6 +239,11 @@ def _overviews(leaderboard: Leaderboard) -> Iterator[Table]:
         )
 
 
+def _name_cell(leaderboard: Leaderboard, entrant: Entrant, marks: Iterable[str] = ()) -> Cell:
+    who = entrant.identity
+    return replace(cells.auditor(who, marks), path=entrant_path(leaderboard, entrant, who.id))
+
+
 def _overview_cell(board: Board, entrant: Entrant) -> Cell:
     standing = entrant.standings.get(board.study.key)
     if standing is None:
@@ -166,75 +253,18 @@ def _overview_cell(board: Board, entrant: Entrant) -> Cell:
     return Cell(standing.shown, standing.value, note, absent=standing.value is None)
 
 
-def auditor_pages(results: Results) -> Iterator[Page]:
-    """A page for each auditor, with its results in every study that it entered."""
-    boards = {board.study.key: board for board in results.leaderboard.boards}
-    studies = {study.summary.key: study for study in results.studies}
-    for entrant in results.leaderboard.entrants:
-        who = entrant.identity
-        entered = [(boards[key], standing) for key, standing in entrant.standings.items()]
-        sections = [
-            (board.study, study_path(board.study), section)
-            for board, _ in entered
-            if (section := auditor_section(studies[board.study.key], who.id))
-        ]
-        context = {"who": who, "results": _results_table(entered), "sections": sections}
-        path, lead = addresses.auditor_page(who.id), _auditor_lead(entrant, entered)
-        yield Page(
-            path, "site/auditor.html", who.name, context, lead, "Auditor", (LEADERBOARD,), in_report=False
-        )
+def entrant_path(leaderboard: Leaderboard, entrant: Entrant, auditor_id: str) -> str:
+    """An entrant's page. Where several entrants share the id, it is named after a study too."""
+    path = addresses.auditor_page(auditor_id)
+    if len(leaderboard.entrants_by_id[auditor_id]) == 1:
+        return path
+    return f"{path.removesuffix('.html')}~{addresses.slug(next(iter(entrant.standings)))}.html"
 
 
-def _results_table(entered: Sequence[tuple[Board, Standing]]) -> Table:
-    columns = [
-        Column("Study"),
-        Column("Measure"),
-        Column("Score", numeric=True),
-        Column("n", numeric=True),
-        Column("Rank", numeric=True, term="rank"),
-        Column("Level"),
-        Column("Spend", numeric=True),
-        Column("Source", term="source-of-a-result"),
-    ]
-    rows = [
-        [
-            Cell(
-                board.study.title,
-                path=study_path(board.study),
-                note=KINDS[board.study.kind].title,
-                marks=standing.marks,
-            ),
-            Cell(measure_name(board.study)),
-            score_cell(standing),
-            cells.count(standing.n),
-            _rank_among(board, standing),
-            level_cell(standing),
-            cells.spend(standing.spend),
-            source_cell(standing),
-        ]
-        for board, standing in entered
-    ]
-    return Table("results", "Results in each study entered", columns, rows)
-
-
-def _rank_among(board: Board, standing: Standing) -> Cell:
-    if standing.rank is None:
-        return rank_cell(standing)
-    uncertain = standing.rank_low != standing.rank_high
-    note = f"could be {rank_range_cell(standing).text}" if uncertain else ""
-    return Cell(f"{standing.rank} of {len(board.ranked)}", standing.rank, note)
-
-
-def _auditor_lead(entrant: Entrant, entered: Sequence[tuple[Board, Standing]]) -> str:
-    ranks = [
-        f"{standing.rank} of {len(board.ranked)} in “{board.study.title}” ({standing.shown})"
-        for board, standing in entered
-        if standing.rank is not None
-    ]
-    name = entrant.identity.name
-    if not ranks:
-        return f"{name} entered {counted(len(entered), 'study', 'studies')}, and is not ranked."
-    return f"{name} ranks {listed(ranks, most=3)}."
+def in_reading_order(studies: Iterable[Summary]) -> list[Summary]:
+    """Studies by kind and then by folder, with `week-2` before `week-10`. Criteria keep their order."""
+    kinds = list(KINDS)
+    return sorted(studies, key=lambda study: (kinds.index(study.kind), natural_order(study.folder)))
 
 
 def study_path(study: Summary) -> str:
@@ -274,4 +304,4 @@ def source_cell(standing: Standing) -> Cell:
 
 def kind_cell(standing: Standing) -> Cell:
     who = standing.auditor
-    return Cell(who.kind or "not stated", note=who.family or "", absent=who.kind is None)
+    return Cell(who.kind or _NOT_STATED, note=who.family or "", absent=who.kind is None)

@@ -1,18 +1,35 @@
-"""The search page and its index. The index is built from rendered pages, so it has only published text."""
+"""The search page and its index, which is built from rendered pages and results: only published text."""
 
 import html
 import json
 import re
-from collections.abc import Callable, Iterable
+import textwrap
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from markupsafe import Markup
+
+from site_builder.project.results import Results
 from site_builder.site import addresses
+from site_builder.site.leaderboard import study_path
 from site_builder.site.page import Page
 from site_builder.site.renderer import Body
+from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.scorings import ScoringResult
 
 INDEX_SCRIPT = "search-index.js"
 
 _TAG = re.compile(r"<[^>]*>")
-_MAX_CHARACTERS = 30_000
+_METHOD = re.compile(r'<h[23] id="([^"]+)">(.*?)</h[23]>(.*?)(?=<h[23] id=|\Z)', re.DOTALL)
+_LEAD_LENGTH = 160
+
+
+class _Entry(NamedTuple):
+    path: str
+    title: str
+    kind: str
+    lead: str
+    text: str
 
 
 def search_page(pages: Iterable[Page]) -> Page:
@@ -32,28 +49,72 @@ def search_page(pages: Iterable[Page]) -> Page:
     )
 
 
-def search_index(bodies: Iterable[Body], publishable: Callable[[str], str]) -> str:
+def search_index(bodies: Iterable[Body], results: Results) -> str:
     """The index as a script, because a page opened from disk is not allowed to fetch JSON."""
-    entries = [
+    bodies = [body for body in bodies if body.page.path != addresses.SEARCH]
+    aliases = {addresses.proposal_page(proposal.id): proposal.id for proposal in results.proposals}
+    aliases |= {addresses.rubric_page(key): key for key in results.rubrics}
+    aliases |= {addresses.auditor_page(key): key for key in results.leaderboard.entrants_by_id}
+    aliases |= {study_path(study.summary): study.summary.id for study in results.studies}
+    publishable = results.publishable
+    pages = [
         {
-            "path": body.page.path,
-            "title": publishable(body.page.title),
-            "kind": publishable(
-                " · ".join([_kind(body.page), *(link.text for link in body.page.parents[1:])])
-            ),
-            "lead": publishable(body.page.lead),
-            "words": _words(publishable(f"{body.page.lead} {html.unescape(_TAG.sub(' ', body.html))}")),
+            "path": entry.path,
+            "title": publishable(entry.title),
+            "id": publishable(aliases.get(entry.path, "")),
+            "kind": publishable(entry.kind),
+            "lead": publishable(entry.lead),
+            "words": " ".join(dict.fromkeys(publishable(f"{entry.lead} {entry.text}").lower().split())),
         }
         for body in bodies
-        if body.page.path != addresses.SEARCH
+        for entry in _entries(body)
     ]
+    items = [
+        {"path": path, "title": publishable(title), "ids": publishable("\n".join(ids))}
+        for path, title, ids in _items(results, {body.page.path for body in bodies})
+    ]
+    index = json.dumps({"pages": pages, "items": items}, indent=0)
     # With every < escaped, the index stays inert even where somebody pastes it into a page.
-    return f"window.searchIndex = {json.dumps(entries, indent=0)};\n".replace("<", "\\u003c")
+    return f"window.searchIndex = {index};\n".replace("<", "\\u003c")
+
+
+def _entries(body: Body) -> Iterator[_Entry]:
+    """The entry of a page. The methods page has one for each of its headings."""
+    page = body.page
+    if page.path != addresses.METHODS:
+        kind = " · ".join([_kind(page), *(link.text for link in page.parents[1:])])
+        yield _Entry(page.path, page.title, kind, page.lead, _text(body.html))
+        return
+    yield _Entry(page.path, page.title, _kind(page), page.lead, "")
+    for name, title, section in _METHOD.findall(body.html):
+        text = _text(section)
+        opening = textwrap.shorten(Markup(section).striptags(), _LEAD_LENGTH, placeholder="…")
+        yield _Entry(f"{page.path}#{name}", _text(title), "Method", opening, text)
+
+
+def _items(results: Results, paths: Container[str]) -> Iterator[tuple[str, str, Sequence[str]]]:
+    """The page, title and item ids of each study whose pages list only some of its items.
+
+    Criteria with the same items are given once.
+    """
+    before = None
+    for study in results.studies:
+        summary = study.summary
+        if isinstance(study, EnsembleResult):
+            ids, page = list(study.votes.items), "items.html"
+        elif isinstance(study, ScoringResult):
+            ids, page = [candidate.id for candidate in study.candidates], "index.html"
+        else:
+            continue
+        if before != (summary.folder, ids):
+            path = addresses.study_page(summary.kind, summary.id, page)
+            yield path if path in paths else study_path(summary), summary.title, ids
+        before = summary.folder, ids
 
 
 def _kind(page: Page) -> str:
     return page.kicker or "Site"
 
 
-def _words(text: str) -> str:
-    return " ".join(dict.fromkeys(text.lower().split()))[:_MAX_CHARACTERS]
+def _text(markup: str) -> str:
+    return html.unescape(_TAG.sub(" ", markup))

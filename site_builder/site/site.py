@@ -6,14 +6,15 @@ from urllib.parse import urlsplit
 
 from site_builder.project.results import Results
 from site_builder.site import addresses, kinds, proposals, rubrics
+from site_builder.site.auditor_pages import auditor_pages
 from site_builder.site.home import home_page, studies_page
-from site_builder.site.leaderboard import auditor_pages, leaderboard_page
+from site_builder.site.leaderboard import leaderboard_page
 from site_builder.site.links import broken_links
 from site_builder.site.methods import methods_page
 from site_builder.site.page import LEADERBOARD, PROPOSALS, STUDIES, File, Link, Page
 from site_builder.site.renderer import Body, Renderer
 from site_builder.site.search import INDEX_SCRIPT, search_index, search_page
-from site_builder.site.standalone import self_contained
+from site_builder.site.standalone import ROOT_SCRIPT, self_contained
 from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
 
@@ -65,7 +66,7 @@ class Site:
         texts = {path: self._page(path) for path in self.pages} | self.attachments
         for body in self._bodies.values():
             texts |= {path: table_csv(table) for path, table in body.tables.items()}
-        texts[f"static/{INDEX_SCRIPT}"] = search_index(map(self.body, self.pages), self.results.publishable)
+        texts[f"static/{INDEX_SCRIPT}"] = search_index(map(self.body, self.pages), self.results)
         texts |= {NOT_FOUND: self.not_found(), "results.json": self.results.json(), ".nojekyll": ""}
         static = {f"static/{name}": data for name, data in self.theme.static.items()}
         return static | {path: self._published(text) for path, text in texts.items()}
@@ -74,10 +75,14 @@ class Site:
         return list(broken_links({path: self.body(path).html for path in self.pages}, self.files))
 
     def not_found(self, root: str | None = None) -> str:
-        """The 404 page. Hosts serve it at any depth, so it is self-contained and its links are absolute."""
-        context = {"root": root or urlsplit(self.results.site.base_url or "").path}
+        """The 404 page. Hosts serve it at any depth, so it is self-contained and its links are absolute.
+
+        If the site's root is unknown, the links start from the host's, and a script corrects them.
+        """
+        root = root or urlsplit(self.results.site.base_url or "").path
+        lead, scripts = "There is no page at this address.", () if root else (ROOT_SCRIPT,)
         page = Page(
-            NOT_FOUND, "site/not_found.html", "Page not found", context, "There is no page at this address."
+            NOT_FOUND, "site/not_found.html", "Page not found", {"root": root or "/"}, lead, scripts=scripts
         )
         return self_contained(self.renderer, self.theme, self.results, page.title, [self.renderer.body(page)])
 

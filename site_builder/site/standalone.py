@@ -10,6 +10,9 @@ from site_builder.project.results import Results
 from site_builder.site.renderer import Body, Renderer
 from site_builder.site.theme import Theme
 
+# The 404 page's script, which finds the site's root by loading its icon.
+ROOT_SCRIPT = "not-found.js"
+
 
 def self_contained(
     renderer: Renderer,
@@ -24,8 +27,9 @@ def self_contained(
     style = _inline("\n".join(map(theme.text, theme.styles)), results)
     scripts = dict.fromkeys(["site.js", *(name for body in bodies for name in body.page.scripts)])
     script = _inline(";\n".join(map(theme.text, scripts)), results)
+    images = "'self' data:" if ROOT_SCRIPT in scripts else "data:"
     policy = (
-        f"default-src 'none'; style-src {_csp_hash(style)}; script-src {_csp_hash(script)}; img-src data:"
+        f"default-src 'none'; style-src {_csp_hash(style)}; script-src {_csp_hash(script)}; img-src {images}"
     )
     document = renderer.render(
         "reports/report.html",

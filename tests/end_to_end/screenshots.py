@@ -10,7 +10,10 @@ from site_builder import build
 from tests.conftest import ROOT
 
 PICTURES = {
-    "leaderboard": ("leaderboard.html", ".table:has(#board-ensembles-answer-grading)"),
+    "leaderboard": (
+        "leaderboard.html#ensembles-answer-grading",
+        ".table:has(#board-ensembles-answer-grading)",
+    ),
     "kappa-matrix": ("ensembles/answer-grading/index.html", "table.matrix"),
 }
 MARGIN = 12

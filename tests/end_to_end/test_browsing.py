@@ -16,8 +16,8 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def hosted(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietFiles, directory=folder)) as server:
+def hosted(folder, handler=QuietFiles):
+    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
@@ -72,7 +72,7 @@ def column(table, number):
 
 
 def test_a_table_sorts_by_keyboard_with_unknowns_last_either_way(page, example_site):
-    page.goto((example_site / "leaderboard.html").as_uri())
+    page.goto((example_site / "leaderboard.html").as_uri() + "#overview")
     table = page.locator("table[id^=overview]").filter(has_text="Three-vendor").first
     number = next(
         n for n, text in enumerate(table.locator("thead th").all_inner_texts(), 1) if "Three-vendor" in text
@@ -89,7 +89,9 @@ def test_a_filter_lives_in_the_address(page, example_site):
     page.get_by_label("Kind").select_option("Calibration drill")
     assert "kind=Calibration" in page.url
     page.reload()
-    assert set(page.locator(".card:visible .kicker").all_text_contents()) == {"Calibration drill"}
+    assert page.locator(".study-rows a:visible").evaluate_all(
+        "all => all.map(a => a.getAttribute('href'))"
+    ) == ["drills/triage/index.html"]
 
 
 def test_search_finds_a_word_in_a_pages_body(page, root):

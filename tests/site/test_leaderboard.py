@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from site_builder.auditors import Identity
+from site_builder.auditors import Auditor, Auditors, Identity
 from site_builder.project.leaderboard import Leaderboard
 from site_builder.site.leaderboard import leaderboard_page
 from site_builder.studies.summary import Standing, Summary
@@ -40,4 +40,30 @@ def test_who_is_called_the_leader(rows, leaders, clear, verdict):
     leaderboard = Leaderboard.of([Summary("suites", "s", "S", "", standings=tuple(rows))])
     (board,) = leaderboard.boards
     assert ([each.auditor.id for each in board.leaders], board.has_clear_leader) == (leaders, clear)
-    assert verdict in leaderboard_page(leaderboard).context["boards"][0]["verdict"]
+    assert verdict in leaderboard_page(leaderboard).context["views"][0].verdict
+
+
+LISTED = Auditors({"ana": Auditor(kind="human"), "hidden": Auditor(kind="human", anonymous=True)})
+PERSON = Identity("human1", "human1", "human")
+
+
+@pytest.mark.parametrize(
+    ("kind", "ids", "who", "entrants"),
+    [
+        ("ensembles", "ab", [PERSON, PERSON], 2),
+        ("ensembles", ["a/tone", "a/facts"], [PERSON, PERSON], 1),
+        ("ensembles", "ab", [LISTED.identity("ana"), LISTED.identity("ANA")], 1),
+        ("ensembles", "ab", [LISTED.identity("hidden"), LISTED.identity("Hidden")], 1),
+        ("ensembles", "ab", [LISTED.identity("gpt"), LISTED.identity("gpt")], 1),
+        ("drills", "ab", [LISTED.identity("bo"), LISTED.identity("bo")], 2),
+        ("drills", "ab", [LISTED.identity("ana"), LISTED.identity("ana", anonymous=True)], 2),
+    ],
+)
+def test_who_is_one_auditor_across_studies(kind, ids, who, entrants):
+    studies = [
+        Summary(kind, name, name, "", standings=(replace(row("", 1, 9), auditor=each),))
+        for name, each in zip(ids, who, strict=True)
+    ]
+    leaderboard = Leaderboard.of(studies)
+    assert len(leaderboard.entrants) == entrants
+    assert [entry["auditor"] for entry in leaderboard.document()] == [each.id for each in who]

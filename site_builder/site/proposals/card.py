@@ -4,6 +4,7 @@ from site_builder.core.phrasing import listed, percent
 from site_builder.site import addresses
 from site_builder.site.page import PROPOSALS, Page
 from site_builder.site.proposals.index import FILES
+from site_builder.site.proposals.pipeline import next_move, steps
 from site_builder.site.proposals.trial import trial_context
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import TOP_SCORE
@@ -14,6 +15,8 @@ def card_page(proposal: ProposalResult) -> Page:
     filtered = next((move.scores for move in proposal.history if move.scores), ())
     context = {
         "proposal": proposal,
+        "steps": steps(proposal),
+        "next_move": next_move(proposal),
         "self_total": sum(score for _, score in proposal.self_score),
         "filter_scores": dict(filtered),
         "filter_total": sum(score for _, score in filtered),

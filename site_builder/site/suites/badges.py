@@ -1,15 +1,19 @@
 """An entrant's SVG badge. It is embedded on other sites, so it repeats caveats such as "self-reported"."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
+from html import escape
 
 from markupsafe import Markup
 
+from site_builder.core.phrasing import listed
 from site_builder.site.suites import wording
 from site_builder.studies.suites import EntrantResult, SuiteResult
 
 _COLOURS = {"good": "#1a6636", "warn": "#855200", "bad": "#a82a22", "neutral": "#565e68"}
 _PADDING = 8
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>&]")
 _SVG = Markup(
     '<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" viewBox="0 0 {width} 20" role="img"'
     ' aria-label="{says}"><title>{says}</title>'
@@ -28,6 +32,19 @@ class Badge:
     shortfall: str
 
     @property
+    def says(self) -> str:
+        return f"{self.label}: {self.message}. {self.shortfall}".strip()
+
+    def embeds(self, image: str, page: str | None) -> dict[str, str]:
+        """Code that shows the badge at the address `image` and links it to `page`, by language."""
+        alt = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", self.says)
+        markdown = f"![{alt}](<{image}>)"
+        html = f'<img src="{escape(image)}" alt="{escape(self.says)}">'
+        if page:
+            markdown, html = f"[{markdown}](<{page}>)", f'<a href="{escape(page)}">{html}</a>'
+        return {"Markdown": markdown, "HTML": html}
+
+    @property
     def svg(self) -> Markup:
         label, message = _width(self.label), _width(self.message)
         left = label + 2 * _PADDING
@@ -35,7 +52,7 @@ class Badge:
             width=left + message + 2 * _PADDING,
             left=left,
             colour=self.colour,
-            says=f"{self.label}: {self.message}. {self.shortfall}".strip(),
+            says=self.says,
             label=_TEXT.format(_PADDING, label, self.label),
             message=_TEXT.format(left + _PADDING, message, self.message),
         )
@@ -43,13 +60,29 @@ class Badge:
 
 def badge(result: SuiteResult, entrant: EntrantResult) -> Badge:
     level, tone = wording.level(entrant)
-    marks = [mark for mark in entrant.marks if mark not in ("reference", "stale")]
-    marks += ["demonstration"] if entrant.auditor.demonstration else []
+    marks = _caveats(entrant)
     message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
     shortfall = wording.shortfall(entrant) if entrant.level == "partial" else ""
     return Badge(
         wording.shortened(_xml_safe(result.standard), 80), message, _COLOURS[tone], _xml_safe(shortfall)
     )
+
+
+def claim(result: SuiteResult, entrant: EntrantResult) -> str | None:
+    """What an entrant may say, with its caveats. A partial pass names every case that it did not pass."""
+    if entrant.stale or entrant.level == "none":
+        return None
+    caveats = f" ({', '.join(marks)})" if (marks := _caveats(entrant)) else ""
+    if entrant.level == "full":
+        return f"{result.claim}{caveats}"
+    short = listed(case for case, verdict in entrant.verdicts.items() if verdict.status != "passed")
+    passes = f"passes {entrant.passed:,} of {entrant.total:,} cases of the {result.standard} suite"
+    return f"Partial conformance{caveats}: {passes}. Not passed: {short}."
+
+
+def _caveats(entrant: EntrantResult) -> list[str]:
+    marks = [mark for mark in entrant.marks if mark not in ("reference", "stale")]
+    return marks + ["demonstration"] * entrant.auditor.demonstration
 
 
 def _xml_safe(text: str) -> str:

@@ -4,7 +4,7 @@ from site_builder.core.phrasing import listed
 from site_builder.site.addresses import rubric_page, slug
 from site_builder.site.page import Fragment, Link
 from site_builder.site.suites import paths, wording
-from site_builder.site.suites.badges import badge
+from site_builder.site.suites.badges import badge, claim
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
@@ -21,6 +21,10 @@ def auditor_section(result: SuiteResult, auditor_id: str) -> Fragment | None:
         "rubric": Link(entrant.rubric.title, rubric_page(entrant.rubric.id)) if entrant.rubric else None,
         "not_passed": _not_passed(result, entrant),
         "badge": badge(result, entrant),
+        "claim": claim(result, entrant),
+        # The files of every suite are named after the auditor, so a download adds the suite.
+        "download_name": f"{slug(result.summary.id)}-{slug(auditor_id)}",
+        "suite_page": paths.in_suite(result),
         "badge_file": paths.badge_file(result, entrant),
         "report_file": paths.report_file(result, entrant),
     }

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from site_builder import build
 from tests.studies.proposals.cards import CHANGES, moves, write_card
@@ -67,3 +68,28 @@ def test_the_index_filters_by_status_and_kind(write, page):
 def test_the_examples_two_retold_cards_keep_their_dispositions(example_site, name, status):
     results = json.loads((example_site / "results.json").read_text(encoding="utf-8"))
     assert results["proposals"][name]["status"] == status
+
+
+PASSED = ("meta_genesis", "meta_filter_score passed", "meta_argument", "meta_council_verdict passed")
+
+
+@pytest.mark.parametrize(
+    ("history", "states", "current", "waits"),
+    [
+        (("meta_genesis", "meta_filter_score rejected"), "done rejected", "Filter", False),
+        (("meta_genesis", "meta_filter_score deferred"), "done deferred", "Filter", False),
+        (PASSED, "done passed done passed next", "Review", True),
+        (
+            (*PASSED, "review passed", "shipped", "reverted"),
+            "done passed done passed passed reverted",
+            "Shipped",
+            False,
+        ),
+    ],
+)
+def test_a_card_opens_with_its_place_in_the_pipeline(write, tmp_path, history, states, current, waits):
+    page = BeautifulSoup(page_of(write_card(write, history=moves(*history))), "html.parser")
+    assert [state.text for state in page.select(".pipeline .status")] == states.split()
+    assert page.select_one(".pipeline [aria-current]").text.startswith(current)
+    assert page.select_one(".pipeline").find_previous("h2") is None
+    assert ("to accept or reject" in (tmp_path / "public/index.html").read_text(encoding="utf-8")) == waits

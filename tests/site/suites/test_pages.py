@@ -2,7 +2,9 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
+from markdown import markdown as as_html
 from markupsafe import Markup
 
 from site_builder.cli import main
@@ -29,6 +31,21 @@ def words(html):
 @pytest.fixture
 def project(write):
     return Project(write, "reference: marker")
+
+
+def test_a_partial_claim_and_its_badge_come_with_text_to_copy(project, write):
+    write("content/site.yaml", "title: Board\nbase_url: https://example.org/board/")
+    project.hand_in("most", {**RIGHT, "weak": {"score": "20"}})
+    page = BeautifulSoup(built(project)["auditors/most.html"], "html.parser")
+    claim, markdown, html = (block.text for block in page.select("[data-copy]"))
+    assert claim == (
+        "Partial conformance (self-reported, unpinned): passes 3 of 4 cases of the Essay v1.0 suite. "
+        "Not passed: weak."
+    )
+    for code in (as_html(markdown), html):
+        link = BeautifulSoup(code, "html.parser").a
+        assert link["href"] == "https://example.org/board/suites/s/index.html"
+        assert link.img["src"] == "https://example.org/board/suites/s/badges/most.svg"
 
 
 def test_a_suite_with_every_kind_of_entry(project):
