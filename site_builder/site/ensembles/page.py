@@ -7,7 +7,7 @@ from typing import Any
 
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
-from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review
+from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review, systems
 from site_builder.site.ensembles.comparison import comparison_sections
 from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.final_labels import labels_download
@@ -23,7 +23,7 @@ from site_builder.studies.summary import Check
 
 
 def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
-    """The main page, and the review page if there is anything to review."""
+    """The main page, and the pages of systems and of the review where the study has them."""
     if isinstance(result, CountsResult):
         yield counts_page(result, _acceptance(result))
         return
@@ -38,12 +38,14 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
         "edges": result.about.bands.edges,
         "criteria": [(name, study_page("ensembles", other)) for name, other in result.about.criteria],
         "calls": calls.calls_table(result),
+        "systems_page": study_page("ensembles", summary.id, systems.SYSTEMS_PAGE),
         "acceptance": _acceptance(result),
         "comparisons": comparison_sections(result),
         **(_figures(result) if votes.items else {}),
     }
     template = "versions" if result.only_versions and votes.items else "ensemble"
     yield front_page(summary, f"ensembles/{template}.html", context)
+    yield from systems.pages(result)
     yield from review.pages(result)
 
 

@@ -32,6 +32,7 @@ from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
+from site_builder.studies.ensembles.systems.ranking import rank_systems
 from site_builder.studies.summary import Headline, Need, Summary
 
 
@@ -99,8 +100,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))
+    systems = rank_systems(criterion, settings, unshared.with_truth)
     advice = advise(
-        findings, votes, settings, withheld or (Withheld("versions", ()) if only_versions else None)
+        findings, votes, settings, withheld or (Withheld("versions", ()) if only_versions else None), systems
     )
     opening = _opening(advice, comparisons, in_doubt=withheld is not None)
     variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
@@ -153,6 +155,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         backlog=backlog,
         review=review,
         final_labels=FinalLabels(criterion, decision, rulings),
+        systems=systems,
         advice=advice,
         doubts=doubts.standing,
         comparisons=comparisons,

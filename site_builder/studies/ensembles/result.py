@@ -29,6 +29,7 @@ from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
 from site_builder.studies.ensembles.final_labels import FinalLabels
 from site_builder.studies.ensembles.review import Backlog, Review
 from site_builder.studies.ensembles.rulings import Rechecked
+from site_builder.studies.ensembles.systems.ranking import SystemRanking
 from site_builder.studies.ensembles.votes import Mask, VoteEvidence, Votes
 from site_builder.studies.summary import Standing, Summary
 
@@ -89,6 +90,7 @@ class EnsembleResult:
     backlog: Backlog
     review: Review | None
     final_labels: FinalLabels
+    systems: SystemRanking | None
     advice: Advice
     doubts: tuple[Doubt, ...]
     comparisons: tuple[Comparison, ...]
@@ -144,11 +146,13 @@ class EnsembleResult:
                 j.identity.id: j.document()
                 | self.scores[j.code].document()
                 | self.accuracies[j.code].document()
+                | (self.systems.judge_document(j.identity) if self.systems else {})
                 for j in self.judges
             },
             "pairs": [pair_document(self.votes, pair) for pair in sorted(self.pairs.items())],
             "panel": self.panel.document(),
             "comparisons": [comparison.document() for comparison in self.comparisons],
             **({"sample": self.sample.document()} if self.sample else {}),
+            **(self.systems.document() if self.systems else {}),
             **self.advice.document(),
         }

@@ -46,6 +46,7 @@ from site_builder.studies.ensembles.scorers import (
     warn_of_reversed_scores,
 )
 from site_builder.studies.ensembles.settings import Settings
+from site_builder.studies.ensembles.systems.scores import check_scores
 from site_builder.studies.folder import scan, settings_file, warn_of_tables_in
 from site_builder.studies.items import ITEMS, ListedItem, read_items
 from site_builder.studies.privacy import numbered_ids, public_value, without_hidden_names
@@ -177,6 +178,7 @@ def study_of(
     _check_fit(settings, criteria, context.problems, at)
     _check_positive(settings.positive, criteria, at)
     check_clusters(table, criteria, settings, context.problems)
+    check_scores(table, criteria, settings.positive, context.problems)
     check_assumed_order(table, criteria, context.problems)
     rulings = read_rulings((), criteria, settings.tie_rule, context)
     samples = {
