@@ -6,15 +6,18 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
+from site_builder.auditors import Auditors
 from site_builder.core.documents import Document
 from site_builder.core.expressions import Rule, Undefined, parse_rule
 from site_builder.core.phrasing import listed, number
-from site_builder.core.problems import Problems
+from site_builder.core.problems import ContentError, Problems, quoted, suggest
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.settings import Acceptance
 from site_builder.studies.summary import Check
+from site_builder.tables import label_key
 
 # A rule can also use the ends of each estimate's interval, such as `fleiss_low` and `fleiss_high`.
 ESTIMATES = ("fleiss", "alpha", "ac1", "agreement", "match", "verdict_match")
@@ -22,6 +25,55 @@ NAMES = (
     *(name + end for name in ESTIMATES for end in ("", "_low", "_high")),
     *("items", "judges", "cost_usd", "parse_rate", "ties", "unresolved", "suspect_labels", "doubts"),
 )
+_LOOKUPS = {"judge": ("NAME", "FIGURE")}
+_ENDS = {"": "value", "_low": "low", "_high": "high"}
+
+
+@dataclass(frozen=True)
+class JudgeLookup:
+    """Answers `judge(NAME, FIGURE)` from the judges' entries in `results.json`, so that both use one name.
+
+    Attributes:
+        names: Every judge of the study, as the data spell it.
+        entries: By that name, the entry of each judge who has one on this criterion.
+    """
+
+    names: Sequence[str]
+    entries: Mapping[str, Mapping[str, Any]]
+    auditors: Auditors
+
+    def find(self, rule: Rule, asked: str, figure: str) -> tuple[str, float | None]:
+        """The call as it may be published, and its value. A wrong judge or figure is an error."""
+        spelled = [name for name in self.names if label_key(name) == label_key(asked)]
+        if not spelled:
+            message = f"the rule names the judge {quoted(asked)}, who is not in this study"
+            raise ContentError.at(rule.location, message, suggest(asked, self.names))
+        name = asked if asked in spelled else spelled[0]
+        shown = f"judge({self.auditors.identity(name).id!r}, {figure!r})"
+        if name not in self.entries:
+            return shown, None
+        entry = self.entries[name]
+        figures = _flattened(entry) | ({} if entry["cost_complete"] else {"cost_usd": None})
+        # The entries of a group such as `recall` depend on the data, so an absent one is only unknown.
+        group, dot, _ = figure.partition(".")
+        if figure not in figures and not (dot and group in entry and group + "_low" not in figures):
+            plain = [name for name in figures if not name.endswith(("_low", "_high"))]
+            message = f"a judge has no figure {quoted(figure)}"
+            raise ContentError.at(rule.location, message, suggest(figure, plain))
+        return shown, figures.get(figure)
+
+
+def _flattened(entry: Mapping[str, Any], prefix: str = "") -> dict[str, float | None]:
+    """Every number of an entry, under names such as `failed`, `match_low` and `recall.pass`."""
+    figures: dict[str, float | None] = {}
+    for key, value in entry.items():
+        if isinstance(value, dict) and isinstance(value.get("n"), int):
+            figures |= {prefix + key + end: value[part] for end, part in _ENDS.items()}
+        elif isinstance(value, dict):
+            figures |= _flattened(value, f"{prefix}{key}.")
+        elif value is None or isinstance(value, int | float):
+            figures[prefix + key] = value
+    return figures
 
 
 @dataclass(frozen=True)
@@ -31,14 +83,20 @@ class Requirement:
     says: str
     rule: Rule
 
-    def check(self, figures: Mapping[str, float | None]) -> Check:
+    def check(self, figures: Mapping[str, float | None], judges: JudgeLookup) -> Check:
         """Evaluate the rule on `figures`. A rule that uses an undefined figure fails."""
         edges = _numbers_in(self.rule.text)
-        used = [f"{name} is {number(figures[name], 4, edges)}" for name in NAMES if name in self.rule.names]
+        read = {name: (name, figures[name]) for name in NAMES if name in self.rule.names}
+        read |= {call: judges.find(self.rule, *texts) for call, texts in self.rule.lookups.items()}
         try:
-            return Check(self.says, self.rule.holds(figures), listed(used), self.rule.location)
+            passed = self.rule.holds({name: value for name, (_, value) in read.items()})
         except Undefined as error:
-            return Check(self.says, False, f"it cannot be judged, since {error}", self.rule.location)
+            # The error names a judge as the rule does, which may not be published.
+            unknown = [shown for shown, value in read.values() if value is None]
+            reason = f"{listed(unknown)} {'is' if len(unknown) == 1 else 'are'} unknown" if unknown else error
+            return Check(self.says, False, f"it cannot be judged, since {reason}", self.rule.location)
+        used = [f"{shown} is {number(value, 4, edges)}" for shown, value in read.values()]
+        return Check(self.says, passed, listed(used), self.rule.location)
 
 
 def read_requirements(entries: Sequence[Acceptance], document: Document) -> tuple[Requirement, ...]:
@@ -46,11 +104,11 @@ def read_requirements(entries: Sequence[Acceptance], document: Document) -> tupl
     problems, requirements = Problems(), []
     for index, entry in enumerate(entries):
         with problems.collect():
-            rule = parse_rule(entry.that, document.at("acceptance", index, "that"), NAMES)
+            rule = parse_rule(entry.that, document.at("acceptance", index, "that"), NAMES, lookups=_LOOKUPS)
             requirements.append(Requirement(entry.says, rule))
             # Evaluate on dummy figures, so that a rule whose value is not true or false fails at load time.
             with suppress(Undefined):
-                rule.holds(dict.fromkeys(NAMES, 1))
+                rule.holds(dict.fromkeys(rule.names, 1))
     problems.raise_errors()
     return tuple(requirements)
 

@@ -49,8 +49,11 @@ class CardBody:
     others: tuple[tuple[str, str], ...] = ()
 
 
-def read_body(text: str, start: Location, problems: Problems) -> CardBody:
-    """Split a card's Markdown at its headings. Text before the first heading is part of the change."""
+def read_body(text: str, start: Location, problems: Problems, *, has_trial: bool = False) -> CardBody:
+    """Split a card's Markdown at its headings. Text before the first heading is part of the change.
+
+    A trial states its own change and falsifier, so a card that has one needs no section.
+    """
     headings = list(_section_headings(text))
     ends = [*(heading.start() for heading in headings), len(text)]
     parts: dict[str, str] = {}
@@ -65,7 +68,7 @@ def read_body(text: str, start: Location, problems: Problems) -> CardBody:
             parts[part] = section
     parts["change"] = "\n\n".join(filter(None, [text[: ends[0]].strip(), parts.get("change")]))
     for part, (name, what) in _REQUIRED_PARTS.items():
-        if not parts.get(part):
+        if not parts.get(part) and not has_trial:
             empty = next((heading.start() for heading in headings if _part_of(heading) == part), 0)
             line = start.line + text.count("\n", 0, empty) if text.strip() else 1
             problems.error(start.at(line), f"the card has no {name}", f"say {what}")
@@ -115,14 +118,17 @@ def load(path: Path, context: Context, reviews: Reviews) -> Card:
     """Read and validate the card at `path`, and merge its recorded review into its history."""
     document, text, start = read_front_matter(path, context.problems)
     problems, trial = Problems(), None
-    body = read_body(text, start, problems)
+    has_trial = isinstance(document.value, dict) and isinstance(document.value.get("trial"), dict)
+    body = read_body(text, start, problems, has_trial=has_trial)
     with problems.collect():
-        if isinstance(document.value, dict) and isinstance(document.value.get("trial"), dict):
+        if has_trial:
             trial = read_trial(document.part("trial"), context.auditors)
     with problems.collect():
         front = validate(FrontMatter, document)
         genesis, *later = written_moves(front, document, context.auditors)
-        review = _review(path.stem, _proposal(front, body), later, reviews)
+        # Reviewers see only the sections, so a card that lacks one is not put to them.
+        whole = body.change and body.effect and body.falsifier
+        review = _review(path.stem, _proposal(front, body), later, reviews) if whole else Review()
         if review.moves and later:
             check_after_records(later[0], review.moves[-1])
         moves = [genesis, *((move, genesis[1]) for move in review.moves), *later]

@@ -7,19 +7,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from site_builder.core.phrasing import listed
 from site_builder.core.problems import Problems
 from site_builder.studies.proposals.cards import Card, CardBody
 from site_builder.studies.proposals.front_matter import CardEvidence
 from site_builder.studies.proposals.history import Move
 from site_builder.studies.proposals.related import Relation, relations, target_files
 from site_builder.studies.proposals.trials import TrialResult, TrialRunner
+from site_builder.studies.summary import Check
 
 
 @dataclass(frozen=True)
 class ProposalResult:
     """The publishable result of a card. `history` is newest first.
 
-    If the card's trial is on an unpublished study, `withheld` is true and `trial` is None.
+    If the card's trial is on an unpublished study, `withheld` is true and `trial` is None. Its
+    `gate` is then for the terminal only. `reviewed` is whether the card has a review, or waits for one.
     """
 
     id: str
@@ -40,11 +43,15 @@ class ProposalResult:
     related: tuple[Relation, ...]
     trial: TrialResult | None
     withheld: bool
+    reviewed: bool = True
+    gate: Check | None = None
 
     @property
     def conclusion(self) -> str:
         if self.trial is None:
             return self.disposition
+        if not self.reviewed:
+            return f"On trial, {self.trial.finding}."
         return f"{self.disposition.removesuffix('.')}; on trial, {self.trial.finding}."
 
     def document(self) -> dict[str, Any]:
@@ -63,19 +70,33 @@ def evaluate(
     problems, runner, results = Problems(), TrialRunner(studies, warnings or Problems()), []
     for card, related in zip(cards, relations(cards), strict=True):
         with problems.collect():
-            results.append(_result(card, related, runner.run(card.trial) if card.trial else None))
+            trial = runner.run(card.trial) if card.trial else None
+            withheld = card.trial is not None and studies[card.trial.study].publish == "none"
+            results.append(_result(card, related, trial, withheld))
     problems.raise_errors()
     return results
 
 
-def _result(card: Card, related: tuple[Relation, ...], trial: TrialResult | None) -> ProposalResult:
+def _gate(card: Card, trial: TrialResult | None) -> Check | None:
+    """The check of a gating trial. Too few data do not fail it, and its detail says so."""
+    if trial is None or card.trial is None or card.trial.gate is None:
+        return None
+    fired = listed(f"“{finding.says}”" for finding in trial.falsifiers if finding.holds)
+    detail = f"it is falsified: {fired}" if fired else trial.finding
+    return Check(f"The trial of “{card.front.title}” is not falsified", not fired, detail, card.trial.gate)
+
+
+def _result(
+    card: Card, related: tuple[Relation, ...], trial: TrialResult | None, withheld: bool
+) -> ProposalResult:
     front = card.front
+    reviewed = bool(front.history or card.review_requests)
     return ProposalResult(
         card.id,
         front.title,
         front.kind.upper(),
         card.stage.status,
-        card.stage.disposition,
+        card.stage.disposition if reviewed else "Proposed.",
         card.history[0].day,
         front.reversibility,
         front.effort,
@@ -87,6 +108,8 @@ def _result(card: Card, related: tuple[Relation, ...], trial: TrialResult | None
         card.history[::-1],
         card.review_note,
         related,
-        trial,
-        withheld=card.trial is not None and trial is None,
+        None if withheld else trial,
+        withheld,
+        reviewed,
+        _gate(card, trial),
     )

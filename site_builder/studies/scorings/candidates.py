@@ -119,7 +119,8 @@ class Candidate:
     """A candidate's runs and the figures computed from them, which are None if any score is missing.
 
     `median` is the median run total before any tie-break by a third judge, and `third_judge` is that
-    judge's call, if the tie-break fired. `truth` is whether the candidate should be promoted.
+    judge's call, if the tie-break fired. `vetoed` is whether the study's `kill_if` holds of it.
+    `truth` is whether the candidate should be promoted.
     """
 
     id: str
@@ -132,9 +133,26 @@ class Candidate:
     tiebroken_median: Decimal | None = None
     composite: Decimal | None = None
     promoted: bool | None = None
+    vetoed: bool | None = None
     rank: int | None = None
     truth: bool | None = None
     text: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def medians(self) -> list[Decimal] | None:
+        """For each criterion, the median over the runs of the score that counts."""
+        return None if self.composite is None else [median(row) for row in self._by_criterion("value")]
+
+    @property
+    def mean_spreads(self) -> list[Decimal] | None:
+        """For each criterion, the mean over the runs of the gap between the high and the low score."""
+        if self.composite is None:
+            return None
+        return [sum(row, Decimal(0)) / len(row) for row in self._by_criterion("spread")]
+
+    def _by_criterion(self, figure: str) -> Iterator[list[Decimal]]:
+        for cells in zip(*(run.cells for run in self.runs), strict=True):
+            yield [getattr(cell, figure) for cell in cells]
 
     @property
     def tiebreaks(self) -> list[Call]:

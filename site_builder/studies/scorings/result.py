@@ -19,7 +19,7 @@ from site_builder.studies.scorings.judges import (
     standings,
     tie_break_stats,
 )
-from site_builder.studies.scorings.settings import QuartileRule
+from site_builder.studies.scorings.settings import QuartileRule, Settings
 from site_builder.studies.scorings.study import Scoring
 from site_builder.studies.summary import Figure, Headline, Need, Summary
 
@@ -38,6 +38,7 @@ class ScoringResult:
     scale: str
     runs: int
     floor: Decimal | None
+    kill_if: str | None
     iqr_rule: QuartileRule
     iqr_penalty: Decimal
     candidates: tuple[Candidate, ...]
@@ -50,6 +51,11 @@ class ScoringResult:
     spend: Spend
     account: tuple[str, ...]
     notes: str
+
+    @property
+    def decides(self) -> bool:
+        """Whether candidates are promoted or killed, and not only ranked."""
+        return self.floor is not None or self.kill_if is not None
 
     @property
     def ranking(self) -> list[Candidate]:
@@ -67,6 +73,7 @@ def _candidate_json(candidate: Candidate) -> dict[str, Any]:
         **{name: None if value is None else float(value) + 0.0 for name, value in figures.items()},
         "rank": candidate.rank,
         "promoted": candidate.promoted,
+        "vetoed": candidate.vetoed,
         "tiebreak_used": candidate.tiebreak_used,
         "provisional": candidate.provisional,
     }
@@ -79,7 +86,7 @@ def evaluate(study: Scoring) -> ScoringResult:
     third_judge = tie_break.threshold if tie_break and tie_break.stats.role == "third-judge" else None
     scored = [candidate.right for candidate in candidates if candidate.right is not None]
     match = wilson(sum(scored), len(scored)) if scored else None
-    sentences = list(_conclusion(candidates, settings.floor, tie_break))
+    sentences = list(_conclusion(candidates, settings, tie_break))
     summary = Summary(
         "scorings",
         study.id,
@@ -97,6 +104,7 @@ def evaluate(study: Scoring) -> ScoringResult:
         settings.scale_in_words,
         settings.runs,
         settings.floor,
+        settings.kill_if,
         settings.iqr,
         settings.iqr_penalty,
         candidates,
@@ -147,16 +155,16 @@ def _inverted(candidates: Sequence[Candidate]) -> Estimate:
 
 
 def _conclusion(
-    candidates: Sequence[Candidate], floor: Decimal | None, tie_break: TieBreakStats | None
+    candidates: Sequence[Candidate], settings: Settings, tie_break: TieBreakStats | None
 ) -> Iterator[str]:
     known = [candidate for candidate in candidates if candidate.composite is not None]
     if not known:
         yield "No candidate has all its scores yet, so none is ranked."
         return
-    best = [candidate for candidate in known if candidate.rank == 1]
-    names, composite = listed((c.id for c in best), most=2), number(best[0].composite)
-    leads = f"{names} {'leads' if len(best) == 1 else 'lead'} with a composite of {composite}"
-    if floor is None:
+    floor, leads = settings.floor, _leaders(known)
+    if settings.kill_if:
+        yield from _under_veto(known, floor)
+    elif floor is None:
         yield f"Of {counted(len(known), 'ranked candidate')}, {leads}."
     else:
         promoted = sum(bool(candidate.promoted) for candidate in known)
@@ -166,11 +174,31 @@ def _conclusion(
         unit = "run" if tie_break.stats.role == "spread" else "candidate"
         fired = f"The tie-break fired on {tie_break.fired.hits:,} of {counted(tie_break.fired.n, unit)}"
         flips = counted(len(tie_break.flips), "promotion") if tie_break.flips else "no promotion"
-        yield f"{fired}." if floor is None or not tie_break.stats.scores else f"{fired} and flipped {flips}."
+        decides = floor is not None or settings.kill_if
+        yield f"{fired} and flipped {flips}." if decides and tie_break.stats.scores else f"{fired}."
     if provisional := sum(candidate.provisional for candidate in known):
         yield f"{counted(provisional, 'composite is', 'composites are')} provisional."
     if unknown := len(candidates) - len(known):
         yield f"{counted(unknown, 'candidate lacks', 'candidates lack')} a score and cannot be ranked."
+
+
+def _leaders(candidates: Sequence[Candidate]) -> str:
+    top = max(c.composite for c in candidates if c.composite is not None)
+    best = [candidate.id for candidate in candidates if candidate.composite == top]
+    return f"{listed(best, most=2)} {'leads' if len(best) == 1 else 'lead'} with a composite of {number(top)}"
+
+
+def _under_veto(known: Sequence[Candidate], floor: Decimal | None) -> Iterator[str]:
+    """The opening of a study with a `kill_if`, where a killed candidate may have the highest composite."""
+    promoted = [candidate for candidate in known if candidate.promoted]
+    count = f"{len(promoted):,} of {counted(len(known), 'ranked candidate')}"
+    leads = f", and of those {_leaders(promoted)}" if promoted else ""
+    yield f"{count} {'is' if len(promoted) == 1 else 'are'} promoted{leads}."
+    vetoed = sum(bool(c.vetoed) for c in known if floor is None or (c.composite or 0) >= floor)
+    above = "" if floor is None else f" at or above the floor of {number(floor)}"
+    yield f"The veto kills {counted(vetoed, 'candidate') if vetoed else 'no candidate'}{above}."
+    if undecided := sum(candidate.promoted is None for candidate in known):
+        yield f"Its rule has no value on {counted(undecided, 'candidate')}."
 
 
 def _needs(candidates: Sequence[Candidate]) -> Iterator[Need]:

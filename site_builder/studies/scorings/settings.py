@@ -63,6 +63,7 @@ class Settings(Model):
     low: _NonEmpty
     runs: Annotated[Whole, Field(ge=1, le=100)] = 3
     floor: Number | None = None
+    kill_if: _NonEmpty | None = None
     tie_break: TieBreak | None = None
     iqr: QuartileRule = "linear"
     iqr_penalty: _Amount = Decimal("0.5")

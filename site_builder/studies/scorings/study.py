@@ -19,6 +19,7 @@ from site_builder.studies.scorings.score_table import RowsByCriterion, call_from
 from site_builder.studies.scorings.settings import TABLE_KEYS, Prompts, Role, Settings
 from site_builder.studies.scorings.sources import Sources, read_sources
 from site_builder.studies.scorings.validation import validate_settings
+from site_builder.studies.scorings.veto import apply_veto, read_veto
 from site_builder.studies.summary import Context, Publish
 
 
@@ -80,11 +81,14 @@ def _build(
     problems, candidates = Problems(), []
     validate_settings(settings, document, sources, problems)
     replay = _Replay(settings, sources, _prompts(settings, document, problems))
+    with problems.collect():
+        veto = read_veto(settings, document)
     problems.raise_errors()
     for candidate_id in sources.candidate_ids:
         with problems.collect():
             candidates.append(replay.candidate(candidate_id))
     problems.raise_errors()
+    candidates = [apply_veto(veto, candidate) for candidate in candidates]
     context.problems.add(*problems)
     return Scoring(
         study_id, settings, document, sources, context, ranked(candidates), tuple(replay.live_calls)

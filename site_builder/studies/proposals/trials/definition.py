@@ -70,6 +70,7 @@ class _TrialEntry(Model):
     baseline: dict[str, Any] | None = None
     expect: tuple[_ClaimEntry, ...] = ()
     falsified_if: Annotated[tuple[_ClaimEntry, ...], Field(min_length=1)]
+    gate: bool = False
 
     @field_validator("study")
     @classmethod
@@ -103,7 +104,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class Trial:
-    """A card's trial. `study` is a key such as `scorings/ideas`, and `at` is its location in the card."""
+    """A card's trial. `study` is a key such as `scorings/ideas`, and `at` is its location in the card.
+
+    `gate` is the location of `gate: true`, if the trial is to fail `check` while it is falsified.
+    """
 
     study: str
     at: Location
@@ -113,6 +117,7 @@ class Trial:
     expect: tuple[Claim, ...]
     falsified_if: tuple[Claim, ...]
     auditors: Auditors
+    gate: Location | None = None
 
     def in_words(self, settings: Mapping[str, Any]) -> tuple[str, ...]:
         """Format settings for a page, with auditors under their public names and prompts hidden."""
@@ -158,7 +163,8 @@ def read_trial(document: Document, auditors: Auditors) -> Trial:
     expect, falsified_if = tuple(claims("expect")), tuple(claims("falsified_if"))
     problems.raise_errors()
     change, baseline = document.part("change"), None if entry.baseline is None else document.part("baseline")
-    return Trial(entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors)
+    gate = document.at("gate") if entry.gate else None
+    return Trial(entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors, gate)
 
 
 def _claim(entry: _ClaimEntry, document: Document, kind: TrialKind) -> Claim:

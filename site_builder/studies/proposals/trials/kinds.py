@@ -87,11 +87,13 @@ def _run_sd(*totals: Decimal) -> Decimal | None:
     return statistics.stdev(totals) if len(totals) > 1 else None
 
 
-def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str], public_id: str) -> ItemResult:
+def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str], public_id: str, has_veto: bool) -> ItemResult:
     totals = [run.total for run in candidate.runs if run.total is not None]
     costs, tiebreaks = _costs(candidate, judges), candidate.tiebreaks
     figures = {
         **{name: getattr(candidate, name) for name in _CANDIDATE_FIGURES},
+        # Nothing vetoes a candidate of a study that has no `kill_if`.
+        "vetoed": candidate.vetoed if has_veto else False,
         "run_sd": _run_sd(*sorted(totals)),
         "runs": len(candidate.runs),
         "tiebreak_fired": bool(tiebreaks),
@@ -139,7 +141,8 @@ def _item_result(outcome: ensembles.ItemOutcome, study: ensembles.Ensemble) -> I
 
 def _scoring_results(study: scorings.Scoring) -> dict[str, ItemResult]:
     judges = {str(role): judge for role, judge in study.settings.judges.items()}
-    return {c.id: _candidate_result(c, judges, study.public_ids.get(c.id, "")) for c in study.candidates}
+    has_veto = study.settings.kill_if is not None
+    return {c.id: _candidate_result(c, judges, study.public_ids.get(c.id, ""), has_veto) for c in study.candidates}
 
 
 def _ensemble_results(study: ensembles.Ensemble) -> dict[str, ItemResult]:
@@ -163,6 +166,7 @@ def _ensemble_settings(study: ensembles.Ensemble) -> object:
 
 _CANDIDATE_FIGURES = (
     *("composite", "median", "iqr", "penalty", "rank", "promoted", "right"),
+    *("vetoed", "medians", "mean_spreads"),
     *("tiebreak_used", "tiebreak_total", "tiebroken_median"),
 )
 _ITEM_FIGURES = ("label", "verdict", "right", "tied", "escalated", "calls")

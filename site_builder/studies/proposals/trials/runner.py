@@ -84,13 +84,12 @@ class TrialRunner:
         self._replays: dict[str, tuple[Replay, list[ItemPair]]] = {}
         self._results: dict[tuple[str, str], dict[str, ItemResult]] = {}
 
-    def run(self, trial: Trial) -> TrialResult | None:
-        """Run a trial. For an unpublished study return None, but check the rules to report their errors."""
+    def run(self, trial: Trial) -> TrialResult:
         study, noun = _study_of(trial, self._studies), trial.kind.noun
         replayed, paired = self._replayed(trial, study)
         ready = [pair for pair in paired if not (pair.waiting or pair.incomplete)]
         waiting = sum(pair.waiting for pair in paired)
-        result = TrialResult(
+        return TrialResult(
             trial.study,
             study.title,
             noun,
@@ -103,7 +102,6 @@ class TrialRunner:
             tuple(check_claim(claim, paired, noun, with_power=True) for claim in trial.falsified_if),
             changes(ready, trial.kind.measures) if ready and not waiting else None,
         )
-        return None if study.publish == "none" else result
 
     def _replayed(self, trial: Trial, study: Any) -> tuple[Replay, list[ItemPair]]:
         key = repr((trial.study, trial.change.value, trial.baseline and trial.baseline.value))
