@@ -7,10 +7,10 @@ from site_builder.cli.terminal import CHECK_FAILED, project_argument, say, say_p
 
 @click.command("check")
 @project_argument
-@click.option("--strict", is_flag=True, help="Also fail on a comparison that is unsettled.")
+@click.option("--strict", is_flag=True, help="Also fail on a comparison or a gating trial that is unsettled.")
 @click.option("--markdown", is_flag=True, help="Print the comparisons as Markdown, for a job's summary.")
 def command(project: Path, strict: bool, markdown: bool) -> None:
-    """Check self-tests, references, acceptance criteria and comparisons.
+    """Check self-tests, references, acceptance criteria, comparisons and gating trials.
 
     For CI: it names each check with its outcome, exits 1 if one fails, and writes no file.
     """
@@ -22,9 +22,10 @@ def command(project: Path, strict: bool, markdown: bool) -> None:
     results = evaluate(load_project(project, problems), problems)
     say_problems(problems)
     outcomes = []
-    for study in results.summaries:
-        say(study.key if study.checks else f"{study.key}: nothing to check")
-        for check in study.checks:
+    checks = {study.key: study.checks for study in results.summaries}
+    for key, own in (checks | {key: (gate,) for key, gate in results.gates.items()}).items():
+        say(key if own else f"{key}: nothing to check")
+        for check in own:
             detail = f" ({check.detail})" if check.detail else ""
             passed = check.holds(strict=strict)
             say(f"  {'pass' if passed else 'FAIL'}  {check.says}{detail}", None if passed else "red")

@@ -17,7 +17,7 @@ from site_builder.project.memo import Memo, Same
 from site_builder.rubrics import Rubric
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals import evaluate as evaluate_proposals
-from site_builder.studies.summary import StudyResult, Summary
+from site_builder.studies.summary import Check, StudyResult, Summary
 
 RESULTS_FORMAT = 1
 
@@ -43,6 +43,11 @@ class Results:
     def summaries(self) -> list[Summary]:
         """The summary of every study, published or not."""
         return [study.summary for study in (*self.studies, *self.unpublished)]
+
+    @property
+    def gates(self) -> dict[str, Check]:
+        """The check of each gating trial, by its proposal's key."""
+        return {f"proposals/{proposal.id}": proposal.gate for proposal in self.proposals if proposal.gate}
 
     def publishable(self, text: str) -> str:
         """`text` as it may be written to an output file: e-mail addresses are replaced, unless private."""

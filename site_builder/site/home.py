@@ -92,7 +92,14 @@ def _lead(results: Results, studies: Sequence[Summary], tasks: int) -> str:
     if not studies:
         return f"There is no study yet, and {counted(len(results.proposals), 'proposal')}."
     waiting = counted(tasks, "thing needs", "things need") if tasks else "Nothing needs"
-    return f"{_checks_sentence(studies)} {waiting} a person."
+    falsified = sum(map(_fails_gate, results.proposals))
+    gates = f"{counted(falsified, 'gating trial is', 'gating trials are')} falsified. " if falsified else ""
+    return f"{gates}{_checks_sentence(studies)} {waiting} a person."
+
+
+def _fails_gate(proposal: ProposalResult) -> bool:
+    """Whether its gating trial is falsified, and may be shown."""
+    return bool(proposal.trial and proposal.gate and not proposal.gate.passed)
 
 
 def _checks_sentence(studies: Sequence[Summary]) -> str:
@@ -158,5 +165,7 @@ def _study_tasks(studies: Sequence[Summary]) -> Iterator[_Task]:
 def _proposal_tasks(proposals: Sequence[ProposalResult]) -> Iterator[_Task]:
     for proposal in proposals:
         path = addresses.proposal_page(proposal.id)
+        if _fails_gate(proposal):
+            yield _Task("failed check", "bad", proposal.title, [Link("Its gating trial is falsified", path)])
         if proposal.status == "council passed":
             yield _Task("open", "warn", proposal.title, [Link("A proposal to accept or reject", path)])

@@ -21,6 +21,9 @@ def warn_of_failed_checks(root: Path, results: Results, problems: Problems) -> N
                     find_document(folder, study.kind.removesuffix("s")) or folder
                 )
                 problems.warn(location, f"a check of {study.key} fails: {check.says}", check.detail)
+    for key, gate in results.gates.items():
+        if not gate.passed:
+            problems.warn(gate.location, f"the gate of {key} fails: {gate.says}", gate.detail)
 
 
 def warn_of_broken_links(root: Path, output: Path, site: Site, problems: Problems) -> None:

@@ -41,13 +41,17 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class Rule:
-    """A parsed rule, which reads the variables in `names`. Misusing a value raises a `ContentError`."""
+    """A parsed rule, which reads the variables in `names`. Misusing a value raises a `ContentError`.
+
+    A lookup such as `judge('a', 'match')` is one of those variables, and `lookups` gives its arguments.
+    """
 
     text: str
     location: Location
     names: frozenset[str]
     tree: ast.expr = field(repr=False, compare=False)
     aggregates: Mapping[str, Aggregate] = field(repr=False, compare=False)
+    lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
 
     def evaluate(self, names: Names, rows: Sequence[Names] = ()) -> Any:
         """The rule's value. It is None if the rule returns an unknown without computing with it."""
@@ -98,8 +102,12 @@ def parse_rule(
     *,
     aggregates: Mapping[str, Aggregate] | None = None,
     row_names: Collection[str] = (),
+    lookups: Mapping[str, Sequence[str]] | None = None,
 ) -> Rule:
-    """Check a rule that may read `names` and, inside a call of one of `aggregates`, `row_names` too."""
+    """Check a rule that may read `names` and, inside a call of one of `aggregates`, `row_names` too.
+
+    `lookups` gives the parameters of functions that take only quoted text, and whose values the caller finds.
+    """
     if len(text) > MAX_RULE_LENGTH:
         message = f"the rule passes the limit of {MAX_RULE_LENGTH:,} characters"
         raise ContentError.at(location, message, "split it")
@@ -113,10 +121,10 @@ def parse_rule(
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         hint = "write one expression, such as: match >= 0.8 and items > 30"
         raise ContentError.at(location, f"the rule {quoted(source)} cannot be read", hint) from None
-    checker = _Checker(source, location, aggregates or {}, frozenset(row_names))
+    checker = _Checker(source, location, aggregates or {}, frozenset(row_names), lookups or {})
     tree = checker.checked(tree, frozenset(names), frozenset(), 0)
     checker.problems.raise_errors()
-    return Rule(source, location, frozenset(checker.read), tree, aggregates or {})
+    return Rule(source, location, frozenset(checker.read), tree, aggregates or {}, checker.looked_up)
 
 
 def _written(source: str, node: ast.expr | ast.keyword) -> str:
@@ -131,6 +139,8 @@ class _Checker:
     location: Location
     aggregates: Mapping[str, Aggregate]
     row_names: frozenset[str]
+    lookups: Mapping[str, Sequence[str]]
+    looked_up: dict[str, tuple[str, ...]] = field(default_factory=dict)
     problems: Problems = field(default_factory=Problems)
     read: set[str] = field(default_factory=set)
     in_aggregate: bool = False
@@ -147,6 +157,8 @@ class _Checker:
         if isinstance(node, ast.Name):
             return node if node.id in local else self._name(node, names)
         if isinstance(node, ast.Call):
+            if isinstance(node.func, ast.Name) and node.func.id in self.lookups:
+                return self._lookup(node, node.func.id)
             self._call(node, names, local, depth + 1)
         elif isinstance(node, ast.ListComp | ast.GeneratorExp):
             self._loop(node, names, local, depth + 1)
@@ -191,6 +203,18 @@ class _Checker:
         self.read.add(node.id)
         return node
 
+    def _lookup(self, node: ast.Call, name: str) -> ast.expr:
+        """Replace the call with a variable, whose name is the call in a standard spelling."""
+        parameters = self.lookups[name]
+        texts = tuple(a.value for a in node.args if isinstance(a, ast.Constant) and isinstance(a.value, str))
+        if node.keywords or not len(texts) == len(node.args) == len(parameters):
+            message = f"{name}() takes {len(parameters)} texts in quotes"
+            self.problems.error(self.location, message, f"write {name}({', '.join(map(repr, parameters))})")
+        call = f"{name}({', '.join(map(repr, texts))})"
+        self.read.add(call)
+        self.looked_up[call] = texts
+        return ast.copy_location(ast.Name(call, ast.Load()), node)
+
     def _call(self, node: ast.Call, names: frozenset[str], local: frozenset[str], depth: int) -> None:
         if not isinstance(node.func, ast.Name) or node.keywords:
             self._refuse(node.keywords[0] if node.keywords else node.func)
@@ -198,7 +222,9 @@ class _Checker:
         name, functions = node.func.id, {**FUNCTIONS, **self.aggregates}
         if name not in functions:
             self.problems.error(
-                self.location, f"there is no function {quoted(name)}", suggest(name, functions)
+                self.location,
+                f"there is no function {quoted(name)}",
+                suggest(name, [*functions, *self.lookups]),
             )
             return
         signature = _signature(functions[name])

@@ -14,7 +14,9 @@ _BAR_WIDTH = 240
 def decision(candidate: Candidate) -> Cell:
     if candidate.promoted is None:
         return cells.absent()
-    return cells.status("promoted", "good") if candidate.promoted else cells.status("killed", "neutral")
+    if candidate.promoted:
+        return cells.status("promoted", "good")
+    return cells.status("killed by veto" if candidate.vetoed else "killed", "neutral")
 
 
 def ranking(result: ScoringResult, paths: Mapping[str, str]) -> Table:
@@ -22,7 +24,7 @@ def ranking(result: ScoringResult, paths: Mapping[str, str]) -> Table:
         Column("Rank", numeric=True),
         Column("Candidate"),
         Column("Composite", numeric=True, term="composite"),
-        *([Column("Decision", term="floor")] if result.floor is not None else []),
+        *([Column("Decision", term="floor")] if result.decides else []),
         Column("Run totals", numeric=True, term="run-total"),
         Column("Median", numeric=True),
         Column("IQR", numeric=True, term="iqr"),
@@ -41,7 +43,7 @@ def _ranking_row(candidate: Candidate, result: ScoringResult, paths: Mapping[str
     yield cells.count(candidate.rank) if candidate.rank else cells.absent("unranked")
     yield Cell(candidate.id, path=paths.get(candidate.id), marks=("provisional",) * candidate.provisional)
     yield _composite(candidate, result.floor)
-    if result.floor is not None:
+    if result.decides:
         yield decision(candidate)
     totals = [run.total for run in candidate.runs]
     yield cells.absent() if set(totals) == {None} else Cell(" · ".join(number(total, 2) for total in totals))

@@ -17,7 +17,7 @@ from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.figures.panel import PanelFigures
 from site_builder.studies.ensembles.settings import Acceptance
 from site_builder.studies.summary import Check
-from site_builder.tables import label_key
+from site_builder.tables.spelling import fold
 
 # A rule can also use the ends of each estimate's interval, such as `fleiss_low` and `fleiss_high`.
 ESTIMATES = ("fleiss", "alpha", "ac1", "agreement", "match", "verdict_match")
@@ -44,19 +44,19 @@ class JudgeLookup:
 
     def find(self, rule: Rule, asked: str, figure: str) -> tuple[str, float | None]:
         """The call as it may be published, and its value. A wrong judge or figure is an error."""
-        spelled = [name for name in self.names if label_key(name) == label_key(asked)]
+        spelled = [name for name in self.names if fold(name) == fold(asked)]
         if not spelled:
             message = f"the rule names the judge {quoted(asked)}, who is not in this study"
             raise ContentError.at(rule.location, message, suggest(asked, self.names))
-        name = asked if asked in spelled else spelled[0]
+        name = spelled[0]
         shown = f"judge({self.auditors.identity(name).id!r}, {figure!r})"
         if name not in self.entries:
             return shown, None
         entry = self.entries[name]
         figures = _flattened(entry) | ({} if entry["cost_complete"] else {"cost_usd": None})
-        # The entries of a group such as `recall` depend on the data, so an absent one is only unknown.
-        group, dot, _ = figure.partition(".")
-        if figure not in figures and not (dot and group in entry and group + "_low" not in figures):
+        # A group such as `alt_test` is empty where it cannot be computed, and its figures are then unknown.
+        group = figure.partition(".")[0]
+        if figure not in figures and entry.get(group, True) not in (None, {}):
             plain = [name for name in figures if not name.endswith(("_low", "_high"))]
             message = f"a judge has no figure {quoted(figure)}"
             raise ContentError.at(rule.location, message, suggest(figure, plain))
@@ -71,7 +71,7 @@ def _flattened(entry: Mapping[str, Any], prefix: str = "") -> dict[str, float | 
             figures |= {prefix + key + end: value[part] for end, part in _ENDS.items()}
         elif isinstance(value, dict):
             figures |= _flattened(value, f"{prefix}{key}.")
-        elif value is None or isinstance(value, int | float):
+        elif value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
             figures[prefix + key] = value
     return figures
 

@@ -13,7 +13,7 @@ import numpy as np
 from site_builder.core.phrasing import counted, figure, interval, percent, percent_interval
 from site_builder.core.values import Bands, Estimate
 from site_builder.stats.effective_votes import EffectiveVotes
-from site_builder.studies.ensembles.acceptance import rule_variables
+from site_builder.studies.ensembles.acceptance import JudgeLookup, rule_variables
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.headline import headline_figure
@@ -72,13 +72,14 @@ def counts_result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Co
         "judges": None,
         "suspect_labels": None,
     }
+    nobody = JudgeLookup((), {}, study.context.auditors)
     summary = Summary(
         "ensembles",
         study.result_id(criterion),
         study.result_title(criterion),
         " ".join(doubts.opening) or _conclusion(panel, about.bands),
         study.publish,
-        checks=tuple(requirement.check(variables) for requirement in study.requirements),
+        checks=tuple(requirement.check(variables, nobody) for requirement in study.requirements),
         needs=(Need(doubts.task),) if doubts.standing else (),
         headline=Headline("in doubt", "warn", doubts.opening[0])
         if doubts.standing

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted
-from site_builder.studies.ensembles.acceptance import rule_variables
+from site_builder.studies.ensembles.acceptance import JudgeLookup, rule_variables
 from site_builder.studies.ensembles.advice import Advice, Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.comparison import Comparison
@@ -24,7 +24,7 @@ from site_builder.studies.ensembles.figures.labelling import LabelCommand, sampl
 from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
 from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
-from site_builder.studies.ensembles.figures.scores import score_figures
+from site_builder.studies.ensembles.figures.scores import ScoreFigures, score_figures
 from site_builder.studies.ensembles.figures.slices import by_slice
 from site_builder.studies.ensembles.figures.standings import rank_judges
 from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
@@ -106,6 +106,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     )
     opening = _opening(advice, comparisons, in_doubt=withheld is not None)
     variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
+    scores = tuple(score_figures(criterion, judge.code) for judge in judges)
+    lookup = _judge_lookup(study, criterion, judges, scores)
     ranking = rank_judges(criterion.measure, judges)
     needs = _review_needs(backlog, review)
     if doubts.standing:
@@ -117,7 +119,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         opening,
         study.publish,
         checks=(
-            *(requirement.check(variables) for requirement in study.requirements),
+            *(requirement.check(variables, lookup) for requirement in study.requirements),
             *(comparing.check(each, in_doubt=bool(doubts.standing)) for each in comparisons),
         ),
         needs=(*needs, *_run_needs(judges)),
@@ -135,7 +137,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         scale_says=criterion.scale_says,
         evidence=criterion.evidence,
         judges=judges,
-        scores=tuple(score_figures(criterion, judge.code) for judge in judges),
+        scores=scores,
         pairs=pairs,
         accuracies=accuracy,
         matrix_order=matrix_order(votes, pairs),
@@ -172,6 +174,15 @@ def _headline(advice: Advice, panel: PanelFigures) -> Headline:
     if advice.findings.beats_baseline:
         return Headline("beats the baseline", "neutral", step, figure)
     return Headline("not shown to beat the baseline", "warn", step, figure)
+
+
+def _judge_lookup(
+    study: Ensemble, criterion: Criterion, judges: Sequence[JudgeFigures], scores: Sequence[ScoreFigures]
+) -> JudgeLookup:
+    names = tuple(dict.fromkeys(name for each in study.criteria for name in each.names))
+    named = judges if any(requirement.rule.lookups for requirement in study.requirements) else ()
+    entries = {criterion.names[j.code]: j.document() | scores[j.code].document() for j in named}
+    return JudgeLookup(names, entries, study.context.auditors)
 
 
 def _opening(advice: Advice, comparisons: Sequence[Comparison], *, in_doubt: bool) -> str:

@@ -78,12 +78,13 @@ def evaluate(
 
 
 def _gate(card: Card, trial: TrialResult | None) -> Check | None:
-    """The check of a gating trial. Too few data do not fail it, and its detail says so."""
+    """The check of a gating trial. Too few data leave it unsettled."""
     if trial is None or card.trial is None or card.trial.gate is None:
         return None
     fired = listed(f"“{finding.says}”" for finding in trial.falsifiers if finding.holds)
     detail = f"it is falsified: {fired}" if fired else trial.finding
-    return Check(f"The trial of “{card.front.title}” is not falsified", not fired, detail, card.trial.gate)
+    says = f"The trial of “{card.front.title}” is not falsified"
+    return Check(says, not fired, detail, card.trial.gate, unsettled=trial.falsifier == "not_enough_data")
 
 
 def _result(

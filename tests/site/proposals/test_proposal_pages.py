@@ -5,6 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from site_builder import build
+from site_builder.studies.proposals.front_matter import AXES
 from tests.studies.proposals.cards import CHANGES, moves, write_card
 from tests.studies.scorings.made_up import rows, write_scoring
 
@@ -17,7 +18,9 @@ def page_of(root, name="card"):
 
 
 def test_the_sections_come_in_order_and_the_history_newest_first(write):
-    page = page_of(write_card(write, history=moves("meta_genesis", "meta_filter_score rejected")))
+    history = moves("meta_genesis", "meta_filter_score rejected")
+    given = {"target_files": ["a.py"], "evidence": [{"E": "Seen."}], "self_score": dict.fromkeys(AXES, 1)}
+    page = page_of(write_card(write, history=history, **given))
     assert re.findall(r'<h2 id="([^"]+)"', page) == [
         *("change", "target-files", "expected-effect", "falsifier"),
         *("evidence", "self-score", "disposition", "history"),

@@ -64,6 +64,6 @@ def test_a_bare_card_shows_only_its_trial(write):
 
 def test_a_card_without_sections_is_not_put_to_reviewers(write):
     scoring(write)
-    write("content/auditors.yaml", "m: {kind: model, chat: {base_url: 'http://127.0.0.1:9/v1', model: none}}")
-    write("content/site.yaml", "title: B\nreview: {filter: m, floor: 9, advocates: [m, m], council: [m, m]}")
+    write("content/auditors.yaml", "m: {command: [judge]}\nn: {command: [judge]}")
+    write("content/site.yaml", "title: B\nreview: {filter: m, floor: 9, advocates: [m, n], council: [m, n]}")
     assert not results_of(card(write, "min(medians) == 0", "count(flipped) > 0"))["card"].reviewed

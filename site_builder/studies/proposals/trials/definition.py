@@ -164,7 +164,9 @@ def read_trial(document: Document, auditors: Auditors) -> Trial:
     problems.raise_errors()
     change, baseline = document.part("change"), None if entry.baseline is None else document.part("baseline")
     gate = document.at("gate") if entry.gate else None
-    return Trial(entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors, gate)
+    return Trial(
+        entry.study, document.at("study"), kind, change, baseline, expect, falsified_if, auditors, gate
+    )
 
 
 def _claim(entry: _ClaimEntry, document: Document, kind: TrialKind) -> Claim:

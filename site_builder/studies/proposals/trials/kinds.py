@@ -87,7 +87,9 @@ def _run_sd(*totals: Decimal) -> Decimal | None:
     return statistics.stdev(totals) if len(totals) > 1 else None
 
 
-def _candidate_result(candidate: scorings.Candidate, judges: Mapping[str, str], public_id: str, has_veto: bool) -> ItemResult:
+def _candidate_result(
+    candidate: scorings.Candidate, judges: Mapping[str, str], public_id: str, has_veto: bool
+) -> ItemResult:
     totals = [run.total for run in candidate.runs if run.total is not None]
     costs, tiebreaks = _costs(candidate, judges), candidate.tiebreaks
     figures = {
@@ -142,7 +144,9 @@ def _item_result(outcome: ensembles.ItemOutcome, study: ensembles.Ensemble) -> I
 def _scoring_results(study: scorings.Scoring) -> dict[str, ItemResult]:
     judges = {str(role): judge for role, judge in study.settings.judges.items()}
     has_veto = study.settings.kill_if is not None
-    return {c.id: _candidate_result(c, judges, study.public_ids.get(c.id, ""), has_veto) for c in study.candidates}
+    return {
+        c.id: _candidate_result(c, judges, study.public_ids.get(c.id, ""), has_veto) for c in study.candidates
+    }
 
 
 def _ensemble_results(study: ensembles.Ensemble) -> dict[str, ItemResult]:
