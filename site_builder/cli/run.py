@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +11,7 @@ import click
 
 from site_builder.cli.terminal import INCOMPLETE, project_option, say, say_problems
 from site_builder.core.phrasing import counted, dollars, spent
-from site_builder.core.problems import Problems, quoted
+from site_builder.core.problems import ContentError, Problems, quoted
 from site_builder.core.values import Spend
 
 if TYPE_CHECKING:
@@ -39,8 +41,14 @@ def _dollars(_context: click.Context, _option: click.Parameter, text: str | None
     help="Pilot on each study's first N items, and the first N cards.",
 )
 @click.option("--budget", callback=_dollars, metavar="USD", help="Stop before this run spends more.")
+@click.option("--again", is_flag=True, help="Ask the ensembles' judges anew, as today's round.")
 def command(
-    names: tuple[str, ...], project: Path, dry_run: bool, limit: int | None, budget: Decimal | None
+    names: tuple[str, ...],
+    project: Path,
+    dry_run: bool,
+    again: bool,
+    limit: int | None,
+    budget: Decimal | None,
 ) -> None:
     """Ask live auditors for what is not yet recorded.
 
@@ -51,6 +59,9 @@ def command(
     problems = Problems()
     loaded = load_project(project, problems)
     _validate_trials(loaded, names, problems)
+    if again:
+        loaded = replace(loaded, round=datetime.now(UTC).date().isoformat())
+        _require_rounds(loaded, names)
     say_problems(problems)
     if dry_run:
         _dry_run(loaded, names, limit, budget)
@@ -70,7 +81,7 @@ def run_project(
         if entry.advice:
             say(f"  {entry.advice}", "yellow")
     if not report.usages:
-        say(_nothing_to_ask(limit))
+        say(_nothing_to_ask(project, limit))
     if missing := sum(entry.usage.missing for entry in report.usages):
         mend = any(entry.unusable_only for entry in report.usages)
         step = "Make the change above, then run it again." if mend else "Run it again to go on."
@@ -99,8 +110,16 @@ def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:
     return [askable for askable in askables if not names or askable.key in wanted]
 
 
-def _nothing_to_ask(limit: int | None) -> str:
-    return f"Nothing to ask: every call{f' within --limit {limit}' if limit else ''} is recorded."
+def _require_rounds(project: Project, names: Sequence[str]) -> None:
+    """Refuse `--again` where it would change nothing."""
+    if not any(request.round for askable in _chosen(project, names) for request in askable.requests()):
+        message = "--again asks the live judges of an ensemble, and none is chosen"
+        raise ContentError.at(None, message, "name an ensemble that is judged live, or leave out --again")
+
+
+def _nothing_to_ask(project: Project, limit: int | None) -> str:
+    which = " of today's round" * bool(project.round) + (f" within --limit {limit}" if limit else "")
+    return f"Nothing to ask: every call{which} is recorded."
 
 
 def _usage_line(entry: AuditorUsage) -> str:
@@ -125,7 +144,7 @@ def _dry_run(project: Project, names: Sequence[str], limit: int | None, budget: 
         for fault in filter(None, (part.key_problem, part.warning)):
             say(f"  {fault}", "yellow")
     if not planned:
-        say(_nothing_to_ask(limit))
+        say(_nothing_to_ask(project, limit))
         return
     say(f"In all: {_calls_and_cost(planned)}. Nothing was asked.")
     say("Calls that depend on these answers, such as tie-breaks, are not counted.")

@@ -17,6 +17,7 @@ _COLUMNS = {
     "rationale": "the rationale",
     "criterion": "the criterion",
     "run": "the run",
+    "date": "the date of the vote, where the same items are judged on several",
     "order": "the order of presentation",
     "slice": "the item's slice",
     "cluster": "what groups related items, such as the question that they answer",

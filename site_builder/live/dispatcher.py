@@ -82,6 +82,7 @@ class _Call:
             subject=self.request.subject,
             step=self.request.step,
             run=self.request.run,
+            round=self.request.round or None,
             hash=self.request.hash(connection),
             time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             model=connection.model if isinstance(connection, Chat) else None,

@@ -38,6 +38,8 @@ class Project:
     cards: tuple[proposals.Card, ...]
     pages: tuple[FreePage, ...]
     content_hash: str
+    # The round that `run --again` opens.
+    round: str = ""
 
     def askables(self) -> list[Askable]:
         studies = [self._in_study(key, key, kind_of(key).requests) for key in self.studies]
@@ -56,7 +58,7 @@ class Project:
 
     def _in_study(self, key: str, study: str, wanted: Callable[[Study], Sequence[Request]]) -> Askable:
         folder = self.root / "content" / study
-        reload = partial(kind_of(study).load, folder, Context(self.auditors), self.rubrics)
+        reload = partial(kind_of(study).load, folder, Context(self.auditors, round=self.round), self.rubrics)
         return Askable(key, folder, self.studies[study].budget_usd, lambda: wanted(reload()))
 
     def _review_requests(self, folder: Path, card_id: str) -> Sequence[Request]:

@@ -58,7 +58,8 @@ class Records:
     """One folder's records, indexed by auditor and request hash.
 
     If a request has two replies, as can happen after a git merge, the earlier is used. A reply that was given
-    under a lower `max_tokens` still answers its request, unless it was cut off.
+    under a lower `max_tokens` still answers its request, unless it was cut off. `rounds` names the later
+    rounds that have a reply.
     """
 
     def __init__(self, found: Iterable[tuple[Record, Location]], auditors: Auditors) -> None:
@@ -73,7 +74,9 @@ class Records:
                 self._failures[record.auditor, record.hash] = record, location
             else:
                 self._replies.setdefault((record.auditor, record.hash), (record, location))
-        self._answered_steps = {(r.auditor, r.subject, r.step, r.run) for r, _ in self._replies.values()}
+        replies = [record for record, _ in self._replies.values()]
+        self._answered_steps = {(r.auditor, r.subject, r.step, r.run, r.round or "") for r in replies}
+        self.rounds = frozenset(record.round for record in replies if record.round)
         self._limits: dict[str, list[int | None]] = {}
         self._keys: dict[tuple[str, str], tuple[str, str]] = {}
 
@@ -89,7 +92,8 @@ class Records:
 
     def _was_answered(self, request: Request) -> bool:
         """Whether any version of the request has a reply."""
-        return (request.auditor, request.subject, request.step, request.run) in self._answered_steps
+        step = request.auditor, request.subject, request.step, request.run, request.round
+        return step in self._answered_steps
 
     def _key_under_lower_limit(self, request: Request, chat: Chat) -> tuple[str, str] | None:
         """The key of the reply under the highest earlier `max_tokens`. None if it needs asking again."""

@@ -32,6 +32,7 @@ class Request:
         guidance: Judgeboard's description of the task, for the system message. It is not hashed.
         run: The number of the repetition, from 1.
         version: The study's version, if a new version should make earlier replies stale.
+        round: The day on which `run --again` opened this round, or empty for the first round.
     """
 
     auditor: str
@@ -43,6 +44,7 @@ class Request:
     guidance: str = ""
     run: int = 1
     version: str = ""
+    round: str = ""
     _hashes: list[tuple[Connection, str]] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def hash(self, connection: Connection) -> str:
@@ -72,6 +74,8 @@ class Request:
             "input": self.input,
             "prompt": self.prompt if isinstance(connection, Chat) else "",
             "scales": self.shape.scales,
+            # Left out of the first round, so that records from before there were rounds still match.
+            **({"round": self.round} if self.round else {}),
         }
         return _CANONICAL.encode(covered).encode("ascii")
 

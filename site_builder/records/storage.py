@@ -37,6 +37,7 @@ class Record(Model):
     subject: str
     step: str
     run: int
+    round: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")] | None = None
     hash: str
     time: str
     model: str | None = None

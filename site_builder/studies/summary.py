@@ -21,10 +21,14 @@ Tone = Literal["good", "warn", "bad", "neutral"]
 
 @dataclass(frozen=True)
 class Context:
-    """The parts of its project that a study needs while it loads."""
+    """The parts of its project that a study needs while it loads.
+
+    `round` is today's date under `run --again`, which opens a round of that name.
+    """
 
     auditors: Auditors = field(default_factory=Auditors)
     problems: Problems = field(default_factory=Problems)
+    round: str = ""
 
     def publish(self, declared: Publish) -> Publish:
         """The `publish` level in effect: the declared one, or everything in a private build."""

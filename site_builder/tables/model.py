@@ -95,9 +95,9 @@ class Remark:
 class VoteTable:
     """Validated votes as parallel read-only arrays, with one entry for each vote.
 
-    No two votes share an item, judge, criterion, run and order. The truth is kept apart, in `truth`. Each
-    code array indexes the tuple with its name in the plural: `judge` indexes `judges`. `label` indexes the
-    labels of `scales[criterion]`, or is `FAILED`.
+    No two votes share an item, judge, criterion, run, order and date. The truth is kept apart, in `truth`.
+    Each code array indexes the tuple with its name in the plural: `judge` indexes `judges`. `label`
+    indexes the labels of `scales[criterion]`, or is `FAILED`.
     """
 
     # In order of first appearance. An item may have no vote: it may have only a truth, or text.
@@ -150,6 +150,9 @@ class VoteTable:
     counted: bool = False
     # Whether some pair stands with its systems exchanged. Those votes are in order BA, and are turned back.
     exchanged: bool = False
+    # As YYYY-MM-DD, oldest first. `date` is -1 for a vote that has none, and None if no vote has one.
+    dates: tuple[str, ...] = ()
+    date: Codes | None = None
 
     def __len__(self) -> int:
         return len(self.item)
@@ -177,6 +180,7 @@ class VoteTable:
         arrays = ("item", "judge", "criterion", "run", "order", "label", "mode", *MEASURES)
         picked: dict[str, Any] = {name: pick(getattr(self, name), chosen) for name in (*arrays, "line")}
         picked["score"] = None if self.score is None else self.score[chosen]
+        picked["date"] = None if self.date is None else self.date[chosen]
         return replace(self, rationale=self.rationale.take(chosen), file=self.file.take(chosen), **picked)
 
 
@@ -200,6 +204,7 @@ class Vote:
     latency_ms: float | None = None
     confidence: float | None = None
     systems: tuple[str, ...] = ()
+    date: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,6 +73,7 @@ class Columns(Model):
     rationale: Text | None = None
     criterion: Text | None = None
     run: Text | None = None
+    date: Text | None = None
     order: Text | None = None
     slice: Text | None = None
     cluster: Text | None = None

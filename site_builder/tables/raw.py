@@ -22,7 +22,7 @@ from site_builder.tables.spelling import tidy
 #   truth      a label that is known to be the truth
 Origin = Literal["row", "record", "cell", "candidate", "truth"]
 
-VOTE_ROLES = ("item", "judge", "label", "failure_mode", "rationale", "criterion", "run", "order")
+VOTE_ROLES = ("item", "judge", "label", "failure_mode", "rationale", "criterion", "run", "order", "date")
 _COLUMNS = (*VOTE_ROLES, *SYSTEM_ROLES, *MEASURES, "file", "origin")
 
 

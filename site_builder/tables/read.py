@@ -277,7 +277,7 @@ class _SourceReader:
             if (
                 not any(role in source.attributes for source in others)
                 if role in ("cluster", "system", "pair")
-                else tables
+                else tables or role == "date"
             ):
                 names = [configured] if isinstance(configured, str) else configured
                 name = next((name for name in names if tables and not tables[0].grid.find(name)), names[0])

@@ -36,8 +36,8 @@ def start_run():
     )
     started = []
 
-    def start(study):
-        started.append(context.Process(target=run_and_exit, args=[study.root]))
+    def start(study, *options):
+        started.append(context.Process(target=run_and_exit, args=[study.root, *options]))
         started[-1].start()
         return started[-1]
 

@@ -164,11 +164,11 @@ def judgeboard(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
 
 
-def run_and_exit(root):
+def run_and_exit(root, *options):
     """The target of a process that runs a project."""
     # Tests that were started in the background inherit an ignored SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    main(["run", "--project", str(root)])
+    main(["run", "--project", str(root), *options])
 
 
 def wait_until(condition, seconds=60):

@@ -46,7 +46,10 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
     files = {"items.jsonl": _items(table, fields)} | ({"votes.csv": _votes(table)} if len(table) else {})
     modes = {"failure_modes": list(table.modes[1:])} if table.modes[1:] else {}
     said = f"{counted(len(table.items), 'item')} to be judged. The prompt shows {listed(map(quoted, shown))}."
-    return Listing(files, {**modes, "prompt": _prompt(shown, labels)}, (*table.account(names=True), said))
+    dated = {"columns": {"date": "date"}} if table.dates else {}
+    return Listing(
+        files, {**modes, **dated, "prompt": _prompt(shown, labels)}, (*table.account(names=True), said)
+    )
 
 
 def _may_be_shown(header: str) -> bool:
@@ -86,6 +89,7 @@ def _votes(table: VoteTable) -> bytes:
         "label": labels,
         "failure_mode": [table.modes[code] for code in table.mode],
         "run": [table.runs[code] if table.runs != ("1",) else "" for code in table.run],
+        "date": [] if table.date is None else [(*table.dates, "")[code] for code in table.date],
         "order": [table.orders[code] for code in table.order],
         "cost_usd": amounts(table.cost_usd.tolist()),
         "latency_ms": amounts(table.latency_ms.tolist()),

@@ -43,10 +43,13 @@ def comparison_section(
     return Fragment("ensembles/comparison.html", context if comparison.shared else {"lead": context["lead"]})
 
 
-def comparison_sections(result: EnsembleResult, flips: int = MAX_FLIPS) -> list[tuple[str, str, Fragment]]:
+def comparison_sections(
+    result: EnsembleResult, flips: int = MAX_FLIPS, *, dated: bool = True
+) -> list[tuple[str, str, Fragment]]:
     """The id, heading and body of each of a study's comparisons, the most urgent first.
 
-    They share the number of `flips` that are shown.
+    They share the number of `flips` that are shown. Those between dates, which the History page has, are
+    left out unless `dated`.
     """
     count = len(result.comparisons)
     opens_page = count == 1 and not result.doubts
@@ -60,6 +63,7 @@ def comparison_sections(result: EnsembleResult, flips: int = MAX_FLIPS) -> list[
             ),
         )
         for number, each in numbered
+        if dated or each not in result.history.comparisons
     ]
 
 

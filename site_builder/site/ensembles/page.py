@@ -8,6 +8,7 @@ from typing import Any
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review, systems
+from site_builder.site.ensembles import history
 from site_builder.site.ensembles.comparison import comparison_sections
 from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.final_labels import labels_download
@@ -40,12 +41,14 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
         "calls": calls.calls_table(result),
         "systems_page": study_page("ensembles", summary.id, systems.SYSTEMS_PAGE),
         "acceptance": _acceptance(result),
-        "comparisons": comparison_sections(result),
+        "comparisons": comparison_sections(result, dated=False),
+        "history": history.summary_of(result),
         **(_figures(result) if votes.items else {}),
     }
     template = "versions" if result.only_versions and votes.items else "ensemble"
     yield front_page(summary, f"ensembles/{template}.html", context)
     yield from systems.pages(result)
+    yield from history.pages(result)
     yield from review.pages(result)
 
 

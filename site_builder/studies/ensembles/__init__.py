@@ -3,7 +3,8 @@
 `study` reads the files, `criteria` splits the vote table into one `votes.Votes` per criterion, and `voting`
 gives each item a label. `figures` measures the judges and the panel, and `advice` says what to do. `rulings`
 holds people's decisions on items, and `review` lists the items that still need one.
-`labelling` draws a sample for people to label, and reads their labels as the truth. `evaluation` calls all of
+`labelling` draws a sample for people to label, and reads their labels as the truth.
+`history` follows the judges over dates, which live judges get from `rounds`. `evaluation` calls all of
 these and returns a `result.EnsembleResult` per criterion, which `site.ensembles` renders.
 """
 

@@ -54,6 +54,7 @@ class CountsResult:
             "pairs": [],
             "panel": self.panel.document(),
             "comparisons": [],
+            "history": [],
             "policies": [],
             "recommendation": None,
             "no_recommendation": "doubt" if self.doubts else "counts",

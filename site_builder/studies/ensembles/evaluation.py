@@ -29,6 +29,7 @@ from site_builder.studies.ensembles.figures.slices import by_slice
 from site_builder.studies.ensembles.figures.standings import rank_judges
 from site_builder.studies.ensembles.figures.ties import compare_tie_rules, ties_of
 from site_builder.studies.ensembles.final_labels import FinalLabels
+from site_builder.studies.ensembles.history import history_of
 from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
@@ -75,6 +76,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
 
     comparisons = declared_comparisons(criterion, settings, study.context.auditors)
     only_versions = bool(comparisons) and has_only_versions(criterion, settings)
+    history = history_of(study.timelines.get(criterion.name), criterion, float(settings.margin))
+    comparisons += history.comparisons
 
     # Two versions that differ are no tie for a person to settle.
     decides = decision.has_majorities and not only_versions
@@ -162,6 +165,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         doubts=doubts.standing,
         comparisons=comparisons,
         only_versions=only_versions,
+        history=history,
     )
 
 

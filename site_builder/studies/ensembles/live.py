@@ -104,12 +104,12 @@ def _render_prompts(
     return prompted
 
 
-def recorded_votes(calls: Sequence[LiveCall]) -> Given:
+def recorded_votes(calls: Sequence[LiveCall], date: str = "") -> Given:
     """A vote for each reply. An unusable reply is a failed vote; a call with no reply gives no vote."""
-    return Given(list(_votes(calls)), recorded=True)
+    return Given(list(_votes(calls, date)), recorded=True)
 
 
-def _votes(calls: Sequence[LiveCall]) -> Iterator[Vote]:
+def _votes(calls: Sequence[LiveCall], date: str) -> Iterator[Vote]:
     for call in calls:
         request, outcome = call.request, call.outcome
         if outcome.replied and outcome.location:
@@ -124,6 +124,7 @@ def _votes(calls: Sequence[LiveCall]) -> Iterator[Vote]:
                 run=request.run,
                 cost_usd=outcome.cost_usd,
                 latency_ms=outcome.latency_ms,
+                date=date,
             )
 
 

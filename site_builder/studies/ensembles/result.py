@@ -27,6 +27,7 @@ from site_builder.studies.ensembles.figures.scores import ScoreFigures
 from site_builder.studies.ensembles.figures.slices import Slices
 from site_builder.studies.ensembles.figures.ties import TieRuleResult, Ties
 from site_builder.studies.ensembles.final_labels import FinalLabels
+from site_builder.studies.ensembles.history import History
 from site_builder.studies.ensembles.review import Backlog, Review
 from site_builder.studies.ensembles.rulings import Rechecked
 from site_builder.studies.ensembles.systems.ranking import SystemRanking
@@ -96,6 +97,8 @@ class EnsembleResult:
     comparisons: tuple[Comparison, ...]
     # Whether the panel is nothing but compared versions, so that the comparisons replace its figures.
     only_versions: bool
+    # Its comparisons are the last of `comparisons`.
+    history: History
 
     @property
     def votes(self) -> Votes:
@@ -154,5 +157,6 @@ class EnsembleResult:
             "comparisons": [comparison.document() for comparison in self.comparisons],
             **({"sample": self.sample.document()} if self.sample else {}),
             **(self.systems.document() if self.systems else {}),
+            "history": self.history.document(),
             **self.advice.document(),
         }

@@ -20,6 +20,7 @@ from site_builder.studies.ensembles.consensus import obstacle
 from site_builder.studies.ensembles.criteria import Criterion, split
 from site_builder.studies.ensembles.decision_files import Entry, read_entries, tables_in
 from site_builder.studies.ensembles.doubts import Doubts, doubts_of
+from site_builder.studies.ensembles.history import Timeline, latest_votes, timelines
 from site_builder.studies.ensembles.labelling.draw import LABELLED
 from site_builder.studies.ensembles.labelling.labelled import (
     LABELS_FILE,
@@ -38,6 +39,7 @@ from site_builder.studies.ensembles.live import (
 )
 from site_builder.studies.ensembles.positions import by_answer
 from site_builder.studies.ensembles.roles import Locate, Roles, assign_roles
+from site_builder.studies.ensembles.rounds import Round, rounds_of
 from site_builder.studies.ensembles.rulings import RULINGS, RULINGS_FILE, Rulings, read_rulings
 from site_builder.studies.ensembles.scorers import (
     check_thresholds,
@@ -82,6 +84,7 @@ class Ensemble:
         numbered: Each item's numbered id, by its own, if the study publishes only figures and its ids are
             item text. The criteria then have the numbered ids, unless the build is private.
         samples: The labelled sample by criterion name, if one was drawn.
+        timelines: The votes of every date, by criterion name. The criteria hold only the latest.
     """
 
     id: str
@@ -99,6 +102,7 @@ class Ensemble:
     counted: bool = False
     numbered: Mapping[str, str] = field(default_factory=dict)
     samples: Mapping[str, Sample] = field(default_factory=dict)
+    timelines: Mapping[str, Timeline] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -143,11 +147,13 @@ def study_of(
     sources: Sequence[Source] = (),
     in_project: bool = False,
     folder: Sources | None = None,
+    current: Mapping[str, str] | None = None,
 ) -> Ensemble:
     """Make a study from a vote table. `at` locates a key of the settings, for error messages.
 
     `sources` are those of the table, which a doubt may read again. A doubt words its options for
     `ensemble.yaml` if `in_project`, and otherwise as flags. The `folder` may have a labelled sample.
+    `current` is as in `latest_votes`.
     """
     if settings.labels_by == "position" and not table.exchanged:
         table = by_answer(table, at("labels_by"))
@@ -156,6 +162,9 @@ def study_of(
         raise ContentError.at(
             at(key), f"counts do not say who voted, so {key!r} has no judge to go by", "remove it"
         )
+    if table.counted and settings.columns.date:
+        message = "counts do not say who voted, so no judge can be followed over time"
+        raise ContentError.at(at("columns", "date"), message, "report on each date alone")
     roles = assign_roles(table.judges, settings, context.auditors, at, table.humans)
     check_versions(settings, () if table.counted else roles.everyone, at)
     _check_extra_judge(roles, table, context.problems, at)
@@ -166,12 +175,18 @@ def study_of(
     if folder and labelled:
         table, labels = with_labels(table, labelled, folder.rulings, own_ids, numbered, context)
     check_thresholds(table, settings, at)
-    table, uncut = set_aside(table, settings)
-    criteria = split(table, roles, context, publish)
-    criteria = tuple(
-        replace(each, asked_measure=settings.measure, asked_pooling=settings.pooling) for each in criteria
-    )
-    criteria = tuple(cut_scores(each, settings, uncut, numbered) for each in criteria)
+
+    def criteria_of(votes: VoteTable) -> tuple[Criterion, ...]:
+        votes, uncut = set_aside(votes, settings)
+        asked = (
+            replace(each, asked_measure=settings.measure, asked_pooling=settings.pooling)
+            for each in split(votes, roles, context, publish)
+        )
+        return tuple(cut_scores(each, settings, uncut, numbered) for each in asked)
+
+    latest = latest_votes(table, current or {})
+    criteria, by_date = criteria_of(latest), timelines(table, criteria_of)
+    table = set_aside(latest, settings)[0]
     for criterion in criteria:
         warn_of_reversed_scores(criterion, context.problems, at)
     _check_order(settings, criteria, at)
@@ -198,6 +213,7 @@ def study_of(
         counted=table.counted,
         numbered=numbered,
         samples=samples,
+        timelines=by_date,
         doubts=doubts_of(criteria, table, sources, settings, context, in_project=in_project),
     )
 
@@ -246,23 +262,36 @@ def _live_study(
     context.problems.add(*problems)
     roles = assign_roles([*settings.judges, *_extra(settings)], settings, auditors, at)
     calls = possible_calls(settings, sources.items, roles, records, auditors, at("prompt"))
-    table = _read(settings, sources, calls, context)
+    rounds = rounds_of(calls, records, context.round, dated=bool(settings.columns.date))
+    table, now = _read(settings, sources, rounds, context), rounds[-1]
+    current = {call.request.auditor: now.date for call in now.calls if call.request.round}
     study = study_of(
-        study_id, table, settings, context, at, sources=sources.tables, in_project=True, folder=sources
+        study_id,
+        table,
+        settings,
+        context,
+        at,
+        sources=sources.tables,
+        in_project=True,
+        folder=sources,
+        current=current,
     )
-    due = due_calls(calls, settings, roles, table, study.criteria, study.public_ids)
-    return replace(study, calls=due, stale=records.stale(call.request for call in calls))
+    due = due_calls(
+        now.calls, settings, roles, latest_votes(table, current), study.criteria, study.public_ids
+    )
+    stale = records.stale(call.request for each in rounds for call in each.calls)
+    return replace(study, calls=due, stale=stale)
 
 
-def _read(settings: Settings, sources: Sources, calls: Sequence[LiveCall], context: Context) -> VoteTable:
+def _read(settings: Settings, sources: Sources, rounds: Sequence[Round], context: Context) -> VoteTable:
     listed = [Given(items=[item.known for item in sources.items])] if sources.items else []
-    recorded = [recorded_votes(calls)] if calls else []
+    recorded = [recorded_votes(each.calls, each.date) for each in rounds if each.calls]
     return read_votes(
         [*listed, *sources.tables, *recorded],
         settings,
         context.problems,
         keep=_extra(settings),
-        awaited=tuple(dict.fromkeys(call.request.auditor for call in calls)),
+        awaited=tuple(dict.fromkeys(call.request.auditor for each in rounds[-1:] for call in each.calls)),
         at=sources.document.at,
     )
 

@@ -116,4 +116,5 @@ def _has_each_item_once(table: SourceTable, judge: str) -> bool:
     beside = [
         header for role in ("criterion", "run", "order") for header in table.candidates(role, loose=False)[:1]
     ]
+    beside += table.dated
     return bool(beside) and table.distinct(*items, *beside) == len(table.grid)

@@ -15,7 +15,7 @@ def long_item(table: SourceTable, judge: str) -> list[str]:
     """The item's headers. An id shared by several judges' rows is preferred to one unique to each row."""
     found = [header for header in table.item_candidates() if header != judge]
     beside = [header for role in ("criterion", "run", "order") for header in table.candidates(role)[:1]]
-    beside += table.systems
+    beside += [*table.systems, *table.dated]
     if "item" in table.configured or len(found) < 2:
         return found or _unnamed_item(table, judge, beside)
     for header in found:

@@ -72,6 +72,7 @@ def holds_raters(table: SourceTable) -> bool:
     size, who, survey = len(table.grid), _rater_column(table), is_survey(table)
     ids = [h for h in table.item_candidates() if h != who and not (survey and is_about_response(h))]
     beside = [h for role in ("criterion", "run", "order") for h in table.candidates(role, loose=False)[:1]]
+    beside += table.dated
     questions = _questions(table, [*filter(None, [who]), *beside, *ids])
     if "item" in table.configured or len(questions) < 2 or any(map(names_rater, questions)):
         return False

@@ -15,6 +15,7 @@ from site_builder.core.phrasing import counted, listed
 from site_builder.core.problems import ContentError, Problem, Problems, quoted, suggest
 from site_builder.tables.column import Column, Mask, combined, first_of_each
 from site_builder.tables.confidence import as_probabilities
+from site_builder.tables.dates import USE_DATE_COLUMN, iso_dates, plain_dates
 from site_builder.tables.formats.structure import Repeat, is_unnamed
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import (
@@ -132,6 +133,11 @@ class SourceTable:
     def systems(self) -> list[str]:
         """The header of the column that names each row's system, or the two headers of a pair."""
         return self.configured.get("system") or self.configured.get("pair", [])
+
+    @property
+    def dated(self) -> list[str]:
+        """The header of the date column, if there is one. Only the options name it."""
+        return self.configured.get("date", [])
 
     def names_label(self, header: str) -> bool:
         return header_key(header) in (*NAMES["label"], *(VOTE_HEADERS if self.paired else ()))
@@ -278,7 +284,7 @@ class Roles:
             # The system is added to the id again where the id recurs, and the id is then the cluster.
             self.item_headers = [h for h in self.item_headers if h not in systems] or self.item_headers
         self.used.update(systems)
-        self._assign(["cluster"])
+        self._assign(["cluster", "date"])
         self.__dict__.pop("item", None)  # A layout may still add to `item_headers`.
 
     @cached_property
@@ -405,9 +411,33 @@ class Roles:
 
     def _column(self, role: str, header: str) -> Column:
         column = self.table.grid.columns[header]
+        if role == "date":
+            return self._dates
         if role in MEASURES:
             return self._confidence(header) if role == "confidence" else self._measure(role, header)
         return self.table.numbers.plain(column) if role == "label" else column
+
+    @cached_property
+    def _dates(self) -> Column:
+        return iso_dates(self.table.grid.columns[self.assigned["date"]], self.table.grid.location)
+
+    def _warn_of_dates(self, unused: Sequence[str]) -> None:
+        """Warn of an unused column of dates, if a judge voted on one item on several of them."""
+        grid = self.table.grid
+        if not unused or "date" in self.assigned or not self.item_headers:
+            return
+        same = [self.assigned[role] for role in ("judge", "criterion", "order") if role in self.assigned]
+        key = [self.item, *self._systems.values(), *(grid.columns[header] for header in same)]
+        for header in unused:
+            days = plain_dates(grid.columns[header])
+            if days and len(first_of_each(combined(*key, days))) > len(first_of_each(combined(*key))):
+                message = f"{quoted(header)} is not read, though it shows items judged again on later dates"
+                first = ", so the figures are those of the first run" * ("run" in self.assigned)
+                self.table.problems.add(
+                    Problem(grid.start, message + first, USE_DATE_COLUMN, "warning", advisory=True)
+                )
+                self.remarks.append(Remark(f"Items were judged on several dates, which are not read{first}."))
+                return
 
     def _probabilities(self, header: str) -> tuple[Column, Mask]:
         table = self.table
@@ -517,6 +547,7 @@ class Roles:
             header for header in rest if not grid.columns[header].is_blank() and self.is_about_item(header)
         ]
         unused = [header for header in rest if header not in texts]
+        self._warn_of_dates(unused)
         self.check_repeats(texts if self.table.to_be_judged else ())
         return ParsedSource(
             start=grid.start,

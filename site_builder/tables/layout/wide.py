@@ -77,11 +77,11 @@ def wide_item(table: SourceTable) -> list[str]:
         return [header for header in found if _is_an_id(table, header)][:1]
 
     def mostly_differs(header: str) -> bool:
-        return 2 * table.distinct(header, *table.systems) > len(grid)
+        return 2 * table.distinct(header, *table.systems, *table.dated) > len(grid)
 
     if table.candidates("item") and found:
         return [max(found, key=lambda header: (mostly_differs(header), -found.index(header)))]
-    first = next((header for header in grid.columns if header not in table.systems), None)
+    first = next((header for header in grid.columns if header not in (*table.systems, *table.dated)), None)
     if first is None:
         return []
     if found and (found[0] == first or mostly_differs(found[0])):
@@ -94,7 +94,7 @@ def wide_item(table: SourceTable) -> list[str]:
     votes_itself = not (is_unnamed(first) or names_no_judge(first)) and any(
         map(table.profile(first).shares_labels, others)
     )
-    differs = table.distinct(first, *table.systems) >= 0.8 * len(grid)
+    differs = table.distinct(first, *table.systems, *table.dated) >= 0.8 * len(grid)
     return [first] if differs and (not votes_itself or _counts_up(table, first)) else []
 
 
@@ -221,7 +221,7 @@ def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
 
 def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The non-empty columns that have no role, and are not named like a measurement or a note."""
-    others = {*taken, *table.systems, *table.truths, *table.failure_flags}
+    others = {*taken, *table.systems, *table.dated, *table.truths, *table.failure_flags}
     free = [header for header in table.grid.columns if header not in others and not is_unnamed(header)]
     _check_variety(table, free)
     named = [header for header in free if header in table.named_judges or not names_no_judge(header)]

@@ -16,6 +16,7 @@ from site_builder.tables.options import TableOptions
 from site_builder.tables.raw import ParsedSource, RawVotes
 from site_builder.tables.renaming import describe_renames, rename_votes
 from site_builder.tables.spelling import fold, label_key, natural_order
+from site_builder.tables.validate.dates import ordered_dates, ordered_runs
 from site_builder.tables.validate.forms import FormReader
 from site_builder.tables.validate.items import attribute_of, check_item_overlap, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
@@ -88,6 +89,8 @@ class Validator:
         criteria = tuple(votes["criterion"].in_use() or truths["criterion"].in_use() or [""])
         truths = truths.take(truths["criterion"].test(criteria.__contains__))
         scales = tuple(self._scale(name, votes, truths, spellings) for name in criteria)
+        runs = ordered_runs(votes, self.problems, self.remarks)
+        dates = ordered_dates(votes, self.problems, self.remarks)
         voted = votes["item"].distinct()
         remarks = [
             *chain.from_iterable(source.remarks for source in sources),
@@ -96,7 +99,7 @@ class Validator:
             *_scale_remarks(criteria, scales),
             *self.remarks,
         ]
-        encoder = _Encoder(items, criteria, scales, votes, truths)
+        encoder = _Encoder(items, criteria, scales, runs, dates, votes, truths)
         return replace(
             encoder.table(judges, attributes, texts, remarks, sources), exchanged=resolved.exchanged
         )
@@ -180,6 +183,8 @@ class _Encoder:
     items: tuple[str, ...]
     criteria: tuple[str, ...]
     scales: tuple[Scale, ...]
+    runs: tuple[str, ...]
+    dates: tuple[str, ...]
     votes: RawVotes
     truths: RawVotes
 
@@ -192,7 +197,7 @@ class _Encoder:
         sources: Sequence[ParsedSource],
     ) -> VoteTable:
         votes, truths = self.votes, self.truths
-        runs, orders = (tuple(sorted(votes[role].in_use(), key=natural_order)) for role in ("run", "order"))
+        runs, orders = self.runs, tuple(sorted(votes["order"].in_use(), key=natural_order))
         used = {*votes["failure_mode"].tally(), *truths["failure_mode"].tally()}
         modes = ("", *sorted(used, key=lambda mode: (natural_order(mode), mode)))
         kinds = {fold(name): kind for source in sources for name, kind in source.kinds.items()}
@@ -238,6 +243,8 @@ class _Encoder:
             score=_amounts(votes["score"]) if "score" in votes.columns else None,
             item_headers=tuple(header for source in sources for header in source.item_headers),
             counted=any(source.counted for source in sources),
+            dates=self.dates,
+            date=_encode(votes["date"], self.dates) if self.dates else None,
         )
 
     def _labels(self, raw: RawVotes) -> Codes:

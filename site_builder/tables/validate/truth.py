@@ -113,12 +113,13 @@ def assign_truth_criterion(raw: RawVotes, truth: Mask) -> RawVotes:
 
 
 def one_truth_each(truths: RawVotes, problems: Problems) -> RawVotes:
-    """One truth for each item and criterion. If a judge is the truth, its first run and order count."""
+    """One truth for each item and criterion. Of a judge, the first run and order of its latest date."""
     truths = truths.take(truths["label"].test(bool))
     ranks = [
         truths[role].coded_as(sorted(truths[role].values, key=natural_order)) for role in ("run", "order")
     ]
-    truths = truths.take(np.lexsort(ranks))
+    latest_first = -truths["date"].coded_as(sorted(truths["date"].values))
+    truths = truths.take(np.lexsort([*ranks, latest_first]))
     truths = truths.take(first_of_each(combined(truths["item"], truths["criterion"], truths["judge"])))
     keys = combined(truths["item"], truths["criterion"])
     _, first, back = np.unique(keys, return_index=True, return_inverse=True)

@@ -17,7 +17,7 @@ from site_builder.tables.spelling import PLACEHOLDERS, fold, label_key, number_o
 
 FIRST_RUN = "1"
 Locate = Callable[..., Location | None]
-_KEY = ("item", "judge", "criterion", "run", "order")
+_KEY = ("item", "judge", "criterion", "run", "order", "date")
 
 
 def commonest_spellings(column: Column, key: Callable[[str], str]) -> dict[str, str]:
@@ -167,7 +167,7 @@ def _conflict(raw: RawVotes, first: int, again: int, unused: Sequence[str]) -> P
     elif unused:
         hint += (
             f"; if {listed(map(quoted, unused), 'or', most=4)} tells them apart, "
-            "name it with --criterion-column, --run-column or a second --item-column"
+            "name it with --criterion-column, --run-column, --date-column or a second --item-column"
         )
     return Problem(here, message, hint)
 

@@ -1,0 +1,49 @@
+"""The rounds of a live study. `run --again` opens one, and its records carry the day on which it did."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from site_builder.records import Records
+from site_builder.studies.ensembles.live import LiveCall
+
+
+@dataclass(frozen=True)
+class Round:
+    """Every call that a round might need. `date` is the one that its votes get, or empty if they get none."""
+
+    date: str
+    calls: Sequence[LiveCall]
+
+
+def rounds_of(calls: Sequence[LiveCall], records: Records, opened: str, *, dated: bool) -> list[Round]:
+    """The rounds, oldest first. The last is the current one, in which calls are due.
+
+    A round is dated by its first reply that is not stale, since a new prompt fills it anew.
+
+    Args:
+        calls: The calls of the first round, which has no name.
+        records: The study's records.
+        opened: The round that `run --again` opens, if any.
+        dated: Whether the votes need a date even in a single round, because the study's tables have dates.
+    """
+    if not (names := sorted({*records.rounds, opened} - {""})) and not dated:
+        return [Round("", calls)]
+    rounds: list[Round] = []
+    for name in ["", *names]:
+        if opened and name > opened:  # Recorded by a clock that runs ahead.
+            break
+        requests = [replace(call.request, round=name) for call in calls] if name else []
+        own = [LiveCall(request, records.outcome(request)) for request in requests] or calls
+        times = [call.outcome.time for call in own if call.outcome.replied and call.outcome.time]
+        if times or name == (opened or max(names, default="")):
+            rounds.append(Round(_after(min(times, default=name)[:10], rounds), own))
+    return rounds
+
+
+def _after(day: str, earlier: Sequence[Round]) -> str:
+    """A date for the next round that sorts after the earlier ones', even if it is on the same day."""
+    if not earlier or day > earlier[-1].date:
+        return day
+    return f"{earlier[-1].date[:10]} (round {len(earlier) + 1})"
