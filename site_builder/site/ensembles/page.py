@@ -7,8 +7,17 @@ from typing import Any
 
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
-from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs, review, systems
-from site_builder.site.ensembles import history
+from site_builder.site.ensembles import (
+    advice,
+    agreement,
+    calls,
+    confusions,
+    history,
+    judges,
+    logs,
+    review,
+    systems,
+)
 from site_builder.site.ensembles.comparison import comparison_sections
 from site_builder.site.ensembles.counts import counts_page
 from site_builder.site.ensembles.final_labels import labels_download
