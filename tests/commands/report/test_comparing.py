@@ -169,3 +169,18 @@ def test_a_vendors_update_on_real_data(shared):
     made = compare(shared / "data/drift/primes.csv", before="gpt-4-0314", after="gpt-4-0613")
     assert compared(made) == [("gpt-4-0314", "gpt-4-0613", "worse", 139, 477)]
     assert "says “no” on 93%" in made.conclusions["primes"]
+
+
+@pytest.mark.parametrize("publish", ["figures", "none"])
+def test_the_site_and_the_summary_keep_what_is_private(judgeboard, write, tmp_path, publish):
+    write("content/site.yaml", "title: T")
+    write("content/auditors.yaml", "margot: {kind: human, anonymous: true}")
+    write("content/ensembles/e/votes.csv", csv(explained()).replace("v2", "margot"))
+    settings = f"title: E\npublish: {publish}\ncompare: [{{before: v1, after: margot}}]"
+    write("content/ensembles/e/ensemble.yaml", settings)
+    done = judgeboard("check", "--markdown")
+    assert (done.exit_code, "is worse than v1" in done.stdout) == (1, publish == "figures")
+    assert judgeboard("build").exit_code == 0
+    files = [path.read_bytes() for path in (tmp_path / "public").rglob("*") if path.is_file()]
+    for data in (done.stdout.encode(), *files):
+        assert (b"margot" in data, b"v1 asks" in data) == (False, False)
