@@ -131,11 +131,11 @@ class Auditors:
         """
         if self._mentions is None:
             return text
-        return self._mentions.sub(lambda found: found["email"] or "[name]", text)
+        return self._mentions.sub(lambda found: found["kept"] or "[name]", text)
 
     @cached_property
     def _mentions(self) -> re.Pattern[str] | None:
-        """Matches hidden names, and e-mail addresses, which must stay whole to get their own stand-ins."""
+        """Matches hidden names, and the stand-ins and e-mail addresses that must stay whole."""
         names = sorted(self.hidden_names, key=len, reverse=True)
         unspaced = [name for name in names if len(name) > 1 and is_unspaced(name)]
         # A letter or two is more likely an answer than a name.
@@ -144,7 +144,11 @@ class Auditors:
         whole = ["(?i:" + r"\s+".join(map(re.escape, name.split())) + ")" for name in spaced]
         words = [rf"(?<![^\W_]){word}(?![^\W_])" for word in (*whole, *map(re.escape, sorted(parts)))]
         found = [*words, *map(re.escape, unspaced)]
-        return re.compile("|".join([f"(?P<email>{EMAIL.pattern})", *found])) if found else None
+        return (
+            re.compile("|".join([f"(?P<kept>{EMAIL.pattern}|person-[0-9a-f]{{8}})", *found]))
+            if found
+            else None
+        )
 
     def identity(self, name: str, *, anonymous: bool = False) -> Identity:
         """The publishable identity of the auditor called `name` in the data, whether or not it is listed.

@@ -7,7 +7,6 @@ auditor's name in a header or a cell, and item text that serves as the item's id
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,6 +17,7 @@ from site_builder.core.problems import quoted
 from site_builder.studies.summary import Context
 from site_builder.tables import Column, VoteTable
 from site_builder.tables.headers import header_key, names_text, role_named, words
+from site_builder.tables.spelling import is_unspaced
 
 _QUOTED = re.compile(r"(?<!\w)(['\"])(.+?)\1(?!\w)")
 # One short token with a digit, such as q17, 2024-03/7 or a hash.
@@ -35,6 +35,7 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
 
     A text column that is named after one, such as `ana` or `ana_notes`, is dropped, since it holds what that
     person wrote. A slice, a system or a cell of text that is such a name becomes the stand-in name.
+    Inside item text and rationales, the name is blanked.
     """
     auditors = context.auditors
     if not auditors.hidden_names:
@@ -54,7 +55,7 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
             message = f"the column {quoted(header)} is named after an anonymous auditor, and is not published"
             context.problems.notice(table.location(0) if len(table) else None, message)
         else:
-            texts[header] = masked(column)
+            texts[header] = masked(column).map(auditors.redacted)
     remarks = tuple(replace(remark, text=_QUOTED.sub(unnamed, remark.text)) for remark in table.remarks)
     attributes = {role: masked(column) for role, column in table.attributes.items()}
     items = table.items
@@ -62,13 +63,15 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
         # An id that recurs under several systems ends in their names.
         parts = (item.split(" / ") for item in items)
         items = tuple(" / ".join([own, *(public_value(x, auditors) for x in rest)]) for own, *rest in parts)
+    truth = table.truth and replace(table.truth, rationale=table.truth.rationale.map(auditors.redacted))
+    table = replace(table, truth=truth, rationale=table.rationale.map(auditors.redacted))
     return replace(table, items=items, texts=texts, attributes=attributes, remarks=remarks)
 
 
 def public_text(text: Mapping[str, str], auditors: Auditors) -> Mapping[str, str]:
     """One item's text by field, treated as `without_hidden_names` treats a table's."""
     shown = (name for name in text if not names_hidden_auditor(name, auditors))
-    return {name: public_value(text[name], auditors) for name in shown}
+    return {name: auditors.redacted(public_value(text[name], auditors)) for name in shown}
 
 
 def public_value(value: str, auditors: Auditors) -> str:
@@ -91,7 +94,7 @@ def has_name(header: str, names: tuple[str, ...]) -> bool:
     phrases = {"".join(said[start:end]) for start, end in combinations(range(len(said) + 1), 2)}
     phrases |= {phrase.rstrip("0123456789") for phrase in phrases}
     for name in map(header_key, names):
-        if _is_unspaced(name):
+        if is_unspaced(name):
             found = name in whole
         elif _WORD.search(name):
             rests = {whole.removeprefix(name), whole.removesuffix(name)} - {whole}
@@ -134,11 +137,4 @@ def _names_id(header: str) -> bool:
 def _is_sentence(text: str) -> bool:
     if any(mark in text for mark in "?？。"):
         return True
-    return sum(map(_is_unspaced, text)) >= 6 or sum(any(map(str.isalpha, word)) for word in text.split()) >= 3
-
-
-def _is_unspaced(text: str) -> bool:
-    """Whether text begins in a script that puts no space between words, such as Chinese or Thai."""
-    return not text.isascii() and (
-        unicodedata.east_asian_width(text[0]) == "W" or "\u0e00" <= text[0] <= "\u0eff"
-    )
+    return sum(map(is_unspaced, text)) >= 6 or sum(any(map(str.isalpha, word)) for word in text.split()) >= 3

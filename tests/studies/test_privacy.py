@@ -1,7 +1,15 @@
 import pytest
 
 from site_builder.auditors import Auditor, Auditors
-from site_builder.studies.privacy import names_hidden_auditor, numbered_ids, public_value
+from site_builder.core.problems import Problems
+from site_builder.studies.privacy import (
+    names_hidden_auditor,
+    numbered_ids,
+    public_value,
+    without_hidden_names,
+)
+from site_builder.studies.summary import Context
+from site_builder.tables import TableOptions, grid_of_data, read_votes
 
 HIDDEN = Auditor(anonymous=True)
 AUDITORS = Auditors({"ana": HIDDEN, "rater-1": HIDDEN, "b": HIDDEN, "評者甲": HIDDEN, "open": Auditor()})
@@ -67,3 +75,17 @@ def test_other_ids_are_kept(ids, headers):
 def test_no_numbered_id_is_another_items_own():
     numbered = numbered_ids(["Is it right?", "item-1"], [])
     assert numbered.keys().isdisjoint(numbered.values())
+
+
+def test_a_name_inside_item_text_or_a_rationale_is_blanked():
+    columns = {
+        "item": ["q1", "q1"],
+        "judge": ["ana", "open"],
+        "label": ["x", "y"],
+        "rationale": ["Plainly so.", "Unlike Ana, I say no."],
+        "question": ["Flagged by ana: a banana?"] * 2,
+    }
+    table = read_votes([grid_of_data(columns, "votes", Problems())], TableOptions(), Problems())
+    shown = without_hidden_names(table, Context(auditors=AUDITORS))
+    assert (shown.rationale[0], shown.rationale[1]) == ("Plainly so.", "Unlike [name], I say no.")
+    assert shown.text_of(0) == {"question": "Flagged by [name]: a banana?"}

@@ -11,12 +11,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from site_builder.core.phrasing import listed
 from site_builder.core.problems import Problems, quoted, suggest
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.stats.roc import Roc, held_out_thresholds
 from site_builder.studies.ensembles.criteria import Criterion, Cut, Uncut
-from site_builder.studies.ensembles.figures.scores import score_figures
 from site_builder.studies.ensembles.roles import Locate
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.votes import NONE, Votes
@@ -134,18 +132,6 @@ def cut_scores(
         evidence=replace(criterion.evidence, votes=cut),
         scorers=cuts,
     )
-
-
-def warn_of_reversed_scores(criterion: Criterion, problems: Problems, at: Locate) -> None:
-    """Warn of scorers whose AUC is shown to be under 0.5: `positive` most likely names the wrong label."""
-    if reversed_ := [judge for judge in criterion.scorers if score_figures(criterion, judge).is_reversed]:
-        cut, labels = criterion.scorers[reversed_[0]], criterion.votes.scale.verdicts
-        names = listed((quoted(criterion.names[judge]) for judge in reversed_), most=4)
-        other = quoted(labels[cut.negative])
-        message = (
-            f"the high scores of {names} go with {other}, but 'positive' is {quoted(labels[cut.positive])}"
-        )
-        problems.warn(at("positive"), message, f"set it to {other}, or reverse these scores in the table")
 
 
 def _given(settings: Settings, judge: str) -> float | None:

@@ -13,6 +13,7 @@ from site_builder.core.documents import Document, read_document, read_text, vali
 from site_builder.core.problems import ContentError, Location, Problems, quoted, suggest
 from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
+from site_builder.studies.ensembles.aliases import with_aliases_joined
 from site_builder.studies.ensembles.assumed_order import check_assumed_order
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
 from site_builder.studies.ensembles.comparison.declared import check_versions
@@ -45,7 +46,6 @@ from site_builder.studies.ensembles.scorers import (
     check_thresholds,
     cut_scores,
     set_aside,
-    warn_of_reversed_scores,
 )
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.systems.scores import check_scores
@@ -165,6 +165,7 @@ def study_of(
     if table.counted and settings.columns.date:
         message = "counts do not say who voted, so no judge can be followed over time"
         raise ContentError.at(at("columns", "date"), message, "report on each date alone")
+    table = with_aliases_joined(table, settings, context)
     roles = assign_roles(table.judges, settings, context.auditors, at, table.humans)
     check_versions(settings, () if table.counted else roles.everyone, at)
     _check_extra_judge(roles, table, context.problems, at)
@@ -187,8 +188,6 @@ def study_of(
     latest = latest_votes(table, current or {})
     criteria, by_date = criteria_of(latest), timelines(table, criteria_of)
     table = set_aside(latest, settings)[0]
-    for criterion in criteria:
-        warn_of_reversed_scores(criterion, context.problems, at)
     _check_order(settings, criteria, at)
     _check_fit(settings, criteria, context.problems, at)
     _check_positive(settings.positive, criteria, at)
