@@ -46,7 +46,7 @@ def press(page, *keys):
 def download(page):
     with page.expect_download() as saved:
         press(page, "d")
-    assert saved.value.suggested_filename == "rulings.csv"
+    assert saved.value.suggested_filename.startswith("rulings-")
     return saved.value.path().read_bytes().decode()
 
 
@@ -62,6 +62,16 @@ def panel(folder):
     return json.loads((folder.parent.parent / "results.json").read_bytes())["ensembles"]["study"]["panel"]
 
 
+def decided(page):
+    return [row[:2] for row in rows_of(download(page))]
+
+
+def rulings_in(page):
+    """The project's label on each card, or None."""
+    states = page.eval_on_selector_all(".case", "cards => cards.map(card => JSON.parse(card.dataset.state))")
+    return {state["item"]: state["ruling"] and state["ruling"]["label"] for state in states}
+
+
 def test_from_a_tie_through_the_review_page_to_a_rebuilt_page_with_no_tie_open(built, page):
     folder = built(VOTES)
     page.goto((folder / "index.html").as_uri())
@@ -75,11 +85,11 @@ def test_from_a_tie_through_the_review_page_to_a_rebuilt_page_with_no_tie_open(b
     page.keyboard.type("1 month off, dud")
     press(page, "Escape", "2")
     page.reload()
-    assert count(page) == "1 of 3 decided; 1 not yet in the project"
+    assert count(page) == "1 of 3 decided; 1 not downloaded"
     assert page.input_value("#ruling-first textarea") == "1 month off, dud"
     press(page, "1", "3")
     rulings = download(page)
-    assert rows_of(rulings) == [
+    assert [row[:5] for row in rows_of(rulings)] == [
         ["first", "wrong", "F3", "ruling", "1 month off, dud"],
         ["second", "right", "", "ruling", ""],
         ["suspect", "wrong", "F4", "correction", ""],
@@ -94,17 +104,71 @@ def test_from_a_tie_through_the_review_page_to_a_rebuilt_page_with_no_tie_open(b
     assert page.locator("#both-ways tbody tr").count() == 4
 
 
-def test_the_download_keeps_the_projects_rulings_unless_they_are_taken_back(built, page):
-    visit(page, built(ties("p", "q", "r"), rulings="item,label,note\np,Y,as agreed\nq,x,\n"))
+def test_a_key_decides_a_card_in_view_and_never_one_that_is_scrolled_away(built, page):
+    visit(page, built(ties(*(f"q{i}" for i in range(30)))))
+    page.evaluate("scrollBy({top: 3 * innerHeight, behavior: 'instant'})")
+    in_view = page.eval_on_selector_all(
+        ".case h3",
+        "all => all.filter(h => { const box = h.closest('.case').getBoundingClientRect();"
+        " return box.bottom > 0 && box.top < innerHeight }).map(h => h.textContent)",
+    )
     press(page, "1")
-    assert rows_of(download(page)) == [
-        ["p", "y", "", "ruling", "as agreed"],
+    ((item, _),) = decided(page)
+    assert item in in_view
+    assert "q0" not in in_view
+
+
+def test_a_key_does_not_overwrite_a_ruling_until_it_is_taken_back(built, page, write):
+    folder = built(ties("p"), rulings="item,label\np,y\n")
+    visit(page, folder)
+    press(page, "1")
+    assert count(page) == "1 of 1 decided"
+    press(page, "u", "1")
+    write("content/ensembles/study/rulings/ana.csv", download(page).encode())
+    visit(page, built(strict=True))
+    assert rulings_in(page) == {"p": "x"}
+
+
+def test_undo_and_a_note_act_on_the_card_that_was_just_decided(built, page):
+    visit(page, built(ties("p", "q", "r")))
+    press(page, "1", "u")
+    assert count(page) == "0 of 3 decided"
+    press(page, "2", "n")
+    page.keyboard.type("close")
+    press(page, "Escape", "1")
+    assert [row[:5] for row in rows_of(download(page))] == [
+        ["p", "y", "", "ruling", "close"],
         ["q", "x", "", "ruling", ""],
-        ["r", "x", "", "ruling", ""],
     ]
-    press(page, "j", "j", "u")
-    page.reload()
-    assert [row[0] for row in rows_of(download(page))] == ["p", "r"]
+
+
+def test_where_labels_are_digits_a_key_gives_its_own_digit(built, page):
+    visit(page, built(ties("p", "q", "r", labels="12"), "labels: [0, 1, 2]\nlevel: nominal"))
+    press(page, "2", "0", "3", "1")
+    assert decided(page) == [["p", "2"], ["q", "0"], ["r", "1"]]
+
+
+def test_two_reviewers_files_add_up_and_a_conflict_reopens_the_item(built, page, browser, write):
+    folder = built(ties("p", "q", "r"))
+    for name, keys in {"ana": "11", "ben": "j21"}.items():
+        with browser.new_context() as context:
+            own = context.new_page()
+            visit(own, folder)
+            press(own, *keys)
+            write(f"content/ensembles/study/rulings/{name}.csv", download(own).encode())
+    visit(page, built())
+    assert rulings_in(page) == {"p": "x", "q": None, "r": "x"}
+    press(page, "2")
+    write("content/ensembles/study/rulings/cy.csv", download(page).encode())
+    visit(page, built(strict=True))
+    assert rulings_in(page) == {"p": "x", "q": "y", "r": "x"}
+
+
+def test_a_card_marks_votes_that_do_not_decide_and_says_how_to_add_text(built, page):
+    visit(page, built("item,a,b,h1,h2,h3\nq,x,y,y,y,y\n", "humans: [h1, h2, h3]"))
+    labels = [" ".join(text.split()) for text in page.locator(".case fieldset label").all_inner_texts()]
+    assert labels[:2] == ["1 x · 1 vote", "2 y · 1 vote, 3 not deciding"]
+    assert "items.csv" in page.inner_text("#review .callout")
 
 
 def test_text_like_a_formula_is_inert_in_the_file_and_reads_back_exactly(built, page):
@@ -119,22 +183,19 @@ def test_text_like_a_formula_is_inert_in_the_file_and_reads_back_exactly(built, 
 
     built(rulings=rulings, strict=True)
     page.reload()
-    kept = json.loads(page.get_attribute("#review", "data-project"))["rows"]
-    assert (sorted(row[0] for row in kept), kept[0][4], panel(folder)["unresolved"]) == (
-        sorted(items),
-        note,
-        0,
-    )
-    assert download(page) == rulings
+    assert sorted(page.locator(".case h3").all_inner_texts()) == sorted(items)
+    assert page.locator(".case textarea").first.input_value() == note
+    assert page.locator(".case .status").all_inner_texts() == ["in the project"] * 5
+    assert panel(folder)["unresolved"] == 0
 
 
-def test_someone_elses_ruling_stands_over_a_draft_and_the_page_says_so(built, page):
+def test_someone_elses_ruling_does_not_erase_a_draft_and_the_page_names_the_conflict(built, page):
     visit(page, built(ties("p", "q")))
     press(page, "1", "1")
     built(rulings="item,label\np,y\n")
     page.reload()
     assert page.inner_text("#review-notice").endswith(": p.")
-    assert [row[:2] for row in rows_of(download(page))] == [["p", "y"], ["q", "x"]]
+    assert decided(page) == [["p", "x"], ["q", "x"]]
 
 
 def test_a_change_of_mind_after_a_download_outlives_the_rebuild(built, page):
@@ -154,7 +215,7 @@ def test_two_tabs_and_two_criteria_share_one_download(built, page):
     visit(page, facts)
     visit(other, tone)
     press(other, "2")
-    page.get_by_text("1 not yet in the project").wait_for()
+    page.get_by_text("1 not downloaded").wait_for()
     press(page, "1")
     assert sorted((row[5], row[1]) for row in rows_of(download(page))) == [("facts", "x"), ("tone", "y")]
 
@@ -182,7 +243,7 @@ def test_all_the_evidence_is_there_with_scripts_off_but_not_the_truth_of_a_tie(b
         visit(page, built(VOTES))
         text = page.inner_text("main")
         assert all(row[4] in text and row[5] in text for row in rows_of(VOTES))
-        assert "Download rulings.csv" not in text
+        assert "Download" not in text
         assert "truth" not in page.inner_text("#ruling-first")
         assert "the truth now" in page.inner_text("#correction-suspect")
 
