@@ -136,8 +136,8 @@ def _refuse_to_replace(path: Path) -> None:
 
 def _warn_of_text(sheet: Sheet, problems: Problems, *, private: bool) -> None:
     texts = [text for row in sheet.rows for text in row.texts]
-    if not any(texts):
+    if not any(character.isalpha() for text in texts for character in text):
         hint = "put a table beside the votes with the column 'item' and a column for each text, or use --show"
-        problems.warn(None, "the sheet has no text to label by, only ids", hint)
+        problems.warn(None, "the sheet has no text to label by", hint)
     elif not private and any(without_emails(text) != text for text in texts):
         problems.notice(None, "e-mail addresses in the text are replaced", "--private keeps them")

@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from site_builder.stats.corrected_rates import PassCounts, prediction_powered, rogan_gladen
+from site_builder.stats.corrected_rates import PassCounts, prediction_powered, rogan_gladen, stratified_counts
 from tests.benchmarks.corrected_rate_coverage import GOAL, METHODS, SIZES, coverage
 
 
@@ -68,3 +69,17 @@ def test_any_counts_give_a_rate_inside_an_interval_with_a_width_or_a_reason(cell
 @pytest.mark.parametrize(("rate", "judge"), [(0.5, (0.9, 0.8)), (0.02, (0.99, 0.99))])
 def test_the_interval_covers(method, size, rate, judge):
     assert coverage(method, size, rate, judge, trials=800) >= GOAL
+
+
+def test_a_sample_that_is_even_over_unequal_strata_estimates_the_rate_of_all_items():
+    lots, strata, covered, values = np.random.default_rng(1), np.repeat([0, 1, 2], [1600, 300, 100]), 0, []
+    rates = np.array([0.8, 0.5, 0.1])[strata]
+    labelled = np.isin(np.arange(2000), np.r_[0:34, 1600:1633, 1900:1933])
+    for _ in range(600):
+        good = lots.random(2000) < rates
+        passed = lots.random(2000) < np.where(good, 0.95, 0.4)
+        found = prediction_powered(stratified_counts(np.where(labelled, ~good, 2), passed, strata))
+        covered += found.low <= rates.mean() <= found.high
+        values.append(found.value)
+    assert np.mean(values) == pytest.approx(rates.mean(), abs=0.01)
+    assert covered / 600 >= 0.94

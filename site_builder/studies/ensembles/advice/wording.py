@@ -76,7 +76,12 @@ def next_step(steps: Sequence[Step], *, clustered: bool = False) -> str:
     if steps[0].action in _STEP_SENTENCES:
         return _STEP_SENTENCES[steps[0].action]
     phrases = (_step_phrase(step, clustered) for step in steps)
-    return f"The cheapest next step is to {', and after that to '.join(phrases)}."
+    return f"The cheapest next step is to {', and after that to '.join(phrases)}{_how(steps[-1])}."
+
+
+def _how(step: Step) -> str:
+    commands = (f"“{command}”" for command in step.commands)
+    return ": run " + " with the same file and options, then ".join(commands) if step.commands else ""
 
 
 def _step_phrase(step: Step, clustered: bool) -> str:
@@ -100,7 +105,8 @@ def _step_phrase(step: Step, clustered: bool) -> str:
 
 def _review_phrase(backlog: Backlog) -> str:
     suspects = counted(backlog.suspects, "suspect label")
-    parts = [f"rule on {backlog.escalated_words}"] if backlog.escalated else []
+    parts = [f"settle {backlog.differences_words}"] if backlog.differences else []
+    parts += [f"rule on {backlog.escalated_words}"] if backlog.escalated else []
     if backlog.suspects:
         quick = backlog.suspects <= MAX_QUICK_REVIEW
         parts.append(f"recheck {suspects}" if quick else f"sample the {suspects}")

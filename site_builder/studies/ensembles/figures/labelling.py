@@ -86,8 +86,8 @@ class SampleFigures:
             "people": self.people,
             "skipped": self.skipped,
             "random": self.is_random,
-            "agreement": self.agreement,
-            "kappa": self.kappa,
+            "agreement": self.agreement.document(),
+            "kappa": self.kappa.document(),
             "labels_to_halve": self.to_halve,
         }
 
