@@ -184,7 +184,9 @@ def test_the_draw_is_even_over_systems_and_the_rate_is_still_that_of_all_items(s
 
 
 def test_pairs_are_shown_in_a_random_order_and_turned_back(study, sheet):
-    rows = [("item", "model_a", "model_b", "question_1", "question_2", "answer_a", "answer_b", "judge", "label")]
+    rows = [
+        ("item", "model_a", "model_b", "question_1", "question_2", "answer_a", "answer_b", "judge", "label")
+    ]
     for i in range(60):
         answers = ("The better one.", "The worse one.")[:: 1 if i % 3 else -1]
         label = "tie" if i % 10 == 1 else "A" if i % 3 else "B"
@@ -269,7 +271,11 @@ def test_a_sheet_as_a_spreadsheet_saves_it_gives_the_same_figures(study, sheet):
         ("labelled/ben.csv", "item,label\nt9999,pass", "was not drawn"),
         ("labelled/ana (1).csv", "item,label\n{},pass", "taken for a copy of ana.csv"),
         ("labelled/ben.ods", "", "not read"),
-        ("labelled/ben.csv", "item,label,kind,download\n{},pass,ruling,b1234567-1", "move the file to rulings/"),
+        (
+            "labelled/ben.csv",
+            "item,label,kind,download\n{},pass,ruling,b1234567-1",
+            "move the file to rulings/",
+        ),
         ("rulings/ben.csv", "item,label,download\n{},pass,b1234567-1", "move the file to labelled/"),
         ("labels-b1234567.csv", "item,label,download\n{},pass,b1234567-1", "move it to labelled/"),
     ],
@@ -305,8 +311,13 @@ def test_a_study_that_publishes_only_figures_publishes_nothing_of_the_sheets(stu
 
 def test_the_next_step_of_a_report_leads_to_the_sheet(judgeboard, write):
     write("my traces!.csv", as_csv(traces(200)))
-    assert "“judgeboard label 'my traces' -n 100 -o sample.html”" in judgeboard("report", "my traces!.csv").output
+    assert (
+        "“judgeboard label 'my traces' -n 100 -o sample.html”"
+        in judgeboard("report", "my traces!.csv").output
+    )
     assert "judgeboard add" in judgeboard("label", "my traces", "-o", "sample.html").output
     judgeboard("add", "my traces!.csv")
     assert judgeboard("label", "my traces", "-n", 100, "-o", "sample.html").exit_code == 0
-    assert len(json.loads(Path("content/ensembles/my traces/labelled/draw.json").read_bytes())["items"]) == 100
+    assert (
+        len(json.loads(Path("content/ensembles/my traces/labelled/draw.json").read_bytes())["items"]) == 100
+    )
