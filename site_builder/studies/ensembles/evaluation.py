@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import JudgeLookup, rule_variables
@@ -99,7 +100,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         list_items=list_items,
         label_command=command,
     )
-    findings = withholding.shared_findings(findings, unshared)
+    findings = replace(withholding.shared_findings(findings, unshared), regressed=history.regressed)
     withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,13 +51,17 @@ class History:
     title: str = ""
     series: tuple[Series, ...] = ()
 
-    @property
+    @cached_property
     def dates(self) -> list[str]:
         return sorted({when for each in self.series for when in each.points})
 
-    @property
+    @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
         return tuple(each.comparison for each in self.series if each.comparison)
+
+    @property
+    def regressed(self) -> bool:
+        return any(comparison.verdict == "worse" for comparison in self.comparisons)
 
     def document(self) -> list[dict[str, Any]]:
         """The entries of `history` in `results.json`."""

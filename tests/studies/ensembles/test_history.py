@@ -52,6 +52,7 @@ def test_the_figures_are_the_latest_and_it_is_compared_with_the_first(result, vo
     assert (change["verdict"], change["gained"], change["lost"]) == ("worse", 0, 18)
     assert [check.passed for check in found.summary.checks] == [False]
     assert found.summary.conclusion.startswith("j on 2026-10-15 is worse")
+    assert [step.action for step in found.advice.steps] == ["read_flips"]
 
 
 def test_without_a_truth_the_figure_is_agreement_with_the_first_date(result):

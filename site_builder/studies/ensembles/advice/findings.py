@@ -45,6 +45,7 @@ class Findings:
         agreement: The coefficient that the band follows, which is alpha if the scale is `graded`.
         flips: The items that the recommended policy decides differently from the whole panel.
         ruled: The number of unresolved items that people have ruled on.
+        regressed: Whether a judge is worse on its latest date than on its first.
     """
 
     in_use: Policy
@@ -71,6 +72,7 @@ class Findings:
     backlog: Backlog
     ruled: int
     label_command: LabelCommand
+    regressed: bool = False
 
     @property
     def beats_baseline(self) -> bool:

@@ -17,6 +17,7 @@ _FAR_MORE = 10
 
 Action = Literal[
     "record_votes",
+    "read_flips",
     "fix_instructions",
     "fix_failed_votes",
     "sharpen_rubric",
@@ -85,6 +86,8 @@ def _blocker(findings: Findings) -> Step | None:
     """The step for a fault that makes more labels or a cheaper policy pointless until it is fixed."""
     if not findings.items:
         return Step("record_votes")
+    if findings.regressed:
+        return Step("read_flips")
     no_pick = findings.choice.no_pick if findings.choice else None
     if no_pick == "poor_judges":
         return Step(

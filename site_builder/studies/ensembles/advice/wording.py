@@ -24,6 +24,7 @@ _MANY_ITEMS = 100
 # The steps that are always the only step, each as a whole sentence.
 _STEP_SENTENCES: dict[Action, str] = {
     "record_votes": "The next step is to record some votes, with “judgeboard run”.",
+    "read_flips": "The next step is to read the items that flipped since the first date, and find the cause.",
     "fix_instructions": "The next step is to read the misses and mend the instructions.",
     "fix_failed_votes": "The next step is to find out why so many votes fail.",
     "label_other_kinds": "The next step is to label some items whose true label is another.",
