@@ -100,7 +100,7 @@ def wide_item(table: SourceTable) -> list[str]:
 
 def _is_an_id(table: SourceTable, header: str) -> bool:
     wordy = any(label.count(" ") > 1 for label in table.profile(header).counts)
-    return not (wordy or names_text(header)) and 2 * table.distinct(header) > len(table.grid)
+    return not (wordy or names_text(header)) and 2 * table.distinct(header, *table.dated) > len(table.grid)
 
 
 def _counts_up(table: SourceTable, header: str) -> bool:

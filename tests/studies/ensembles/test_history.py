@@ -3,7 +3,9 @@ import re
 import pytest
 
 from site_builder import build
-from site_builder.core.problems import ContentError
+from site_builder.core.problems import ContentError, Problems
+from site_builder.studies.ensembles.advice.next_step import next_steps
+from site_builder.tables import TableOptions, read_votes
 
 DATED = "columns: {date: when}"
 # Of 40 items, the judge gets this many right. The rows are not in the order of their dates.
@@ -52,7 +54,7 @@ def test_the_figures_are_the_latest_and_it_is_compared_with_the_first(result, vo
     assert (change["verdict"], change["gained"], change["lost"]) == ("worse", 0, 18)
     assert [check.passed for check in found.summary.checks] == [False]
     assert found.summary.conclusion.startswith("j on 2026-10-15 is worse")
-    assert [step.action for step in found.advice.steps] == ["read_flips"]
+    assert [step.action for step in next_steps(found.advice.findings)] == ["read_flips"]
 
 
 def test_without_a_truth_the_figure_is_agreement_with_the_first_date(result):
@@ -147,3 +149,10 @@ def test_the_page_draws_a_point_for_each_date_and_hides_what_is_private(write, t
     (x0, y0), (x1, y1), (x2, y2) = (map(float, point) for point in drawn)
     assert ((x1 - x0) / (x2 - x0), (y1 - y0) / (y2 - y0)) == pytest.approx((19 / 44, 5 / 45), abs=0.002)
     assert ("SECRET" in pages["evidence"], "SECRET" in pages["figures"]) == (True, False)
+
+
+def test_items_to_be_judged_keep_their_ids_over_dates(write):
+    votes = write("votes.csv", long("item,when,label,truth").replace("label", "j", 1))
+    options = TableOptions.model_validate({"labels": ["pass", "fail"], "columns": {"date": "when"}})
+    table = read_votes([votes], options, Problems(), awaited=["model"])
+    assert (len(table.items), len(table.dates)) == (40, 3)
