@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from site_builder.cli.terminal import project_option, say, say_problems
+from site_builder.cli.terminal import brief_option, project_option, say, say_problems
 
 
 @click.command("export")
@@ -18,17 +18,26 @@ from site_builder.cli.terminal import project_option, say, say_problems
 @click.option("--private", is_flag=True, help="Show real names and unpublished studies.")
 @click.option("--worksheet", is_flag=True, help="A drill's sheet without its key, and a blank CSV beside it.")
 @click.option("--auditor", metavar="NAME", help="One rater's feedback on a drill.")
+@brief_option
 def command(
-    name: str | None, output: Path, project: Path, private: bool, worksheet: bool, auditor: str | None
+    name: str | None,
+    output: Path,
+    project: Path,
+    private: bool,
+    worksheet: bool,
+    auditor: str | None,
+    brief: bool,
 ) -> None:
     """Write a study, a proposal or the whole board as one file."""
     from site_builder.commands.export import export
     from site_builder.core.problems import Problems
 
-    if worksheet and auditor is not None:
-        raise click.UsageError("--worksheet and --auditor do not go together")
+    if worksheet + (auditor is not None) + brief > 1:
+        raise click.UsageError("--worksheet, --auditor and --brief do not go together")
     problems = Problems()
-    written = export(project, name, output, problems, private=private, worksheet=worksheet, auditor=auditor)
+    written = export(
+        project, name, output, problems, private=private, worksheet=worksheet, auditor=auditor, brief=brief
+    )
     say_problems(problems)
     for path in written:
         say(f"Wrote {path}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from site_builder.cli.terminal import print_json, say, say_problems
+from site_builder.cli.terminal import brief_option, print_json, say, say_problems
 from site_builder.cli.vote_options import Function, options_of, vote_options
 
 if TYPE_CHECKING:
@@ -23,13 +23,13 @@ def output_options(function: Function) -> Function:
     as_json = click.option(
         "--json", "as_json", is_flag=True, help="Print the results document. Without -o, write no file."
     )
-    return output(as_json(function))
+    return output(as_json(brief_option(function)))
 
 
 @click.command("report")
 @output_options
 @vote_options
-def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
+def command(files: tuple[Path, ...], output: Path | None, as_json: bool, brief: bool, **flags: Any) -> None:
     """Turn a file of votes into one page. No project is needed.
 
     FILE is a table (CSV, TSV, xlsx, JSON, JSON Lines, Parquet) or an export of promptfoo, Inspect AI,
@@ -38,11 +38,11 @@ def command(files: tuple[Path, ...], output: Path | None, as_json: bool, **flags
     """
     from site_builder.commands.report import report
 
-    target = target_of(files, output, as_json)
-    show(report(files, **options_of(flags)), target, as_json)
+    target = target_of(files, output, as_json, brief)
+    show(report(files, **options_of(flags)), target, as_json, brief)
 
 
-def target_of(files: tuple[Path, ...], output: Path | None, as_json: bool) -> Path | None:
+def target_of(files: tuple[Path, ...], output: Path | None, as_json: bool, brief: bool) -> Path | None:
     """The file to write, if any. It is checked before the votes are read, which can take long."""
     from site_builder.commands.report.overwriting import check_target
     from site_builder.tables import table_name
@@ -53,12 +53,12 @@ def target_of(files: tuple[Path, ...], output: Path | None, as_json: bool) -> Pa
     if target:
         from site_builder.site.reports import suffix_of
 
-        suffix_of(target, labels=True)
+        suffix_of(target, labels=not brief)
         check_target(target, files)
     return target
 
 
-def show(made: Report, target: Path | None, as_json: bool) -> None:
+def show(made: Report, target: Path | None, as_json: bool, brief: bool) -> None:
     from site_builder.core.documents import dump_json
 
     for line in made.account:
@@ -68,6 +68,6 @@ def show(made: Report, target: Path | None, as_json: bool) -> None:
     for name, conclusion in made.conclusions.items():
         say(f"{name}: {conclusion}" if len(made.conclusions) > 1 else conclusion)
     if target:
-        say(f"Open {made.save(target)}")
+        say(f"Open {made.save(target, brief=brief)}")
     if as_json:
         print_json(dump_json(made.results, indent=1))

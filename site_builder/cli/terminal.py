@@ -16,6 +16,7 @@ OUR_FAULT = 70
 INTERRUPTED = 130
 
 project_argument = click.argument("project", default=".", type=click.Path(file_okay=False, path_type=Path))
+brief_option = click.option("--brief", is_flag=True, help="At most two pages a study, to act on.")
 project_option = click.option(
     "--project",
     default=".",

@@ -9,8 +9,9 @@ from site_builder.project import Project, find_key, load_project
 from site_builder.project.results import Results, evaluate
 from site_builder.site import addresses
 from site_builder.site.drills import feedback_of, worksheet_of
+from site_builder.site.one_file import Binding, one_file
 from site_builder.site.output import write_file
-from site_builder.site.reports import labels_file, one_file, pages_of, suffix_of
+from site_builder.site.reports import board_report, labels_file, study_report, suffix_of
 from site_builder.site.site import Site
 from site_builder.site.theme import Theme
 from site_builder.studies.drills import Drill
@@ -26,49 +27,53 @@ def export(
     private: bool = False,
     worksheet: bool = False,
     auditor: str | None = None,
+    brief: bool = False,
 ) -> list[Path]:
     """Write the report or final labels of `name`, or the board's report. Returns the files written."""
-    suffix = suffix_of(output, labels=not worksheet and auditor is None)
+    suffix = suffix_of(output, labels=not worksheet and auditor is None and not brief)
     check_output_path(root, output, private=private)
     project = load_project(root, problems, private=private)
-    site = Site(evaluate(project, problems), Theme(root))
+    results, theme = evaluate(project, problems), Theme(root)
     files: dict[Path, bytes] = {}
     if worksheet:
         page, blank = worksheet_of(_drill(project, name))
-        files[output] = one_file(site, [page], page.title, suffix, handout=True)
-        files[output.with_suffix(".csv")] = site.results.publishable(blank.text).encode()
+        files[output] = one_file(results, theme, Binding(page.title, [page]), suffix)
+        files[output.with_suffix(".csv")] = results.publishable(blank.text).encode()
         _refuse_to_replace(output.with_suffix(".csv"), files)
     elif auditor is not None:
         page = feedback_of(_drill(project, name), auditor)
-        files[output] = one_file(site, [page], page.title, suffix, handout=True)
+        files[output] = one_file(results, theme, Binding(page.title, [page]), suffix)
     elif suffix == ".csv":
         check_target(output, ())
-        files[output] = _final_labels(site.results, name)
+        files[output] = _final_labels(results, name)
+    elif name is None:
+        files[output] = board_report(Site(results, theme), suffix, brief=brief)
     else:
-        files[output] = _board_report(site, suffix) if name is None else _named_report(site, name, suffix)
+        files[output] = _named_report(results, theme, name, suffix, brief=brief)
     for path, data in files.items():
         write_file(path, data)
     return list(files)
 
 
-def _board_report(site: Site, suffix: str) -> bytes:
-    pages = [page for page in site.pages.values() if page.in_report and page.path != addresses.METHODS]
-    return one_file(site, pages, site.results.site.title, suffix)
-
-
-def _named_report(site: Site, name: str, suffix: str) -> bytes:
+def _named_report(results: Results, theme: Theme, name: str, suffix: str, *, brief: bool) -> bytes:
     """The report of one proposal or study. `name` may also be one criterion of a study."""
-    results = site.results
     proposals = {f"proposals/{proposal.id}": proposal for proposal in results.proposals}
     studies = results.summaries
     key = find_key(name, {*proposals, *(s.key for s in studies), *(s.folder for s in studies)})
     if key in proposals:
-        pages = [site.pages[addresses.proposal_page(proposals[key].id)]]
-    elif not (pages := pages_of(site, [study for study in studies if key in (study.key, study.folder)])):
+        if brief:
+            raise ContentError.at(None, "--brief is for studies, and this is a proposal", "leave it out")
+        site = Site(results, theme)
+        page = site.pages[addresses.proposal_page(proposals[key].id)]
+        return one_file(
+            results, theme, Binding(page.title, [page], files=site.attachments, definitions=True), suffix
+        )
+    criteria = [study for study in results.studies if key in (study.summary.key, study.summary.folder)]
+    if not criteria:
         raise ContentError.at(
             None, f"{quoted(key)} has publish: none", "add --private to export it all the same"
         )
-    return one_file(site, pages, pages[0].title, suffix)
+    return study_report(results, criteria, theme, suffix, brief=brief)
 
 
 def _final_labels(results: Results, name: str | None) -> bytes:

@@ -12,6 +12,7 @@ has no inline style or script. Besides its context, a template and its macros ca
     download(t)                  only the CSV link, for a table that the template draws itself
     cell(c)                      the content of one `Cell`
     url(path), link(text, path)  a site path, such as "methods.html#ac1", made relative to this page
+    path is page                 whether the site or the report has that page
     term(slug, text)             a link to a heading of `docs/methods/`
     auditor(identity)            an auditor's linked name
     status(text, tone)           a word with an icon; the tone is good, warn, bad or neutral

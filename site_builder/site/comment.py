@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from site_builder.project.results import Results
 from site_builder.site.ensembles.comparison import comparison_sections
 from site_builder.site.markdown_report import as_markdown
 from site_builder.site.page import Page, front_page
 from site_builder.site.renderer import Renderer
-from site_builder.site.site import Site
-from site_builder.site.theme import Theme
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.comparison import wording
 
@@ -30,14 +27,16 @@ def comment(results: Results) -> str:
     if not studies:
         return ""
     studies.sort(key=lambda study: min(comparison.urgency for comparison in study.comparisons))
-    renderer = Site(replace(results, studies=tuple(studies)), Theme(), studies_only=True).renderer
+    renderer = Renderer(pages=())
     texts = (_markdown(renderer, pages, results) for pages in _ever_shorter(studies))
     return next(text for text in texts if len(text) <= MAX_CHARACTERS)
 
 
 def _ever_shorter(studies: list[EnsembleResult]) -> Iterator[list[Page]]:
     for flips in (_FLIPS, 0):
-        yield [_page(study, comparison_sections(study, flips)) for study in studies]
+        yield [
+            _page(study, comparison_sections(study, flips, opens_page=not study.doubts)) for study in studies
+        ]
     shown = len(studies)
     while shown:
         yield [_page(study, []) for study in studies[:shown]]
@@ -47,7 +46,7 @@ def _ever_shorter(studies: list[EnsembleResult]) -> Iterator[list[Page]]:
 
 def _page(study: EnsembleResult, sections: object) -> Page:
     lead = study.summary.conclusion if study.doubts else " ".join(wording.opening(study.comparisons))
-    return front_page(study.summary, "ensembles/comparisons.html", {"comparisons": sections}, lead)
+    return front_page(study.summary, "ensembles/change.html", {"comparisons": sections}, lead)
 
 
 def _markdown(renderer: Renderer, pages: list[Page], results: Results) -> str:

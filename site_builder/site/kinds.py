@@ -1,6 +1,6 @@
 """Finds the pages of a study. Each kind in `project.kinds` has a package of the same name in `site`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -18,6 +18,12 @@ class KindPages(Protocol):
 
 def study_pages(study: StudyResult) -> Iterable[Page | File]:
     return _package(study).pages(study)
+
+
+def printed_pages(criteria: Sequence[StudyResult], *, brief: bool) -> list[Page]:
+    """A study's pages for paper, the first being its brief. Empty if its kind prints its usual pages."""
+    own = getattr(_package(criteria[0]), "printed_pages", None)
+    return list(own(criteria, brief=brief)) if own else []
 
 
 def auditor_section(study: StudyResult, auditor_id: str) -> Fragment | None:

@@ -11,7 +11,8 @@ from site_builder.project.results import Results
 from site_builder.site.renderer import Body
 
 _OMITTED = (
-    "svg, img, form.filters, button, noscript, [hidden], [aria-hidden=true], .download, .screen-only, .plot"
+    "svg, img, form.filters, button, noscript, [hidden], [aria-hidden=true], .download, .screen-only, .plot, "
+    ".forest"
 )
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~{}$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LINE_OPENER = re.compile(r"^(\s*\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[#+=-])", re.MULTILINE)

@@ -36,6 +36,11 @@ class Section:
     title: str
     markdown: str
 
+    @property
+    def definition(self) -> str:
+        """The section's first paragraph, which defines its term."""
+        return self.markdown.strip().partition("\n\n")[0]
+
 
 def methods_page(only: Collection[str] | None = None) -> Page:
     """The methods page. For a report's appendix, `only` limits it to the terms with those ids."""
@@ -45,6 +50,14 @@ def methods_page(only: Collection[str] | None = None) -> Page:
     context = {"topics": [(topic, terms) for topic, terms in topics if terms], "whole": only is None}
     lead = "What each figure means, how it is computed, and how far it can be trusted."
     return Page(addresses.METHODS, "site/methods.html", "Methods", context, lead)
+
+
+def definitions_page(only: Collection[str]) -> Page:
+    """The definitions of the terms with these ids, for the end of a printed report."""
+    terms = sorted(
+        (term for _, terms in _topics() for term in terms if term.id in only), key=lambda t: t.title
+    )
+    return Page(addresses.METHODS, "reports/definitions.html", "Definitions", {"terms": terms})
 
 
 @cache

@@ -1,8 +1,8 @@
 """Pages, files and fragments: what each kind of study gives the renderer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from site_builder.project.kinds import KINDS
 from site_builder.site import addresses
@@ -20,6 +20,13 @@ PROPOSALS = Link("Proposals", addresses.PROPOSALS)
 LEADERBOARD = Link("Leaderboard", addresses.LEADERBOARD)
 
 
+class PageData(Protocol):
+    """Data that a page's script loads in chunks."""
+
+    def chunks(self, publishable: Callable[[str], str]) -> Iterator[tuple[str, Any]]:
+        """Each chunk's name and JSON value, the most needed first. Users' text passes `publishable`."""
+
+
 @dataclass(frozen=True)
 class Page:
     """A page to render: its site path, its body's template, and that template's context.
@@ -27,6 +34,9 @@ class Page:
     `lead` is the conclusion that opens the page, and `kicker` is the label above its title. `parents` are
     the breadcrumbs between the home page and this one. `scripts` are files in `static/`. Set `in_report` to
     false to leave a tool or detail page out of one-file reports.
+
+    Pages that share `tabs` show the same `heading` above them. `description` stands for a missing lead in
+    search results.
     """
 
     path: str
@@ -38,6 +48,10 @@ class Page:
     parents: tuple[Link, ...] = ()
     scripts: tuple[str, ...] = ()
     in_report: bool = True
+    heading: str = ""
+    tabs: tuple[Link, ...] = ()
+    description: str = ""
+    data: PageData | None = None
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,7 @@ class _CurrentPage:
     """The page being rendered: links are made relative to `path`, and its tables are collected."""
 
     path: str = addresses.HOME
+    has_tabs: bool = False
     tables: dict[str, Table] = field(default_factory=dict)
 
 
@@ -92,12 +93,15 @@ class Renderer:
             optimized=False,
         )
         self._environment.filters.update({name: getattr(phrasing, name) for name in _PHRASING})
+        self._environment.tests["page"] = self._has_page
         self._environment.globals.update(self._template_globals())
 
     def body(self, page: Page) -> Body:
-        self._current = _CurrentPage(page.path)
+        self._current = _CurrentPage(page.path, bool(page.tabs))
         with self._template_errors():
             html = self._fragment(Fragment(page.template, {"page": page, **page.context}))
+            if page.tabs:
+                html = self._macro("article", "tabs", page) + html
         return Body(page, html, self._current.tables)
 
     def render(self, template: str, path: str, /, **context: Any) -> str:
@@ -148,9 +152,12 @@ class Renderer:
     def _url(self, path: str) -> str:
         return addresses.relative(self._current.path, path)
 
-    def _link(self, text: str, path: str) -> Markup:
+    def _has_page(self, path: str) -> bool:
         target = addresses.bare(path)
-        if target.endswith(".html") and target not in self._pages:
+        return not target.endswith(".html") or target in self._pages
+
+    def _link(self, text: str, path: str) -> Markup:
+        if not self._has_page(path):
             return escape(text)
         return Markup(f'<a href="{escape(self._url(path))}">{escape(text)}</a>')
 
@@ -163,7 +170,8 @@ class Renderer:
 
     def _csv_url(self, table: Table) -> str:
         folder, name = posixpath.split(self._current.path.removesuffix(".html"))
-        path = posixpath.join(folder, f"{table.name}.csv" if name == "index" else f"{name}~{table.name}.csv")
+        owns_folder = name == "index" or self._current.has_tabs
+        path = posixpath.join(folder, f"{table.name}.csv" if owns_folder else f"{name}~{table.name}.csv")
         if self._current.tables.setdefault(path, table) is not table:
             raise ValueError(f"two tables on {self._current.path} are named {table.name}")
         return self._url(path)

@@ -83,7 +83,7 @@ def _entries(body: Body) -> Iterator[_Entry]:
     page = body.page
     if page.path != addresses.METHODS:
         kind = " · ".join([_kind(page), *(link.text for link in page.parents[1:])])
-        yield _Entry(page.path, page.title, kind, page.lead, _text(body.html))
+        yield _Entry(page.path, page.title, kind, page.lead or page.description, _text(body.html))
         return
     yield _Entry(page.path, page.title, _kind(page), page.lead, "")
     for name, title, section in _METHOD.findall(body.html):

@@ -12,6 +12,7 @@ from site_builder.site.leaderboard import leaderboard_page
 from site_builder.site.links import broken_links
 from site_builder.site.methods import methods_page
 from site_builder.site.page import LEADERBOARD, PROPOSALS, STUDIES, File, Link, Page
+from site_builder.site.page_data import data_files
 from site_builder.site.renderer import Body, Renderer
 from site_builder.site.search import INDEX_SCRIPT, search_index, search_page
 from site_builder.site.standalone import ROOT_SCRIPT, self_contained
@@ -29,14 +30,12 @@ _NAVIGATION = (LEADERBOARD, STUDIES, PROPOSALS, Link("Methods", addresses.METHOD
 class Site:
     """The pages and files of a site. They render lazily, so that previewing one page is quick."""
 
-    def __init__(
-        self, results: Results, theme: Theme, policy: str = POLICY, *, studies_only: bool = False
-    ) -> None:
+    def __init__(self, results: Results, theme: Theme, policy: str = POLICY) -> None:
         self.results = results
         self.theme = theme
         self.pages: dict[str, Page] = {}
         self.attachments: dict[str, str] = {}
-        for output in _study_outputs(results) if studies_only else _outputs(results):
+        for output in _outputs(results):
             if output.path in self.pages or output.path in self.attachments:
                 raise ValueError(f"two files want the path {output.path}")
             if isinstance(output, Page):
@@ -65,6 +64,7 @@ class Site:
     def files(self) -> dict[str, bytes]:
         texts = {path: self._page(path) for path in self.pages} | self.attachments
         for body in self._bodies.values():
+            texts |= data_files(body.page, self.results.publishable)
             texts |= {path: table_csv(table) for path, table in body.tables.items()}
         texts[f"static/{INDEX_SCRIPT}"] = search_index(map(self.body, self.pages), self.results)
         texts |= {NOT_FOUND: self.not_found(), "results.json": self.results.json(), ".nojekyll": ""}
@@ -113,7 +113,8 @@ def _outputs(results: Results) -> Iterator[Page | File]:
     yield home_page(results)
     yield leaderboard_page(results.leaderboard)
     yield studies_page(results)
-    yield from _study_outputs(results)
+    for study in results.studies:
+        yield from kinds.study_pages(study)
     for rubric in results.rubrics.values():
         yield from rubrics.pages(rubric)
     yield from proposals.pages(results.proposals)
@@ -121,8 +122,3 @@ def _outputs(results: Results) -> Iterator[Page | File]:
     for page in results.pages:
         context = {"markdown": page.markdown}
         yield Page(addresses.free_page(page.id), "site/prose.html", page.title, context, page.description)
-
-
-def _study_outputs(results: Results) -> Iterator[Page | File]:
-    for study in results.studies:
-        yield from kinds.study_pages(study)

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -22,10 +22,15 @@ def self_contained(
     bodies: Sequence[Body],
     *,
     cover: bool = False,
+    media: Mapping[str, str] | None = None,
 ) -> str:
-    """Wrap page bodies in one HTML document. Their links must already be rewritten for a single file."""
+    """Wrap page bodies in one HTML document. Their links must already be rewritten for a single file.
+
+    `media` gives, by path, the class of each page that is only for the screen or only for paper.
+    """
     style = _inline("\n".join(map(theme.text, theme.styles)), results)
-    scripts = dict.fromkeys(["site.js", *(name for body in bodies for name in body.page.scripts)])
+    shared = ["site.js", *["report.js"] * any(body.page.tabs for body in bodies)]
+    scripts = dict.fromkeys([*shared, *(name for body in bodies for name in body.page.scripts)])
     script = _inline(";\n".join(map(theme.text, scripts)), results)
     images = "'self' data:" if ROOT_SCRIPT in scripts else "data:"
     policy = (
@@ -37,6 +42,7 @@ def self_contained(
         title=title,
         bodies=bodies,
         cover=cover,
+        media=media or {},
         site=results.site,
         content_hash=results.content_hash,
         private=results.private,

@@ -46,12 +46,11 @@ def test_markdown_has_the_six_sections_and_real_tables(exported):
 
 
 @pytest.mark.usefixtures("weasyprint")
-def test_a_pdf_has_a_cover_contents_with_page_numbers_and_every_figure(exported):
+def test_a_pdf_opens_with_the_brief_and_has_every_figure(exported):
     data = exported("ensembles/baseline", "b.pdf").read_bytes()
-    cover, contents, *pages = (page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages)
-    assert "computed from content" in cover
-    assert contents.startswith("Contents")
-    assert contents.splitlines()[1].endswith("3")
+    brief, *pages = (page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages)
+    assert "computed from content" in brief
+    assert "The best guess is gpt-5.4 alone" in brief
     assert [text for text in JUDGES + FIGURES if text not in "".join(pages).replace("\n", "")] == []
     assert data == exported("ensembles/baseline", "again.pdf").read_bytes()
 

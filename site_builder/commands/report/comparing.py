@@ -31,8 +31,10 @@ class ComparisonReport(Report):
 
         return comment(self._results)
 
-    def _rendered(self, suffix: str) -> bytes:
-        return self.markdown.encode(errors="replace") if suffix == ".md" else super()._rendered(suffix)
+    def _rendered(self, suffix: str, *, brief: bool = False) -> bytes:
+        if suffix == ".md" and not brief:
+            return self.markdown.encode(errors="replace")
+        return super()._rendered(suffix, brief=brief)
 
 
 def compare(

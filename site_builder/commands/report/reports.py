@@ -54,31 +54,30 @@ class Report:
             for row in labels
         ]
 
-    def save(self, path: str | PathLike[str]) -> Path:
+    def save(self, path: str | PathLike[str], *, brief: bool = False) -> Path:
         """Write the report as one `.html`, `.md` or `.pdf` file, or the final labels as `.csv`.
 
-        It replaces no file but another of its own.
+        A `brief` report has at most two pages. It replaces no file but another of its own.
         """
         from site_builder.site import reports
 
         target = Path(path)
-        suffix = reports.suffix_of(target, labels=True)
+        suffix = reports.suffix_of(target, labels=not brief)
         check_target(target, self._inputs)
-        write_file(target, self._rendered(suffix))
+        write_file(target, self._rendered(suffix, brief=brief))
         return target
 
-    def _rendered(self, suffix: str) -> bytes:
+    def _rendered(self, suffix: str, *, brief: bool = False) -> bytes:
         from site_builder.site import reports
+        from site_builder.site.theme import Theme
 
         if suffix == ".csv":
             return reports.labels_file(self._results, self._labels)
-        return reports.study_report(self._results, suffix)
+        return reports.study_report(self._results, self._results.studies, Theme(), suffix, brief=brief)
 
     def _repr_html_(self) -> str:
         """The report for a notebook, in an iframe so that its styles do not affect the notebook."""
-        from site_builder.site import reports
-
-        page = html.escape(reports.study_report(self._results, ".html").decode())
+        page = html.escape(self._rendered(".html").decode())
         title = html.escape(self._results.publishable(self._results.site.title))
         return (
             f'<iframe title="{title}" srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'

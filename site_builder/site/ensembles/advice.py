@@ -1,53 +1,36 @@
-"""The sections of advice on an ensemble's page: policies, pass rates, the alt-test, rulings and tie rules."""
+"""The tables of corrected pass rates, the alt-test, corrected labels and tie rules."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import Any
 
 from site_builder.core.phrasing import number, percent
 from site_builder.site import cells
-from site_builder.site.addresses import study_page
 from site_builder.site.axis import Axis
-from site_builder.site.ensembles.policies import policies
-from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.advice import wording
 from site_builder.studies.ensembles.figures.alt_test import AltTests, Candidate
-from site_builder.studies.ensembles.figures.corrections import CorrectedAccuracy, Corrections
+from site_builder.studies.ensembles.figures.corrections import CorrectedAccuracy
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
-from site_builder.studies.ensembles.figures.ties import TieRuleResult
-from site_builder.studies.ensembles.review import REVIEW_PAGE
 
 
-def sections(result: EnsembleResult) -> Fragment:
-    """The advice that follows the page's numbered sections."""
-    findings, summary = result.advice.findings, result.summary
-    choice = result.advice.choice if findings.panel_size > 1 else None
+def people_and_rates(result: EnsembleResult) -> dict[str, Any]:
+    """The corrected pass rates and the alt-test, as tables and sentences, unless advice is withheld."""
     rates, alt_tests = (None, None) if result.advice.withheld else (result.pass_rates, result.alt_tests)
     rates = rates if rates and rates.most_precise else None
-    context = {
-        "result": result,
-        "policies": policies(choice, findings) if choice else None,
+    return {
         "pass_rates": _pass_rates(rates) if rates else None,
         "pass_rate": wording.pass_rate(rates) if rates else None,
         "alt_test": _alt_test_table(alt_tests) if alt_tests else None,
         "replacement": wording.replacement(alt_tests) if alt_tests else None,
-        "corrections": _corrections_table(result.corrections) if result.corrections else None,
-        "review": study_page(summary.kind, summary.id, REVIEW_PAGE),
-        "publish": summary.publish,
-        "omitted": result.advice.omitted,
     }
-    return Fragment("ensembles/advice.html", context)
 
 
-def tie_rules(result: EnsembleResult) -> Fragment:
-    """The table that compares the tie rules. The fragment is empty if no item tied."""
-    rules = result.tie_rules
-    return Fragment("ensembles/tie_rules.html", {"rules": _tie_rules(rules) if rules else None})
-
-
-def _tie_rules(rules: Sequence[TieRuleResult]) -> Table:
+def tie_rules_table(result: EnsembleResult) -> Table | None:
+    """The table that compares the tie rules. None if no item tied."""
+    if not (rules := result.tie_rules):
+        return None
     first = rules[0]
     has_truth = any(rule.match.n for rule in rules)
     columns = [
@@ -122,19 +105,21 @@ def _alt_test_table(found: AltTests) -> Table:
             Column("Advantage", numeric=True),
             Column("Comparisons", numeric=True),
         ],
-        [_candidate(candidate) for candidate in found.candidates],
+        [_candidate(candidate, found.people_disagree) for candidate in found.candidates],
         note="The winning rate is the share of the people that a model beats, and passes from 50%. "
         "The advantage is how often it fits the other people at least as well as the person left out.",
     )
 
 
-def _candidate(candidate: Candidate) -> list[Cell]:
+def _candidate(candidate: Candidate, says_little: bool) -> list[Cell]:
     if (test := candidate.test) is None:
         outcome = cells.status("not tested", "neutral", "too few shared items")
         return [cells.auditor(candidate.judge), outcome, cells.absent(), cells.absent(), cells.absent()]
+    little = cells.status("passes", "neutral", "which says little here")
+    passed = little if says_little else cells.status("may replace", "good")
     return [
         cells.auditor(candidate.judge),
-        cells.status("may replace", "good") if test.passed else cells.status("not shown", "bad"),
+        passed if test.passed else cells.status("not shown", "bad"),
         Cell(
             f"{percent(test.winning_rate, 0, [0.5])} ({test.beaten}/{len(test.comparisons)})",
             test.winning_rate,
@@ -144,14 +129,16 @@ def _candidate(candidate: Candidate) -> list[Cell]:
     ]
 
 
-def _corrections_table(corrections: Corrections) -> Table:
+def corrections_table(result: EnsembleResult, places: int) -> Table | None:
+    if (corrections := result.corrections) is None or not corrections.figures:
+        return None
     titles = ("Match, original", "Match, corrected", "Kappa, original", "Kappa, corrected")
     return Table(
         "both-ways",
         "Against the original truth, and against the corrected one",
         [Column("Judge"), *(Column(title, numeric=True) for title in titles)],
         [
-            _corrections_row(figures)
+            _corrections_row(figures, places)
             for figures in sorted(corrections.figures, key=lambda each: each.judge is None)
         ],
         note="Ranks, acceptance and the advice keep the original: "
@@ -159,8 +146,12 @@ def _corrections_table(corrections: Corrections) -> Table:
     )
 
 
-def _corrections_row(figures: CorrectedAccuracy) -> Row:
+def _corrections_row(figures: CorrectedAccuracy, places: int) -> Row:
     ways = (figures.original, figures.corrected)
     name = cells.auditor(figures.judge) if figures.judge else Cell("Panel")
-    row = [name, *(cells.rate(way.match) for way in ways), *(cells.coefficient(way.kappa) for way in ways)]
+    row = [
+        name,
+        *(cells.rate(way.match) for way in ways),
+        *(cells.coefficient(way.kappa, places) for way in ways),
+    ]
     return Row(row, apart=figures.judge is None)

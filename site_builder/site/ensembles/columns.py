@@ -47,6 +47,11 @@ def numeric(title: str, term: str | None = None) -> Column:
     return Column(title, numeric=True, term=term)
 
 
+def counted_items(count: int, path: str) -> Cell:
+    """A count of items that leads to them in the explorer, unless there are none."""
+    return replace(cells.count(count), path=path if count else None)
+
+
 def brief(estimate: Estimate, places: int = 2, edges: cells.Edges = ()) -> Cell:
     """A coefficient's cell without the reason for an undefined value, which would crowd a dense table."""
     cell = cells.coefficient(estimate, places, edges)

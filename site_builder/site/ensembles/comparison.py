@@ -9,6 +9,7 @@ from dataclasses import replace
 from site_builder.core.phrasing import counted, dollars, figure, listed, percent
 from site_builder.site import cells, changes
 from site_builder.site.ensembles.columns import Field, Fields, numeric, shortened
+from site_builder.site.ensembles.item_sets import items_link
 from site_builder.site.ensembles.logs import item_cell, label_cell
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, CsvData, Table, Value
@@ -18,23 +19,25 @@ from site_builder.studies.ensembles.comparison import Comparison, Version, wordi
 from site_builder.studies.ensembles.comparison.moves import Moves
 from site_builder.studies.ensembles.votes import NONE
 
-MAX_FLIPS = 100
+MAX_FLIPS = 25
 _MAX_MOVES = 10
 _MAX_RATIONALE = 300
 _FAILED = "the vote failed"
 
 
 def comparison_section(
-    comparison: Comparison, name: str, *, lead: bool = True, flips: int = MAX_FLIPS
+    comparison: Comparison, name: str, *, lead: bool = True, flips: int = MAX_FLIPS, link: str = ""
 ) -> Fragment:
     """A comparison's sentences and tables, without a heading.
 
     `name` starts the tables' ids, so it is unique on the page. Without `lead` the verdict's sentences are
-    left out, for a page that opens with them. At most `flips` flipped items are shown; the CSV has all.
+    left out, for a page that opens with them. At most `flips` flipped items are shown; the CSV has all,
+    and so has the explorer at `link`.
     """
     context = {
         "lead": " ".join(wording.sentences(comparison)) if lead else "",
-        "changes": _changes_table(comparison, name),
+        "changes": changes_table(comparison, name),
+        "flips_link": link if len(comparison.flips) else "",
         "counts": " ".join(_counts(comparison)),
         "flips": _flips_table(comparison, f"{name}-flips", flips)
         if flips and len(comparison.flips)
@@ -44,22 +47,25 @@ def comparison_section(
 
 
 def comparison_sections(
-    result: EnsembleResult, flips: int = MAX_FLIPS, *, dated: bool = True
+    result: EnsembleResult, flips: int, *, dated: bool = True, opens_page: bool = False
 ) -> list[tuple[str, str, Fragment]]:
     """The id, heading and body of each of a study's comparisons, the most urgent first.
 
     They share the number of `flips` that are shown. Those between dates, which the History page has, are
-    left out unless `dated`.
+    left out unless `dated`. A lone one that `opens_page` has its verdict above it.
     """
     count = len(result.comparisons)
-    opens_page = count == 1 and not result.doubts
     numbered = sorted(enumerate(result.comparisons, 1), key=lambda entry: entry[1].urgency)
     return [
         (
             f"comparison-{number}",
             f"From {each.before.name} to {each.after.name}",
             comparison_section(
-                each, f"changes-{number}", lead=not opens_page, flips=math.ceil(flips / count)
+                each,
+                f"changes-{number}",
+                lead=count > 1 or not opens_page,
+                flips=math.ceil(flips / count),
+                link=items_link(result, show=f"changed-{number}"),
             ),
         )
         for number, each in numbered
@@ -67,7 +73,7 @@ def comparison_sections(
     ]
 
 
-def _changes_table(comparison: Comparison, name: str) -> Table:
+def changes_table(comparison: Comparison, name: str) -> Table:
     def row(shift: Shift, amount: Callable[[float], str] | None = None, mark: str = "") -> list[Cell]:
         def level(value: float) -> Cell:
             return Cell(percent(value, 1) if shift.is_share else (amount or figure)(value), value)

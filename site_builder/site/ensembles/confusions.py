@@ -2,38 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
-from site_builder.core.phrasing import counted, figure, interval, percent
-from site_builder.site.ensembles.agreement import pair_anchor
+from site_builder.auditors import Identity
+from site_builder.core.phrasing import counted, percent
 from site_builder.site.ensembles.columns import shortened
+from site_builder.site.ensembles.item_sets import FAILED_VOTE, items_link, pair_link
 from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.confusion import Confusion, between, with_truth
-from site_builder.studies.ensembles.figures.pairs import primary_kappa
+from site_builder.studies.ensembles.figures.pairs import MAX_MATRIX_JUDGES
 from site_builder.studies.ensembles.votes import NONE
 
 _MAX_LABELS_IN_A_GRID = 10
 _MAX_LISTED = 15
 _LONGEST_LABEL = 32
-# The page size, in bytes, allowed for each group of tables, and the markup size of a table's parts.
-_BYTES_FOR_PAIRS = 800_000
-_BYTES_FOR_JUDGES = 150_000
-_CELL, _LABEL, _TABLE = 12, 28, 320
+# The page size, in bytes, allowed for a group of tables, and the markup size of a table's parts.
+_BYTES = 700_000
+_CELL, _LABEL, _TABLE = 130, 28, 320
+# With more pairs than this, their tables are only in the CSV. The explorer can show any of their cells.
+_MAX_PAIRS = 15
+
+# A cell's text, and the link to its items.
+Count = tuple[str, str]
+Layout = tuple[list[str], list[tuple[str, Sequence[Count], int]]]
+# Gives that link from the labels of a row and a column.
+LinkOf = Callable[[str, str], str]
 
 
 @dataclass(frozen=True)
 class Crosstab:
     """A confusion table ready to draw. Each row is (label, cells, index of the cell that shows agreement)."""
 
-    anchor: str
     title: str
     says: str
     corner: str
     head: Sequence[str]
-    rows: Sequence[tuple[str, Sequence[str], int]]
+    rows: Sequence[tuple[str, Sequence[Count], int]]
 
 
 @dataclass(frozen=True)
@@ -45,89 +52,98 @@ class Crosstabs:
 
 
 def truth_crosstabs(
-    result: EnsembleResult, judges: Sequence[int], name: str = "confusion"
+    result: EnsembleResult, judges: Sequence[int], name: str = "confusion", *, most: int = 1
 ) -> Crosstabs | None:
+    """The tables of the first `most` of `judges` against the truth. The CSV has those of them all."""
     votes = result.votes
     if not votes.has_truth or votes.scale.continuous:
         return None
-    found = [(votes.judges[judge].name, with_truth(votes, judge)) for judge in judges]
+    found = [(votes.judges[judge], with_truth(votes, judge)) for judge in judges[:MAX_MATRIX_JUDGES]]
     found = [(judge, confusion) for judge, confusion in found if confusion.counts]
     if not found:
         return None
-    budget = _BYTES_FOR_JUDGES // len(found)
-    tables = [
-        Crosstab("", judge, "", "Truth", *_layout(confusion, budget, "Recall")) for judge, confusion in found
-    ]
-    named = [([judge], confusion) for judge, confusion in found]
-    return Crosstabs(tables, _download(name, "the confusion tables", ["Judge", "Truth", "Vote"], named))
+
+    def table(judge: Identity, confusion: Confusion) -> Crosstab:
+        def link(truth: str, vote: str) -> str:
+            return items_link(result, judge=judge, truth=truth, vote=vote)
+
+        return Crosstab(judge.name, "", "Truth", *_layout(confusion, _BYTES // len(shown), "Recall", link))
+
+    shown, named = found[:most], [([judge.name], confusion) for judge, confusion in found]
+    download = _download(name, "the confusion tables", ["Judge", "Truth", "Vote"], named)
+    return Crosstabs([table(*each) for each in shown], download)
 
 
 def pair_crosstabs(result: EnsembleResult, judges: Sequence[int]) -> Crosstabs | None:
-    votes, edges = result.votes, result.about.bands.edges
+    votes = result.votes
     met = [pair for pair in combinations(sorted(judges), 2) if pair in result.pairs and result.pairs[pair].n]
     if not met or votes.scale.continuous:
         return None
+
     confusions = (
         confusion
         for first, pairs in groupby(met, key=lambda pair: pair[0])
         for confusion in between(votes, first, [second for _, second in pairs])
     )
-    tables, named = [], []
-    for pair, confusion in zip(met, confusions, strict=True):
-        kappa = primary_kappa(result.pairs[pair], votes.scale)
-        names = [votes.judges[judge].name for judge in pair]
+    named = [([votes.judges[j].name for j in pair], each) for pair, each in zip(met, confusions, strict=True)]
+
+    def table(pair: tuple[int, int], names: list[str], confusion: Confusion) -> Crosstab:
+        def link(vote: str, other: str) -> str:
+            return pair_link(result, *pair, vote=vote, other=other)
+
         title = "{} (rows) and {}".format(*(shortened(name, 2 * _LONGEST_LABEL) for name in names))
-        says = "undefined" if kappa.value is None else figure(kappa.value, 4, edges)
-        says += f" ({interval(kappa, 2, edges)})" if kappa.low is not None else ""
-        says = f"{'Weighted kappa' if votes.scale.ordered else 'Kappa'} {says}, {counted(kappa.n, 'item')}"
-        budget = _BYTES_FOR_PAIRS // len(met) - len(title.encode())
-        tables.append(Crosstab(pair_anchor(*pair), title, says, "Label", *_layout(confusion, budget, None)))
-        named.append((names, confusion))
+        says = counted(result.pairs[pair].n, "item")
+        return Crosstab(title, says, "Label", *_layout(confusion, _BYTES // len(met), None, link))
+
+    tables = (
+        [table(pair, *each) for pair, each in zip(met, named, strict=True)] if len(met) <= _MAX_PAIRS else []
+    )
     header = ["Judge", "With", "The judge's label", "The other's label"]
     return Crosstabs(tables, _download("pair-confusion", "the pairs' confusion tables", header, named))
 
 
-def _layout(
-    confusion: Confusion, budget: int, recall: str | None
-) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+def _layout(confusion: Confusion, budget: int, recall: str | None, link: LinkOf) -> Layout:
     """The header and rows of a table: a grid if it has few labels and fits `budget` bytes, or else a list."""
     used = confusion.used
-    if len(used) > _MAX_LABELS_IN_A_GRID:
-        return _listed(confusion, budget, recall or "Same")
     labels = sum(len(shortened(confusion.labels[code], _LONGEST_LABEL).encode()) + _LABEL for code in used)
-    if _TABLE + 2 * labels + _CELL * len(used) ** 2 > budget and len(used) > 3:
-        return _listed(confusion, budget, recall or "Same")
-    return _grid(confusion, recall)
+    fits = len(used) <= 3 or _TABLE + 2 * labels + _CELL * len(used) ** 2 <= budget
+
+    def count(row: int, column: int) -> Count:
+        if (row, column) not in confusion.counts:
+            return "·", ""
+        label = FAILED_VOTE if column == NONE else confusion.labels[column]
+        return f"{confusion.counts[row, column]:,}", link(confusion.labels[row], label)
+
+    if fits and len(used) <= _MAX_LABELS_IN_A_GRID:
+        return _grid(confusion, recall, count)
+    return _listed(confusion, budget, recall or "Same", count)
 
 
-def _grid(confusion: Confusion, recall: str | None) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+def _grid(confusion: Confusion, recall: str | None, count: Callable[[int, int], Count]) -> Layout:
     counts, totals = confusion.counts, confusion.row_totals()
     columns = confusion.used + [NONE] * any(column == NONE for _, column in counts)
-    rows: list[tuple[str, Sequence[str], int]] = []
+    rows: list[tuple[str, Sequence[Count], int]] = []
     for index, row in enumerate(confusion.used):
         if row in totals or not recall:
-            shown = [f"{counts[row, column]:,}" if (row, column) in counts else "·" for column in columns]
-            share = [_share(counts.get((row, row), 0), totals[row])] if recall else []
-            rows.append((_name(confusion, row), [*shown, *share], index))
+            share = [(_share(counts.get((row, row), 0), totals[row]), "")] if recall else []
+            rows.append((_name(confusion, row), [*(count(row, column) for column in columns), *share], index))
     return [*(_name(confusion, column) for column in columns), *filter(None, [recall])], rows
 
 
-def _listed(
-    confusion: Confusion, budget: int, same: str
-) -> tuple[list[str], list[tuple[str, Sequence[str], int]]]:
+def _listed(confusion: Confusion, budget: int, same: str, count: Callable[[int, int], Count]) -> Layout:
     """A row for each of the most often confused labels, with the label most often given instead."""
     counts, totals = confusion.counts, confusion.row_totals()
-    instead = {
-        row: (column, n) for (row, column), n in sorted(counts.items(), key=lambda c: c[1]) if row != column
-    }
-    most = max(1, min(_MAX_LISTED, (budget - _TABLE) // (3 * _LABEL + 2 * _LONGEST_LABEL)))
+    instead = {row: column for (row, column) in sorted(counts, key=counts.__getitem__) if row != column}
+    most = max(1, min(_MAX_LISTED, (budget - _TABLE) // (_CELL + 3 * _LABEL + 2 * _LONGEST_LABEL)))
     worst = sorted(totals, key=lambda row: counts.get((row, row), 0) - totals[row])[:most]
-    rows: list[tuple[str, Sequence[str], int]] = []
+    rows: list[tuple[str, Sequence[Count], int]] = []
     for row in worst:
-        other = f"{_name(confusion, instead[row][0])} ({instead[row][1]:,})" if row in instead else "·"
-        rows.append((_name(confusion, row), [_share(counts.get((row, row), 0), totals[row]), other], 0))
+        text, path = count(row, instead[row]) if row in instead else ("·", "")
+        other = f"{_name(confusion, instead[row])} ({text})" if path else text
+        own = _share(counts.get((row, row), 0), totals[row])
+        rows.append((_name(confusion, row), [(own, ""), (other, path)], 0))
     if len(totals) > most:
-        rows.append((f"{len(totals) - most:,} more", ["in the CSV", ""], NONE))
+        rows.append((f"{len(totals) - most:,} more", [("in the CSV", ""), ("", "")], NONE))
     return [same, "Else mostly"], rows
 
 

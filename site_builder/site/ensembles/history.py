@@ -8,17 +8,16 @@ from dataclasses import dataclass
 
 from site_builder.core.phrasing import listed, percent, percent_interval
 from site_builder.site import cells
-from site_builder.site.addresses import study_page
 from site_builder.site.ensembles.columns import numeric, shortened
-from site_builder.site.ensembles.comparison import MAX_FLIPS, comparison_section
+from site_builder.site.ensembles.comparison import comparison_section
+from site_builder.site.ensembles.item_sets import items_link
 from site_builder.site.ensembles.policy_plot import Frame
-from site_builder.site.page import Page, breadcrumbs
+from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.comparison import wording
 from site_builder.studies.ensembles.history import History, Series, day_of
 
-HISTORY_PAGE = "history.html"
 _MAX_JUDGES = 12
 _WIDE = Frame(width=760, height=280, left=48, right=715, top=36, bottom=250)
 _SMALL = Frame(width=370, height=220, left=48, right=330, top=36, bottom=190)
@@ -39,16 +38,16 @@ class _Plot:
     dots: list[tuple[float, float, str]]
 
 
-def pages(result: EnsembleResult) -> Iterator[Page]:
-    """The History page, if the votes have several dates."""
+def history_section(result: EnsembleResult, flips: int) -> Fragment | None:
+    """The section on history, if the votes have several dates. Its comparisons share the `flips` shown."""
     history, summary = result.history, result.summary
     if len(history.dates) < 2:
-        return
+        return None
     series = sorted(history.series, key=lambda s: (not s.comparison, s.comparison and s.comparison.urgency))
     shown = series[:_MAX_JUDGES]
     compared = [(each.judge, each.comparison) for each in shown if each.comparison]
     opens_page = len(history.comparisons) == 1 and not result.doubts
-    flips = math.ceil(MAX_FLIPS / max(len(compared), 1))
+    flips = math.ceil(flips / max(len(compared), 1))
     context = {
         "title": history.title,
         "plots": list(_plots(history, shown)),
@@ -56,34 +55,34 @@ def pages(result: EnsembleResult) -> Iterator[Page]:
         "by_date": _table(history, series),
         "comparisons": [
             (
-                f"comparison-{number}",
+                f"since-{number}",
                 f"{judge.name}, from its first date to its latest",
-                comparison_section(each, f"changes-{number}", lead=not opens_page, flips=flips),
+                comparison_section(
+                    each,
+                    f"dated-{number}",
+                    lead=not opens_page,
+                    flips=flips,
+                    link=items_link(result, show=f"changed-{result.comparisons.index(each) + 1}"),
+                ),
             )
             for number, (judge, each) in enumerate(compared, 1)
         ],
     }
     lead = " ".join(wording.opening(history.comparisons)) or "No judge has votes on two dates."
-    yield Page(
-        study_page(summary.kind, summary.id, HISTORY_PAGE),
-        "ensembles/history.html",
-        "History",
-        context,
-        summary.conclusion if result.doubts else lead,
-        summary.title,
-        breadcrumbs(summary),
+    return Fragment(
+        "ensembles/timeline.html", context | {"lead": summary.conclusion if result.doubts else lead}
     )
 
 
-def summary_of(result: EnsembleResult) -> tuple[str, str] | None:
-    """For the study's main page: which date its figures are of, and the History page's path."""
-    history, summary = result.history, result.summary
+def summary_of(result: EnsembleResult) -> str | None:
+    """For the overview: which date the study's figures are of."""
+    history = result.history
     if len(dates := history.dates) < 2:
         return None
     behind = [f"{s.judge.name} ({max(s.points)})" for s in history.series if dates[-1] not in s.points]
     said = f"The figures are of {dates[-1]}, the latest of {len(dates):,} dates"
     said += f". Last judged earlier: {listed(behind, most=4)}." if behind else "."
-    return said, study_page(summary.kind, summary.id, HISTORY_PAGE)
+    return said
 
 
 def _table(history: History, series: Sequence[Series]) -> Table:

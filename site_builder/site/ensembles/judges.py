@@ -9,7 +9,8 @@ from site_builder.core.phrasing import counted, figure, listed
 from site_builder.core.values import Estimate
 from site_builder.site import cells
 from site_builder.site.axis import Axis
-from site_builder.site.ensembles.columns import Field, Fields, numeric
+from site_builder.site.ensembles.columns import Field, Fields, counted_items, numeric
+from site_builder.site.ensembles.item_sets import items_link
 from site_builder.site.table import Cell, Column, Row, Table
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.accuracy import best_first
@@ -47,7 +48,8 @@ def flagged_names(result: EnsembleResult) -> dict[str, list[str]]:
     }
 
 
-def judges_table(result: EnsembleResult) -> Table:
+def judges_table(result: EnsembleResult, most: int = MAX_ROWS) -> Table:
+    """The judges, with the panel and the baseline. Those two come first if the table is cut or long."""
     judges, votes, baseline = in_order(result), result.votes, result.panel.baseline
     measure, matched = result.panel.measure, votes.has_truth
     exact = measure.name == "match"
@@ -58,7 +60,11 @@ def judges_table(result: EnsembleResult) -> Table:
     fields: Fields[JudgeFigures] = Fields(
         Field(Column("Judge"), lambda j: name_cell(result, j)),
         Field(numeric("Rank", "rank-range"), lambda j: _rank(result, j), votes.has_truth and not alone),
-        Field(numeric("Votes"), lambda j: cells.count(j.votes), not matched),
+        Field(
+            numeric("Votes"),
+            lambda j: counted_items(j.votes, items_link(result, judge=j.identity)),
+            not matched,
+        ),
         Field(
             numeric("Estimated accuracy", "estimated-accuracy"),
             lambda j: cells.rate(result.accuracies[j.code].estimated),
@@ -79,10 +85,8 @@ def judges_table(result: EnsembleResult) -> Table:
             lambda j: cells.rate(j.match),
             matched and measure.name == "closeness" and not votes.scale.continuous,
         ),
-        Field(numeric("Misses"), _misses, matched and measure.name != "closeness"),
-        Field(
-            numeric("Failed", "failed-votes"), lambda j: cells.count(j.failed), any(j.failed for j in judges)
-        ),
+        Field(numeric("Misses"), partial(_misses, result), matched and measure.name != "closeness"),
+        Field(numeric("Failed", "failed-votes"), partial(_failed, result), any(j.failed for j in judges)),
         Field(numeric("Mean vote"), lambda j: cells.figure(j.mean), votes.scale.numbers is not None),
         Field(
             numeric(f"Mean {kappa} with others"),
@@ -101,12 +105,15 @@ def judges_table(result: EnsembleResult) -> Table:
     notes = [
         result.summary.ranking,
         "A failed vote counts as a miss." if matched and any(j.failed for j in judges) else "",
-        "The dashed line is the yardstick." if matched and baseline else "",
+        "The estimate assumes that the judges share no bias. If they do, the best can look the worst."
+        if "Estimated accuracy" in (column.title for column in fields.columns)
+        else "",
+        "The dashed line is the baseline." if matched and baseline else "",
         f"No call has a recorded {listed(lacking, 'or')}." if lacking else "",
     ]
     caption = "Each judge against the truth" if matched else "Each judge's votes"
-    rows = [*own, *beside] if len(own) <= _FEW else [*beside, *own]
-    return Table("judges", caption, fields.columns, rows, " ".join(filter(None, notes)), limit=MAX_ROWS)
+    rows = [*own, *beside] if len(own) <= min(_FEW, most - len(beside)) else [*beside, *own]
+    return Table("judges", caption, fields.columns, rows, " ".join(filter(None, notes)), limit=most)
 
 
 def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cell]]:
@@ -127,12 +134,13 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
         row = scored(
             Cell(name, note=note), panel.decision.match if exact else panel.score, panel.decision.match
         )
+        row["Misses"] = counted_items(int(row["Misses"].value or 0), items_link(result, show="miss"))
         row |= {_recall_title(label): cells.rate(recall) for label, recall in panel.recall.items()}
         rows.append({**row, "Spend": replace(cells.spend(panel.spend), note=counted(panel.calls, "call"))})
     if matched and exact and not result.only_versions and panel.verdicts.match != panel.decision.match:
         rows.append(scored(Cell(f"{name}, on verdicts alone"), panel.verdicts.match, panel.verdicts.match))
     if constant := panel.baseline:
-        always = Cell(f"Always “{constant.label}”", note="yardstick")
+        always = Cell(f"Always “{constant.label}”", note="baseline")
         rows.append(scored(always, constant.score, constant.score if exact else None))
     return rows
 
@@ -160,10 +168,14 @@ def _rank(result: EnsembleResult, judge: JudgeFigures) -> Cell:
     return Cell(str(own.rank), own.rank, "" if low == high else f"{low} to {high}")
 
 
-def _misses(judge: JudgeFigures) -> Cell:
+def _misses(result: EnsembleResult, judge: JudgeFigures) -> Cell:
     if judge.match.value is None:
         return cells.absent()
-    return replace(cells.count(judge.misses), path="#disagreements" if judge.misses else None)
+    return counted_items(judge.misses, items_link(result, show="miss", judge=judge.identity))
+
+
+def _failed(result: EnsembleResult, judge: JudgeFigures) -> Cell:
+    return counted_items(judge.failed, items_link(result, show="failed", judge=judge.identity))
 
 
 def _spend(judge: JudgeFigures) -> Cell:
@@ -183,7 +195,7 @@ def _mean_kappa(result: EnsembleResult, mean: MeanKappa | None) -> Cell:
     return replace(cells.figure(mean.value, 2, result.about.bands.edges), note=counted(mean.pairs, "pair"))
 
 
-def truth_table(result: EnsembleResult) -> Table | None:
+def truth_table(result: EnsembleResult, places: int) -> Table | None:
     """The table of each judge's chance-corrected agreement with the truth. None without a truth."""
     if not result.votes.has_truth:
         return None
@@ -202,19 +214,19 @@ def truth_table(result: EnsembleResult) -> Table | None:
         ),
         Field(
             numeric("Kappa", "cohens-kappa"),
-            lambda j: cells.coefficient(j.kappa, 4, edges),
+            lambda j: cells.coefficient(j.kappa, places, edges),
             not scale.continuous,
         ),
         Field(
             numeric("Weighted kappa", "weighted-kappa"),
-            lambda j: cells.coefficient(j.weighted_kappa, 4, edges),
+            lambda j: cells.coefficient(j.weighted_kappa, places, edges),
             scale.ordered,
         ),
         Field(
             Column("95% interval", axis=Axis.fitting(map(leading, judges), edges)),
             lambda j: cells.plot(leading(j)),
         ),
-        Field(numeric("Alpha", "krippendorffs-alpha"), lambda j: cells.coefficient(j.alpha)),
+        Field(numeric("Alpha", "krippendorffs-alpha"), lambda j: cells.coefficient(j.alpha, places)),
         Field(
             numeric("Spearman", "spearman-correlation"),
             lambda j: cells.coefficient(j.errors.spearman, 2),
@@ -248,6 +260,6 @@ def people_table(result: EnsembleResult) -> Table | None:
         Row([name_cell(result, j), _mean_kappa(result, j.mean_kappa_with_humans)], apart=j.code in humans)
         for j in judges
     ]
-    columns = [Column("Judge"), numeric(f"Mean {kappa} with the people", "yardsticks")]
+    columns = [Column("Judge"), numeric(f"Mean {kappa} with the people", "baselines")]
     note = "A person is compared with the other people."
     return Table("with-people", "Agreement with the people", columns, rows, note, limit=MAX_ROWS)

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from site_builder.core.phrasing import counted, listed
 from site_builder.site import cells
 from site_builder.site.ensembles.columns import Field, Fields, numeric, shortened
+from site_builder.site.ensembles.item_sets import ItemSet
 from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.stats.arrays import Codes
 from site_builder.studies.ensembles import EnsembleResult
-from site_builder.studies.ensembles.figures.disagreements import most_disputed
-from site_builder.studies.ensembles.votes import NONE, ItemVote, ItemVotes, VoteEvidence
+from site_builder.studies.ensembles.votes import NONE, ItemVotes, VoteEvidence
 from site_builder.studies.ensembles.voting import Decision
 
-_MAX_MISSES = 48
+_MAX_MISSES = 12
 _MAX_MISSES_PER_JUDGE = 10
 _MAX_ITEMS = 15
+_BATCH = 20_000
 _MAX_LABELS = 5
 _MAX_JUDGES_QUOTED = 8
 
@@ -31,6 +32,7 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
     each = max(1, min(_MAX_MISSES_PER_JUDGE, _MAX_MISSES // len(judges)))
     shown = [vote for judge in judges[:_MAX_MISSES] for vote in misses.most_informative(judge, each).tolist()]
     suspects, several = set(result.suspects.item.tolist()), len(judges) > 1
+    compared = len(votes.judges) > 1 and not votes.scale.continuous
 
     def item(vote: int) -> Cell:
         code = int(votes.item[vote])
@@ -39,14 +41,14 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
 
     def others(vote: int) -> Cell:
         right, asked = misses.got_right[votes.item[vote]], misses.asked[votes.item[vote]] - 1
-        return Cell(f"{right:,} of {asked:,}", float(right / asked) if asked else None)
+        return Cell(f"{right:,} of {asked:,}", int(right))
 
     fields: Fields[int] = Fields(
         Field(Column("Judge"), lambda vote: cells.auditor(votes.judges[votes.judge[vote]]), several),
         Field(Column("Item", wide=bool(evidence.texts)), item),
         Field(Column("Truth"), lambda vote: label_cell(evidence.label(votes.truth[votes.item[vote]]))),
         Field(Column("Vote"), lambda vote: label_cell(evidence.label(votes.label[vote]))),
-        Field(numeric("Others right"), others, len(votes.judges) > 1 and not votes.scale.continuous),
+        Field(numeric("Others right"), others, compared),
         Field(
             Column("Rationale", wide=True),
             lambda vote: rationale_cell(evidence.rationale(vote)),
@@ -63,40 +65,39 @@ def misses_table(result: EnsembleResult, judges: Sequence[int], name: str = "mis
         f"At most {each} for each judge, {first}." if count > len(shown) else "",
         empty="No vote misses the truth.",
         csv_data=votes_download(
-            result, count, lambda: np.concatenate([misses.of(judge) for judge in judges])
+            result, count, lambda: np.concatenate([misses.of(judge) for judge in judges]), of_misses=True
         ),
     )
 
 
 def votes_download(
-    result: EnsembleResult, count: int, find_indexes: Callable[[], Codes], *, hide_truth: bool = False
+    result: EnsembleResult, count: int, find_indexes: Callable[[], Codes], *, of_misses: bool = False
 ) -> CsvData:
     """The CSV of `count` votes, each with its item's truth and text. A failed vote has a blank label.
 
-    `find_indexes` returns the votes' indexes, and is called only when the CSV is written. `hide_truth`
-    leaves out the truth of items that wait for a ruling.
+    `find_indexes` returns the votes' indexes, and is called only when the CSV is written. A list `of_misses`
+    says how many of the other judges were right. Any other leaves out the truth of items that await a ruling.
     """
-    votes, evidence = result.votes, result.evidence
+    votes, evidence, misses = result.votes, result.evidence, result.misses
+    others = of_misses and len(votes.judges) > 1 and not votes.scale.continuous
 
     def rows() -> Iterator[tuple[Value, ...]]:
         indexes, labels = find_indexes(), [*votes.scale.names(by_verdict=False), ""]
         items = votes.item[indexes]
-        truth = np.where(result.awaits_ruling & hide_truth, NONE, votes.truth)
+        truth = votes.truth if of_misses else np.where(result.awaits_ruling, NONE, votes.truth)
         return zip(
             [votes.items[item] for item in items.tolist()],
             [votes.judges[judge].name for judge in votes.judge[indexes].tolist()],
             [labels[label] for label in truth[items].tolist()],
             [labels[label] for label in votes.label[indexes].tolist()],
+            *([misses.got_right[items].tolist(), (misses.asked[items] - 1).tolist()] if others else []),
             *([evidence.rationales.take(indexes).cells()] if evidence.rationales else []),
             *(column.take(items).cells() for column in evidence.texts.values()),
             strict=True,
         )
 
-    return CsvData(
-        count,
-        ["Item", "Judge", "Truth", "Vote", *["Rationale"] * bool(evidence.rationales), *evidence.texts],
-        rows,
-    )
+    header = ["Item", "Judge", "Truth", "Vote", *["Others right", "Others asked"] * others]
+    return CsvData(count, [*header, *["Rationale"] * bool(evidence.rationales), *evidence.texts], rows)
 
 
 def item_cell(evidence: VoteEvidence, item: int, marks: tuple[str, ...] = ()) -> Cell:
@@ -162,109 +163,91 @@ def _families(known: int, some_unknown: bool) -> str:
     return "families not stated" if some_unknown else "one family"
 
 
-@dataclass(frozen=True)
-class ItemLog:
-    """A table of the first few items, and a download of every vote on all the items."""
-
-    shown: Table
-    votes: Table
-
-
-def disputed_log(result: EnsembleResult) -> ItemLog:
-    """The items on which the panel is most split, for a study with no truth."""
-    caption = "The items on which the panel differs most"
-    items = most_disputed(result.panel.decision)
-    return _log(result, "disputed", caption, items, "The usable votes agree on every item.")
-
-
-def ties_log(result: EnsembleResult) -> ItemLog | None:
-    """The items that tied or had too few usable votes, unresolved ones first."""
-    decision = result.panel.decision
-    items = np.r_[np.flatnonzero(decision.unresolved), np.flatnonzero(decision.tie & ~decision.unresolved)]
-    if not len(items) or result.votes.scale.continuous:
-        return None
-    return _log(result, "tied-items", "The items that no majority decides", items, "")
+def downloads(
+    result: EnsembleResult, sets: Mapping[str, ItemSet], judges: Sequence[int]
+) -> list[tuple[str, Table]]:
+    """The lists that the explorer stands for, each with its name, for their CSV files."""
+    votes, every = result.votes, len(result.votes.item)
+    whole = votes_download(result, every, lambda: np.argsort(votes.item, kind="stable"))
+    found = [("every vote", Table("votes", "every vote", [], [], csv_data=whole))]
+    if votes.has_truth:
+        found.append(("each judge's misses", misses_table(result, judges)))
+    for key, name, words in (("disputed", "disputed", "disputed items"), ("tie", "tied-items", "ties")):
+        found += [(words, items_table(result, name, words, sets[key].items, shown=0))] if key in sets else []
+    return [(words, table) for words, table in found if table.count]
 
 
-def _log(result: EnsembleResult, name: str, caption: str, items: Codes, empty: str) -> ItemLog:
-    """A log of `items`, with a row per vote if there are rationales to show, and otherwise a row per item."""
-    votes, decision = result.votes, result.panel.decision
-    counted_judges = {votes.judges[j].id for j in (*votes.panel, votes.extra) if j is not None}
-    codes = items[:_MAX_ITEMS].tolist()
-    found = [
-        replace(each, votes=tuple(vote for vote in each.votes if vote.judge.id in counted_judges))
-        for each in result.evidence.items(codes)
-    ]
-    shown_votes = [vote for each in found for vote in each.votes]
-    quoted = any(vote.rationale for vote in shown_votes) and len(shown_votes) <= _MAX_JUDGES_QUOTED * len(
-        found
-    )
+def items_table(
+    result: EnsembleResult, name: str, caption: str, items: Codes, shown: int = _MAX_ITEMS
+) -> Table:
+    """A row for each of the first `shown` of `items`, and a CSV of them all."""
+    votes, evidence, decision = result.votes, result.evidence, result.panel.decision
+    several, quoted = len(votes.judges) > 1 and not result.only_versions, bool(evidence.rationales)
 
-    def truth(item: int, each: ItemVotes) -> Cell:
-        if each.truth and result.awaits_ruling[item]:
-            return cells.absent("hidden until ruled")
-        return label_cell(each.truth) if each.truth else cells.absent()
+    def truth(item: int) -> Cell:
+        if votes.truth[item] == NONE:
+            return cells.absent("none")
+        hidden = result.awaits_ruling[item]
+        return cells.absent("hidden until ruled") if hidden else label_cell(evidence.label(votes.truth[item]))
+
+    def rows() -> Iterator[list[Value]]:
+        for start in range(0, len(items), _BATCH):
+            codes = items[start : start + _BATCH].tolist()
+            for code, each in zip(codes, evidence.items(codes), strict=True):
+                yield [
+                    each.id,
+                    *[decision.name(code) or _outcome(decision, code).text] * several,
+                    *[None if result.awaits_ruling[code] else each.truth] * votes.has_truth,
+                    _tally(each, whole=True),
+                    *[_rationales(each, whole=True)] * quoted,
+                    *(each.text.get(title) for title in evidence.texts),
+                ]
 
     fields: Fields[tuple[int, ItemVotes]] = Fields(
-        Field(Column("Item", wide=bool(result.evidence.texts)), lambda e: item_cell(result.evidence, e[0])),
-        Field(
-            Column("Outcome", term="deciding-an-item"),
-            lambda e: _outcome(decision, e[0]),
-            not votes.scale.continuous,
-        ),
-        Field(Column("Truth"), lambda e: truth(*e), votes.has_truth),
-        Field(Column("Votes", wide=True), lambda e: _tally(e[1]), not quoted),
+        Field(Column("Item", wide=bool(evidence.texts)), lambda e: item_cell(evidence, e[0])),
+        Field(Column("Outcome", term="deciding-an-item"), lambda e: _outcome(decision, e[0]), several),
+        Field(Column("Truth"), lambda e: truth(e[0]), votes.has_truth),
+        Field(Column("Votes", wide=True), lambda e: _tally(e[1])),
+        Field(Column("Rationales", wide=True), lambda e: _rationales(e[1]), quoted),
     )
-    entries = list(zip(codes, found, strict=True))
-    rows, columns = fields.rows(entries), fields.columns
-    if quoted:
-        rows = [
-            [*(row if vote is each.votes[0] else [each.id, *[""] * (len(row) - 1)]), *_quoted(vote)]
-            for row, each in zip(rows, found, strict=True)
-            for vote in each.votes
-        ]
-        columns += [Column("Judge"), Column("Vote"), Column("Rationale", wide=True)]
-    note = f"The first {len(codes)} of {len(items):,} items." if len(items) > len(codes) else ""
-    whole = votes_download(
-        result, int(result.misses.asked[items].sum()), lambda: _votes_on(result, items), hide_truth=True
+    codes = items[:shown].tolist()
+    return Table(
+        name,
+        caption,
+        fields.columns,
+        fields.rows(zip(codes, evidence.items(codes), strict=True)) if codes else [],
+        empty="The usable votes agree on every item.",
+        sortable=False,
+        csv_data=CsvData(len(items), [*(column.title for column in fields.columns), *evidence.texts], rows),
     )
-    return ItemLog(
-        Table(name, caption, columns, rows, note, empty, sortable=False),
-        Table(f"{name}-votes", "every vote on these items", columns, [], csv_data=whole),
-    )
-
-
-def _votes_on(result: EnsembleResult, items: Codes) -> Codes:
-    """The indexes of the votes on `items`, grouped by item in the order given."""
-    position = np.full(len(result.votes.items), NONE)
-    position[items] = np.arange(len(items))
-    indexes = np.flatnonzero(position[result.votes.item] != NONE)
-    return indexes[np.argsort(position[result.votes.item[indexes]], kind="stable")]
-
-
-def _quoted(vote: ItemVote) -> list[Cell]:
-    return [cells.auditor(vote.judge), label_cell(vote.label), rationale_cell(vote.rationale)]
 
 
 def _outcome(decision: Decision, item: int) -> Cell:
     if (label := decision.name(item)) is not None:
         return replace(label_cell(label), note="after a tie" if decision.tie[item] else "")
-    if decision.tie[item]:
-        return cells.status("tie_unresolved", "warn")
-    return cells.status("unresolved", "warn", "too few usable votes")
+    if not decision.asked[item]:
+        return cells.absent("not asked")
+    return cells.status("unresolved", "warn", "a tie" if decision.tie[item] else "too few usable votes")
 
 
-def _tally(item: ItemVotes) -> str:
+def _tally(item: ItemVotes, *, whole: bool = False) -> str:
     """An item's votes in words: each label and the judges who gave it, most common label first."""
     by_label = defaultdict(list)
     for vote in item.votes:
-        by_label["nothing usable" if vote.label is None else f"“{shortened(vote.label, 40)}”"].append(
-            vote.judge.name
-        )
+        by_label[vote.label].append(vote.judge.name)
     named = len(item.votes) <= _MAX_JUDGES_QUOTED
     ranked = sorted(by_label.items(), key=lambda entry: -len(entry[1]))
-    most = len(ranked) if named else _MAX_LABELS
+    most = len(ranked) if named or whole else _MAX_LABELS
     parts = [
-        f"{label} from {listed(who) if named else counted(len(who), 'judge')}" for label, who in ranked[:most]
+        ("nothing usable" if label is None else f"“{label if whole else shortened(label, 40)}”")
+        + f" from {listed(who) if named else counted(len(who), 'judge')}"
+        for label, who in ranked[:most]
     ]
     return "; ".join([*parts, *["…"] * (len(ranked) > most)])
+
+
+def _rationales(item: ItemVotes, *, whole: bool = False) -> str:
+    given = [f"{vote.judge.name}: {vote.rationale}" for vote in item.votes if vote.rationale]
+    return (
+        "\n".join(given) if whole else " · ".join(shortened(text, 200) for text in given[:_MAX_JUDGES_QUOTED])
+    )

@@ -10,7 +10,8 @@ from math import ceil
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import figure
 from site_builder.core.values import Bands, settled
-from site_builder.site.ensembles.agreement import band_ranges, pair_anchor
+from site_builder.site.ensembles.agreement import band_ranges
+from site_builder.site.ensembles.item_sets import pair_link
 from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.figures.pairs import MAX_UNCLUSTERED_JUDGES, kappa_between
@@ -28,7 +29,7 @@ class Matrix:
     Attributes:
         codes: The judge code of each row and column.
         numbered: Whether columns are headed by numbers, because names would not fit.
-        rows: Each cell as (text, CSS class, anchor of the pair's confusion table).
+        rows: Each cell as (text, CSS class, link to the items on which the pair differs).
         blocks: The ranges of columns that are printed together.
         legend: Each CSS class with its meaning.
     """
@@ -47,22 +48,21 @@ class Matrix:
         return any(shade == "none" for row in self.rows for _, shade, _ in row)
 
 
-def kappa_matrix(result: EnsembleResult) -> Matrix:
-    """Lay out the matrix for the judges in `result.matrix_order`."""
-    codes = result.matrix_order
-    numbered = len(codes) > MAX_UNCLUSTERED_JUDGES
+def kappa_matrix(result: EnsembleResult, codes: Sequence[int], *, compact: bool = False) -> Matrix:
+    """Lay out the matrix for these judges. A `compact` one numbers its columns to fit half a page."""
+    numbered = compact or len(codes) > MAX_UNCLUSTERED_JUDGES
     title = "Weighted kappa" if result.votes.scale.ordered else "Cohen's kappa"
     rows = tuple(tuple(_cell(result, a, b, numbered) for b in codes) for a in codes)
     width = ceil(len(codes) / ceil(len(codes) / (_NUMBERED_IN_PRINT if numbered else _NAMED_IN_PRINT)))
     return Matrix(
         title,
-        codes,
+        tuple(codes),
         tuple(result.votes.judges[code] for code in codes),
         numbered,
         rows,
         tuple(range(start, min(start + width, len(codes))) for start in range(0, len(codes), width)),
         _legend(result.about.bands),
-        _download(result, title, codes),
+        _download(result, title, result.matrix_order),
     )
 
 
@@ -73,14 +73,14 @@ def _cell(result: EnsembleResult, first: int, second: int, numbered: bool) -> tu
         result.pairs.get((min(first, second), max(first, second))),
         kappa_between(result.pairs, result.votes.scale, first, second),
     )
-    anchor = pair_anchor(first, second) if pair and pair.n and not result.votes.scale.continuous else ""
+    path = pair_link(result, first, second, show="disputed") if pair and pair.n else ""
     if kappa is None:
-        return "n/a" if numbered else "undefined", "none", anchor
+        return "n/a" if numbered else "undefined", "none", path
     # Rounding down onto a band's edge keeps the value in its band, so it needs no extra digits.
     limits = (Decimal(0), Decimal(1), *result.about.bands.edges)
     edges = [edge for edge in limits if edge > settled(kappa) or edge * 100 % 1]
     text = figure(kappa, 2, edges)
-    return text.replace("0.", ".", 1) if numbered else text, shade(kappa, result.about.bands), anchor
+    return text.replace("0.", ".", 1) if numbered else text, shade(kappa, result.about.bands), path
 
 
 def shade(kappa: float, bands: Bands) -> str:

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from site_builder.core.phrasing import counted, percent
 from site_builder.site import cells
-from site_builder.site.ensembles.policy_plot import policy_plot
+from site_builder.site.ensembles.item_sets import items_link, policy_key
+from site_builder.site.ensembles.policy_plot import WIDE, Frame, Plot, policy_plot
 from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, CsvData, Row, Table, Tone, Value
+from site_builder.studies.ensembles import EnsembleResult
 from site_builder.studies.ensembles.advice import wording
 from site_builder.studies.ensembles.advice.choice import Choice
 from site_builder.studies.ensembles.advice.findings import Findings
@@ -21,13 +23,13 @@ from site_builder.studies.ensembles.measure import TITLES
 
 _ALL_UP_TO = 10
 _MAX_ON_THE_FRONTIER = 6
-_FLIPS_SHOWN = 10
+_MAX_VOTES_TO_LINK = 200_000
 _FINDINGS: dict[MarginFinding, tuple[str, Tone]] = {
     "same": ("same verdicts", "good"),
     "shown": ("shown", "good"),
     "open": ("not shown", "warn"),
     "short": ("behind here", "bad"),
-    "constant": ("not above the yardstick", "bad"),
+    "constant": ("not above the baseline", "bad"),
     "thin": ("too few votes", "neutral"),
     "unproven": ("not shown to beat the majority", "neutral"),
 }
@@ -38,10 +40,11 @@ _CSV_HEADER = (
 )
 
 
-def policies(choice: Choice, findings: Findings) -> Fragment:
+def policies_section(result: EnsembleResult, *, paper: bool) -> Fragment | None:
+    if (choice := _choice(result)) is None:
+        return None
+    findings = result.advice.findings
     in_use, flips, pick, found = findings.in_use, findings.flips, choice.pick, choice.recommendation
-    singles = [each.replayed for each in choice.tested if each.replayed.policy.rule == "single"]
-    singles.sort(key=lambda each: -(each.score.value or 0))
     whole, more = choice.panel.replayed, found.more_items if found else None
     noun = "labelled item" if choice.has_truth else "item"
     context = {
@@ -54,12 +57,34 @@ def policies(choice: Choice, findings: Findings) -> Fragment:
         "offer_weighted": choice.weighted and not choice.has_truth and in_use.rule != "dawid-skene",
         "margin": wording.points(choice.margin),
         "panel_size": len(whole.policy.judges),
-        "plot": policy_plot(choice, list(dict.fromkeys([*_in_the_advice(choice), whole, *singles]))),
-        "policies": _table(choice, _policies_to_list(choice, in_use), findings),
-        "flips": _flips_table(flips, choice.has_truth) if flips else None,
+        "plot": cost_plot(result, WIDE),
+        "policies": _table(result, choice, _policies_to_list(choice, in_use)),
+        "flips": _flips_table(flips, choice.has_truth) if flips and not paper else None,
         "setting": _setting(pick.policy) if pick and pick.policy != in_use and pick is not whole else None,
     }
-    return Fragment("ensembles/policies.html", context)
+    return Fragment("ensembles/choice_of_policy.html", context)
+
+
+def cost_plot(result: EnsembleResult, frame: Frame) -> Plot | None:
+    if (choice := _choice(result)) is None:
+        return None
+    singles = [each.replayed for each in choice.tested if each.replayed.policy.rule == "single"]
+    singles.sort(key=lambda each: -(each.score.value or 0))
+    named = dict.fromkeys([*_in_the_advice(choice), choice.panel.replayed, *singles])
+    return policy_plot(choice, list(named), frame)
+
+
+def linked_policies(result: EnsembleResult) -> list[Policy]:
+    """The policies whose counts lead to their items. It is slow, so in a large study only the pick."""
+    if (choice := _choice(result)) is None:
+        return []
+    if len(result.votes.item) > _MAX_VOTES_TO_LINK:
+        return [choice.pick.policy] if choice.pick and choice.pick is not choice.panel.replayed else []
+    return [each.replayed.policy for each in _policies_to_list(choice, result.advice.findings.in_use)]
+
+
+def _choice(result: EnsembleResult) -> Choice | None:
+    return result.advice.choice if len(result.votes.panel) > 1 else None
 
 
 def _in_the_advice(choice: Choice) -> list[ReplayedPolicy]:
@@ -90,9 +115,15 @@ def _policies_to_list(choice: Choice, in_use: Policy) -> list[TestedPolicy]:
     ]
 
 
-def _table(choice: Choice, shown: list[TestedPolicy], findings: Findings) -> Table:
+def _table(result: EnsembleResult, choice: Choice, shown: list[TestedPolicy]) -> Table:
     everything = [each for each in choice.tested if each is not choice.panel]
-    rows = [_cells(choice, each, findings) for each in (*shown, choice.panel)]
+    rows = [_cells(choice, each, result.advice.findings) for each in (*shown, choice.panel)]
+    linked = linked_policies(result)
+    for row, each in zip(rows, shown, strict=False):
+        for column, kind in (("flips", "flip"), ("person", "open")):
+            if each.replayed.policy in linked and row[column].value:
+                link = items_link(result, show=policy_key(kind, each.replayed.policy))
+                row[column] = replace(row[column], path=link)
     columns = {
         "policy": Column("Policy", wide=True),
         "score": Column(
@@ -134,7 +165,9 @@ def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str
         "paired": Cell(f"{each.gained:,}, {each.lost:,}", each.gained - each.lost),
         "cost": replace(cost, note=percent(choice.share(each))),
         "latency": cells.milliseconds(each.latency_ms),
-        "person": _share_of(each.unresolved, each.items),
+        "person": replace(
+            cells.count(each.unresolved), note=percent(each.unresolved_share) if each.unresolved else ""
+        ),
         "flips": cells.count(each.flips),
         "finding": cells.absent("the reference")
         if is_panel and tested.finding == "same"
@@ -145,10 +178,6 @@ def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str
 def _capitalised(policy: Policy) -> str:
     name = policy.name.removeprefix("the ")
     return policy.name if policy.rule == "single" else name[0].upper() + name[1:]
-
-
-def _share_of(count: int, items: int) -> Cell:
-    return Cell(percent(count / items), count / items, f"{count:,}/{items:,}") if items else cells.absent()
 
 
 def _csv_rows(choice: Choice, tested: list[TestedPolicy]) -> Iterator[list[Value]]:
@@ -177,14 +206,9 @@ def _flips_table(flips: Flips, has_truth: bool) -> Table:
         labels = (flip.panel or "(to a person)", flip.policy or "(to a person)", flip.truth or "(none)")
         return (flip.item, *labels, flip.effect)[:width]
 
+    caption = f"the {counted(len(flips.items), 'verdict')} that would flip under {flips.policy.name}"
     return Table(
-        "flips",
-        f"{counted(len(flips.items), 'verdict')} that would flip under {flips.policy.name}",
-        [Column(title) for title in header],
-        [[Cell(flip.item, code=True), *words(flip)[1:]] for flip in flips.items[:_FLIPS_SHOWN]],
-        note="Those that it loses come first." if has_truth else "",
-        sortable=False,
-        csv_data=CsvData(len(flips.items), header, lambda: map(words, flips.items)),
+        "flips", caption, [], [], csv_data=CsvData(len(flips.items), header, lambda: map(words, flips.items))
     )
 
 

@@ -36,6 +36,9 @@ class Frame:
     bottom: int = 352
 
 
+WIDE, NARROW = Frame(), Frame(width=540, height=380, right=532, top=58, bottom=332)
+
+
 @dataclass(frozen=True)
 class Dot:
     """A labelled point. `whisker` is the SVG path of its interval, given only for the panel and the pick."""
@@ -50,8 +53,8 @@ class Dot:
 class Plot:
     """The plot, ready for its template.
 
-    `grid`, `floor` and `crowd` are SVG paths: the grid lines, the best reference's score minus the margin,
-    and the unlabelled points.
+    `grid`, `floor`, `frontier` and `crowd` are SVG paths: the grid lines, the best reference's score minus
+    the margin, the best score at each cost, and the unlabelled points.
     """
 
     frame: Frame
@@ -61,13 +64,14 @@ class Plot:
     y_ticks: list[tuple[float, str]]
     grid: str
     floor: str
+    frontier: str
     crowd: str
     dots: list[Dot]
     labels: list[Label]
     legend: list[tuple[str, float, str]]
 
 
-def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
+def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy], frame: Frame = WIDE) -> Plot | None:
     """Lay out the plot, or return None if there is no policy to compare with the panel.
 
     `named` lists the policies to label, most important first.
@@ -78,7 +82,7 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
     others = [each for each in others if each.score.n and each.policy != choice.panel.replayed.policy]
     if not others:
         return None
-    frame, points = Frame(), [choice.panel.replayed, *others]
+    points = [choice.panel.replayed, *others]
     drawn = {each.policy for each in points}
     named = [each for each in named if each.policy in drawn]
     stressed = [
@@ -128,11 +132,22 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy]) -> Plot | None:
         y_ticks=y.ticks,
         grid="".join(line_around(labels, level, frame.left, frame.right) for level, _ in y.ticks),
         floor=line_around(labels, y.position(floor), frame.left, frame.right) if floor >= 0 else "",
+        frontier=_frontier([at(each) for each in points]),
         crowd="".join(dict.fromkeys(_shape(each.policy.rule, *at(each), 3) for each in unnamed)),
         dots=[dot(each) for each in reversed(named)],
         labels=labels,
         legend=_legend(frame, others),
     )
+
+
+def _frontier(points: Sequence[tuple[float, float]]) -> str:
+    """A staircase through the points that nothing cheaper beats. A lower y is a higher score."""
+    (x, y), *rest = sorted(points)
+    path = f"M{x} {y}"
+    for x, level in rest:
+        if level < y:
+            path, y = f"{path}H{x}V{level}", level
+    return f"{path}H{x}"
 
 
 def _y_title(choice: Choice) -> str:
@@ -205,7 +220,10 @@ def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str,
     words["dawid-skene"] = "weighted"
     rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
     starts = [frame.right - 88 * (len(rules) - index) for index in range(len(rules))]
-    return [(_shape(rule, x, 14, 4), x + 10, words[rule]) for rule, x in zip(rules, starts, strict=True)]
+    return [
+        (_shape(rule, x, frame.top - 26, 4), x + 10, words[rule])
+        for rule, x in zip(rules, starts, strict=True)
+    ]
 
 
 def _shape(kind: str, x: float, y: float, radius: float) -> str:

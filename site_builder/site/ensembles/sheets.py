@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from site_builder.project.results import Results
 from site_builder.site.ensembles.review import blind_page
-from site_builder.site.reports import one_file
-from site_builder.site.site import Site
+from site_builder.site.one_file import Binding, one_file
 from site_builder.site.table import CsvData, Table
 from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
@@ -30,7 +29,7 @@ def sheet_file(sheet: Sheet, suffix: str, results: Results, theme: Theme) -> byt
     """The file's bytes. `results` has no studies, and only says whether e-mail addresses are replaced."""
     if suffix == ".html":
         page = blind_page(sheet)
-        return one_file(Site(results, theme, studies_only=True), [page], page.title, suffix, handout=True)
+        return one_file(results, theme, Binding(page.title, [page]), suffix)
     answers = ["label", *["failure_mode"] * sheet.has_modes, "note"]
     header = ["item", *["criterion"] * sheet.has_criteria, *sheet.fields, *answers]
     rows = [

@@ -8,7 +8,8 @@ from dataclasses import replace
 from site_builder.core.values import Estimate
 from site_builder.site import cells
 from site_builder.site.axis import Axis
-from site_builder.site.ensembles.columns import Field, Fields, brief, numeric
+from site_builder.site.ensembles.columns import Field, Fields, brief, counted_items, numeric
+from site_builder.site.ensembles.item_sets import items_link
 from site_builder.site.ensembles.judges import MAX_ROWS, in_order
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.ensembles import EnsembleResult
@@ -62,7 +63,7 @@ def _of_panel(result: EnsembleResult) -> Table:
     kappas = Axis.fitting((part.agreement.fleiss for part in slices.largest), edges)
     fields: Fields[SliceFigures] = Fields(
         Field(Column("Slice"), _name),
-        Field(numeric("Items"), lambda s: cells.count(s.items)),
+        Field(numeric("Items"), lambda s: counted_items(s.items, items_link(result, slice=s.name))),
         Field(numeric("Match", "match-rate"), lambda s: _rate(s.match), matched),
         Field(Column("95% interval", axis=Axis(shares=True)), lambda s: cells.plot(s.match), matched),
         Field(
@@ -77,10 +78,14 @@ def _of_panel(result: EnsembleResult) -> Table:
         ),
         Field(numeric("Alpha", "krippendorffs-alpha"), lambda s: brief(s.agreement.alpha), several),
         Field(numeric("AC1", "ac1"), lambda s: brief(s.agreement.ac1), nominal and several),
-        Field(numeric("Ties"), lambda s: cells.count(s.ties), nominal and result.panel.ties > 0),
+        Field(
+            numeric("Ties"),
+            lambda s: counted_items(s.ties, items_link(result, show="tie", slice=s.name)),
+            nominal and result.panel.ties > 0,
+        ),
         Field(
             numeric("Unresolved"),
-            lambda s: cells.count(s.unresolved),
+            lambda s: counted_items(s.unresolved, items_link(result, show="unresolved", slice=s.name)),
             nominal and result.panel.unresolved > 0,
         ),
     )

@@ -9,11 +9,10 @@ from dataclasses import replace
 from site_builder.core.phrasing import counted, figure
 from site_builder.core.values import Estimate
 from site_builder.site import cells
-from site_builder.site.addresses import study_page
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.columns import Field, Fields, numeric
 from site_builder.site.ensembles.slope_chart import MAX_SYSTEMS, slope_chart
-from site_builder.site.page import Page, breadcrumbs
+from site_builder.site.page import Fragment
 from site_builder.site.table import Cell, Column, CsvData, Table, Value
 from site_builder.stats.system_fit import MIN_SYSTEMS_FOR_TAU
 from site_builder.studies.ensembles import EnsembleResult
@@ -25,18 +24,16 @@ from site_builder.studies.ensembles.systems.ranking import (
     SystemScore,
 )
 
-SYSTEMS_PAGE = "systems.html"
-
 _MAX_CHARTS = 6
 _MAX_JUDGE_COLUMNS = 8
 _MAX_REVERSALS = 30
 
 
-def pages(result: EnsembleResult) -> Iterator[Page]:
-    """The Systems page, if the study ranks systems."""
+def systems_section(result: EnsembleResult) -> Fragment | None:
+    """The section on systems, if the study ranks some."""
     if (ranking := result.systems) is None:
-        return
-    summary, withheld = result.summary, result.advice.withheld
+        return None
+    withheld = result.advice.withheld
     judges = sorted(ranking.judges, key=lambda own: (own.in_reference, -_or_lowest(own.tau)))
     several = len(ranking.ranked) >= MIN_SYSTEMS_FOR_TAU
     # A sole judge that nothing checks would only be set beside itself.
@@ -47,7 +44,7 @@ def pages(result: EnsembleResult) -> Iterator[Page]:
         "reference": wording.reference_name(ranking),
         "difference": _difference(ranking, ranking.difference) if len(ranking.ranked) == 2 else None,
         "difference_title": _difference_title(ranking),
-        "systems": _systems_table(ranking),
+        "systems": systems_table(ranking),
         "judges": _judges_table(ranking, judges)
         if compared and (ranking.tested_judges or not several)
         else None,
@@ -58,9 +55,7 @@ def pages(result: EnsembleResult) -> Iterator[Page]:
         "by_judge": _by_judge_table(ranking, judges) if compared else None,
     }
     said = (withheld and withheld.sentences) or result.advice.systems or wording.sentences(ranking)
-    path = study_page(summary.kind, summary.id, SYSTEMS_PAGE)
-    title = f"Systems: {summary.title}"
-    yield Page(path, "ensembles/systems.html", title, context, " ".join(said), parents=breadcrumbs(summary))
+    return Fragment("ensembles/system_ranking.html", context | {"lead": " ".join(said)})
 
 
 def _or_lowest(estimate: Estimate) -> float:
@@ -116,7 +111,7 @@ def _axis(ranking: SystemRanking) -> Axis:
     return Axis(low, high, (0,) if ranking.kind == "strength" else ())
 
 
-def _systems_table(ranking: SystemRanking) -> Table:
+def systems_table(ranking: SystemRanking) -> Table:
     def rank(system: SystemScore) -> Cell:
         if (own := system.rank) is None:
             return cells.absent("unranked")

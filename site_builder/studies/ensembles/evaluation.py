@@ -9,12 +9,14 @@ from site_builder.core.phrasing import counted
 from site_builder.studies.ensembles.acceptance import JudgeLookup, rule_variables
 from site_builder.studies.ensembles.advice import Advice, Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
+from site_builder.studies.ensembles.advice.verdict import Verdict
 from site_builder.studies.ensembles.comparison import Comparison
 from site_builder.studies.ensembles.comparison import wording as comparing
 from site_builder.studies.ensembles.comparison.declared import declared_comparisons, has_only_versions
+from site_builder.studies.ensembles.comparison.verdict import verdict_on
 from site_builder.studies.ensembles.counts import CountsResult, counts_result
 from site_builder.studies.ensembles.criteria import Criterion
-from site_builder.studies.ensembles.doubts import withholding
+from site_builder.studies.ensembles.doubts import Doubts, withholding
 from site_builder.studies.ensembles.figures.accuracy import accuracies, flagged_on_panel
 from site_builder.studies.ensembles.figures.alt_test import run_alt_tests
 from site_builder.studies.ensembles.figures.corrections import corrections
@@ -23,7 +25,7 @@ from site_builder.studies.ensembles.figures.headline import headline_figure
 from site_builder.studies.ensembles.figures.judges import JudgeFigures, judge_figures
 from site_builder.studies.ensembles.figures.labelling import LabelCommand, sample_figures
 from site_builder.studies.ensembles.figures.pairs import matrix_order, pairs_of
-from site_builder.studies.ensembles.figures.panel import PanelFigures, panel_figures
+from site_builder.studies.ensembles.figures.panel import panel_figures
 from site_builder.studies.ensembles.figures.pass_rates import corrected_pass_rates
 from site_builder.studies.ensembles.figures.scores import ScoreFigures, score_figures
 from site_builder.studies.ensembles.figures.slices import by_slice
@@ -35,7 +37,7 @@ from site_builder.studies.ensembles.result import EnsembleResult, StudyInfo
 from site_builder.studies.ensembles.review import REVIEW_PAGE, Backlog, Review, count_backlog, review_queue
 from site_builder.studies.ensembles.study import Ensemble
 from site_builder.studies.ensembles.systems.ranking import rank_systems
-from site_builder.studies.summary import Headline, Need, Summary
+from site_builder.studies.summary import Need, Summary
 
 
 def evaluate(study: Ensemble) -> tuple[EnsembleResult | CountsResult, ...]:
@@ -43,7 +45,8 @@ def evaluate(study: Ensemble) -> tuple[EnsembleResult | CountsResult, ...]:
     about = _about(study)
     if study.counted:
         return tuple(counts_result(study, criterion, about) for criterion in study.criteria)
-    return tuple(_result(study, criterion, about) for criterion in study.criteria)
+    results = tuple(_result(study, criterion, about) for criterion in study.criteria)
+    return tuple(replace(each, criteria=results) for each in results) if len(results) > 1 else results
 
 
 def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> EnsembleResult:
@@ -101,13 +104,15 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         label_command=command,
     )
     findings = replace(withholding.shared_findings(findings, unshared), regressed=history.regressed)
-    withheld = Withheld("doubt", doubts.opening) if doubts.standing else None
+    withheld = _in_doubt(doubts) if doubts.standing else None
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))
     systems = rank_systems(criterion, settings, unshared.with_truth)
     advice = advise(
         findings, votes, settings, withheld or (Withheld("versions", ()) if only_versions else None), systems
     )
+    leading = None if withheld else _leading(comparisons, history.comparisons)
+    verdict = verdict_on(leading, None if only_versions else advice.verdict) if leading else advice.verdict
     opening = _opening(advice, comparisons, in_doubt=withheld is not None)
     variables = rule_variables(criterion, panel, len(suspects), len(doubts.standing))
     scores = tuple(score_figures(criterion, judge.code) for judge in judges)
@@ -130,9 +135,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         measure=ranking.title,
         standings=ranking.standings,
         ranking=ranking.note,
-        headline=comparing.headline(comparisons)
-        if comparisons and not withheld
-        else _headline(advice, panel),
+        headline=comparing.headline([leading])
+        if leading
+        else advice.verdict.headline(None if withheld else headline_figure(panel)),
     )
     return EnsembleResult(
         summary=summary,
@@ -163,22 +168,19 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         final_labels=FinalLabels(criterion, decision, rulings),
         systems=systems,
         advice=advice,
+        verdict=verdict,
         doubts=doubts.standing,
         comparisons=comparisons,
+        leading=leading,
         only_versions=only_versions,
         history=history,
     )
 
 
-def _headline(advice: Advice, panel: PanelFigures) -> Headline:
-    if advice.withheld:
-        return Headline("no advice", "warn", advice.opening[0])
-    figure, step = headline_figure(panel), advice.opening[-1]
-    if panel.score.value is None:
-        return Headline("no true labels", "neutral", step, figure)
-    if advice.findings.beats_baseline:
-        return Headline("beats the baseline", "neutral", step, figure)
-    return Headline("not shown to beat the baseline", "warn", step, figure)
+def _leading(comparisons: Sequence[Comparison], dated: Sequence[Comparison]) -> Comparison | None:
+    """The comparison that opens the verdict. One between dates does only if a judge got worse."""
+    able = (each for each in comparisons if each not in dated or each.verdict == "worse")
+    return min(able, key=lambda comparison: comparison.urgency, default=None)
 
 
 def _judge_lookup(
@@ -203,6 +205,7 @@ def _about(study: Ensemble) -> StudyInfo:
     stale = [(identity(name), count) for name, count in study.stale.items()]
     return StudyInfo(
         study.id,
+        settings.title,
         tuple((criterion.name, study.result_id(criterion)) for criterion in study.criteria),
         settings.date,
         settings.labels_source,
@@ -217,19 +220,24 @@ def _about(study: Ensemble) -> StudyInfo:
 
 
 def _review_needs(backlog: Backlog, review: Review | None) -> list[Need]:
-    page = REVIEW_PAGE if review else "index.html#rulings"
+    page = REVIEW_PAGE if review else "items.html"
     return [Need(task, page) for task in backlog.tasks]
+
+
+def _in_doubt(doubts: Doubts) -> Withheld:
+    first = doubts.standing[0]
+    remedy = f"{first.remedy[0].upper()}{first.remedy[1:]}."
+    return Withheld("doubt", doubts.opening, Verdict.without_advice("In doubt", f"{first.finding}.", remedy))
 
 
 def _all_stale(replies: int) -> Withheld:
     """The opening for a study that has no votes because none of its records matches a current request."""
     stale = "The one recorded reply is" if replies == 1 else f"All {replies:,} recorded replies are"
+    reason = f"{stale} stale: the prompt, the items, the labels or a judge's settings have changed."
     return Withheld(
         "no_votes",
-        (
-            f"{stale} stale: the prompt, the items, the labels or a judge's settings have changed.",
-            "The next step is to ask again with “judgeboard run”, or to undo the change.",
-        ),
+        (reason, "The next step is to ask again with “judgeboard run”, or to undo the change."),
+        Verdict.without_advice("Stale", reason, "Ask the judges again, or undo the change."),
     )
 
 
@@ -238,6 +246,8 @@ def _run_needs(judges: Sequence[JudgeFigures]) -> Iterator[Need]:
     usages = [judge.usage for judge in judges if judge.usage]
     stale, missing = sum(usage.stale for usage in usages), sum(usage.missing for usage in usages)
     if stale:
-        yield Need(f"{counted(stale, 'stale record')} to ask again with “judgeboard run”", "index.html#calls")
+        yield Need(
+            f"{counted(stale, 'stale record')} to ask again with “judgeboard run”", "judges.html#calls"
+        )
     if missing > stale:
-        yield Need(f"{counted(missing - stale, 'call')} to make with “judgeboard run”", "index.html#calls")
+        yield Need(f"{counted(missing - stale, 'call')} to make with “judgeboard run”", "judges.html#calls")

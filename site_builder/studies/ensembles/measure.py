@@ -69,7 +69,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class ConstantAnswer:
-    """The label that scores best when given to every item, and its score. Pages call it the yardstick."""
+    """The label that scores best when given to every item, and its score. Pages call it the baseline."""
 
     label: str
     score: Estimate

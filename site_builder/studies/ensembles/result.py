@@ -12,6 +12,7 @@ from site_builder.core.values import Bands
 from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
+from site_builder.studies.ensembles.advice.verdict import Verdict
 from site_builder.studies.ensembles.comparison import Comparison
 from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.accuracy import Accuracy
@@ -47,6 +48,7 @@ class StudyInfo:
     """
 
     study: str
+    title: str
     criteria: tuple[tuple[str, str], ...]
     date: str | None
     labels_source: str | None
@@ -65,6 +67,7 @@ class EnsembleResult:
 
     `judges`, `scores` and `accuracies` are indexed by judge code, which `pairs` and `matrix_order` use.
     A new section of results is a field here, which `evaluation` fills and `document` writes.
+    In a study of several criteria, `criteria` holds the result of each.
     """
 
     summary: Summary
@@ -93,12 +96,16 @@ class EnsembleResult:
     final_labels: FinalLabels
     systems: SystemRanking | None
     advice: Advice
+    verdict: Verdict
     doubts: tuple[Doubt, ...]
     comparisons: tuple[Comparison, ...]
+    # The one of them that the verdict opens with.
+    leading: Comparison | None
     # Whether the panel is nothing but compared versions, so that the comparisons replace its figures.
     only_versions: bool
     # Its comparisons are the last of `comparisons`.
     history: History
+    criteria: tuple[EnsembleResult, ...] = ()
 
     @property
     def votes(self) -> Votes:

@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 
 def text_of(folder):
-    return Markup((folder / "index.html").read_text("utf-8").replace("<td", " <td")).striptags()
+    pages = (folder / f"{name}.html" for name in ("index", "judges", "policies"))
+    return Markup("".join(page.read_text("utf-8") for page in pages).replace("<td", " <td")).striptags()
 
 
 def noisy(judges, items=200):

@@ -2,14 +2,15 @@ import random
 
 import pytest
 
-from site_builder.site.ensembles import auditor_section, pages
+from site_builder.site.ensembles import auditor_section
 from site_builder.site.ensembles.columns import shortened
+from site_builder.site.links import attributes
 from site_builder.site.page import Page
 from site_builder.site.table_csv import table_csv
 from site_builder.studies import ensembles
 from site_builder.studies.summary import Context
 from site_builder.tables import Given, Item
-from tests.site.ensembles.rendering import Shown, renderer, words
+from tests.site.ensembles.rendering import Shown, words
 from tests.studies.ensembles.studies import NOWHERE, result, vote
 from tests.studies.ensembles.test_live import Live
 
@@ -33,13 +34,15 @@ def section_of(found, name):
 
 
 def test_the_example_shows_its_figures_and_its_log(baseline):
-    shown = Shown(baseline)
+    assert "0.75 " in Shown(baseline).text
+    assert "0.7531" not in Shown(baseline).text
+    shown = Shown.on_paper(baseline)
     for text in ("0.7531", "0.6250", "0.8718", "0.7458", "0.7897", "indicative", "mean cost and latency"):
         assert text in shown.text
     assert shown.rows("suspect-labels")[0][:2] == ["item-09", "correct"]
     assert [row[1].split()[0] for row in shown.rows("misses")] == ["item-07", "item-09", "item-09", "item-06"]
     assert "previous Friday" in shown.rows("misses")[0][-1]
-    assert shown.rows("judges")[-1][0] == "Always “correct” yardstick"
+    assert shown.rows("judges")[-1][0] == "Always “correct” baseline"
 
 
 @pytest.mark.parametrize(
@@ -61,31 +64,35 @@ def test_the_example_shows_its_figures_and_its_log(baseline):
         ("p q m\nx x y\ny y y", {"humans": ["p", "q"]}, "Agreement with the people"),
     ],
 )
-def test_any_panel_gets_six_sections_with_working_links(votes, settings, says):
+def test_any_panel_gets_six_sections_on_paper(votes, settings, says):
     found = result(votes, **settings)
-    shown = Shown(found)
-    assert [text for _, text in shown.body.sections][:6] == SECTIONS
-    assert says in shown.text
-    assert not {"None", "nan"} & set(shown.text.split())
-    ids = [element["id"] for element in shown.soup.select("[id]")]
-    assert len(ids) == len(set(ids))
-    assert {link["href"][1:] for link in shown.soup.select("a[href^='#']")} <= set(ids)
-    assert all(table_csv(table).count("\n") > 1 for table in shown.body.tables.values())
+    on_screen, on_paper = Shown(found), Shown.on_paper(found)
+    assert [text for _, text in on_paper.bodies[0].sections][:6] == SECTIONS
+    assert says in on_paper.text
+    for shown in (on_screen, on_paper):
+        assert not {"None", "nan"} & set(shown.text.replace("None yet", "").replace("None.", "").split())
+        assert all(table_csv(table).count("\n") > 1 for table in shown.tables)
+    for body in (*on_screen.bodies, *on_paper.bodies):
+        ids = [value for name, value in attributes(body.html) if name == "id"]
+        assert len(ids) == len(set(ids))
     assert "Votes" in section_of(found, found.judges[0].identity.id).text
 
 
 def test_an_escalated_tie_is_flagged_with_every_rationale():
-    rows = Shown(with_words("says so")).rows("tied-items")
-    assert rows[0][1] == "tie_unresolved"
-    assert [row[-1] for row in rows] == ["a says so", "b says so"]
+    (row,) = Shown.on_paper(with_words("says so")).rows("tied-items")
+    assert (row[1], row[2], row[-1]) == (
+        "unresolved a tie",
+        "hidden until ruled",
+        "a: a says so · b: b says so",
+    )
 
 
 @pytest.mark.parametrize(("publish", "expected"), [("evidence", True), ("figures", False)])
 def test_words_are_published_only_as_evidence(publish, expected):
     found = with_words("MARKER", publish=publish)
     for shown in (Shown(found), section_of(found, "b")):
-        assert ("MARKER" in shown.body.html) == expected
-        assert any("MARKER" in table_csv(table) for table in shown.body.tables.values()) == expected
+        assert ("MARKER" in shown.html) == expected
+        assert any("MARKER" in table_csv(table) for table in shown.tables) == expected
 
 
 def test_markup_in_the_data_stays_text():
@@ -97,9 +104,9 @@ def test_markup_in_the_data_stays_text():
 
 
 def test_a_long_log_shows_the_most_telling_rows_and_downloads_all():
-    shown = Shown(result("truth a b c\n" + "x y y y\n" * 30 + "x y x x\nx ! x x"))
+    shown = Shown.on_paper(result("truth a b c\n" + "x y y y\n" * 30 + "x y x x\nx ! x x"))
     of_a = [row for row in shown.rows("misses") if row[0] == "a"]
-    assert (len(of_a), of_a[0][1]) == (10, "q31")
+    assert (len(of_a), of_a[0][1]) == (4, "q31")
     assert len(shown.csv("misses")) == 1 + 32 + 30 + 30
 
 
@@ -149,12 +156,12 @@ def test_many_judges_with_many_long_labels_stay_under_the_page_limit():
         vote(f"q{i}", f"judge-{j:02}-" + "x" * 30, draw.choice(labels)) for i in range(20) for j in range(66)
     ]
     found = result(Given(votes, [Item(NOWHERE, f"q{i}", draw.choice(labels)) for i in range(20)]))
-    html = renderer().body(next(pages(found))).html
-    assert len(html.encode()) < 1_600_000
-    assert "judges with most votes, of 66" in html
+    shown = Shown(found)
+    assert max(len(body.html.encode()) for body in shown.bodies) < 1_600_000
+    assert "50 of the 66 judges, those with most votes" in shown.text
 
 
 def test_judges_who_agree_on_the_wrong_label_are_not_simply_called_ready():
     agreed = "truth a b\n" + "x x x\ny y y\n" * 10
-    assert "is not shown to beat the yardstick" not in Shown(result(agreed)).text
-    assert "is not shown to beat the yardstick" in Shown(result(agreed + "x y y\ny x x\n" * 10)).text
+    assert "is not shown to beat the baseline" not in Shown(result(agreed)).text
+    assert "is not shown to beat the baseline" in Shown(result(agreed + "x y y\ny x x\n" * 10)).text

@@ -9,6 +9,7 @@ from site_builder.studies.ensembles.advice.choice import Choice
 from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.advice.next_step import Step, next_steps
 from site_builder.studies.ensembles.advice.omitted import OmittedSection, omitted_sections
+from site_builder.studies.ensembles.advice.verdict import NO_ADVICE, Verdict, verdict_of
 from site_builder.studies.ensembles.advice.wording import opening
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.systems import wording as of_systems
@@ -18,22 +19,24 @@ from site_builder.studies.ensembles.votes import Votes
 
 @dataclass(frozen=True)
 class Withheld:
-    """A reason to give no advice at all, such as a doubt about the data, and the `sentences` that say so."""
+    """A reason to give no advice, such as a doubt about the data, said in `sentences` and as a `verdict`."""
 
     reason: str
     sentences: tuple[str, ...]
+    verdict: Verdict = NO_ADVICE
 
 
 @dataclass(frozen=True)
 class Advice:
-    """`opening` holds the verdict's sentences, which are worded from `findings` and `next_steps`.
+    """`opening` says in sentences, and `verdict` in three lines, what `findings` and `next_steps` hold.
 
-    `systems` are those of them that say which system wins, and whether a judge alone would find that.
+    `systems` are the sentences that say which system wins, and whether a judge alone would find that.
     """
 
     findings: Findings
     next_steps: tuple[Step, ...]
     opening: tuple[str, ...]
+    verdict: Verdict
     omitted: tuple[OmittedSection, ...]
     withheld: Withheld | None = None
     systems: tuple[str, ...] = ()
@@ -71,10 +74,11 @@ def advise(
 ) -> Advice:
     """Decide the next steps, and word the advice. If it is `withheld`, the reason takes its place."""
     if withheld:
-        return Advice(findings, (), withheld.sentences, (), withheld)
+        return Advice(findings, (), withheld.sentences, withheld.verdict, (), withheld)
     steps = next_steps(findings)
     *found, step = opening(findings, steps, settings.kappa_bands)
     pick = findings.choice.pick if findings.choice else None
     systems = of_systems.sentences(ranking, pick.policy.members if pick else ()) if ranking else ()
     omitted = tuple(omitted_sections(findings, votes, settings))
-    return Advice(findings, steps, (*found, *systems, step), omitted, systems=systems)
+    verdict = verdict_of(findings, steps, settings.kappa_bands)
+    return Advice(findings, steps, (*found, *systems, step), verdict, omitted, systems=systems)

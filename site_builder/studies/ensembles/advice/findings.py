@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from site_builder.auditors import Identity
 from site_builder.core.values import Estimate
-from site_builder.studies.ensembles.advice.choice import Choice, choose
+from site_builder.stats.arrays import Codes
+from site_builder.studies.ensembles.advice.choice import Choice, choose, is_poor
 from site_builder.studies.ensembles.advice.policies import Policy, policy_of
 from site_builder.studies.ensembles.advice.replay import Flips, flips
 from site_builder.studies.ensembles.advice.scoring import Scorer
@@ -22,10 +24,17 @@ from site_builder.studies.ensembles.measure import ConstantAnswer, MeasureName
 from site_builder.studies.ensembles.review import Backlog
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.votes import NONE, Votes
-from site_builder.studies.ensembles.voting import Decision, decide, match_when_decided
+from site_builder.studies.ensembles.voting import Decision, TieRule, decide, match_when_decided
 
 # A judge whose votes fail this often is named in the verdict.
 _MANY_FAILED = 0.1
+# On this many items a score at or below the baseline is taken at its value, and not at its interval's end.
+_MANY_ITEMS = 100
+# A score is high from this share of the way between the baseline and a perfect score.
+_HIGH = 0.6
+
+# How far the score against the truth vouches for the policy in use.
+Trust = Literal["high", "likely", "partial", "not_shown", "poor", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class Findings:
         guessing: The panel's judges who are flagged as no better than guessing.
         agreement: The coefficient that the band follows, which is alpha if the scale is `graded`.
         flips: The items that the recommended policy decides differently from the whole panel.
+        whole: The whole panel's decision before rulings, under `tie_rule`. None without votes.
         ruled: The number of unresolved items that people have ruled on.
         regressed: Whether a judge is worse on its latest date than on its first.
     """
@@ -71,6 +81,8 @@ class Findings:
     alt_tests: AltTests | None
     backlog: Backlog
     ruled: int
+    whole: Decision | None
+    tie_rule: TieRule
     label_command: LabelCommand
     regressed: bool = False
 
@@ -78,6 +90,28 @@ class Findings:
     def beats_baseline(self) -> bool:
         """Whether the whole interval of the score lies above the baseline."""
         return self.baseline is not None and (self.score.low or 0) > (self.baseline.score.value or 0)
+
+    @property
+    def trust(self) -> Trust:
+        score, constant = self.score, self.baseline.score.value if self.baseline else None
+        if score.value is None or constant is None:
+            return "unknown"
+        if self.beats_baseline:
+            high = constant + _HIGH * (1 - constant)
+            return "high" if (score.low or 0) >= high else "likely" if score.value >= high else "partial"
+        if self.choice and self.choice.no_pick == "one_true_label":
+            return "not_shown"
+        poor = is_poor(score, constant) or (score.n >= _MANY_ITEMS and score.value <= constant)
+        return "poor" if poor else "not_shown"
+
+    def items_under(self, policy: Policy) -> tuple[Codes, Codes]:
+        """The items that a policy decides otherwise than the whole panel, and those that it leaves open."""
+        assert self.whole is not None
+        decision = policy.decide(self.whole, self.tie_rule)
+        before, after = (
+            each.verdict if self.whole.by_verdict else each.label for each in (self.whole, decision)
+        )
+        return np.flatnonzero(decision.asked & (before != after)), np.flatnonzero(decision.unresolved)
 
 
 def gather_findings(
@@ -98,7 +132,7 @@ def gather_findings(
     `decision` is the study's own, before rulings. `list_items` says whether flipped items may be published.
     """
     votes, rule = criterion.votes, settings.tie_rule
-    choice, flipped = None, None
+    choice, flipped, whole = None, None, None
     if decision.asked.any():
         uses_whole_panel = criterion.deciders == votes.panel and criterion.then is None
         # Dawid-Skene has to earn its place, so the reference is the majority even where it is in use.
@@ -134,6 +168,8 @@ def gather_findings(
         backlog=backlog,
         ruled=panel.decision.ruled,
         label_command=label_command,
+        whole=whole,
+        tie_rule=rule,
     )
 
 

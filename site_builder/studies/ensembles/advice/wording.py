@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from site_builder.core.phrasing import counted, figure, listed, number, percent, percent_interval
 from site_builder.core.values import Bands, Estimate
-from site_builder.studies.ensembles.advice.choice import Choice, Recommendation, is_poor
+from site_builder.studies.ensembles.advice.choice import Choice, Recommendation
 from site_builder.studies.ensembles.advice.findings import Findings
 from site_builder.studies.ensembles.advice.next_step import MAX_QUICK_REVIEW, Action, Step, is_far_more
 from site_builder.studies.ensembles.advice.policies import Policy
@@ -18,17 +18,15 @@ from site_builder.studies.ensembles.review import Backlog
 
 # If this share of the items is unresolved, say so, since the match counts those items as wrong.
 _MANY_OPEN = 0.05
-# On this many items a score at or below the baseline is taken at its value, and not at its interval's end.
-_MANY_ITEMS = 100
 
-# The steps that are always the only step, each as a whole sentence.
-_STEP_SENTENCES: dict[Action, str] = {
-    "record_votes": "The next step is to record some votes, with “judgeboard run”.",
-    "read_flips": "The next step is to read the items that flipped since the first date, and find the cause.",
-    "fix_instructions": "The next step is to read the misses and mend the instructions.",
-    "fix_failed_votes": "The next step is to find out why so many votes fail.",
-    "label_other_kinds": "The next step is to label some items whose true label is another.",
-    "sharpen_rubric": "The next step is to sharpen the rubric until the people agree with each other.",
+# The steps that are always the only step, each completing "The next step is to".
+_SOLE_STEPS: dict[Action, str] = {
+    "record_votes": "record some votes, with “judgeboard run”",
+    "read_flips": "read the items that flipped since the first date, and find the cause",
+    "fix_instructions": "read the misses and mend the instructions",
+    "fix_failed_votes": "find out why so many votes fail",
+    "label_other_kinds": "label some items whose true label is another",
+    "sharpen_rubric": "sharpen the rubric until the people agree with each other",
 }
 # The steps that complete "The cheapest next step is to", and that have no number in them.
 _STEP_PHRASES: dict[Action, str] = {
@@ -42,7 +40,7 @@ _STEP_PHRASES: dict[Action, str] = {
     "label_to_beat_constant": "label more items",
     "label_all": "give each item a true label",
 }
-_MEASURES: dict[MeasureName, str] = {
+MEASURES: dict[MeasureName, str] = {
     "match": "a match",
     "balanced": "a balanced accuracy",
     "closeness": "a closeness",
@@ -74,9 +72,9 @@ def next_step(steps: Sequence[Step], *, clustered: bool = False) -> str:
     """The sentence for the result of `next_step.next_steps`. Forecasts assume new clusters."""
     if not steps:
         return "Nothing waits for a person; check again when the judges or the items change."
-    if steps[0].action in _STEP_SENTENCES:
-        return _STEP_SENTENCES[steps[0].action]
-    phrases = (_step_phrase(step, clustered) for step in steps)
+    if steps[0].action in _SOLE_STEPS:
+        return f"The next step is to {task(steps[0])}."
+    phrases = (task(step, clustered=clustered) for step in steps)
     return f"The cheapest next step is to {', and after that to '.join(phrases)}{_how(steps[-1])}."
 
 
@@ -85,7 +83,8 @@ def _how(step: Step) -> str:
     return ": run " + " with the same file and options, then ".join(commands) if step.commands else ""
 
 
-def _step_phrase(step: Step, clustered: bool) -> str:
+def task(step: Step, *, clustered: bool = False) -> str:
+    """A step as a phrase that starts with its verb."""
     more = counted(step.items or 0, "more item") + " from new clusters" * clustered
     match step.action:
         case "review":
@@ -101,7 +100,7 @@ def _step_phrase(step: Step, clustered: bool) -> str:
         case "widen_margin":
             return "ask whether a wider margin would do, since no number of such items would settle this one"
         case _:
-            return _STEP_PHRASES[step.action]
+            return (_SOLE_STEPS | _STEP_PHRASES)[step.action]
 
 
 def _review_phrase(backlog: Backlog) -> str:
@@ -116,7 +115,7 @@ def _review_phrase(backlog: Backlog) -> str:
 
 def _of_score(findings: Findings) -> str | None:
     """The first sentence where there is a truth: the score beside the baseline. Otherwise None."""
-    score, baseline, subject = findings.score, findings.baseline, _subject(findings)
+    score, baseline, subject = findings.score, findings.baseline, subject_of(findings)
     if baseline is None or baseline.score.value is None or score.value is None:
         return None
     items = counted(score.n, "item")
@@ -124,7 +123,7 @@ def _of_score(findings: Findings) -> str | None:
         does = f"matches the truth on {score.hits:,} of {items}, or {share_within(score)}"
         beside = _other_match(findings) or _left_open(findings)
     else:
-        does = f"has {_MEASURES[findings.measure]} of {share_within(score)} against the truth on {items}"
+        does = f"has {MEASURES[findings.measure]} of {share_within(score)} against the truth on {items}"
         beside = _left_open(findings) or _lowest_recall(findings)
     does += f", with {counted(findings.ruled, 'ruling')} by people" if findings.ruled else ""
     constant = f"always answering “{baseline.label}” ({percent(baseline.score.value)}){beside}"
@@ -133,9 +132,7 @@ def _of_score(findings: Findings) -> str | None:
     no_pick = findings.choice.no_pick if findings.choice else None
     if no_pick == "one_true_label":
         return f"The {subject} {does}, but every labelled item is “{baseline.label}”, so that says little."
-    if is_poor(score, baseline.score.value) or (
-        score.n >= _MANY_ITEMS and score.value <= baseline.score.value
-    ):
+    if findings.trust == "poor":
         than = "no better than" if score.value <= baseline.score.value else "hardly better than"
         return f"The {subject} cannot be trusted on its own: it {does}, {than} {constant}."
     return f"The {subject} {does}, which is not shown to beat {constant}."
@@ -173,7 +170,7 @@ def _of_agreement(findings: Findings, bands: Bands) -> str:
     """The first sentence where there is no truth: the panel's agreement, and any judges that often fail."""
     found, failing = findings.agreement, _failed_votes(findings) + _guessing(findings)
     if found.value is None:
-        return f"Without true labels it is unknown how often the {_subject(findings)} is right{failing}."
+        return f"Without true labels it is unknown how often the {subject_of(findings)} is right{failing}."
     name = "Krippendorff's alpha" if findings.graded else "Fleiss' kappa"
     coefficient = f"{name} {figure(found.value, 2, bands.edges)}"
     if found.low is not None and found.high is not None and len(bands.spanned(found.low, found.high)) > 1:
@@ -212,7 +209,7 @@ def _undecided(findings: Findings) -> str:
     )
 
 
-def _subject(findings: Findings) -> str:
+def subject_of(findings: Findings) -> str:
     if findings.panel_size == 1:
         return f"judge {findings.in_use.judges[0].name}"
     if len(findings.in_use.judges) < findings.panel_size:
@@ -253,14 +250,14 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     """
     if (found := choice.recommendation) is None:
         return _no_pick(choice)
-    if in_use.rule == "dawid-skene" and (said := _of_unproven_fit(choice, found)):
+    if in_use.rule == "dawid-skene" and (said := of_unproven_fit(choice, found)):
         return said
     pick, margin = found.pick.replayed, points(choice.margin)
     does = _performance(choice, pick, shown_ahead=found.leads_panel, ruled=ruled)
     if found.status == "provisional":
         return _provisional(choice, found, in_use, does)
     if found.status == "whole_panel":
-        stay = _keep_panel(pick.policy, in_use)
+        stay = keep_panel(pick.policy, in_use)
         if all(
             each.finding == "thin"
             for each in choice.tested
@@ -269,7 +266,7 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
             return f"{stay}: its judges share too few items for a cheaper policy to be tested."
         return f"{stay}: no cheaper policy is shown to come within {margin} of it."
     if found.pick.like_panel:
-        return _saving(choice, pick)
+        return saving(choice, pick)
     verb = "Keep" if in_use == pick.policy else "Use"
     rivals = [] if found.leads_panel else ["the panel"]
     if choice.references:
@@ -280,7 +277,7 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     return f"{verb} {pick.policy.name}, which {does}, and is shown to be {shown}."
 
 
-def _of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
+def of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
     """The advice to a study that uses Dawid-Skene, where the alternative is only the majority."""
     if not choice.has_truth:
         return "Dawid-Skene decides the items, but only true labels can show that it beats the majority."
@@ -309,13 +306,13 @@ def _provisional(choice: Choice, found: Recommendation, in_use: Policy, does: st
         seen = f"{pick.score.n:,} of the {counted(whole.score.n, 'labelled item')}"
         return f"{named}, which does best where it was asked, but it saw only {seen}."
     if found.pick is choice.panel and (hardest := found.pick.hardest):
-        stay = f"{_keep_panel(pick.policy, in_use)} for now: nothing cheaper comes close"
+        stay = f"{keep_panel(pick.policy, in_use)} for now: nothing cheaper comes close"
         within = f"within {points(choice.margin)} of {hardest.reference.name}"
         return f"{stay}, but {compared} cannot show that it is {within}."
     return f"{named}, which {does}, but {compared} cannot settle the choice."
 
 
-def _keep_panel(panel: Policy, in_use: Policy) -> str:
+def keep_panel(panel: Policy, in_use: Policy) -> str:
     """The advice to use the whole panel. A cascade of all its judges decides the same, so it is kept."""
     if in_use.rule == "dawid-skene":
         return "Go back to the whole panel's majority"
@@ -324,7 +321,7 @@ def _keep_panel(panel: Policy, in_use: Policy) -> str:
     return f"Keep {in_use.name}" if in_use.then else "Keep the whole panel"
 
 
-def _saving(choice: Choice, cascade: ReplayedPolicy) -> str:
+def saving(choice: Choice, cascade: ReplayedPolicy) -> str:
     """The sentence for a cascade of the whole panel, which gives the same verdicts for less."""
     third = cascade.policy.members[-1].name
     less = f"{percent(1 - choice.share(cascade))} {'less' if choice.in_dollars else 'fewer calls'}"
@@ -336,10 +333,10 @@ def alternative(choice: Choice) -> str | None:
     if (found := choice.recommendation) is None:
         return None
     if found.status == "provisional":
-        return _saving(choice, found.saving.replayed) if found.saving and not found.pick.like_panel else None
+        return saving(choice, found.saving.replayed) if found.saving and not found.pick.like_panel else None
     if found.better and found.better is not choice.panel:
         best = found.better.replayed
-        return f"For more accuracy, {best.policy.name} {_scores(choice, best)} for {_price(choice, best)}."
+        return f"For more accuracy, {best.policy.name} {_scores(choice, best)} for {price_of(choice, best)}."
     if found.contender:
         contender = found.contender.replayed
         # Where the panel is behind the pick, doing as well as the panel would say nothing.
@@ -362,7 +359,7 @@ def _performance(
 
     The best of many equal policies looks ahead by luck, so a lead is quoted only if it is `shown_ahead`.
     """
-    whole, price = choice.panel.replayed, _price(choice, replayed)
+    whole, price = choice.panel.replayed, price_of(choice, replayed)
     if not choice.has_truth and choice.measure == "closeness":
         return f"has a closeness of {share(replayed.score)} to the whole panel's decisions, for {price}"
     if not choice.has_truth:
@@ -379,7 +376,7 @@ def _scores(choice: Choice, replayed: ReplayedPolicy) -> str:
     return f"{'matches' if choice.measure == 'match' else 'scores'} {share(replayed.score)}"
 
 
-def _price(choice: Choice, replayed: ReplayedPolicy) -> str:
+def price_of(choice: Choice, replayed: ReplayedPolicy) -> str:
     return f"{percent(choice.share(replayed))} of the {'spend' if choice.in_dollars else 'calls'}"
 
 

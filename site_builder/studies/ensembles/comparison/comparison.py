@@ -29,11 +29,11 @@ class Comparison:
 
     Attributes:
         only_before, only_after: The numbers of items that the other version lacks, and are left out.
-        score, score_after: The shift in the study's measure, and its later value with an interval. None if no
-            shared item has a true label.
+        score: The shift in the study's measure. None if no shared item has a true label.
+        score_before, score_after: Its two values, with their intervals.
         verdict: None if the study has no truth.
         more_items: The forecast of the further labelled items that would settle an `unsettled` verdict.
-        gained, lost: The numbers of labelled items on which the score rose, and fell.
+        gained, lost_items: The number of labelled items on which the score rose, and those on which it fell.
         flips: The items whose label changed. Its entries index the arrays of `before` and `after`.
         by_verdict: Whether failure modes are ignored, because one version gives none.
         slices, true_labels: Those on which the score moved.
@@ -50,12 +50,13 @@ class Comparison:
     measure: Measure
     margin: float
     score: Shift | None
+    score_before: Estimate | None
     score_after: Estimate | None
     difference: Estimate
     verdict: Verdict | None
     more_items: int | None
     gained: int
-    lost: int
+    lost_items: Codes
     flips: Flips
     by_verdict: bool
     slices: Moves
@@ -65,6 +66,10 @@ class Comparison:
     failed: Shift | None
     cost: Shift | None
     latency: Shift | None
+
+    @property
+    def lost(self) -> int:
+        return len(self.lost_items)
 
     @property
     def shared(self) -> int:
@@ -136,12 +141,13 @@ def compare(criterion: Criterion, before: Version, after: Version, margin: float
         measure=measure,
         margin=margin,
         score=score,
+        score_before=measure.estimate(old) if score else None,
         score_after=measure.estimate(new) if score else None,
         difference=difference,
         verdict=verdict,
         more_items=items_to_settle_difference(difference, margin) if verdict == "unsettled" else None,
         gained=int(np.count_nonzero(gains > 0)),
-        lost=int(np.count_nonzero(gains < 0)),
+        lost_items=items[gains < 0],
         flips=Flips.find(flipped, gains, failed[1], clusters, "they share no item"),
         by_verdict=by_verdict,
         slices=moves.moved_slices(criterion.slices, measure, old, new),

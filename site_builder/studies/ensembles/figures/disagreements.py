@@ -39,6 +39,17 @@ class Misses:
         scored = self.votes.truth[self.votes.item[indexes]] != NONE
         return np.flatnonzero(scored & ~self.right[indexes]) + int(indexes.start)
 
+    def most_missed(self) -> Codes:
+        """The labelled items that some judge misses, by the share who do or, on a scale, by how far."""
+        votes = self.votes
+        missed = np.flatnonzero((votes.truth != NONE) & (self.got_right < self.asked))
+        wrong = self.asked - self.got_right
+        if votes.scale.ordered:
+            positions = np.append(_positions(votes), np.nan)
+            gaps = np.abs(positions[votes.verdict] - positions[votes.true_verdict][votes.item])
+            wrong = np.bincount(votes.item, np.nan_to_num(gaps), len(votes.items))
+        return missed[np.argsort(-wrong[missed] / self.asked[missed], kind="stable")]
+
     def most_informative(self, judge: int, count: int) -> Codes:
         """The indexes of the `count` misses of a judge that are most worth reading.
 

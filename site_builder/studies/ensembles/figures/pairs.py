@@ -172,6 +172,14 @@ def closest_pairs(pairs: Iterable[Pair], scale: Scale, count: int) -> list[Pair]
     return heapq.nlargest(count, pairs, key=closeness)
 
 
+def farthest_pairs(pairs: Iterable[Pair], scale: Scale, count: int) -> list[Pair]:
+    """The `count` pairs with the lowest defined kappa. Pairs that share few items come after the others."""
+    defined = (pair for pair in pairs if primary_kappa(pair[1], scale).value is not None)
+    return heapq.nsmallest(
+        count, defined, key=lambda pair: (pair[1].n < _MIN_OVERLAP, primary_kappa(pair[1], scale).value)
+    )
+
+
 def matrix_order(votes: Votes, pairs: Pairs) -> tuple[int, ...]:
     """The codes of the judges in the kappa matrix, in the order of its rows.
 

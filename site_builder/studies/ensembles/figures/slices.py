@@ -16,6 +16,7 @@ from site_builder.studies.ensembles.figures.disagreements import Misses
 from site_builder.studies.ensembles.figures.pairs import Pairs, pairs_of, primary_kappa
 from site_builder.studies.ensembles.votes import NONE, Mask
 from site_builder.studies.ensembles.voting import NO_TRUTH, Decision
+from site_builder.tables import Column
 from site_builder.tables.spelling import natural_order
 
 MAX_SLICES = 40
@@ -43,10 +44,14 @@ class SliceFigures:
 
 @dataclass(frozen=True)
 class Slices:
-    """The `largest` of the study's `count` slices, by name. Items in no slice form a last, unnamed slice."""
+    """The `largest` of the study's `count` slices, by name. Items in no slice form a last, unnamed slice.
+
+    `column` names each item's slice.
+    """
 
     largest: tuple[SliceFigures, ...] = ()
     count: int = 0
+    column: Column | None = None
 
 
 def by_slice(criterion: Criterion, misses: Misses, decision: Decision, weights: Weights) -> Slices:
@@ -57,9 +62,8 @@ def by_slice(criterion: Criterion, misses: Misses, decision: Decision, weights: 
         return Slices()
     largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:MAX_SLICES]
     largest.sort(key=lambda name: (not name, natural_order(name), name))
-    return Slices(
-        tuple(_figures(criterion, name, misses.right, decision, weights) for name in largest), len(sizes)
-    )
+    figures = tuple(_figures(criterion, name, misses.right, decision, weights) for name in largest)
+    return Slices(figures, len(sizes), column)
 
 
 def _figures(

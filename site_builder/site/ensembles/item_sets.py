@@ -1,0 +1,91 @@
+"""The sets of items that the explorer can show, and the links that lead to them from a count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+import numpy as np
+
+from site_builder.auditors import Identity
+from site_builder.site.addresses import slug, study_page
+from site_builder.stats.arrays import Codes
+from site_builder.studies.ensembles import EnsembleResult
+from site_builder.studies.ensembles.advice.policies import Policy
+from site_builder.studies.ensembles.figures.disagreements import most_disputed
+from site_builder.studies.ensembles.votes import NONE
+
+ITEMS_PAGE = "items.html"
+# What the filter on a label calls a failed vote.
+FAILED_VOTE = "failed-vote"
+
+
+@dataclass(frozen=True, eq=False)
+class ItemSet:
+    """Items of one kind. `key` is the value of `show` in the explorer's address, and `mark` tags an item."""
+
+    key: str
+    title: str
+    items: Codes
+    mark: str = ""
+
+
+def items_link(result: EnsembleResult, **filters: str | Identity) -> str:
+    """The explorer's address with these filters, which `static/explorer.js` lists.
+
+    Names enter it as slugs, since an e-mail address would not be recognised once it is percent-encoded.
+    """
+    query = {key: slug(value if isinstance(value, str) else value.id) for key, value in filters.items()}
+    path = study_page("ensembles", result.summary.id, ITEMS_PAGE)
+    return f"{path}?{urlencode(query)}" if query else path
+
+
+def pair_link(result: EnsembleResult, first: int, second: int, **filters: str) -> str:
+    judges = result.votes.judges
+    return items_link(result, judge=judges[first], against=judges[second], **filters)
+
+
+def panel_sets(result: EnsembleResult) -> list[ItemSet]:
+    """The sets that follow from the votes and the panel's decisions. Each has its most telling item first."""
+    votes, decision = result.votes, result.panel.decision
+    disputed = ItemSet("disputed", "Votes that differ", most_disputed(decision))
+    failed = ItemSet("failed", "Failed votes", np.unique(votes.item[votes.label == NONE]))
+    if result.only_versions:
+        return [ItemSet("miss", "Misses of the truth", result.misses.most_missed()), disputed, failed]
+    tied = decision.tie & (not votes.scale.continuous)
+    ties = np.r_[np.flatnonzero(tied & decision.unresolved), np.flatnonzero(tied & ~decision.unresolved)]
+    return [
+        ItemSet("miss", "Misses of the truth", np.flatnonzero(decision.scored & ~decision.right)),
+        disputed,
+        ItemSet("tie", "Ties", ties, "tie"),
+        ItemSet("unresolved", "Unresolved", np.flatnonzero(decision.unresolved)),
+        ItemSet("awaiting", "Awaiting a ruling", np.flatnonzero(result.awaits_ruling)),
+        ItemSet("suspect", "Suspect labels", result.suspects.item, "suspect label"),
+        *(
+            ItemSet(word, f"Labels {word}", np.array(items), f"label {word}")
+            for word in ("confirmed", "corrected")
+            if (items := [item for item, found in result.rechecked.items() if found == word])
+        ),
+        failed,
+    ]
+
+
+def change_sets(result: EnsembleResult) -> Iterator[ItemSet]:
+    """The items that flipped in each comparison, and those of them on which the score fell."""
+    for number, each in enumerate(result.comparisons, 1):
+        span, items = f"from {each.before.name} to {each.after.name}", each.before.items
+        yield ItemSet(f"changed-{number}", f"Flips {span}", items[each.flips.entries])
+        yield ItemSet(f"lost-{number}", f"Lost {span}", each.lost_items)
+
+
+def policy_sets(result: EnsembleResult, policy: Policy) -> Iterator[ItemSet]:
+    """The items that a policy decides otherwise than the whole panel, and those that it sends to a person."""
+    flipped, unresolved = result.advice.findings.items_under(policy)
+    yield ItemSet(policy_key("flip", policy), f"Flips under {policy.name}", flipped)
+    yield ItemSet(policy_key("open", policy), f"To a person under {policy.name}", unresolved)
+
+
+def policy_key(kind: str, policy: Policy) -> str:
+    """The key of one of a policy's sets. It is a slug, and so stays the same in a link."""
+    return f"{kind}-{slug(repr(policy.document())).rpartition('--')[2]}"
