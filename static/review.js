@@ -211,20 +211,23 @@
   }
 
   function choose(radio) {
-    if (rowOf(current).label && !pending(current)) return say("The project has a decision on this item. Press u to take it back first.");
+    if (rowOf(current).label && !pending(current)) {
+      say("The project has a decision on this item. Press u to take it back first.");
+      return visit(current); // The notice may have pushed it out of view.
+    }
     undoable.push([current, drafts.get(keyOf(states.get(current)))?.row]);
     change(current, choiceOf(radio.value));
     advance();
   }
 
   function undo() {
+    say("");
     if (!justDecided && rowOf(current).label) return change(current, choiceOf(""));
     if (!undoable.length) return;
     const [card, before] = undoable.pop();
     load();
     if (before) keep(card, { ...before, note: rowOf(card).note });
     else change(card, choiceOf(""));
-    say("");
     visit(card);
     justDecided = null;
   }

@@ -93,6 +93,9 @@ def label(
     if not sheet.rows:
         raise ContentError.at(None, "every one of these items has a label", "give a larger -n")
     _warn_of_text(sheet, problems, private=private)
+    if any(len(options) == 1 for options in sheet.options.values()):
+        hint = "the judges gave no other, so list them all under 'labels' in ensemble.yaml"
+        problems.warn(None, "the sheet offers only one label", hint)
     if blinder.compares and not draw.turn_back:
         hint = "that takes columns such as answer_a and answer_b, and labels such as A, B and tie (see 'map')"
         problems.warn(None, "pairs are shown in the study's order, and not in a random one", hint)

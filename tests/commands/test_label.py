@@ -270,6 +270,7 @@ def test_a_sheet_as_a_spreadsheet_saves_it_gives_the_same_figures(study, sheet):
     [
         ("labelled/ben.csv", "item,label\nt9999,pass", "was not drawn"),
         ("labelled/ana (1).csv", "item,label\n{},pass", "taken for a copy of ana.csv"),
+        ("labelled/ben.csv", "item,label,note\n{},,pass", "has no label"),
         ("labelled/ben.ods", "", "not read"),
         (
             "labelled/ben.csv",

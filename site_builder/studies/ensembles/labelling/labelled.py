@@ -74,7 +74,14 @@ def read_labelled(folder: Path, problems: Problems) -> Labelled | None:
     paths = tables_in(folder, problems, but=DRAW)
     entries = read_entries(paths, problems, sheets=True)
     _warn_of_copies(entries, problems)
+    _warn_of_blank_sheets(entries, problems)
     return Labelled(validate(Draw, document), document.start, entries)
+
+
+def _warn_of_blank_sheets(entries: Sequence[Entry], problems: Problems) -> None:
+    filled = {entry.location.file for entry in entries if entry.label or entry.download}
+    for file in sorted({entry.location.file for entry in entries} - filled):
+        problems.warn(Location(file), "this sheet has no label", "fill in its column 'label', and save it")
 
 
 def _warn_of_copies(entries: Sequence[Entry], problems: Problems) -> None:
@@ -83,7 +90,7 @@ def _warn_of_copies(entries: Sequence[Entry], problems: Problems) -> None:
     for entry in entries:
         if entry.label and not entry.download:
             files[entry.person][entry.location.file] = None
-    for first, *others in files.values():
+    for first, *others in (sorted(own, key=len) for own in files.values()):
         for other in others:
             hint = "remove it or, if it is another person's, name it after them"
             problems.warn(Location(other), f"this is taken for a copy of {Path(first).name}", hint)
