@@ -210,6 +210,8 @@ def test_two_peoples_agreement_is_shown_and_a_difference_waits_until_it_is_settl
     review = Path("public/ensembles/traces/review.html")
     assert "1 difference between people to settle" in review.read_text("utf-8")
     assert "zqrationale" not in review.read_text("utf-8")
+    final = Path("public/ensembles/traces/final-labels.csv").read_text("utf-8").splitlines()
+    assert [line.split(",")[0] for line in final if "unresolved" in line] == [rows[0]["item"]]
 
     matches = []
     for label in "pass", "fail":

@@ -165,7 +165,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         rechecked=rulings.rechecked(votes),
         backlog=backlog,
         review=review,
-        final_labels=FinalLabels(criterion, decision, rulings),
+        final_labels=FinalLabels(criterion, decision, rulings, sample),
         systems=systems,
         advice=advice,
         verdict=verdict,

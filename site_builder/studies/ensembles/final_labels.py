@@ -11,6 +11,8 @@ import numpy as np
 from site_builder.stats.arrays import Codes, Floats
 from site_builder.studies.ensembles.consensus import fit_of
 from site_builder.studies.ensembles.criteria import Criterion
+from site_builder.studies.ensembles.labelling.sample import Sample
+from site_builder.studies.ensembles.review import open_differences
 from site_builder.studies.ensembles.rulings import Rulings
 from site_builder.studies.ensembles.votes import NONE
 from site_builder.studies.ensembles.voting import Decision
@@ -34,12 +36,14 @@ class FinalLabel(NamedTuple):
 class FinalLabels:
     """A criterion's final labels, made on demand. `decision` is the study's own, before rulings.
 
-    A person's correction comes first, then the truth, a ruling, and last the panel's decision.
+    A person's correction comes first, then the truth, a ruling, and last the panel's decision. An item of
+    the `sample` on which people still differ is unresolved, since its truth may have been picked by lot.
     """
 
     criterion: Criterion
     decision: Decision
     rulings: Rulings
+    sample: Sample | None = None
 
     def __len__(self) -> int:
         return len(self.criterion.votes.items)
@@ -54,6 +58,8 @@ class FinalLabels:
         known, corrected = votes.truth != NONE, votes.truth != settled.votes.truth
         sources = np.select([corrected, known, ruled, settled.label != NONE], [1, 0, 1, 2], 3)
         joints = np.where(known, votes.truth, settled.label)
+        waiting = open_differences(self.rulings, self.sample)
+        sources[waiting], joints[waiting] = _SOURCES.index("unresolved"), NONE
         verdicts = votes.scale.verdict_of[joints]
         # Where votes were counted on verdicts alone, the winning vote's failure mode was not voted on.
         joints[(sources == 2) & decision.by_verdict] = NONE

@@ -145,11 +145,15 @@ def review_queue(
     return Review(criterion.name, tuple(map(case, queue)), label_options(votes.scale), deciders)
 
 
+def open_differences(rulings: Rulings, sample: Sample | None) -> list[int]:
+    """The sample's items that people labelled differently, and that nobody has adjudicated."""
+    differences = sample.differences if sample else ()
+    return [item for item in differences if ("adjudication", item) not in rulings.rows]
+
+
 def _open_labels(rulings: Rulings, suspects: Sequence[int], sample: Sample | None) -> list[Key]:
     """The true labels that wait. One on which people differ is not also suspect, since it is provisional."""
-    differences = [
-        i for i in (sample.differences if sample else ()) if ("adjudication", i) not in rulings.rows
-    ]
+    differences = open_differences(rulings, sample)
     keys: list[Key] = [("adjudication", item) for item in differences]
     provisional = set(differences)
     keys += [("correction", item) for item in suspects if item not in provisional]

@@ -165,7 +165,7 @@ def test_two_reviewers_files_add_up_and_a_conflict_reopens_the_item(built, page,
 
 
 def test_a_card_marks_votes_that_do_not_decide_and_says_how_to_add_text(built, page):
-    visit(page, built("item,a,b,h1,h2,h3\nq,x,y,y,y,y\n", "humans: [h1, h2, h3]"))
+    visit(page, built(ties("q") + "q,h1,y\nq,h2,y\nq,h3,y\n", "humans: [h1, h2, h3]"))
     labels = [" ".join(text.split()) for text in page.locator(".case fieldset label").all_inner_texts()]
     assert labels[:2] == ["1 x · 1 vote", "2 y · 1 vote, 3 not deciding"]
     assert "items.csv" in page.inner_text("#review .callout")
