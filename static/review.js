@@ -8,7 +8,6 @@
   const all = (selector, root = review) => [...root.querySelectorAll(selector)];
   const cards = all(".case");
   const { blind, study, menus } = JSON.parse(review.dataset.project);
-  const say = (text) => (document.getElementById("review-notice").textContent = text);
 
   // A row has the columns of the download. A card's state has the project's `ruling`, if there is one, and
   // the rows that are `filed` on its item.
@@ -187,6 +186,13 @@
     return visible >= Math.min(height / 2, innerHeight / 4);
   }
 
+  // A notice makes the bar taller, which must not push the current card out of view.
+  function say(text) {
+    const wasInView = current && isInView(current);
+    document.getElementById("review-notice").textContent = text;
+    if (wasInView && !isInView(current)) visit(current);
+  }
+
   function followScroll() {
     const seen = !isInView(current) && cards.find(isInView);
     if (seen) select(seen);
@@ -211,10 +217,7 @@
   }
 
   function choose(radio) {
-    if (rowOf(current).label && !pending(current)) {
-      say("The project has a decision on this item. Press u to take it back first.");
-      return visit(current); // The notice may have pushed it out of view.
-    }
+    if (rowOf(current).label && !pending(current)) return say("The project has a decision on this item. Press u to take it back first.");
     undoable.push([current, drafts.get(keyOf(states.get(current)))?.row]);
     change(current, choiceOf(radio.value));
     advance();
