@@ -107,7 +107,12 @@
       const current = boards.find((board) => board.contains(target)) ?? boards[0];
       const wasHidden = current.matches(".other-board");
       for (const board of boards) board.classList.toggle("other-board", board !== current);
-      for (const link of all(".board-list a", container)) link.ariaCurrent = link.hash === `#${current.id}` ? "true" : null;
+      for (const link of all(".board-list a", container)) link.setAttribute("aria-current", link.hash === `#${current.id}`);
+      const chosen = container.querySelector(".board-list [aria-current=true]");
+      const list = chosen?.closest(".board-list");
+      if (list && (chosen.offsetTop < list.scrollTop || chosen.offsetTop + chosen.offsetHeight > list.scrollTop + list.clientHeight)) {
+        list.scrollTop = chosen.offsetTop;
+      }
       if (wasHidden) target?.scrollIntoView();
     });
   }
@@ -153,6 +158,13 @@
     });
     button.addEventListener("blur", () => (button.textContent = "Copy"));
     block.after(button);
+  }
+
+  // From a disk, a link's `download` name is ignored unless the link holds the file itself.
+
+  function embedBadge(badge) {
+    const svg = new XMLSerializer().serializeToString(badge.querySelector("svg"));
+    badge.querySelector("a[download$='.svg']").href = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   }
 
   // Search, over the index that search-index.js brings
@@ -251,6 +263,7 @@
     if (navigator.clipboard) all("[data-copy]").forEach(makeCopyable);
     all("table[data-sortable]").forEach(makeSortable);
     all("form[data-filters]").forEach(makeFilters);
+    if (location.protocol === "file:") all(".badge:has(a[download$='.svg'])").forEach(embedBadge);
     if (window.searchIndex) makeSearch(document.getElementById("search-results"), window.searchIndex);
     restore();
     revealTarget();

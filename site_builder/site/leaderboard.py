@@ -84,7 +84,7 @@ def _leader(board: Board) -> str:
     first = board.leaders[0]
     caveats = [
         *first.marks,
-        *[f"apart from {_not_competing(board)}"] * (first.rank != 1),
+        *[f"rank {first.rank}"] * (first.rank != 1),
         *["no rival"] * (len(board.competitors) == 1),
         *["lead within chance"] * (len(board.contenders) > 1),
     ]

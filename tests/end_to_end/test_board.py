@@ -1,5 +1,7 @@
 """The home page, the leaderboard, search and the 404 page in a browser, on a made-up project."""
 
+from xml.etree import ElementTree
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,7 +65,7 @@ def test_one_board_shows_at_a_time_and_the_unranked_come_last(page, site):
     expect(page.locator(".unranked")).to_contain_text("No truth. It has no true labels")
     page.locator(".board-list a", has_text="Week 10").press("Enter")
     expect(page.locator(".board:visible h2")).to_have_text("Week 10")
-    expect(page.locator(".board-list [aria-current]")).to_contain_text("Week 10")
+    expect(page.locator(".board-list [aria-current=true]")).to_contain_text("Week 10")
 
 
 def test_the_board_its_sort_and_its_filter_survive_reload_and_back(page, site):
@@ -173,15 +175,14 @@ def test_the_404_page_leads_home_from_any_folder(page, site, prefix):
 
 def test_a_claim_is_copied_and_two_suites_badges_have_two_names(page, example_site):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    with hosted(example_site) as address:
-        page.goto(f"{address}leaderboard.html#suites-helader")
-        page.locator(".board:visible tbody tr", has_text="partial").locator("th a").click()
-        page.get_by_role("button", name="Copy").first.click()
-        expect(page.get_by_role("button", name="Copied")).to_be_visible()
-        assert page.evaluate("navigator.clipboard.readText()").startswith("Partial conformance")
-        saved = set()
-        for link in page.get_by_role("link", name="Badge (SVG)").all():
-            with page.expect_download() as download:
-                link.click()
-            saved.add(download.value.suggested_filename)
-    assert len(saved) == 2
+    visit(page, example_site, "auditors/helader-1.3.html")
+    page.get_by_role("button", name="Copy").first.click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").startswith("Partial conformance: passes 9 of 11")
+    saved = {}
+    for link in page.get_by_role("link", name="Badge (SVG)").all():
+        with page.expect_download() as download:
+            link.click()
+        saved[download.value.suggested_filename] = ElementTree.parse(download.value.path()).getroot()[0].text
+    assert "9/11" in saved["helader-helader-1.3.svg"]
+    assert "15/20" in saved["helader-extension-helader-1.3.svg"]
