@@ -16,6 +16,11 @@ Rates and comparisons:
     alt_test             the alternative annotator test
     sample_size          how many more items would narrow an interval enough
 
+Systems:
+    system_means         each system's mean, plain or prediction-powered
+    bradley_terry        strengths from comparisons in pairs, plain or prediction-powered
+    system_fit           what both return: differences, rank ranges and Kendall's tau
+
 Clustered items:
     clusters             the design effect, which adapts every interval and test; rates, means, differences
 

@@ -103,7 +103,10 @@ def bradley_terry(
     for own, system in enumerate(members.tolist()):
         error = math.sqrt(within[own, own])
         scores[system] = t_estimate(float(strengths[own]), error, int(degrees[system]), sizes[own])
-    return SystemFit(tuple(scores), covariance, degrees, padded)
+    fit = SystemFit(tuple(scores), covariance, degrees, padded)
+    if clusters is None:
+        return fit
+    return fit.with_cluster_degrees(np.tile(clusters[known], 2), np.r_[first[known], second[known]])
 
 
 def win_chances(lead: Estimate) -> Estimate:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -78,6 +78,21 @@ class SystemFit:
         value, n = float(self.leads[first, second]), min(self.scores[first].n, self.scores[second].n)
         degrees = int(min(self.degrees[first], self.degrees[second], _MAX_DEGREES))
         return t_estimate(value, float(self._errors[first, second]), degrees, n)
+
+    def with_cluster_degrees(self, clusters: Codes, system: Codes) -> SystemFit:
+        """The fit with no more degrees of freedom than each system's clusters give.
+
+        A design effect already widens a variance by t's quantile at 95%. That part moves into the degrees,
+        so intervals stay as they are, and the corrected tests get t's heavier tails.
+        """
+        count = len(self.scores)
+        seen = np.bincount(np.unique(clusters.astype(np.int64) * count + system) % count, minlength=count)
+        degrees = np.minimum(self.degrees, np.maximum(seen - 1, 0))
+        factors = [
+            t_quantile(0.975, before) / t_quantile(0.975, after) if after else 1
+            for before, after in zip(self.degrees.tolist(), degrees.tolist(), strict=True)
+        ]
+        return replace(self, covariance=self.covariance * np.outer(factors, factors), degrees=degrees)
 
     @cached_property
     def _errors(self) -> Floats:

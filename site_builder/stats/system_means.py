@@ -69,7 +69,8 @@ def system_means(
         # What the items do not show of a variance is not shared between systems.
         unshared = np.array([max(mean.variance - mean.terms @ mean.terms, 0) for mean in means]) + padding
         covariance = with_variances(products + np.diag(unshared), np.diag(covariance))
-    return SystemFit(tuple(m.score for m in means), covariance, np.array([m.degrees for m in means]))
+    fit = SystemFit(tuple(m.score for m in means), covariance, np.array([m.degrees for m in means]))
+    return fit if clusters is None else fit.with_cluster_degrees(clusters[known], system[known])
 
 
 def _mean(outcome: Floats, deviation: Floats, clusters: Codes | None, shares: bool) -> _Mean:

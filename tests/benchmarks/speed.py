@@ -22,6 +22,7 @@ import site_builder
 from tests.benchmarks import peers
 from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
+from tests.benchmarks.system_coverage import ARENA, MODELS
 from tests.benchmarks.workloads import crowd_votes, full_votes, sparse_votes
 
 ROOT = Path(__file__).parents[2]
@@ -104,6 +105,11 @@ class Run:
             "`report`, 2,571 raters with 200 votes each", ours, "1 million votes", self._million, 3, 1000
         )
 
+    def arena(self):
+        files = [ARENA / f"{name}.json" for name in ("human", *MODELS)]
+        ours = measure(JUDGEBOARD, "report", *files, "--truth", "human", "-o", self.folder / "arena.html")
+        return Row("`report`, Chatbot Arena's four files", ours, "1 million votes", self._million, 1)
+
     def build(self):
         """The two take turns, so that a slow spell of the machine falls on both."""
         ours, theirs = [], []
@@ -164,7 +170,19 @@ class Run:
         return Cost(seconds_so_far(server) - before, 0)
 
 
-ROWS = "million", "ten-million", "consensus", "wide", "sparse", "crowd", "build", "serve", "example", "help"
+ROWS = (
+    "million",
+    "ten-million",
+    "consensus",
+    "wide",
+    "sparse",
+    "crowd",
+    "arena",
+    "build",
+    "serve",
+    "example",
+    "help",
+)
 
 
 def main(names=ROWS):

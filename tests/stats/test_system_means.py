@@ -60,3 +60,12 @@ def test_corrected_rates_hold_the_truth_and_are_no_wider_than_the_labels(case):
     held, ranked, _, width, _ = summarise(pass_rate_studies(*PASS_RATES[case], trials=100))
     assert min(held, ranked) >= 0.9
     assert width <= 1.02
+
+
+def test_four_clusters_seldom_separate_equal_systems():
+    rng, (cluster, system) = np.random.default_rng(0), np.divmod(np.arange(400) // 20, 5)
+    separated = 0
+    for _ in range(150):
+        ratings = (rng.normal(0, 2, (4, 1)) + rng.normal(size=(4, 5)))[cluster, system] + rng.normal(size=400)
+        separated += system_means(system, ratings, 5, shares=False, clusters=cluster).ahead.any()
+    assert separated <= 0.07 * 150

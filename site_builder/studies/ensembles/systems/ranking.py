@@ -96,6 +96,7 @@ class SystemRanking:
         positive: The label whose share is a pass rate.
         reference: What the reference is, even if it covers too few items to be the `basis`.
         labelled: The number of `items` that have a reference.
+        left_out: The number of further items, which name no system.
         separated_pairs: The number of pairs of systems whose order the tests settle.
         difference: The highest system's lead over the next.
         padded: Whether ties were added to keep the strengths finite.
@@ -107,6 +108,7 @@ class SystemRanking:
     reference: Literal["truth", "humans"] | None
     items: int
     labelled: int
+    left_out: int
     systems: tuple[SystemScore, ...]
     judges: tuple[JudgeRanking, ...]
     separated_pairs: int
@@ -218,6 +220,7 @@ def rank_systems(
         reference=scores.reference_is,
         items=int(named.sum()),
         labelled=int(known.sum()),
+        left_out=int((~named).sum()),
         systems=tuple(systems),
         judges=tuple(map(of_judge, _busiest(criterion))),
         separated_pairs=int(fit.ahead.sum()),

@@ -98,7 +98,8 @@ def _agreement(ranking: SystemRanking, own: JudgeRanking) -> str:
     if len(ranking.ranked) == 2:
         return f"alone, {own.judge.name} {'finds the same' if own.kept_pairs else 'does not find that'} order"
     pairs = counted(ranking.separated_pairs, "clearly separated pair")
-    return f"alone, {own.judge.name} has {own.kept_pairs:,} of {pairs} in the right order{tau}"
+    kept = "all" if own.kept_pairs == ranking.separated_pairs > 1 else f"{own.kept_pairs:,} of"
+    return f"alone, {own.judge.name} has {kept} {pairs} in the right order{tau}"
 
 
 def _reversals(named: JudgeRanking, wrong: list[JudgeRanking]) -> str:

@@ -83,7 +83,8 @@ def test_positive_chooses_the_label_that_is_counted(ranked):
 
 def test_failed_votes_and_items_without_a_system_are_left_out(ranked):
     text = "item,system,judge,label\n1,x,a,pass\n2,x,a,\n3,,a,fail\n4,y,a,fail\n"
-    assert values(ranked(text, **BY_SYSTEM).document()) == {"x": 1, "y": 0}
+    found = ranked(text, **BY_SYSTEM)
+    assert (values(found.document()), found.systems.left_out) == ({"x": 1, "y": 0}, 1)
 
 
 def test_labels_that_give_no_score_say_what_is_missing(ranked):
