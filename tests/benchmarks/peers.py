@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "judgeboard-benchmarks"
+ROOT = Path(__file__).resolve().parents[2]
+RELEASE = "9d331f99ba35a10ac8d249d0eab285de90527a76"
 
 # The panel's three coefficients, and each pair's kappa from its table, which is irrCAC's quicker way.
 _IRRCAC = """
@@ -33,8 +35,14 @@ def hugo(folder):
     return _hugo(), "--source", folder
 
 
-def _python(requirement):
-    home = CACHE / requirement.replace("==", "-")
+def released(*arguments):
+    """A command of the released Judgeboard, which is installed from this checkout's git history."""
+    python = _python(f"git+{ROOT.as_uri()}@{RELEASE}", f"judgeboard-{RELEASE[:7]}")
+    return python.with_name("judgeboard"), *arguments
+
+
+def _python(requirement, name=None):
+    home = CACHE / (name or requirement.replace("==", "-"))
     python, finished = home / "bin" / "python", home / "finished"
     if not finished.exists():
         shutil.rmtree(home, ignore_errors=True)
