@@ -174,7 +174,7 @@ class Chat(Model):
 
     @property
     def vendor(self) -> str | None:
-        """The preset's name, or else that of the preset whose address this is."""
+        """The name of the chosen preset, or else of the preset that matches `base_url`, or None."""
         return self.preset or _vendor_at(self.base_url)
 
     @property
@@ -215,7 +215,7 @@ def _with_preset(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_limit_name(settings: dict[str, Any]) -> dict[str, Any]:
-    """At a vendor's address, default to its name for the token limit even without the preset."""
+    """Default `max_tokens_name` to the vendor's, if `base_url` is a known vendor's address."""
     url = str(settings.get("base_url"))
     if (vendor := _vendor_at(url)) is None:
         return settings

@@ -106,7 +106,7 @@ class Auditors:
         return connection
 
     def find(self, name: str) -> str | None:
-        """The key of the one entry that data mean by `name`, or None.
+        """The key of the one entry that `name` refers to, or None.
 
         Names match as judges' names do, whatever their case, spacing and Unicode form. Keys come before
         display names.
@@ -125,9 +125,10 @@ class Auditors:
         return tuple(name for name in names if name and self.hides(name))
 
     def redacted(self, text: str) -> str:
-        """`text` with `[name]` for each anonymous auditor's name, and each capitalised word of a full name.
+        """Replace each anonymous auditor's name in `text` with `[name]`.
 
-        A stand-in would be worse: where a name is also a word, the sentence would give away whose it is.
+        Each capitalised word of a full name is replaced too. A pseudonym is not used: where a name is also an
+        ordinary word, the sentence would reveal whose pseudonym it is.
         """
         if self._mentions is None:
             return text
@@ -170,9 +171,10 @@ class Auditors:
         return name if self.private else without_emails(with_salt(name, self.salt), self.salt)
 
     def identities(self, names: Iterable[str]) -> dict[str, Identity]:
-        """The identities of one study's auditors, by name, which stay distinct if two names mean one entry.
+        """The identities of one study's auditors, by name.
 
-        The name that is nearest to the entry's key gets its pseudonym or display name.
+        If two names refer to one entry, the closer match to its key gets the entry's identity, and the other
+        gets a separate one.
         """
         found, seen = {}, set()
         for name in sorted(names, key=lambda name: (name not in self.listed, fold(name) not in self._by_key)):
