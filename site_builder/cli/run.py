@@ -111,7 +111,7 @@ def _chosen(project: Project, names: Sequence[str]) -> list[Askable]:
 
 
 def _require_rounds(project: Project, names: Sequence[str]) -> None:
-    """Refuse `--again` where it would change nothing."""
+    """Refuse `--again` unless one of the chosen studies is an ensemble with live judges."""
     if not any(request.round for askable in _chosen(project, names) for request in askable.requests()):
         message = "--again asks the live judges of an ensemble, and none is chosen"
         raise ContentError.at(None, message, "name an ensemble that is judged live, or leave out --again")
