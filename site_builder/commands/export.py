@@ -102,7 +102,7 @@ def _drill(project: Project, name: str | None) -> Drill:
 
 
 def _refuse_to_replace(path: Path, files: dict[Path, bytes]) -> None:
-    """The user did not choose the blank CSV's name, so it must not overwrite a sheet that is filled in."""
+    """Raise an error if writing the blank CSV at `path` would overwrite a file with other content."""
     if path.is_file() and path.read_bytes() != files[path]:
         raise ContentError.at(
             None, f"{quoted(path.name)} exists, and is not the blank sheet", "choose another -o"

@@ -29,7 +29,7 @@ from site_builder.studies.ensembles.labelling.sample import strata_of
 
 @dataclass(frozen=True)
 class Written:
-    """The sheet, the study's columns of text that it shows and hides, and the folder for filled sheets."""
+    """What `label` wrote: the sheet, the text columns shown and hidden, and the folder for filled sheets."""
 
     sheet: Sheet
     population: int
@@ -51,7 +51,7 @@ def label(
     instructions: str | None = None,
     private: bool = False,
 ) -> Written:
-    """Write the sheet of the first `size` items of the study's draw, which is made or extended as needed."""
+    """Write a labelling sheet for the first `size` items of the study's random sample, drawing as needed."""
     suffix = output.suffix.lower()
     if suffix not in SUFFIXES:
         raise ContentError.at(
@@ -127,7 +127,7 @@ def _ensemble(project: Project, name: str) -> Ensemble:
 
 
 def _refuse_to_replace(path: Path) -> None:
-    """Only a sheet that nobody has written in may be overwritten."""
+    """Raise an error if `path` is an existing spreadsheet other than a blank labelling sheet."""
     if path.suffix.lower() != ".html" and path.is_file():
         problems = Problems()
         entries = read_entries([path], problems, sheets=True)

@@ -23,7 +23,7 @@ _JINJA_WORDS = frozenset(
 
 @dataclass(frozen=True)
 class Listing:
-    """The files made from a table of items, and the keys of `ensemble.yaml` that the items determine."""
+    """The files made from a table of items, and the `ensemble.yaml` settings derived from that table."""
 
     files: dict[str, bytes]
     settings: dict[str, Any]

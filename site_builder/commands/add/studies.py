@@ -56,7 +56,10 @@ def add(
     name: str | None = None,
     live: Sequence[str] = (),
 ) -> Added:
-    """Keep the files as an ensemble, in a new project if `root` has none. `live` judges are to be asked."""
+    """Store the files as an ensemble, starting a project if `root` has none.
+
+    With `live`, the files hold items for those judges to be asked about, instead of votes.
+    """
     tables = contents_of(paths)
     problems, title = Problems(), tidy(table_name(tables[0].path)) or "votes"
     folder = _free_folder(root, name, title)

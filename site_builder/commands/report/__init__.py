@@ -1,4 +1,4 @@
-"""Votes in, one report out, with no project."""
+"""Makes a one-file report from votes, without a project."""
 
 from site_builder.commands.report.comparing import ComparisonReport, compare
 from site_builder.commands.report.reports import Report, report

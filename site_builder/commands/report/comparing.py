@@ -20,7 +20,10 @@ class ComparisonReport(Report):
     """A report on two versions. Saved as Markdown, it is cut to fit a pull request's comment."""
 
     def passed(self, *, strict: bool = False) -> bool:
-        """False if a version is worse or nothing was compared, and with `strict` also if one is unsettled."""
+        """Whether something was compared and no new version is worse.
+
+        With `strict`, an inconclusive comparison fails too.
+        """
         checks = [check for study in self._results.studies for check in study.summary.checks]
         return bool(checks) and all(check.holds(strict=strict) for check in checks)
 
@@ -60,7 +63,7 @@ def compare(
 def _of_named_judges(
     given: Input, settings: Settings, keys: Mapping[str, Any], problems: Problems
 ) -> ComparisonReport:
-    """Judges that are no version are left out unless they are asked for, as this is no study of a panel."""
+    """The report on the versions named in `settings.compare`, plus any judges in `settings.judges`."""
     versions = [name for pair in settings.compare for _, name in pair]
     judges = list({fold(name): name for name in (*settings.judges, *versions)}.values())
     narrowed = settings_of({"title": given.name, **keys, "judges": judges})
@@ -96,7 +99,7 @@ def _of_two_sources(
 
 
 def _tags(sources: Sequence[Source]) -> tuple[str, str]:
-    """What tells two versions of a judge apart: their files' names, if those differ."""
+    """The tags for the old and new version: their file names if distinct, or else "before" and "after"."""
     old, new = (
         tidy(table_name(each.path)) if isinstance(each, Content) and each.data is None else ""
         for each in sources

@@ -21,7 +21,10 @@ _UNNAMED = "votes"
 
 @dataclass(frozen=True)
 class Input:
-    """`name` is the ensemble's id. `fingerprint` reads the files, so it is called once they prove sound."""
+    """The sources of votes for one report. `name` is the ensemble's id.
+
+    `fingerprint` reads the files to hash them, so call it only after they have been validated.
+    """
 
     name: str
     sources: Sequence[Source]
@@ -36,7 +39,7 @@ class Input:
 
 
 def input_of(given: Sequence[Any], problems: Problems) -> Input:
-    """Each entry is a path, a list of paths, rows or a data frame. The path `-` is standard input."""
+    """Build the `Input` from paths, lists of paths, rows or data frames. The path `-` is standard input."""
     paths = [path for each in given for path in _paths(each)]
     files = contents_of(paths)
     name = tidy(table_name(files[0].path)) or _UNNAMED if files else _UNNAMED

@@ -52,7 +52,7 @@ def settings_of(keys: Mapping[str, Any]) -> Settings:
 
 
 def version_pair(before: str | None, after: str | None) -> dict[str, str]:
-    """An entry of the option `compare`."""
+    """The entry of the `compare` option for two judges' names. Raises an error if either is missing."""
     if before is None or after is None:
         raise ContentError.at(None, "only one version is named", "give both --before and --after")
     return {"before": before, "after": after}

@@ -1,4 +1,4 @@
-"""A report, or a file of final labels, may replace an earlier one, and nothing else."""
+"""Stops a report or a file of final labels from overwriting any file but an earlier one of its kind."""
 
 import re
 import zlib

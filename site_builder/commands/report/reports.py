@@ -57,7 +57,7 @@ class Report:
     def save(self, path: str | PathLike[str], *, brief: bool = False) -> Path:
         """Write the report as one `.html`, `.md` or `.pdf` file, or the final labels as `.csv`.
 
-        A `brief` report has at most two pages. It replaces no file but another of its own.
+        A `brief` report has at most two pages. An existing file is overwritten only if Judgeboard wrote it.
         """
         from site_builder.site import reports
 

@@ -15,7 +15,10 @@ from site_builder.site.warnings import warn_of_failed_checks
 
 
 class Preview:
-    """`version` counts the rebuilds, so that a browser can tell whether its page is the latest."""
+    """The site that `serve` shows, rebuilt when a source file changes.
+
+    `version` counts the rebuilds, so that a browser can tell whether its page is the latest.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
