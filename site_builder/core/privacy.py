@@ -17,12 +17,15 @@ def stand_in(name: str, salt: str, prefix: str = "person") -> str:
 
 
 def exported_person(name: str) -> str:
-    """The judge's name for a person in another tool's export. It has no salt, so settings can rely on it."""
+    """The pseudonym of a person in another tool's export.
+
+    It has no salt, so it is the same in every project and settings can refer to it.
+    """
     return stand_in(name, "", "someone")
 
 
 def with_salt(name: str, salt: str) -> str:
-    """`name` as it may be published: an `exported_person` in it could be confirmed by guessing."""
+    """Salt each `exported_person` pseudonym in `name`, so that guessing cannot reveal who it is."""
     return _EXPORTED_PERSON.sub(lambda found: stand_in(found[0], salt), name) if salt else name
 
 

@@ -43,8 +43,8 @@ class Location:
 class Problem:
     """What is wrong, and what to do. Only a problem with the command line has no location.
 
-    An `advisory` warning stays a warning under `--strict`. `more` counts the like problems that this one
-    stands for, which are not listed.
+    An `advisory` warning stays a warning under `--strict`. `more` counts the similar problems that were
+    merged into this one.
     """
 
     location: Location | None
@@ -78,7 +78,7 @@ class ContentError(Exception):
 
 
 class Problems:
-    """Gathers problems in the order found, each once. A notice stays a notice under `--strict`."""
+    """Collects errors, warnings and notices in order, each once. `--strict` does not affect notices."""
 
     def __init__(self) -> None:
         self._found: dict[Problem, None] = {}
@@ -127,9 +127,10 @@ class Problems:
 
 
 def condensed(problems: Iterable[Problem]) -> list[Problem]:
-    """The problems, with each long series of like warnings or notices cut to its first and a count.
+    """The problems, with each long series of similar warnings or notices cut to its first and a count.
 
-    Two are alike if they come from one folder and differ only in their particulars. Errors are all kept.
+    Two are similar if they come from one folder and differ only in details such as quoted values. Errors are
+    all kept.
     """
     problems = list(problems)
     series: dict[object, list[int]] = {}

@@ -16,7 +16,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 @dataclass(frozen=True)
 class Decoded:
-    """`text` has no byte order mark, and keeps its line ends. `encoding` is the usual name for people."""
+    """A file's `text`, with its line ends but no byte order mark, and the common name of its `encoding`."""
 
     text: str
     encoding: str

@@ -17,7 +17,10 @@ _MAX_DIGITS = 400
 
 @dataclass(frozen=True)
 class Document:
-    """A parsed value. `lines` maps the whole file's key paths to lines; `within` is this value's path."""
+    """A parsed YAML or JSON value that knows its place in the file.
+
+    `lines` maps each key path in the whole file to its line. `within` is this value's key path.
+    """
 
     value: Any
     start: Location

@@ -67,7 +67,10 @@ LENIENT = _Decoder(
 
 
 def json_error(error: ValueError, location: Location, *, column: bool = False) -> ContentError:
-    """A decoder's error as a problem at `location`. Ask for the `column` only if whole lines were decoded."""
+    """Convert a JSON decoder's error to a `ContentError` at `location`.
+
+    `column` adds the column number, which is right only if whole lines were decoded.
+    """
     if isinstance(error, _TooDeepError):
         return too_deep(location)
     if isinstance(error, _RepeatedKeyError):
