@@ -153,7 +153,7 @@ class Dispatcher:
         return len(self._queue)
 
     def _may_waste_money(self) -> bool:
-        """Whether calls may cost money and no reply was usable yet. Until one is, few calls run at once."""
+        """Whether calls may cost money and no reply has been usable yet. If so, few calls run at once."""
         if self._state.first_replies.any_usable:
             return False
         if self._pricing is None:

@@ -52,7 +52,7 @@ class PlannedCalls:
 
     @property
     def warning(self) -> str | None:
-        """A known fault of the server that no reply would show."""
+        """A warning that Ollama silently truncates long prompts, or None for any other auditor."""
         if not isinstance(self.connection, Chat) or self.connection.vendor != "ollama":
             return None
         return (

@@ -157,7 +157,7 @@ class _Run:
         return wanted
 
     def _budget_limit(self, backlog: Backlog) -> Decimal | None:
-        """The smaller remainder of `--budget` (this run) and the study's `budget_usd` (all its runs)."""
+        """The most that may still be spent under both `--budget` and the study's `budget_usd`, or None."""
         own = backlog.askable.budget_usd
         limits = [self._budget_left, None if own is None else own - backlog.records.charged_usd]
         return min((limit for limit in limits if limit is not None), default=None)
