@@ -21,7 +21,10 @@ class Study(Protocol):
 
 @dataclass(frozen=True)
 class Kind:
-    """`evaluate` gives a list of results, since an ensemble has one for each criterion."""
+    """A kind of study: its title, and the functions that load it, evaluate it and list its requests.
+
+    `evaluate` returns a list, since an ensemble has a result for each criterion.
+    """
 
     title: str
     load: Callable[[Path, Context, Mapping[str, Rubric]], Study]

@@ -25,20 +25,20 @@ class Board:
 
     @cached_property
     def competitors(self) -> tuple[Standing, ...]:
-        """The ranked entrants, without demonstrations and the reference, which prove nothing by leading."""
+        """The ranked entrants that can lead: all but demonstration auditors and the reference."""
         return tuple(s for s in self.ranked if not (s.auditor.demonstration or s.is_reference))
 
     @cached_property
     def leaders(self) -> tuple[Standing, ...]:
-        """The best-ranked competitors, unless they have nothing right."""
+        """The competitors who share the best rank, leaving out any with no right answer."""
         able = [standing for standing in self.competitors if not standing.nothing_right]
         return tuple(standing for standing in able if standing.rank == able[0].rank)
 
     @cached_property
     def contenders(self) -> tuple[Standing, ...]:
-        """The leaders, and every competitor whom the data cannot rule out as the best of them.
+        """The leaders, and every other competitor who may be the best according to its rank range.
 
-        Without a rank range nobody is ruled out.
+        A competitor with no rank range is always included.
         """
         if not (leaders := self.leaders):
             return ()
@@ -118,9 +118,10 @@ class Leaderboard:
 
 
 def _entrant_key(study: Summary, who: Identity) -> tuple[str, str]:
-    """What makes an auditor the same across studies. An unlisted person belongs to one study only.
+    """The key that identifies an auditor across studies.
 
-    A drill is worked by people, so there an auditor of no stated kind counts as one.
+    A person who is not in `auditors.yaml` gets a separate key in each study. In a drill, an auditor of no
+    stated kind counts as a person.
     """
     if who.entry is not None:
         return who.entry, ""
