@@ -132,10 +132,10 @@ class Records:
         return Counter(key[0] for key in self._replies if key not in current)
 
     def likely_output_tokens(self, auditor: str, chat: Chat, requests: Iterable[Request]) -> list[int | None]:
-        """For each request, the length of this model's last reply to it, or else of its mean reply.
+        """The expected output tokens of each request, or None if the model has no recorded reply.
 
-        Stale replies count, since they show how long the model thinks, and one that was cut off counts as the
-        whole present limit. None if the model has no reply yet.
+        The estimate is the length of the model's last reply to that request, or else its mean reply length.
+        Stale replies count too, and a reply that was cut off counts as the current token limit.
         """
         lengths = {
             (record.subject, record.step, record.run): (
