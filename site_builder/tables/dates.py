@@ -1,4 +1,4 @@
-"""Reads dates as people write them. dateutil parses each; this module refuses what it would guess."""
+"""Reads dates as people write them, with dateutil, and refuses those that dateutil would have to guess."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def iso_dates(column: Column, locate: Callable[[int], Location]) -> Column:
 
 
 def plain_dates(column: Column) -> Column | None:
-    """If the column plainly holds dates, a column with one value for each day. Otherwise None."""
+    """The column with each date reduced to its day, or None unless every cell clearly holds a date."""
     first = next((text for text in column.tally() if fold(text) not in PLACEHOLDERS), "")
     if not _is_plain_date(first):
         return None
@@ -74,13 +74,13 @@ def _is_plain_date(text: str) -> bool:
 
 
 def _without_times(column: Column) -> Column:
-    """The column with one time of day for all, so that a million timestamps are few texts to parse."""
+    """The column with every time of day set to 01:00, which leaves far fewer distinct texts to parse."""
     return column.map(lambda text: "" if fold(text) in PLACEHOLDERS else _TIME.sub("01:00", text))
 
 
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> tuple[date, ...]:
-    """The date with its month first and with its day first. Empty unless the text has a year and a month."""
+    """The date parsed month first and day first, or () if the text lacks a year or a month."""
     day_first = not _YEAR_FIRST.match(text)
     try:
         first, other = (parse(text, default=default, ignoretz=True).date() for default in _DEFAULTS)

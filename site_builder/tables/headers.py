@@ -110,7 +110,7 @@ _TOTALS = re.compile(
 
 @lru_cache(maxsize=4096)
 def words(header: str) -> tuple[str, ...]:
-    """`Item ID`, `item_id` and `itemId` are all `item`, `id`."""
+    """Split a header into lower-case words: `Item ID`, `item_id` and `itemId` all give `item`, `id`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:200])
     bare = "".join(c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c))
     return tuple(re.findall(r"[^\W_]+", bare.casefold()))
@@ -167,7 +167,7 @@ def names_person(header: str) -> bool:
 
 
 def judge_stem(header: str) -> str:
-    """The key with which the headers of a judge's other columns begin: `gpt` for `gpt` and `gpt_score`."""
+    """The judge's name in a header, used to find its other columns: `gpt` for `gpt` and `gpt_score`."""
     said = words(header)
     return "".join(said[:-1] if len(said) > 1 and said[-1] in NAMES["label"] else said)
 

@@ -82,7 +82,7 @@ def number_form(key: str) -> NumberForm | None:
 
 
 def as_numbers(forms: Mapping[str, NumberForm], bare: Collection[str], *, mixed: bool) -> Respelling:
-    """Each form as its number, or nothing if they and the `bare` numbers may be on different scales.
+    """Respell labels such as `4/5` as numbers, unless their scale may differ from the `bare` numbers'.
 
     `mixed` says that some judge wrote both forms and bare numbers.
     """
@@ -104,7 +104,10 @@ def as_yes_and_no(keys: Collection[str]) -> Respelling:
 
 
 def as_agreement(written: Mapping[str, str]) -> Respelling:
-    """One wording for each step of agreement. `written` has each key's text, the commonest first."""
+    """Respell an agreement scale (disagree to agree) so that each step has its commonest wording.
+
+    `written` maps each label key to its text, the commonest first.
+    """
     if any(_step(key) is None for key in written):
         return {}
     first: dict[int | None, str] = {}
@@ -126,7 +129,7 @@ def agreement_scale(keys: Collection[str]) -> dict[str, str] | None:
 
 
 def are_in_order(keys: Sequence[str]) -> bool:
-    """Whether labels are agreement words, or numbers in a form, and are listed up or down their scale."""
+    """Whether the keys are agreement words or numbered labels, in ascending or descending order."""
     steps: list[float] = [step for key in keys if (step := _step(key)) is not None]
     if len(steps) < len(keys):
         numbers = (form.number if (form := number_form(key)) else key for key in keys)
@@ -140,9 +143,10 @@ def _step(key: str) -> int | None:
 
 
 def as_sets(written: Mapping[str, str]) -> Respelling:
-    """One spelling for each set of labels. `written` has each key's text, the commonest first.
+    """Respell multi-label answers so that equal sets, such as `a; b` and `b; a`, have one spelling.
 
-    A set is a list, or parts with a separator that somewhere joins labels which also stand alone.
+    `written` maps each label key to its text, the commonest first. A separator marks a set only if, in some
+    answer, it joins labels that also occur alone.
     """
     lists = {key: members for key, text in written.items() if (members := _list_members(text))}
     alone = {*written, *(label_key(members[0]) for members in lists.values() if len(members) == 1)}
@@ -197,7 +201,7 @@ def _list_members(text: str) -> list[str]:
 def comparable(column: Column, *, described: bool = False) -> Column:
     """The column in plain labels, for guessing whether it is on the same scale as another.
 
-    `4 - Good` is made a number only if `described`, since a column of `1 - Easy` may well be no judge.
+    `4 - Good` becomes a number only if `described`, since a column of `1 - Easy` may not hold votes.
     """
     if len(column.values) > 2_000:
         return column
@@ -213,7 +217,7 @@ def comparable(column: Column, *, described: bool = False) -> Column:
 
 
 def label_codes(labels: Sequence[str], aliases: Iterable[tuple[str, str]]) -> dict[object, int]:
-    """An index for `find_label`. `aliases` pairs the key of a form in the votes with its label's key."""
+    """Map each spelling of a label to its code, for `find_label`. `aliases` are (spelling, label) keys."""
     codes: dict[object, int] = {label_key(label): code for code, label in enumerate(labels)}
     sets: dict[object, int] = {
         set_of(label): code for code, label in enumerate(labels) if any(s in label for s in _SEPARATORS)

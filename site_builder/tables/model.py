@@ -83,7 +83,7 @@ class Truth:
 class Remark:
     """A sentence on how the input was read. `named` is a version that may name people or files.
 
-    With a `remedy`, the reading is probably wrong, and that clause says what to do.
+    `remedy` is set if the input was probably misread, and says what to do.
     """
 
     text: str
@@ -188,7 +188,8 @@ class VoteTable:
 class Vote:
     """One vote as it was written. With no label it is a failed vote.
 
-    `systems` has its item's system, or its two in the order shown. Only an id that recurs needs them.
+    `systems` names the system judged, or a pair in the order shown. It is needed only if the same item id is
+    used for several systems.
     """
 
     location: Location

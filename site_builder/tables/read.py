@@ -45,9 +45,9 @@ def read_votes(
 ) -> VoteTable:
     """Read the sources and join them on the item. Errors are raised; warnings go to `problems`.
 
-    Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay.
-    An `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option.
-    Only a stored study has it, and there a tool's form that is not read gets a remark in place of an error.
+    Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay. An
+    `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option. Only a
+    study in a project passes `at`, and an unsupported export then gets a remark, not an error.
     """
     found, files = (
         Problems(),
@@ -150,7 +150,7 @@ class _SourceReader:
         return found
 
     def _with_attributes(self, source: ParsedSource) -> ParsedSource:
-        """A source that is no table, with the text fields that have a role, such as `cluster`, given it."""
+        """Copy a non-table source's text fields that name a role, such as `cluster`, to its attributes."""
         attributes = dict(source.attributes)
         for role in ITEM_ROLES:
             configured = getattr(self._options.columns, role)
@@ -160,7 +160,7 @@ class _SourceReader:
         return replace(source, attributes=attributes)
 
     def _with_systems(self, source: ParsedSource) -> ParsedSource:
-        """A source that is no table, with the systems that its text fields name. They stay text as well."""
+        """Set a non-table source's systems from the text fields that name them, and keep those fields."""
         columns, texts = self._options.columns, source.texts
         if named := [columns.system] if columns.system else columns.pair:
             by_key = {header_key(name): name for name in texts}

@@ -73,7 +73,7 @@ def read_versions(
 
 
 def _judges(parsed: Sequence[ParsedSource], options: TableOptions) -> dict[str, str]:
-    """The judges that can be versions, by their folded names. The truth and the people are none."""
+    """The judges that can be compared as versions, by folded name. The truth and people are left out."""
     wanted, others = set(map(fold, options.judges)), set(map(fold, [*options.humans, options.truth or ""]))
     others.update(fold(name) for source in parsed for name in source.humans)
     return {

@@ -68,7 +68,7 @@ def without_gz(path: Path) -> Path:
 
 
 def contents_of(paths: Iterable[Path]) -> list[Content]:
-    """The files that a user named, where `-` is standard input. That is read now, and is called `votes`."""
+    """A `Content` for each path. The path `-` reads standard input at once, as a table named `votes`."""
     paths, start = list(paths), Location("<stdin>")
     if paths.count(Path("-")) > 1:
         raise ContentError.at(start, "standard input can be read only once", "give - once")

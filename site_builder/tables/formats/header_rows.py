@@ -1,4 +1,4 @@
-"""Headers that take several rows: a survey's, and judges' names that span their criteria."""
+"""Reads headers of several rows: those of survey exports, and judges' names above their criteria."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -39,7 +39,11 @@ def survey_header(rows: Sequence[Row]) -> tuple[int, int, Row] | None:
 
 
 def joined_header(rows: Sequence[Row], top: int) -> tuple[int, Row] | None:
-    """The last row and the names of a header whose upper row spans repeats in its lower; `top` is either."""
+    """Join a two-row header, such as judges' names above repeated criteria, into one name per column.
+
+    `top` is the index of either row. Returns the lower row's index and the names, or None if there is no such
+    header.
+    """
     for lower in (top, top + 1):
         if 0 < lower < len(rows) - 1 and (header := _joined(rows[lower - 1], rows[lower], rows[lower + 1 :])):
             return lower, header

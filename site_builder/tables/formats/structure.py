@@ -24,7 +24,7 @@ _REPEATED = re.compile(r"(.*) \(column (\d+), named like column (\d+)\)", re.DOT
 
 @dataclass(frozen=True)
 class Repeat:
-    """The column `number`, which has the `header` of the earlier column `first`."""
+    """A column, at position `number`, that repeats the `header` of the column at position `first`."""
 
     header: str
     first: int
@@ -111,7 +111,7 @@ def without_repeats(grid: Grid) -> tuple[Grid, list[Repeat]]:
 
 
 def refuse_repeats(grid: Grid) -> None:
-    """Refuse a repeated header, in a table any of whose columns may be used."""
+    """Raise an error if any header is repeated. For tables in which every column may be used."""
     if repeats := without_repeats(grid)[1]:
         raise ContentError(*(repeat.problem(grid.start) for repeat in repeats))
 

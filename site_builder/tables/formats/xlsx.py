@@ -218,7 +218,7 @@ def _count_known_headers(sheet: Sheet, known: Collection[str]) -> int:
 
 
 def _valueless_columns(cells: Iterable[Any]) -> int:
-    """A bit for each column whose cell is in the file but has no value, as a formula never computed has.
+    """A bit set of the columns whose cell exists but has no value, such as a formula never computed.
 
     A gap in the row is a cell with no `column`. A formula that gave empty text has the type `str`.
     """

@@ -38,9 +38,10 @@ _RECORDS_SEARCHED = 2_000
 
 
 def read_export(source: TableFile | Grid, options: TableOptions, problems: Problems) -> Given | None:
-    """Read `source` with the first importer that recognises it. Returns None if it is to be read as a table.
+    """Read `source` with the first importer that recognises it, or return None for a plain table.
 
-    A tool's form that is not read is refused. Options that say how to read a table win over both.
+    A known but unsupported export is an error. Options that describe a table, such as `layout`, make most
+    exports be read as plain tables instead.
     """
     as_table = bool(
         options.layout

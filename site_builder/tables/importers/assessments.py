@@ -21,7 +21,10 @@ GRADER_ERROR = "The grader gave an error."
 
 @dataclass(frozen=True)
 class Assessment:
-    """A vote whose `judge` is the tool's name for it. `overrides` is true if it corrects another's vote."""
+    """An exported vote with its author. `vote.judge` is the tool's name for the scorer or annotation.
+
+    `overrides` is true if the vote corrects someone else's.
+    """
 
     vote: Vote
     kind: JudgeKind | None = None
@@ -30,7 +33,7 @@ class Assessment:
 
     @property
     def group(self) -> tuple[str, bool]:
-        """The name, and whether a person voted under it."""
+        """The key that groups assessments: the scorer's folded name, and whether the author is a person."""
         return fold(self.vote.judge), self.kind == "human"
 
 
@@ -79,10 +82,10 @@ def _shared_names(assessments: Sequence[Assessment]) -> set[tuple[str, bool]]:
 
 
 def _one_name_each(votes: Sequence[Vote], assessments: Sequence[Assessment]) -> list[tuple[Vote, Assessment]]:
-    """Settle a person's votes on one item under several names, as when they edit two scorers.
+    """Resolve the votes that one person gave on an item under several scorers' names.
 
-    If the votes always agree, each counts once. Otherwise the names ask different things, and the person is
-    a separate judge for each.
+    If those votes always agree, one is kept for each item. Otherwise the scorers ask different questions, and
+    the person becomes a separate judge for each scorer.
     """
 
     def key(vote: Vote) -> tuple[object, ...]:

@@ -38,7 +38,7 @@ _READ_AS = (
 
 @dataclass(frozen=True)
 class _Case:
-    """A test case. The `item` of each vote is the part that it is about, or blank for the whole."""
+    """A test case. Each vote's `item` names a turn or component, or is blank for the whole case."""
 
     location: Location
     name: str

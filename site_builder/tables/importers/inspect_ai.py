@@ -183,7 +183,7 @@ class _Log:
 
 
 def _history(score: Any) -> tuple[Any, list[Any]]:
-    """The score as the scorer gave it, and the edits made since. The first is None if an edit added it.
+    """The scorer's original score (None if an edit created the score), and the list of later edits.
 
     On the first edit, Inspect copies the original into `history`, with every field set and no provenance.
     """

@@ -139,7 +139,7 @@ def _is_region(value: Any) -> bool:
 
 
 def _label(value: dict[str, Any]) -> str | None:
-    """A control's label; None for an answer about a region, or a kind of control that is no vote."""
+    """The label in a control's answer, or None if the answer is about a region or holds no label."""
     return (
         None if _is_region(value) else next((label_of(value[key]) for key in _VALUES if key in value), None)
     )
@@ -219,10 +219,10 @@ def _with_choices_rejoined(columns: dict[str, Column], task: Column) -> dict[str
 
 
 def _list_roles(columns: dict[str, Column], task: Column) -> dict[str, str]:
-    """The roles of the columns that hold lists: marked `regions`, answers about `parts` of a task, or paths.
+    """Classify each column that holds lists as `regions`, `parts`, `control` or `data`.
 
-    These forms list a control's answers without saying which region or item each is about. A nested choice
-    is a list too, and is taken for one only where the tasks have no regions and no list of items.
+    `regions` and `parts` hold answers about pieces of a task, and flat exports do not say which piece. A
+    nested choice is a list too, and counts as a `control` only if the tasks have no such pieces.
     """
     roles, lists = {}, {}
     for header, column in columns.items():
@@ -246,7 +246,7 @@ def _list_roles(columns: dict[str, Column], task: Column) -> dict[str, str]:
 def _note_parts(
     roles: dict[str, str], columns: dict[str, Column], start: Location, problems: Problems
 ) -> None:
-    """Name the columns that are about parts of a task, and warn of controls that may be."""
+    """Report the columns left out for being about pieces of a task, and warn of controls that may be too."""
     if parts := [header for header, role in roles.items() if role in ("regions", "parts")]:
         message = (
             f"left out, as about regions or single items of a task: {listed(map(quoted, parts), most=6)}"

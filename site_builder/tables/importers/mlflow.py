@@ -210,7 +210,7 @@ def _assessment(entry: Any, item: str, location: Location) -> Assessment:
 def _with_expectations(
     given: Given, expected: dict[str, dict[str, str]], start: Location, problems: Problems
 ) -> Given:
-    """Add the expectations as item text, and as the truth where one is in the judges' labels."""
+    """Add the expectations as item text, and also as the truth if they are on the judges' scale."""
     labels, criteria = defaultdict(set), {vote.criterion for vote in given.votes}
     for vote in given.votes:
         labels[vote.criterion].update([vote.label] if vote.label else [])
@@ -240,7 +240,7 @@ def _with_expectations(
 
 
 def _same_scale(values: set[str], voted: set[str]) -> bool:
-    """Whether the values are verdicts like the votes, numbers in their range, or their labels."""
+    """Whether `values` fit the `voted` labels: both are verdicts, or each value is among or near them."""
     if not (values and voted):
         return False
     if all(map(verdict, values | voted)):

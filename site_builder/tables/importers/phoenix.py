@@ -81,7 +81,10 @@ def _result(row: dict[str, str]) -> tuple[str, str]:
 
 
 def _authors(rows: Sequence[dict[str, str]]) -> list[str]:
-    """Who made each annotation: its identifier, unless each has its own, or else a person's user id."""
+    """The author of each annotation: its identifier, or else a person's user id, or else blank.
+
+    Identifiers are ignored under an annotation name for which none recurs.
+    """
     uses = Counter((row["name"], row["identifier"]) for row in rows if row["identifier"])
     recurring = {name for (name, _), count in uses.items() if count > 1}
     return [

@@ -327,9 +327,9 @@ def _votes(
 
 
 def _vote_key_function(rows: Sequence[_Row], *, by_metric: bool) -> _VoteKey | None:
-    """How to keep apart one judge's several votes in a row: by criterion or by item.
+    """A function that gives each assertion an (item, criterion), to separate a judge's votes in one row.
 
-    None if no judge has several, unless `by_metric` makes criteria of several metrics.
+    None if no judge votes twice in a row, unless `by_metric` is set and there are several metrics.
     """
 
     def once_a_row(key: Callable[[_Assertion], object]) -> bool:

@@ -1,4 +1,4 @@
-"""Refuses the forms of other tools' exports that are not read, and names the form to export instead.
+"""Refuses the export formats of other tools that are not supported, and names the one to export instead.
 
 Read as plain tables, these would give a confident result about the wrong columns.
 """
@@ -48,7 +48,10 @@ _PROMPTFOO_CELL = re.compile(r"\[(PASS|FAIL|ERROR)\] ")
 
 
 class UnreadFormError(ContentError):
-    """The refusal of a form. `remark` is for a stored study, which reads the file as a table all the same."""
+    """The error for an unsupported export format.
+
+    A study in a project still reads the file as a plain table, and shows `remark` instead.
+    """
 
     def __init__(self, start: Location, what: str, hint: str, *, table: bool = False) -> None:
         also = "; or name its columns of votes with --judges" * table
@@ -57,13 +60,13 @@ class UnreadFormError(ContentError):
 
 
 def refuse_text(file: TableFile) -> None:
-    """Raise an error if a text file begins like a form that is not read."""
+    """Raise an error if a text file begins like an unsupported export."""
     if file.content.read(16).startswith(b"evalId: "):
         raise UnreadFormError(file.start, "promptfoo's YAML", _PROMPTFOO)
 
 
 def refuse_record(record: Record, start: Location) -> None:
-    """Raise an error if a JSON record shows a form that is not read."""
+    """Raise an error if a JSON record belongs to an unsupported export."""
     if found := _BY_PATH.get(record.keys) or _BY_PATH.get(record.keys[:1]):
         raise UnreadFormError(start, *found)
     if record.keys == ("images",) and {"file_name", "width"} <= mapping(record.value).keys():
@@ -71,7 +74,7 @@ def refuse_record(record: Record, start: Location) -> None:
 
 
 def refuse_table(grid: Grid) -> None:
-    """Raise an error if a table's headers or cells show a form that is not read."""
+    """Raise an error if a table's headers or cells are those of an unsupported export."""
     keys = {header_key(name) for header in grid.columns for name in (header, header.partition(".")[0])}
     for fields, what, hint in _BY_FIELDS:
         if keys.issuperset(map(header_key, fields)):

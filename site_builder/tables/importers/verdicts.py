@@ -30,7 +30,10 @@ _WORDS = {"n": (0, 0.0)} | {
 
 
 def verdict(label: str) -> tuple[int, float] | None:
-    """A label's spelling, as an index, and its worth from 0 to 1. None if it is no verdict."""
+    """Parse a verdict, such as `C`, `yes` or `1`, or return None for any other label.
+
+    Returns the index of its family of spellings, and its value from 0 to 1.
+    """
     number = number_of(key := label_key(label))
     return (_NUMBERS, number) if number is not None and 0 <= number <= 1 else _WORDS.get(key)
 
@@ -38,7 +41,7 @@ def verdict(label: str) -> tuple[int, float] | None:
 def with_one_spelling(given: Given, options: TableOptions) -> Given:
     """The export with its verdicts in one spelling, on each criterion where they are mixed.
 
-    Only the judges in use count, and only those who give nothing but verdicts: a 1 on a scale to 5 is none.
+    Only selected judges whose labels are all verdicts are changed, so a 1 on a five-point scale stays.
     """
     truth, missing = fold(options.truth or ""), {"", *map(label_key, options.missing)}
     chosen = {*map(fold, (*options.judges, *options.humans, *given.humans)), truth}

@@ -21,7 +21,7 @@ from site_builder.tables.raw import ParsedSource, parse_given
 
 
 def _read_columns(table: SourceTable, others: OtherSources) -> ParsedSource:
-    """A wide table, whose headers name judges, or judges and criteria."""
+    """Read a wide table, whose headers name either judges or judge-criterion pairs."""
     grid = header_grid(table)
     return read_criteria(table, others, grid) if grid else read_wide(table, others)
 
@@ -82,6 +82,6 @@ def _check_counts_stand_alone(sources: Sequence[ParsedSource]) -> None:
 
 
 def _ambiguity(table: SourceTable) -> tuple[bool, bool, int]:
-    """A sort key: tables with a group of judges' columns first, then with a label column, then the narrow."""
+    """A sort key that puts first the tables with judges' columns, then a label column, then fewer columns."""
     has_group = bool(judge_groups(table, judge_candidates(table, table.item_candidates())))
     return not has_group, not table.candidates("label", loose=False), len(table.grid.columns)

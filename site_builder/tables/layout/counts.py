@@ -54,7 +54,7 @@ def read_counts(table: SourceTable, others: OtherSources) -> ParsedSource:
 
 
 def holds_counts(table: SourceTable) -> bool:
-    """Whether some columns add up in every row as counts of votes do, and as judges' scores do not."""
+    """Whether the table holds vote counts: columns that add up to a constant or a total in each row."""
     if len(table.grid) < _FEWEST_ROWS:
         return False
     headers = _adding_up(table, _whole_columns(table, table.item_candidates()))
@@ -86,7 +86,7 @@ def _check_options(table: SourceTable) -> None:
 
 
 def _item(table: SourceTable) -> list[str]:
-    """The item's headers. A first column that adds up with the counts is one of them."""
+    """The headers of the item's id. Empty if the guessed column turns out to be one of the counts."""
     found = wide_item(table)
     if len(found) == 1 and found[0] not in table.item_candidates() and not is_unnamed(found[0]):
         is_count = found[0] in _adding_up(table, _whole_columns(table, ()))
@@ -138,7 +138,7 @@ def _free_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _whole_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
-    """The columns with no role whose first rows hold whole numbers, but for a few faults."""
+    """The columns with no role whose first rows nearly all hold whole numbers."""
     rows = slice(_ROWS_SEARCHED)
 
     def is_whole(column: Column) -> bool:
@@ -151,7 +151,7 @@ def _whole_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _adding_up(table: SourceTable, whole: Sequence[str]) -> list[str]:
-    """The longest run of the `whole` columns whose rows add up to a total's column, or all to one number."""
+    """The longest series of adjacent `whole` columns that add up to a total column or to a constant."""
     if not 2 <= len(whole) <= limits.MAX_LABELS:
         return []
     rows = np.arange(min(len(table.grid), _ROWS_SEARCHED))
@@ -160,7 +160,7 @@ def _adding_up(table: SourceTable, whole: Sequence[str]) -> list[str]:
 
 
 def _run_in(table: SourceTable, whole: Sequence[str], rows: Counts) -> list[str]:
-    """The longest run that adds up in each of `rows`, if it does in nearly all of the table."""
+    """Like `_adding_up`, searching only `rows`. The result must also add up in nearly all other rows."""
     head = replace(table, grid=table.grid.take(rows))
     sums = np.cumsum([np.zeros(len(head.grid), dtype=np.int64), *(_counts(head, h) for h in whole)], axis=0)
     for total in (*_totals(table), None):
@@ -208,13 +208,13 @@ def _label_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _may_be_label(name: str) -> bool:
-    """Whether a name is unlike a measurement. Here `no` and `agree` are labels, as they are not elsewhere."""
+    """Whether a header could name a label, and not a role or a measurement. `no` and `agree` can."""
     is_answer = not {"no", "agree", "disagree", "match", "error", "failed"}.isdisjoint(words(name))
     return is_answer or not (role_named(name) or names_no_judge(name))
 
 
 def _without_count_word(header: str) -> str:
-    """`n_spam` and `spam votes` as `spam`."""
+    """The header without a word for "count": `n_spam` and `spam votes` both give `spam`."""
     said, label = words(header), header
     if len(said) > 1 and said[0] in _COUNT_WORDS:
         label = header.lstrip("#_ ")[len(said[0]) :]

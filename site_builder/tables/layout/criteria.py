@@ -77,7 +77,7 @@ def read_criteria(table: SourceTable, others: OtherSources, grid: Mapping[str, P
 
 
 def _flag_of(table: SourceTable, judge: str) -> dict[str, str]:
-    """A judge's flag of failure for all its criteria, by role. A rater's `error` is a criterion instead."""
+    """`{"failed": header}` for the column that flags a judge's failed votes, or {} if there is none."""
     names = [name for name in NAMES["failed"] if not (names_rater(judge) and is_ambiguous(name))]
     keys = {header_key(judge) + name for name in names}
     return next(({"failed": header} for header in table.grid.columns if header_key(header) in keys), {})
@@ -148,7 +148,7 @@ def _halves(header: str) -> Iterator[Parts]:
 
 
 def _guess(table: SourceTable) -> dict[str, Parts]:
-    """The grid that the headers form, if its names or its cells show which part is the criterion."""
+    """Split the headers into judge and criterion without a pattern. Empty if the split is not clear."""
     if not 4 <= len(table.grid.columns) <= _MOST_COLUMNS:
         return {}
     likely = set(judge_candidates(table, table.item_candidates()))
@@ -187,13 +187,13 @@ def _guess(table: SourceTable) -> dict[str, Parts]:
 
 
 def _has_other_judges(table: SourceTable, rest: Sequence[str], core: Sequence[str]) -> bool:
-    """Whether a truth or a judge outside the grid shares its labels, so that all answer one question."""
+    """Whether a truth or judge column outside `core` shares its labels, which suggests a single question."""
     rivals = [h for h in (*rest, *table.truths) if h in table.truths or names_rater(h) or names_model(h)]
     return any(table.profile(h).shares_labels(table.profile(other)) for h in rivals for other in core)
 
 
 def _crossed(halves: Mapping[str, Parts]) -> dict[str, Parts]:
-    """The headers each of whose two parts is in another header too."""
+    """Keep the headers that form a grid: each of their two parts also occurs in another kept header."""
     while True:
         seen = Counter((side, fold(part)) for parts in halves.values() for side, part in parts.items())
         kept = {
@@ -205,7 +205,10 @@ def _crossed(halves: Mapping[str, Parts]) -> dict[str, Parts]:
 
 
 def _with_a_gap(table: SourceTable, halves: Mapping[str, Parts]) -> dict[str, Parts]:
-    """Named raters' columns on one scale, if both a rater and a criterion occur twice among them."""
+    """The columns of an incomplete grid of raters by criteria, or {} if there is none.
+
+    The columns must share one scale, and some rater and some criterion must each occur twice.
+    """
     rated = {h: parts for h, parts in halves.items() if sum(map(names_rater, parts.values())) == 1}
     repeats = all(
         len({fold(parts[side]) for parts in rated.values()}) in range(2, len(rated)) for side in _OTHER
@@ -215,7 +218,7 @@ def _with_a_gap(table: SourceTable, halves: Mapping[str, Parts]) -> dict[str, Pa
 
 
 def _sides_beside_criteria(grid: Mapping[str, Parts]) -> list[str]:
-    """The halves of the headers that could name the judge, since the other could name a criterion."""
+    """Which halves of the headers could name the judge, given that the other must name a criterion."""
     return [side for side in _OTHER if not any(_is_no_criterion(p[_OTHER[side]]) for p in grid.values())]
 
 

@@ -45,10 +45,10 @@ def is_ambiguous(header: str) -> bool:
 
 
 def describes_answer(header: str, flags: Column, labels: Column) -> bool:
-    """Whether a column called `error` or the like is part of the verdict, and no failure of the judge.
+    """Whether a column named like `error` describes the judged answer, and not a failed vote.
 
-    It is if it holds amounts, or if it is set on all the votes of one verdict and on no others. A number
-    that is given only beside the flag, such as -1, is a code for failure and no verdict.
+    That is so if it holds amounts, or if it is set on all the votes of one verdict and on no others. A label
+    that occurs only beside the flag, such as -1, is a failure code and not a verdict.
     """
     if not is_ambiguous(header) or not flags.tally():
         return False

@@ -163,7 +163,7 @@ def _item_columns(table: SourceTable, questions: Sequence[str]) -> dict[str, Par
 def _on_common_scale(table: SourceTable, headers: Sequence[str]) -> list[str]:
     """The columns on the scale that most of them use, which leaves out the raters' ages and comments.
 
-    A column has a cell for each of a few raters, so it is compared with all the others together.
+    Each column has few cells, so it is compared with all the other columns pooled.
     """
     profiles = {header: table.profile(header) for header in headers}
     declared = set(map(label_key, table.options.labels))
@@ -192,7 +192,7 @@ def _on_common_scale(table: SourceTable, headers: Sequence[str]) -> list[str]:
 
 
 def _note_left_out(table: SourceTable, questions: Sequence[str]) -> None:
-    """Note the questions that are no items, and warn of one that may say which item a row is about."""
+    """Report the questions not read as items, and warn if one of them looks like an item column."""
     start, odd = table.grid.start, [header for header in questions if not table.profile(header).is_prose]
     if odd:
         names = listed(map(quoted, odd), most=6)

@@ -152,7 +152,9 @@ class SourceTable:
         return found or [header for header in self._lone_human_label() if header not in taken]
 
     def _lone_human_label(self) -> list[str]:
-        """A column like `human_label`, unless another is a person's too, or it holds a long table's votes."""
+        """The only column named like `human_label`, taken as the truth unless it holds a long table's
+        votes.
+        """
         headers = [header for header in self.grid.columns if not names_no_judge(header)]
         people = [h for h in headers if names_human_label(h) or header_key(h).startswith(("human", "expert"))]
         if len(people) != 1 or not names_human_label(people[0]):
@@ -303,7 +305,7 @@ class Roles:
     def assign(self, *wanted: str) -> None:
         """Assign each wanted role to the likeliest free column whose cells fit it, if there is one.
 
-        To want one of `ITEM_ROLES` or of `MEASURES` is to want them all, so layouts need not list a new one.
+        Asking for one of `ITEM_ROLES` or `MEASURES` assigns that whole group, so layouts need not list each.
         """
         related = [role for group in (ITEM_ROLES, MEASURES) if {*group} & {*wanted} for role in group]
         self._assign([*wanted, *(role for role in related if role not in (*wanted, *self.assigned))])
@@ -566,7 +568,7 @@ class Roles:
         )
 
     def check_repeats(self, texts: Sequence[str] = ()) -> None:
-        """Refuse a repeated header on a column in use, which `texts` are too. Note any other."""
+        """Report repeated headers: an error for a column that is in use or in `texts`, otherwise a notice."""
         table = self.table
         # With the judges named, the other columns of labels are dropped later.
         used = (

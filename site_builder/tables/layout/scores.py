@@ -1,4 +1,4 @@
-"""Finds the judges of a wide table in which some give scores, and so share no label with the rest."""
+"""Finds the judges of a wide table in which some give numeric scores while the truth has labels."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,11 @@ from site_builder.tables.validate.scores import scores_against
 
 
 def with_scorers(table: SourceTable, free: Sequence[str], *, alone: bool) -> list[str]:
-    """The judges among the `free` columns if some hold scores against the table's truth, or else none.
+    """All judges among the `free` columns, if at least one gives numeric scores. Otherwise empty.
 
-    A column of numbers could be any measurement. Unless `threshold` names it, it is a scorer only in a table
-    that stands `alone`, with values from 0 to 100, and with `positive` given or no other judge to be had.
+    Numbers could be any measurement. So a column that `threshold` does not name counts as scores only if the
+    table is the only source (`alone`), its values are from 0 to 100, and either `positive` is set or there is
+    no other judge.
     """
     options, named = table.options, set(map(fold, table.options.threshold))
     if options.judges or table.to_be_judged or not (named or table.truths):

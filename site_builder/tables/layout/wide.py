@@ -206,7 +206,7 @@ def _why_doubtful_judge(table: SourceTable, header: str, judges: Sequence[str]) 
 
 
 def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
-    """Why a column is not read as a judge; empty if that is obvious and needs no notice."""
+    """Why a column is not read as a judge, or "" if the reason is too obvious for a notice."""
     profile = table.profile(header)
     if names_outcome(header) and not names_no_judge(header) and profile.shares_labels(pool):
         return "is named like the votes' outcome, unlike a judge"
@@ -229,7 +229,7 @@ def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _check_variety(table: SourceTable, free: Sequence[str]) -> None:
-    """Refuse thousands of columns that do not share their labels, since each two would be compared."""
+    """Refuse a table with too many columns of unlike labels, since comparing every pair would be slow."""
     most = limits.MAX_UNLIKE_COLUMNS
     if len(free) > most and not table.options.judges:
         profiles = filter(None, map(table.profile, free))

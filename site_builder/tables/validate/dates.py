@@ -11,7 +11,7 @@ from site_builder.tables.spelling import natural_order
 
 
 def ordered_dates(votes: RawVotes, problems: Problems, remarks: list[Remark]) -> tuple[str, ...]:
-    """The dates in use, oldest first, or none. A judge's votes are all dated, or none is."""
+    """The dates in use, oldest first. A judge with both dated and undated votes is an error."""
     if not (dates := sorted(votes["date"].tally())):
         return ()
     dated = votes["date"].test(bool)
@@ -26,7 +26,10 @@ def ordered_dates(votes: RawVotes, problems: Problems, remarks: list[Remark]) ->
 
 
 def ordered_runs(votes: RawVotes, problems: Problems, remarks: list[Remark]) -> tuple[str, ...]:
-    """The runs, first the one that counts as the vote: the lowest, or of runs that are dates the latest."""
+    """The names of the runs, in order. The first is the one whose labels count as the judge's votes.
+
+    Runs sort in ascending order, or latest first if their names are dates.
+    """
     column = votes["run"]
     runs = sorted(column.in_use(), key=natural_order)
     if len(runs) < 2 or plain_dates(column) is None:

@@ -27,7 +27,7 @@ _HINT = "say what each means, as in --map 1=A --map 2=B --map 0=tie (FROM= makes
 
 @dataclass
 class PairReader:
-    """Gives each side one spelling, and turns back the labels of votes in the other order.
+    """Gives each side of a pair (A, B, tie) one spelling, and swaps A and B in votes on the reversed pair.
 
     `counts` marks the rows of `raw` that are in use. `aliases` gets an entry for each criterion whose labels
     name sides: the key of each spelling, with the key of the one that replaces it.

@@ -1,6 +1,6 @@
 """Finds the scorers: judges who give numbers, such as probabilities, where the truth has two labels.
 
-Their numbers are no labels. They stay off the scale, and the study cuts them at a threshold.
+Scores are not added to the scale of labels. The study turns them into labels with a threshold.
 """
 
 from collections.abc import Collection
@@ -24,7 +24,7 @@ _MIN_OTHER_NUMBERS = 3
 
 @dataclass(frozen=True, eq=False)
 class Scorers:
-    """The `rows` that hold scorers' votes, and for each criterion with any, the keys of its two labels."""
+    """The `rows` that hold numeric scores and, by criterion, the keys of the two labels being predicted."""
 
     rows: Mask
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -76,7 +76,7 @@ def describe_scorers(raw: RawVotes, scorers: Scorers) -> list[Remark]:
 def _two_labels(labels: Column, within: Mask, truth: Mask, options: TableOptions) -> tuple[str, ...]:
     """The keys of the two labels that scores stand for, or () if there are not exactly two.
 
-    They are the truth's. Where it has fewer than two, they are the declared ones, or else the words in use.
+    They come from the truth or, if it has fewer than two, from the declared labels or the words in use.
     """
     declared = list(map(label_key, options.labels))
     keys = list(Profile.of(labels.take(within & truth), options.missing).counts)
@@ -88,9 +88,10 @@ def _two_labels(labels: Column, within: Mask, truth: Mask, options: TableOptions
 
 
 def _may_have_scorers(classes: Collection[str], options: TableOptions) -> bool:
-    """Whether numbers can be taken for scores without a threshold that names their judge.
+    """Whether numeric votes may be read as scores, given the two labels `classes` and no `threshold`.
 
-    A truth of two numbers may be part of a longer scale that the judges share, unless the options say not.
+    Two numeric labels may be part of a longer rating scale, so they count only if the options confirm a
+    two-label task.
     """
     if any(number_of(key) is None for key in classes):
         return not any(number_of(label_key(label)) is not None for label in options.labels)

@@ -56,7 +56,7 @@ def with_systems(sources: list[ParsedSource]) -> WithSystems:
 
 
 def _check_shape(listing: RawVotes) -> None:
-    """Refuse half a pair, and single systems beside pairs."""
+    """Refuse a listing in which some items name a pair of systems and others only one."""
     first, second = (listing[role].test(bool) for role in SYSTEM_ROLES)
     if second.any() and (odd := first != second).any():
         message = f"item {quoted(listing['item'][odd.argmax()])} names one system, and others name two"
@@ -101,7 +101,7 @@ class _Index:
         return [Remark(sentence) for sentence in said]
 
     def resolved(self, source: ParsedSource) -> ParsedSource:
-        """The source with its final ids. What it says of an id alone holds for every item with that id."""
+        """The source with its final item ids. Data given for a bare id is copied to each of its systems."""
         votes, exchanged, shared = self._renamed(source.votes)
         _refuse_shared_votes(votes, shared, self._pairs)
         if self.exchanged:
@@ -146,7 +146,7 @@ class _Index:
         return renamed, np.array(exchanged, dtype=bool)[back[rows]], sizes[back[rows]] > 1
 
     def _ids(self, item: str, pair: _Pair) -> list[str]:
-        """The final id of `item` under `pair`. If that is blank, those of every item with this id."""
+        """The final id of `item` under `pair`, as a list. For a blank pair, its ids under every pair."""
         if not self.split or item not in self._pairs:
             return [item]
         return [

@@ -59,7 +59,7 @@ def could_be_truth(labels: Profile, pool: Profile) -> bool:
 
 
 def _on_usual_scale(labels: Profile, pool: Profile) -> bool:
-    """Whether both fit a scale up to 5, 10 or 100, of which the judges may use only the middle."""
+    """Whether `labels` fit the smallest usual scale (up to 5, 10 or 100) that holds the judges' `pool`."""
     if not (labels.numbers and pool.numbers) or pool.numbers[-1][0] <= 1:
         return False
     top = next((top for top in (5, 10, 100) if pool.numbers[-1][0] <= top), 0)
@@ -113,7 +113,10 @@ def assign_truth_criterion(raw: RawVotes, truth: Mask) -> RawVotes:
 
 
 def one_truth_each(truths: RawVotes, problems: Problems) -> RawVotes:
-    """One truth for each item and criterion. Of a judge, the first run and order of its latest date."""
+    """Keep one truth for each item and criterion, and report conflicts.
+
+    If the truth is a judge's votes, its latest date is used, with the first run and order.
+    """
     truths = truths.take(truths["label"].test(bool))
     ranks = [
         truths[role].coded_as(sorted(truths[role].values, key=natural_order)) for role in ("run", "order")
