@@ -26,7 +26,7 @@ from site_builder.studies.summary import Standing
 
 
 def auditor_pages(results: Results) -> Iterator[Page]:
-    """A page at each id by which a study links to an auditor. An id that several share lists them."""
+    """A page for each auditor id. If several auditors share an id, that page links to each one's own."""
     leaderboard = results.leaderboard
     boards = {board.study.key: board for board in leaderboard.boards}
     studies = {study.summary.key: study for study in results.studies}

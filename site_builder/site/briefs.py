@@ -1,4 +1,4 @@
-"""The brief of a study whose kind has none of its own, made from its summary."""
+"""The default brief (short report) of a study, made from its summary."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -16,12 +16,12 @@ _DIRECTIONS: dict[Direction | None, Cell] = {
 
 
 def direction(way: Direction | None, undecided: str) -> Cell:
-    """A flip's direction. `undecided` is the word for a flip to no decision."""
+    """The cell for the direction in which a verdict changed. `undecided` is the word for "no decision"."""
     return cells.status(undecided, "warn") if way == "undecided" else _DIRECTIONS[way]
 
 
 def change(shift: Shift, amount: Callable[[float], str] | None = None) -> Cell:
-    """A signed change over its interval. `amount` formats one that is no share, such as dollars."""
+    """A cell with a signed change above its interval. `amount` formats values other than shares."""
 
     def signed(value: float) -> str:
         if shift.is_share:

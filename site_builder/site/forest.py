@@ -13,7 +13,7 @@ from site_builder.site.axis import Axis
 
 @dataclass(frozen=True)
 class ForestRow:
-    """A `strong` row is the one that the reader should see first."""
+    """One named estimate in a forest plot. A `strong` row is emphasised."""
 
     name: str
     estimate: Estimate
@@ -38,7 +38,7 @@ class Forest:
         return self.y(len(self.rows) - 1) + 16
 
     def y(self, row: int) -> int:
-        """The height of a row's interval. Its name and figures stand above it."""
+        """The y coordinate of a row's interval. The row's name and figures are drawn above it."""
         return self._ROW * row + 28
 
     def x(self, value: float) -> float:

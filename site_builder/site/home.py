@@ -33,7 +33,7 @@ class _ShownFigure:
 
 @dataclass(frozen=True)
 class _StudyRow:
-    """`scope` says which part of the study the row stands for, if not all of it."""
+    """A study's row on the home page. `scope` is set if the row shows only one of several criteria."""
 
     title: str
     kind: str
@@ -98,7 +98,7 @@ def _lead(results: Results, studies: Sequence[Summary], tasks: int) -> str:
 
 
 def _fails_gate(proposal: ProposalResult) -> bool:
-    """Whether its gating trial is falsified, and may be shown."""
+    """Whether the proposal has a gating trial that failed and is published."""
     return bool(proposal.trial and proposal.gate and not proposal.gate.passed)
 
 
@@ -118,7 +118,7 @@ def _checks_sentence(studies: Sequence[Summary]) -> str:
 
 
 def _row(study: Summary) -> _StudyRow:
-    """A study's headline. A failed check outranks its own status."""
+    """The row for one study or criterion. If a check failed, the status says so instead."""
     headline = study.headline or Headline("evaluated", "neutral", study.conclusion)
     if failed := sum(not check.passed for check in study.checks):
         status = f"fails {failed:,} of {counted(len(study.checks), 'check')}"
@@ -129,7 +129,7 @@ def _row(study: Summary) -> _StudyRow:
 
 
 def _weakest(criteria: Sequence[Summary]) -> _StudyRow:
-    """The one row of a study: that of its criterion with the worst status, and then the lowest figure."""
+    """The row for a study's weakest criterion: the worst status, and then the lowest figure."""
 
     def strength(row: _StudyRow) -> tuple[int, float]:
         return _WORST_FIRST.index(row.tone), (row.figure.estimate.value or 0) if row.figure else -math.inf

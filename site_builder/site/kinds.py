@@ -9,7 +9,7 @@ from site_builder.studies.summary import StudyResult
 
 
 class KindPages(Protocol):
-    """The functions that each of those packages exports."""
+    """The functions that each kind's package in `site` exports."""
 
     def pages(self, result: Any, /) -> Iterable[Page | File]: ...
 

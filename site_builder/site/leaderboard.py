@@ -30,7 +30,7 @@ _LEVELS: dict[str | None, tuple[str, Tone]] = {
 
 @dataclass(frozen=True)
 class _View:
-    """What the page shows at one time. `summary` is its line in the list of boards."""
+    """One selectable view of the leaderboard page. `summary` is its line in the list of boards."""
 
     id: str
     title: str
@@ -76,7 +76,7 @@ def _board_view(leaderboard: Leaderboard, board: Board) -> _View:
 
 
 def _leader(board: Board) -> str:
-    """Who leads, in a few words, and whether the lead is shown."""
+    """Who leads a board, in a few words, with caveats such as "lead within chance"."""
     if not board.leaders:
         return "Nobody leads"
     if len(board.leaders) > 1:

@@ -30,7 +30,7 @@ _MAX_DATA_BYTES = 1_400_000
 
 @dataclass(frozen=True)
 class Binding:
-    """What one file holds.
+    """The pages and options of a one-file report.
 
     Attributes:
         paper: The pages of the PDF and the Markdown, and those that the HTML file prints.

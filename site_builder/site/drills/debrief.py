@@ -1,4 +1,4 @@
-"""The debrief in words: one card for each replay of a trap."""
+"""The debrief in words: a card for each common mistake ("trap"), saying how it would change the result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from site_builder.studies.drills.solution import Solution, agreeing, tally_in_wo
 
 @dataclass(frozen=True)
 class DebriefCard:
-    """`decisions` has a sentence for each band, rank or count that changes. `note` covers smaller effects."""
+    """What one mistake would change.
+
+    `decisions` has a sentence for each band, rank or count that changes. `note` covers smaller effects.
+    """
 
     trap: Trap
     premise: str
@@ -32,7 +35,7 @@ def debrief_cards(debrief: Debrief, solution: Solution) -> list[DebriefCard]:
 
 
 def _blend_card(trap: Trap, premise: str, changes: Sequence[PlacingChange]) -> DebriefCard:
-    """The card for a trap that changes blends."""
+    """The card for a mistake that changes candidates' blended scores."""
     decisions = tuple(_decision(change) for change in changes if change.changes_decision)
     minor = [
         f"{change.candidate} ({exact(change.before.blend)} to {exact(change.after.blend)})"

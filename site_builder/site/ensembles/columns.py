@@ -48,7 +48,7 @@ def numeric(title: str, term: str | None = None) -> Column:
 
 
 def counted_items(count: int, path: str) -> Cell:
-    """A count of items that leads to them in the explorer, unless there are none."""
+    """A cell with a count of items, linked to the explorer at `path` unless the count is 0."""
     return replace(cells.count(count), path=path if count else None)
 
 

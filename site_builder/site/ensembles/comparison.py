@@ -51,8 +51,9 @@ def comparison_sections(
 ) -> list[tuple[str, str, Fragment]]:
     """The id, heading and body of each of a study's comparisons, the most urgent first.
 
-    They share the number of `flips` that are shown. Those between dates, which the History page has, are
-    left out unless `dated`. A lone one that `opens_page` has its verdict above it.
+    `flips` is the number of changed items to show, divided among the comparisons. `dated` includes the
+    comparisons between dates. With `opens_page`, a single comparison omits its verdict, which the page's lead
+    already gives.
     """
     count = len(result.comparisons)
     numbered = sorted(enumerate(result.comparisons, 1), key=lambda entry: entry[1].urgency)

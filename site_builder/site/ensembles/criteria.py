@@ -21,7 +21,7 @@ _MAX_JUDGES = 10
 
 
 def criteria_table(results: Sequence[EnsembleResult], current: EnsembleResult | None = None) -> Table:
-    """A row per criterion. Without a `current` one, whose verdict is on the page, each has its advice."""
+    """A table with a row per criterion. The advice is given in full unless a `current` one is marked."""
     scored = any(each.panel.score.value is not None for each in results)
     paired = any(each.panel.banded.value is not None for each in results)
 
@@ -59,7 +59,7 @@ def _status(line: Line) -> Cell:
 
 
 def judges_by_criterion(results: Sequence[EnsembleResult]) -> Table:
-    """Each judge's score on the first criteria or, without a truth, its mean kappa with the others."""
+    """A table of judges by criteria: each judge's score or, without a truth, its mean kappa."""
     shown = results[:_MAX_COLUMNS]
     judges = {judge.identity.id: judge.identity for result in shown for judge in in_order(result)}
 

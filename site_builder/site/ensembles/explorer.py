@@ -126,7 +126,7 @@ class Explorer:
         return chunk
 
     def _label(self, joint: int, publishable: Callable[[str], str]) -> list[str]:
-        """A label's name and key and, if it has a failure mode, those of its verdict."""
+        """A label's name and filter key, followed by its verdict's if the label includes a failure mode."""
         scale = self._votes.scale
         names = dict.fromkeys([scale.name(joint), scale.verdicts[scale.joints[joint][0]]])
         return [
@@ -154,7 +154,7 @@ class Explorer:
         return np.argsort(self.order).astype(np.int32)[self._votes.item]
 
     def _votes_on(self, start: int, stop: int) -> tuple[Codes, Codes]:
-        """The indexes of the votes on a run of `order`, in its order, and the position of each one's item."""
+        """The indexes of the votes on the items `order[start:stop]`, and each one's position in `order`."""
         indexes = np.flatnonzero((self._positions >= start) & (self._positions < stop))
         indexes = indexes[np.argsort(self._positions[indexes], kind="stable")]
         return indexes, self._positions[indexes]
@@ -173,7 +173,7 @@ class Explorer:
         return sorted({*self._starts(sizes), *self._vote_starts}) if sizes.any() else []
 
     def _starts(self, sizes: Numbers) -> list[int]:
-        """The positions in `order` at which chunks start, given each item's size, and last the end."""
+        """The chunk boundaries in `order`, from 0 to its length, given each item's size."""
         chunk = np.cumsum(sizes[self.order]) // _CHUNK
         return [0, *(np.flatnonzero(np.diff(chunk)) + 1).tolist(), len(chunk)]
 

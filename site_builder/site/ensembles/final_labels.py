@@ -31,5 +31,5 @@ def labels_table(criteria: Sequence[FinalLabels]) -> Table:
 
 
 def _value(text: str | None) -> Value:
-    """A negative number as a number. As text it would get the apostrophe that guards against formulas."""
+    """Convert a negative number to a Decimal, so that the CSV does not escape it as a formula."""
     return Decimal(text) if text and _NEGATIVE.fullmatch(text) else text

@@ -1,4 +1,4 @@
-"""The History page: each judge's figure by date as a line with its band, and what changed since the first."""
+"""The History page: each judge's figure plotted by date, and what changed since the first date."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class _Plot:
 
 
 def history_section(result: EnsembleResult, flips: int) -> Fragment | None:
-    """The section on history, if the votes have several dates. Its comparisons share the `flips` shown."""
+    """The history section, or None with fewer than two dates. It shows about `flips` changed items."""
     history, summary = result.history, result.summary
     if len(history.dates) < 2:
         return None
@@ -75,7 +75,7 @@ def history_section(result: EnsembleResult, flips: int) -> Fragment | None:
 
 
 def summary_of(result: EnsembleResult) -> str | None:
-    """For the overview: which date the study's figures are of."""
+    """A sentence for the overview that says which date the figures are from. None without several dates."""
     history = result.history
     if len(dates := history.dates) < 2:
         return None

@@ -23,7 +23,10 @@ FAILED_VOTE = "failed-vote"
 
 @dataclass(frozen=True, eq=False)
 class ItemSet:
-    """Items of one kind. `key` is the value of `show` in the explorer's address, and `mark` tags an item."""
+    """A set of items that the explorer can filter to, such as the ties.
+
+    `key` is the value of `show` in the explorer's URL, and `mark` is a tag shown on each item.
+    """
 
     key: str
     title: str
@@ -47,7 +50,7 @@ def pair_link(result: EnsembleResult, first: int, second: int, **filters: str) -
 
 
 def panel_sets(result: EnsembleResult) -> list[ItemSet]:
-    """The sets that follow from the votes and the panel's decisions. Each has its most telling item first."""
+    """The item sets that come from the votes and the panel's decisions: misses, disputes, ties and so on."""
     votes, decision = result.votes, result.panel.decision
     disputed = ItemSet("disputed", "Votes that differ", most_disputed(decision))
     failed = ItemSet("failed", "Failed votes", np.unique(votes.item[votes.label == NONE]))
@@ -80,7 +83,7 @@ def change_sets(result: EnsembleResult) -> Iterator[ItemSet]:
 
 
 def policy_sets(result: EnsembleResult, policy: Policy) -> Iterator[ItemSet]:
-    """The items that a policy decides otherwise than the whole panel, and those that it sends to a person."""
+    """The items on which a policy and the whole panel disagree, and those that it sends to a person."""
     flipped, unresolved = result.advice.findings.items_under(policy)
     yield ItemSet(policy_key("flip", policy), f"Flips under {policy.name}", flipped)
     yield ItemSet(policy_key("open", policy), f"To a person under {policy.name}", unresolved)

@@ -40,7 +40,7 @@ def name_cell(result: EnsembleResult, judge: JudgeFigures) -> Cell:
 
 
 def flagged_names(result: EnsembleResult) -> dict[str, list[str]]:
-    """The judges who are no better than guessing, by what shows it. Those with most votes come first."""
+    """The names of the judges no better than guessing, by evidence (`truth` or `fit`), most votes first."""
     judges = sorted(result.judges, key=lambda judge: -judge.votes)
     return {
         source: [j.identity.name for j in judges if result.accuracies[j.code].shown_by == source]
@@ -146,7 +146,7 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
 
 
 def decider(result: EnsembleResult) -> str:
-    """What decides the items: the panel, or a policy that leaves some of its judges out."""
+    """The name for what decides the items: "panel", or "policy in use" if some judges are left out."""
     return (
         "panel" if len(result.advice.findings.in_use.members) == len(result.votes.panel) else "policy in use"
     )

@@ -75,8 +75,9 @@ def votes_download(
 ) -> CsvData:
     """The CSV of `count` votes, each with its item's truth and text. A failed vote has a blank label.
 
-    `find_indexes` returns the votes' indexes, and is called only when the CSV is written. A list `of_misses`
-    says how many of the other judges were right. Any other leaves out the truth of items that await a ruling.
+    `find_indexes` returns the votes' indexes, and is called only when the CSV is written. With `of_misses`,
+    the CSV says how many other judges were right. Without it, the truth is blank for items that await a
+    ruling.
     """
     votes, evidence, misses = result.votes, result.evidence, result.misses
     others = of_misses and len(votes.judges) > 1 and not votes.scale.continuous
@@ -166,7 +167,7 @@ def _families(known: int, some_unknown: bool) -> str:
 def downloads(
     result: EnsembleResult, sets: Mapping[str, ItemSet], judges: Sequence[int]
 ) -> list[tuple[str, Table]]:
-    """The lists that the explorer stands for, each with its name, for their CSV files."""
+    """The CSV downloads offered beside the explorer, each as its link text and its table."""
     votes, every = result.votes, len(result.votes.item)
     whole = votes_download(result, every, lambda: np.argsort(votes.item, kind="stable"))
     found = [("every vote", Table("votes", "every vote", [], [], csv_data=whole))]

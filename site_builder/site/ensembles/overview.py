@@ -1,4 +1,4 @@
-"""The overview of one criterion: the verdict, one picture, and the first of the judges."""
+"""The overview page of one criterion: the verdict, one plot, and the top of the judges' table."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _ITEMS_FOR: dict[Action, tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class Way:
-    """How to take the next step: the first of `links` whose page exists, or `commands`."""
+    """How the reader can take the next step: the first of `links` whose page exists, or `commands` to run."""
 
     links: tuple[Link, ...] = ()
     commands: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The one picture beside the verdict: the few estimates that the verdict rests on."""
+"""The forest plot beside the verdict, which shows the few estimates that the verdict rests on."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def _of_change(result: EnsembleResult, comparison: Comparison) -> Forest:
 
 
 def _of_scores(result: EnsembleResult) -> Forest:
-    """The pick, what decides items now, and the best and the worst judge, against the baseline."""
+    """A plot of the scores of the recommended and current policies, and of the best and worst judge."""
     panel, in_use, choice = result.panel, result.advice.findings.in_use, result.advice.choice
     pick = choice.pick if choice and choice.pick and choice.pick.policy != in_use else None
     rows = {}
@@ -65,7 +65,7 @@ def _short_name(policy: Policy) -> str:
 
 
 def _of_agreement(result: EnsembleResult) -> Forest:
-    """The panel's agreement, the people's, and that of the pairs who agree most and least."""
+    """A plot of agreement: in the panel, among the people, and in the closest and farthest pair."""
     panel, votes, edges = result.panel, result.votes, result.about.bands.edges
     rows = [ForestRow(f"The panel of {len(votes.panel):,}", panel.banded, strong=True)]
     if panel.people and panel.people is not panel.agreement:

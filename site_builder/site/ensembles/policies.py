@@ -75,7 +75,7 @@ def cost_plot(result: EnsembleResult, frame: Frame) -> Plot | None:
 
 
 def linked_policies(result: EnsembleResult) -> list[Policy]:
-    """The policies whose counts lead to their items. It is slow, so in a large study only the pick."""
+    """The policies whose counts link to the explorer. A large study links only the recommended one."""
     if (choice := _choice(result)) is None:
         return []
     if len(result.votes.item) > _MAX_VOTES_TO_LINK:

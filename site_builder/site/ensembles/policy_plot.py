@@ -41,7 +41,7 @@ WIDE, NARROW = Frame(), Frame(width=540, height=380, right=532, top=58, bottom=3
 
 @dataclass(frozen=True)
 class Dot:
-    """A labelled point. `whisker` is the SVG path of its interval, given only for the panel and the pick."""
+    """A labelled point. `whisker` is the SVG path of its interval, for the panel and recommended policy."""
 
     path: str
     title: str

@@ -17,9 +17,9 @@ _MAX_STEPS = 3
 
 
 def printed_pages(results: Sequence[EnsembleResult | CountsResult], *, brief: bool) -> Iterator[Page]:
-    """One brief for these criteria of a study and then, unless that is all, the sections of each.
+    """A study's pages for print: its brief and then, unless `brief` is set, each criterion in full.
 
-    A table of counts has one short page, which prints as it is.
+    A study of vote counts yields nothing, since its usual page is printed.
     """
     judged = [result for result in results if isinstance(result, EnsembleResult)]
     if not judged:

@@ -155,7 +155,7 @@ def _cards_within(review: Review, budget: int) -> Iterator[Card]:
 
 
 def _card(case: ReviewCase, review: Review) -> Card:
-    """An adjudication makes a true label, so its card is as blind to the judges' votes as the sample was."""
+    """The card for one item to review. An adjudication hides the judges' votes, as it sets a true label."""
     item, ruling = case.item, case.ruling
     lines = [Line("A person", _name(rival), rival.note) for rival in case.rivals]
     for vote in () if case.kind == "adjudication" else item.votes:
@@ -203,8 +203,9 @@ def _why(case: ReviewCase) -> str:
 def _choices(case: ReviewCase, review: Review) -> list[Choice]:
     """The labels that get a button, each with a remark on its votes.
 
-    On a short scale a key always means the same label. On a long scale, buttons go to the labels given to
-    this item. A tie's truth is hidden, since a ruling that copied it would inflate the panel's match.
+    On a short scale a keyboard shortcut always means the same label. On a long scale, buttons go to the
+    labels given to this item. A tie's truth is hidden, since a ruling that copied it would inflate the
+    panel's match.
     """
     votes = () if case.kind == "adjudication" else case.item.votes
     deciding = Counter(vote.label for vote in votes if vote.judge in review.deciders)

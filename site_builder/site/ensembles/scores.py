@@ -45,7 +45,7 @@ class SquarePlot:
 
 @dataclass(frozen=True)
 class ScoresSection:
-    """`more` counts the judges who are in the table and have no plot."""
+    """The table and plots of judges who give numbers. `more` counts the judges who have no plot."""
 
     table: Table
     trade_offs: list[SquarePlot]

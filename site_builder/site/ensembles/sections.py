@@ -34,7 +34,10 @@ _CONFUSIONS_ON_PAPER = 6
 
 @dataclass(frozen=True)
 class Sections:
-    """On `paper`, which Markdown follows too, kappas have four decimals, and long lists are cut."""
+    """Builds the template context of each section of an ensemble's pages.
+
+    With `paper` (PDF and Markdown), kappas have four decimals and long lists are cut.
+    """
 
     result: EnsembleResult
     paper: bool = False
@@ -112,7 +115,7 @@ class Sections:
         }
 
     def logs(self) -> Context:
-        """The short lists of items that stand for the explorer on paper."""
+        """The short lists of items that replace the explorer in print."""
         result, sets = self.result, {each.key: each.items for each in panel_sets(self.result)}
         suspects = logs.suspects_table(result)
         disputed = logs.items_table(

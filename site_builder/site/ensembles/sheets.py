@@ -81,7 +81,7 @@ def _workbook(sheet: Sheet, header: Sequence[str], rows: Sequence[Sequence[str]]
 
 
 def _offer_choices(sheet: Sheet, header: Sequence[str], items: Worksheet, lists: Worksheet) -> None:
-    """Give each cell for a label its list. A list is a range, since an inline one cannot hold a comma."""
+    """Add a drop-down to each label cell. Choices go on the sheet `lists`, so that they may hold commas."""
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 

@@ -17,7 +17,7 @@ _MAX_NAME, _MAX_TITLE = 22, 36
 
 @dataclass(frozen=True)
 class Slope:
-    """One system's line, from height `left` to height `right`. It is `wrong` if it is in a clear reversal."""
+    """One system's line, from y = `left` to y = `right`. `wrong` means the judge clearly misorders it."""
 
     name: str
     title: str
@@ -41,7 +41,7 @@ class SlopeChart:
 
 
 def slope_chart(ranking: SystemRanking, own: JudgeRanking, baseline: str) -> SlopeChart:
-    """The highest systems that the judge has scored too. `baseline` is the title of the left side."""
+    """A chart of the top systems' order beside one judge's order. `baseline` titles the left side."""
     shown = [
         (system, system.rank.rank, rank.rank)
         for system in ranking.ranked[:MAX_SYSTEMS]

@@ -63,7 +63,7 @@ def _or_lowest(estimate: Estimate) -> float:
 
 
 def _drawn(ranking: SystemRanking, judges: Sequence[JudgeRanking]) -> Sequence[JudgeRanking]:
-    """The judges who get a chart. Of many, the first and the last, which are the best and the worst."""
+    """The judges who get a slope chart: all, or the best few and the worst few if there are many."""
     able = [own for own in judges if not own.in_reference and sum(map(bool, own.ranks)) > 1]
     half = _MAX_CHARTS // 2
     return able if len(able) <= _MAX_CHARTS else [*able[:half], *able[-half:]]
@@ -80,7 +80,7 @@ def _score(ranking: SystemRanking, score: Estimate) -> Cell:
 
 
 def _difference(ranking: SystemRanking, lead: Difference | None) -> Cell:
-    """A lead in the unit that is easiest to read: points, rating steps, or the chance of winning."""
+    """A cell for one system's lead, in percentage points, rating steps or the chance of winning."""
     if lead is None:
         return cells.absent()
     if lead.win_chance:

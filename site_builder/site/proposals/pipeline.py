@@ -20,7 +20,7 @@ _TONES: dict[str, Tone] = {"rejected": "bad", "reverted": "bad", "deferred": "wa
 
 @dataclass(frozen=True)
 class Step:
-    """`state` is empty for a step that the card has not reached. The card stands at the `current` one."""
+    """One step of a proposal's review. `state` is empty until it is reached; `current` marks where it is."""
 
     name: str
     state: str = ""
@@ -47,7 +47,7 @@ def steps(proposal: ProposalResult) -> list[Step]:
 
 
 def next_move(proposal: ProposalResult) -> MoveName | None:
-    """The move that the card waits for. None once it is shipped or rejected."""
+    """The next review action that the proposal waits for. None once it is shipped or rejected."""
     last = proposal.history[0]
     then = STAGES[last.name, last.outcome].then
     return None if then == "reverted" else then

@@ -69,7 +69,10 @@ def badge(result: SuiteResult, entrant: EntrantResult) -> Badge:
 
 
 def claim(result: SuiteResult, entrant: EntrantResult) -> str | None:
-    """What an entrant may say, with its caveats. A partial pass names every case that it did not pass."""
+    """The conformance claim that an entrant may publish, or None if it has none or its result is stale.
+
+    The claim includes any caveats, and for a partial pass the cases not passed.
+    """
     if entrant.stale or entrant.level == "none":
         return None
     caveats = f" ({', '.join(marks)})" if (marks := _caveats(entrant)) else ""
