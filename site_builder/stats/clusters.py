@@ -101,7 +101,7 @@ def _degrees_of_freedom(leverage: Floats) -> int:
 
 
 def _rounded(effect: float) -> float:
-    """Six digits, so that the order of the entries cannot change an interval."""
+    """Round to six digits, so that the order of the entries cannot change an interval."""
     return float(f"{effect:.6g}")
 
 

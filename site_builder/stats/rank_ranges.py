@@ -129,7 +129,7 @@ class _Answers:
     clusters: Codes | None
 
     def contests(self) -> Iterator[_Contest]:
-        """One for each two raters who share an item."""
+        """A `_Contest` for each pair of raters who share an item."""
         right_or_wrong = self.weights is None and np.isin(self.scores, (0, 1)).all()
         return self._of_wins() if right_or_wrong else self._of_differences()
 

@@ -80,10 +80,10 @@ class SystemFit:
         return t_estimate(value, float(self._errors[first, second]), degrees, n)
 
     def with_cluster_degrees(self, clusters: Codes, system: Codes) -> SystemFit:
-        """The fit with no more degrees of freedom than each system's clusters give.
+        """The fit with each system's degrees of freedom capped at its number of clusters minus 1.
 
-        A design effect already widens a variance by t's quantile at 95%. That part moves into the degrees,
-        so intervals stay as they are, and the corrected tests get t's heavier tails.
+        The design effect already allows for few clusters, so the covariance is scaled down to keep the 95%
+        intervals the same. Tests at stricter levels then get the t distribution's heavier tails.
         """
         count = len(self.scores)
         seen = np.bincount(np.unique(clusters.astype(np.int64) * count + system) % count, minlength=count)
