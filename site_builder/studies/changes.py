@@ -28,7 +28,7 @@ class Shift:
 
     @classmethod
     def of(cls, name: str, before: Numbers | Flags, after: Numbers | Flags, clusters: Codes | None) -> Shift:
-        """The shift in the mean of at least one item's values. The mean of flags is a share."""
+        """The shift in the mean from `before` to `after`, which must not be empty. Booleans give a share."""
         old, new = (total(values.astype(float)) / len(values) for values in (before, after))
         return cls(name, before.dtype == bool, old, new, paired_difference(before, after, clusters))
 

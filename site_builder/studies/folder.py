@@ -20,7 +20,7 @@ _PACKED = (".gz", ".parquet")
 
 @dataclass(frozen=True)
 class StudyFiles:
-    """`tables` are in the order of their names, which can decide a tie."""
+    """The data files in a study's folder. `tables` are sorted by name, and that order can decide a tie."""
 
     tables: tuple[Path, ...]
     items: Path | None
@@ -65,7 +65,7 @@ def scan(settings: Path, problems: Problems, folders: Collection[str] = ()) -> S
 
 
 def is_packed_copy(path: Path, plain: Path) -> bool:
-    """Whether `path` is gzip or Parquet with the name of the table `plain`, which is read in its place."""
+    """Whether `path` is a gzip or Parquet file with the same name as the table `plain`."""
     if path.suffix.lower() not in _PACKED or plain.suffix.lower() in _PACKED:
         return False
     return is_table(path) and is_table(plain) and table_name(path).casefold() == plain.stem.casefold()

@@ -16,7 +16,7 @@ ITEMS = "items.jsonl"
 
 @dataclass(frozen=True)
 class ListedItem:
-    """`known` is what the study knows of the item. `fields` is the part of its line that a judge may see."""
+    """One line of `items.jsonl`. `known` includes its truth; `fields` is the part that a judge may see."""
 
     known: Item
     fields: Mapping[str, Any]

@@ -98,7 +98,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Figure:
-    """A study's one figure: a share, or else a coefficient. A count of a fixed set has no interval.
+    """A study's headline figure: a share, or else a coefficient. An exact count has no interval.
 
     `baseline` is the figure of the best constant answer, where there is one to beat.
     """

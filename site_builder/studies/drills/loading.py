@@ -81,7 +81,7 @@ def requests(drill: Drill) -> list[Request]:
 
 
 def _canonical_name(name: str, auditors: Auditors) -> str:
-    """The id of a sheet's rater: the key in `auditors.yaml` if the sheet has it or its `name` in any case."""
+    """The key of the one auditor whose key or display name is `name`, ignoring case. Otherwise `name`."""
     if name in auditors.listed:
         return name
     folded = name.casefold()

@@ -31,7 +31,7 @@ _ENDS = {"": "value", "_low": "low", "_high": "high"}
 
 @dataclass(frozen=True)
 class JudgeLookup:
-    """Answers `judge(NAME, FIGURE)` from the judges' entries in `results.json`, so that both use one name.
+    """Evaluates `judge(NAME, FIGURE)` in a rule. Figures have the same names as in `results.json`.
 
     Attributes:
         names: Every judge of the study, as the data spell it.
@@ -43,7 +43,10 @@ class JudgeLookup:
     auditors: Auditors
 
     def find(self, rule: Rule, asked: str, figure: str) -> tuple[str, float | None]:
-        """The call as it may be published, and its value. A wrong judge or figure is an error."""
+        """The text of a `judge(...)` call with the judge's public id, and the call's value.
+
+        An unknown judge or figure raises an error.
+        """
         spelled = [name for name in self.names if fold(name) == fold(asked)]
         if not spelled:
             message = f"the rule names the judge {quoted(asked)}, who is not in this study"

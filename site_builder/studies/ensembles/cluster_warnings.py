@@ -55,7 +55,10 @@ def check_clusters(
 def _likely_clusters(
     table: VoteTable, criterion: Criterion, settings: Settings
 ) -> tuple[str, int, float] | None:
-    """A column that groups the results: its header, its number of values, and the headline's widening."""
+    """A text column that seems to form clusters, or None.
+
+    Returns its header, its number of clusters, and the factor by which it widens the main interval.
+    """
     if not (columns := _repeating(table.texts, criterion)):
         return None
     for scores in _headline_scores(criterion, settings):

@@ -57,7 +57,10 @@ class Repeats:
 
 @dataclass(frozen=True)
 class Cut:
-    """Scores at or above `threshold` get the verdict code `positive`. If not `given`, it was fitted."""
+    """How one judge's scores become labels: `positive` at or above `threshold`, otherwise `negative`.
+
+    `given` is true if the user set the threshold, and false if it was fitted.
+    """
 
     threshold: float
     given: bool
@@ -67,7 +70,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class Uncut:
-    """A judge, by its name in the data, whose scores cannot be cut into `classes`. It `needs` that option."""
+    """A judge whose scores cannot be turned into the labels `classes` until the option `needs` is set."""
 
     criterion: str
     judge: str

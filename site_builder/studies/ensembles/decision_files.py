@@ -1,7 +1,7 @@
-"""Reads the files in which people give rulings or labels, a file a person.
+"""Reads the files in which people give rulings or labels, one file per person.
 
-A page's download has the column `download`, such as `b4821907-3`: a random id of the browser, and the number
-of the download. So a renamed or older copy is known for the same person's, and the latest row counts.
+A file downloaded from a page has a `download` column, such as `b4821907-3`: a random id of the browser, and a
+serial number. That identifies renamed and older copies, so that only a person's latest row counts.
 """
 
 from __future__ import annotations
@@ -48,13 +48,13 @@ class Entry:
     replaces: str
 
     def id(self, salt: str) -> str:
-        """Tells the row from others on its item, without naming its author."""
+        """An id that distinguishes this row from others on its item, without revealing its author."""
         parts = (self.person, label_key(self.label), label_key(self.failure_mode), self.replaces)
         return stand_in("\0".join(parts), salt, "row")
 
 
 def tables_in(folder: Path, problems: Problems, but: str = "") -> list[Path]:
-    """The tables in a folder, by name. Any other file than `but` and a readme gets a warning."""
+    """The tables in a folder, sorted. Other files get a warning, except a readme and the one named `but`."""
     found = []
     for path in sorted(folder.iterdir(), key=str) if folder.is_dir() else ():
         if is_clutter(path.name) or path.name == but or table_name(path).lower() == "readme":
@@ -94,7 +94,7 @@ def standing(entries: Sequence[Entry], salt: str) -> list[Entry]:
 
 
 def item_codes(items: Sequence[str], numbered: Mapping[str, str], salt: str) -> dict[str, int]:
-    """Item codes by each id that a page may show: its own, its `numbered` one, or one without an address."""
+    """Map each form of an item's id to its code: the original, the `numbered`, and the e-mail-redacted."""
     shown = {without_emails(name, salt): code for code, name in enumerate(items) if "@" in name}
     codes = shown | {name: code for code, name in enumerate(items)}
     for own, number in numbered.items():

@@ -178,7 +178,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
 
 
 def _leading(comparisons: Sequence[Comparison], dated: Sequence[Comparison]) -> Comparison | None:
-    """The comparison that opens the verdict. One between dates does only if a judge got worse."""
+    """The most urgent comparison, which leads the verdict. A `dated` one can lead only if it is worse."""
     able = (each for each in comparisons if each not in dated or each.verdict == "worse")
     return min(able, key=lambda comparison: comparison.urgency, default=None)
 
@@ -193,7 +193,7 @@ def _judge_lookup(
 
 
 def _opening(advice: Advice, comparisons: Sequence[Comparison], *, in_doubt: bool) -> str:
-    """A comparison's verdict comes before the advice, and after any reason to distrust the votes."""
+    """The study's opening paragraph: comparisons and then advice, or the doubt first if `in_doubt`."""
     compared = comparing.opening(comparisons)
     if in_doubt and compared:
         return f"{advice.conclusion} As the votes stand: {compared[0]}"

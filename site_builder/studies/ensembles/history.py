@@ -37,7 +37,7 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One judge's figure on each of its dates, and its latest date against its first, if those differ."""
+    """One judge's figure on each date and, if it has several dates, its latest compared with its first."""
 
     judge: Identity
     points: Mapping[str, Estimate]
@@ -81,7 +81,8 @@ def day_of(when: str) -> date:
 def latest_votes(table: VoteTable, current: Mapping[str, str]) -> VoteTable:
     """The table with the undated votes, and those of each judge's latest date on each criterion.
 
-    `current` gives, by judge, a date that holds instead: a live judge's round, even before its first reply.
+    `current` overrides that date for live judges with the date of their open round, which may have no votes
+    yet.
     """
     judges = [code for code, name in enumerate(table.judges) if name in current]
     dates = np.full(len(table), NONE) if table.date is None else table.date

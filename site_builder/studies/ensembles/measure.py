@@ -41,7 +41,7 @@ _UNSHARED = "they share no item that has a true label"
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A score for each of some `items`, whose codes ascend. `values` are flags, but under `closeness`."""
+    """A score for each of `items` (ascending codes): a boolean, or a float under `closeness`."""
 
     items: Codes
     values: Mask | Floats
@@ -77,7 +77,7 @@ class ConstantAnswer:
 
 @dataclass(frozen=True, eq=False)
 class Measure:
-    """One measure on one criterion's votes. `dataclasses.replace` gives it on another truth."""
+    """A measure (`match`, `balanced` or `closeness`) that scores predictions against the truth in `votes`."""
 
     name: MeasureName
     votes: Votes

@@ -79,7 +79,7 @@ def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
 
 
 def _cluster_key(cluster: str, item: str) -> tuple[str, str]:
-    """The same under every criterion, whose codes differ. An item in no cluster is one of its own."""
+    """A cluster's key, which is the same in every criterion. An item in no cluster gets its own key."""
     return (cluster, "") if cluster else ("", item)
 
 

@@ -130,7 +130,7 @@ class EnsembleResult:
 
     @cached_property
     def awaits_ruling(self) -> Mask:
-        """Marks the items whose truth the list of ties hides, since a ruling that copied it would flatter."""
+        """Marks the items that wait for a ruling. Pages hide their truth, so that no ruling can copy it."""
         return self.panel.decision.unresolved & (self.review is not None)
 
     @property

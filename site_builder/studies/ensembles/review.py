@@ -152,7 +152,7 @@ def open_differences(rulings: Rulings, sample: Sample | None) -> list[int]:
 
 
 def _open_labels(rulings: Rulings, suspects: Sequence[int], sample: Sample | None) -> list[Key]:
-    """The true labels that wait. One on which people differ is not also suspect, since it is provisional."""
+    """The true labels that wait for a person: those on which people differ, and then other suspect ones."""
     differences = open_differences(rulings, sample)
     keys: list[Key] = [("adjudication", item) for item in differences]
     provisional = set(differences)

@@ -55,7 +55,10 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Filed:
-    """A row that is in the project, standing or not. `browser` is empty unless a page downloaded it."""
+    """A row in the project's files of rulings, whether it still counts or was replaced.
+
+    `browser` is the id of the browser that downloaded it, or empty for a row written by hand.
+    """
 
     id: str
     browser: str
@@ -105,7 +108,7 @@ class Rulings:
         return votes.with_truth(np.where(codes == NONE, votes.truth, codes))
 
     def rechecked(self, votes: Votes) -> dict[int, Rechecked]:
-        """What people made of each true label that they looked at again, by item code."""
+        """Whether each true label that people reviewed was "confirmed" or "corrected", by item code."""
         if not (items := self._of_kind("correction")):
             return {}
         changed = self.apply_corrections(votes).truth != votes.truth

@@ -218,7 +218,7 @@ def study_of(
 
 
 def _publishable(table: VoteTable, public_ids: Mapping[str, str], context: Context) -> VoteTable:
-    """The table with public item ids, and no anonymous auditor's name but in `judges`."""
+    """The table with public item ids, and with anonymous auditors' names removed except from `judges`."""
     table = without_hidden_names(table, context)
     return replace(
         table,

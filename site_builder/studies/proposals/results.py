@@ -78,7 +78,7 @@ def evaluate(
 
 
 def _gate(card: Card, trial: TrialResult | None) -> Check | None:
-    """The check of a gating trial. Too few data leave it unsettled."""
+    """The `Check` for a trial with `gate: true`, or None. It is unsettled if there is too little data."""
     if trial is None or card.trial is None or card.trial.gate is None:
         return None
     fired = listed(f"“{finding.says}”" for finding in trial.falsifiers if finding.holds)

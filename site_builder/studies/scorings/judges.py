@@ -87,7 +87,7 @@ def judge_stats(study: Scoring, role: Role) -> JudgeStats:
 
 
 def standings(judges: Sequence[JudgeStats]) -> Iterator[Standing]:
-    """The judges' leaderboard rows, with roles and spend. A scoring ranks candidates, so not its judges."""
+    """The judges' leaderboard rows, with their roles and spend. They have no score or rank."""
     for judge in dict.fromkeys(stats.judge for stats in judges):
         own = [stats for stats in judges if stats.judge == judge]
         made = [stats for stats in own if stats.answered or stats.failed]

@@ -189,7 +189,7 @@ def _leaders(candidates: Sequence[Candidate]) -> str:
 
 
 def _under_veto(known: Sequence[Candidate], floor: Decimal | None) -> Iterator[str]:
-    """The opening of a study with a `kill_if`, where a killed candidate may have the highest composite."""
+    """The opening sentences of a study with a `kill_if`: how many candidates are promoted and vetoed."""
     promoted = [candidate for candidate in known if candidate.promoted]
     count = f"{len(promoted):,} of {counted(len(known), 'ranked candidate')}"
     leads = f", and of those {_leaders(promoted)}" if promoted else ""

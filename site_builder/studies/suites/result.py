@@ -183,7 +183,7 @@ def _conclusion(entrants: Sequence[EntrantResult], cases: int, mutations: Mutati
 
 
 def _headline(entrants: Sequence[EntrantResult], cases: int, mutations: MutationResult | None) -> Headline:
-    """The suite's strength where it was measured by planting faults, and otherwise who conforms."""
+    """The suite's entry on the home page: the planted faults that it catches, or else who conforms."""
     current = [entrant for entrant in entrants if not entrant.stale]
     line, full = _level_sentence(current, cases), sum(entrant.level == "full" for entrant in current)
     figure = Figure.of_count("Entrants that pass every case", full, len(current))

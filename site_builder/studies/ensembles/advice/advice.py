@@ -19,7 +19,7 @@ from site_builder.studies.ensembles.votes import Votes
 
 @dataclass(frozen=True)
 class Withheld:
-    """A reason to give no advice, such as a doubt about the data, said in `sentences` and as a `verdict`."""
+    """A reason to give no advice, such as a doubt about the data, and the text that is shown instead."""
 
     reason: str
     sentences: tuple[str, ...]
@@ -28,9 +28,10 @@ class Withheld:
 
 @dataclass(frozen=True)
 class Advice:
-    """`opening` says in sentences, and `verdict` in three lines, what `findings` and `next_steps` hold.
+    """The advice on one criterion: `findings` and `next_steps` as values, and the text made from them.
 
-    `systems` are the sentences that say which system wins, and whether a judge alone would find that.
+    `opening` is that text as sentences, and `verdict` as three lines. `systems` are the sentences that say
+    which system wins, and whether a judge alone would find that.
     """
 
     findings: Findings
@@ -43,7 +44,7 @@ class Advice:
 
     @property
     def conclusion(self) -> str:
-        """The verdict, which is the same in the terminal and on the page."""
+        """The opening sentences as one paragraph, for both the terminal and the page."""
         return " ".join(self.opening)
 
     @property

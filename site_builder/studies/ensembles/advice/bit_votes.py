@@ -92,7 +92,7 @@ class Grid:
         return tie, reduce(np.add, chosen).astype(np.int32) - 1
 
     def _median(self, group: Sequence[int], usable: Bits) -> Codes:
-        """Walks up each item's sorted votes, counting those of `group`, to the two in the middle."""
+        """Each item's median vote among the judges in `group`, found by counting along the sorted votes."""
         verdicts, bits = self._sorted
         wanted, passed = np.uint8(sum(1 << member for member in group)), np.zeros_like(usable)
         middles = (usable + 1) // 2, usable // 2 + 1
@@ -106,7 +106,7 @@ class Grid:
 
     @cached_property
     def _agree(self) -> list[Mask]:
-        """For each row, which judges give the same usable vote, at the whole panel's level of detail."""
+        """For each row, a mask of the judges who give the same usable vote as that row on each item."""
         codes = self.votes.scale.verdict_of[self.labels] if self._by_verdict else self.labels
         return [((codes == row) & self.usable)[: self._judges] for row in codes]
 

@@ -1,4 +1,8 @@
-"""Choosing the policy to recommend, or finding that there is none."""
+"""Choosing the policy to recommend, or finding that there is none.
+
+The recommended policy is the "pick". A policy is "shown" if a test shows it to be within the margin of the
+whole panel and of each single judge.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +40,7 @@ _WORTH_A_MENTION = 0.9
 
 @dataclass(frozen=True)
 class Recommendation:
-    """The policy to use, and the others that are worth a mention.
+    """The recommended policy (`pick`), and the others that are worth a mention.
 
     Attributes:
         leads_panel: Whether the pick is shown to score higher than the whole panel.
@@ -97,7 +101,9 @@ class Choice:
 
     @property
     def close_rivals(self) -> list[ReplayedPolicy]:
-        """The other shown policies that cost the same as the pick, best first."""
+        """The other policies that pass the margin test and cost the same as the recommended one, best
+        first.
+        """
         pick = self.pick
         rivals = [each for each in self.tested if each.finding == "shown" and each.replayed is not pick]
         rivals.sort(key=lambda each: each.shortfall)
@@ -197,7 +203,9 @@ class _Picker:
         )
 
     def why_none(self) -> NoPick:
-        """Whether the judges are poor or the items too few. Single judges and the panel tell."""
+        """Why no policy is recommended: there is one true label, the judges are poor, or the items too
+        few.
+        """
         whole = self.panel.replayed
         if whole.constant >= 1:
             return "one_true_label"
@@ -206,7 +214,7 @@ class _Picker:
         return "poor_judges" if poor else "too_few_items"
 
     def _with_truth(self) -> TestedPolicy | None:
-        """The cheapest policy shown, or else the cheapest within the margin of the best seen."""
+        """The cheapest policy that passes the margin test, or else the cheapest that scores near the best."""
         useful = [each for each in self._recorded if each.replayed.beats_constant]
         if not self._beats_luck(useful):
             return self._partial_judge(None)
@@ -218,7 +226,7 @@ class _Picker:
         return self._partial_judge(pick) or pick
 
     def _without_truth(self) -> TestedPolicy:
-        """The cheapest policy shown. Where none is, the one most like the panel is worth a trial."""
+        """The cheapest policy that passes the margin test, or else a cheaper one most like the panel."""
         safe = min(self._found("same", "shown"), key=_cheapest_first, default=self.panel)
         cheaper = [each for each in self._found("open") if each.replayed.price < safe.replayed.price]
         contender = min(cheaper, key=_best_first, default=None)
@@ -227,9 +235,9 @@ class _Picker:
         return safe
 
     def _partial_judge(self, pick: TestedPolicy | None) -> TestedPolicy | None:
-        """A judge with gaps that is ahead of `pick` by the margin on its own items, if there is one.
+        """A judge who answered only some items and beats `pick` on them by the margin, or None.
 
-        Its items may be unlike the rest, so it is never shown.
+        Those items may be unlike the others, so such a judge can only be a provisional recommendation.
         """
         scorer, margin = self.trials.scorer, max(self.trials.margin, 1e-9)
         enough = max(MIN_ITEMS, MIN_SHARE * self.panel.replayed.score.n)
@@ -255,8 +263,8 @@ class _Picker:
     def _beats_luck(self, useful: Sequence[TestedPolicy]) -> bool:
         """Whether any of the policies that beat the constant answer does so by more than chance would give.
 
-        Of many policies that only guess, some clear the constant answer. So unless the whole panel clears
-        it, one must do so with its interval widened for the number of tries.
+        Among many policies that only guess, some beat it by luck. So unless the whole panel is among
+        `useful`, each interval is first widened for the number of policies tried.
         """
         if any(each is self.panel for each in useful):
             return True
@@ -275,7 +283,10 @@ class _Picker:
         return _clears(lead, 0, self._tries * self.trials.selection_factor(first.replayed.policy))
 
     def _rivals(self, tested: TestedPolicy) -> float:
-        """The number of tries that a policy is the best of. A judge, or the fit, is one of a few."""
+        """The number of candidates that a policy was selected from, for the multiple-testing correction.
+
+        For a single judge or Dawid-Skene, that is the size of the panel.
+        """
         policy = tested.replayed.policy
         if policy.rule in ("single", "dawid-skene"):
             return len(self.panel.replayed.policy.members)
@@ -311,7 +322,7 @@ def _clears(estimate: Estimate, level: float, tries: float) -> bool:
 
 
 def _cheapest_first(tested: TestedPolicy) -> tuple[float, float, int]:
-    """Among equals, the one with fewest judges comes first, so that a judge who costs nothing is not kept."""
+    """A sort key: the lowest price, then the highest score, then the fewest judges."""
     return tested.replayed.price, tested.shortfall, len(tested.replayed.policy.members)
 
 

@@ -41,9 +41,9 @@ Action = Literal[
 class Step:
     """One thing for the team to do.
 
-    `items` is the number of items to label. For `widen_margin` it is the number that the present margin
-    would need, or None if no number is enough. `backlog` is the work of a `review`. `commands` draw
-    the items to label.
+    `items` is the number of items to label. For `widen_margin` it is the number that the present margin would
+    need, or None if no number is enough. `backlog` counts the items that wait for a `review` step. `commands`
+    are the shell commands that sample the items to label.
     """
 
     action: Action
@@ -83,7 +83,9 @@ def _with_commands(step: Step, findings: Findings) -> Step:
 
 
 def _blocker(findings: Findings) -> Step | None:
-    """The step for a fault that makes more labels or a cheaper policy pointless until it is fixed."""
+    """The step that fixes a fault which makes all other advice pointless, or None if there is no such
+    fault.
+    """
     if not findings.items:
         return Step("record_votes")
     if findings.regressed:

@@ -14,7 +14,7 @@ from site_builder.studies.ensembles.votes import NONE, Votes
 
 @dataclass(frozen=True)
 class OmittedSection:
-    """`section` is the title, `term` is its anchor on the methods page, and `remedy` is a sentence."""
+    """A section left out for lack of data: its title, its anchor on the methods page, and the remedy."""
 
     section: str
     term: str

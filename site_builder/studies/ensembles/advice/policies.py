@@ -26,7 +26,10 @@ MIN_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Policy:
-    """`judges` are always asked. In a cascade, `then` is asked only where they differ or one fails."""
+    """A way to decide items: which judges are asked, and the `rule` that pools their votes.
+
+    `judges` are always asked. In a cascade, `then` is asked only where they differ or one fails.
+    """
 
     rule: Rule
     judges: tuple[Identity, ...]
@@ -51,7 +54,7 @@ class Policy:
         return f"{names} alone" if self.rule == "single" else f"the {self.rule} of {names}"
 
     def decide(self, panel: Decision, rule: TieRule) -> Decision:
-        """The policy's decision on each item, at the whole `panel`'s level of detail."""
+        """The policy's decision on each item. Failure modes are ignored if the whole `panel` ignores them."""
         votes, members = panel.votes, set(self.members)
         judges = [judge for judge in votes.panel if votes.judges[judge] in members]
         return decide(votes, judges, rule, on_verdicts=panel.by_verdict, pooling=self.pooling)

@@ -31,7 +31,7 @@ class Reference:
 
 
 class Scorer:
-    """Scores policies' decisions at the whole panel's level of detail, so that none has an easier test."""
+    """Scores policies' decisions. Failure modes count for all policies or none, as for the whole panel."""
 
     def __init__(self, panel: Decision, measure: Measure) -> None:
         self.panel, self.has_truth = panel, bool(panel.scored.any())
@@ -41,7 +41,7 @@ class Scorer:
         self._decided = panel.verdict if panel.by_verdict else panel.label
 
     def scores(self, items: Codes, labels: Codes) -> Scores:
-        """The scores of a joint code, or NONE, on each of `items`.
+        """Score a policy's `labels` on `items`, against the truth or else the whole panel's decisions.
 
         Without a truth, an item that the policy leaves undecided scores 0, and so does a tie that the panel
         leaves to a person. An item that only the policy has enough votes for says nothing, and is left out.
@@ -76,11 +76,10 @@ class Scorer:
 
     @cached_property
     def single_judges(self) -> list[Reference]:
-        """The judges that are references, with the furthest ahead of the panel first.
+        """The single judges that policies are tested against, best first.
 
-        A judge with very few items is none, nor is a tie-breaker, whose items are those that others miss.
-        No policy can be shown close to a sparse judge, so one counts only if it is shown to beat the panel.
-        In a crowd, where most are sparse, none does: nobody there could decide all the items.
+        Tie-breakers and judges with very few items are left out. A judge who answered a small share of the
+        items counts only if it is shown to beat the panel, and never in a crowd of such judges.
         """
         votes, panel = self.panel.votes, self.whole_panel.scores
         if not self.has_truth or len(votes.panel) < 2:
@@ -104,7 +103,7 @@ class Scorer:
 
     @property
     def starved_share(self) -> float:
-        """The share of its items on which the whole panel has too few usable votes to decide."""
+        """The share of the whole panel's items that have too few usable votes to be decided."""
         return float(self._without_quorum[self.panel.asked].mean())
 
     def constant(self, scores: Scores) -> ConstantAnswer | None:

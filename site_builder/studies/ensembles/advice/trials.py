@@ -102,7 +102,7 @@ class Trials:
     def _rivals(self) -> list[Reference]:
         """The single judges to test against, without those that are certainly behind another reference.
 
-        A policy within the margin of that other is within the margin of them, so large tables need few tests.
+        Passing against the better reference implies passing against the worse, so this saves tests.
         """
         judges, paired = self.scorer.single_judges, self.scorer.measure.paired
         leaders = [self.scorer.whole_panel, *judges[:1]]
@@ -116,7 +116,7 @@ class Trials:
         ]
 
     def _compared(self, scores: Scores, alike: Sequence[ReplayedPolicy]) -> list[TestedPolicy]:
-        """The policies that have these `scores`, with unadjusted p-values and no final finding yet."""
+        """Test the policies `alike`, which all have these `scores`. The p-values are not yet adjusted."""
         first, whole = alike[0], self.scorer.whole_panel
         like_panel = first.policy == self._panel
         if not len(scores.items):

@@ -30,7 +30,10 @@ _TRUST: dict[Trust, tuple[str, str, Tone]] = {
 
 @dataclass(frozen=True)
 class Line:
-    """`alone` is the status in words that need no question before them."""
+    """One line of the verdict: a short status, its tone, and a sentence.
+
+    `alone` rewords the status for places where the question is not shown.
+    """
 
     status: str
     tone: Tone
@@ -40,7 +43,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`trust` answers the `question`."""
+    """The three lines of advice: `trust` (the answer to `question`), what to `use`, and what to do `next`."""
 
     trust: Line
     use: Line
@@ -48,7 +51,7 @@ class Verdict:
     question: str = "Can it be trusted?"
 
     def headline(self, figure: Figure | None) -> Headline:
-        """The study on the home page: its status with what to use or, if nothing is, with the next step."""
+        """The study's entry on the home page: the trust status, and what to use or else the next step."""
         advised = self.use.tone == "good" or self.use.status == "Provisional"
         line = self.trust if self.use is _NONE else self.use if advised else self.next
         return Headline(self.trust.alone or self.trust.status.lower(), self.trust.tone, line.text, figure)

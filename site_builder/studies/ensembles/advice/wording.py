@@ -69,7 +69,7 @@ def opening(findings: Findings, steps: Sequence[Step], bands: Bands) -> tuple[st
 
 
 def next_step(steps: Sequence[Step], *, clustered: bool = False) -> str:
-    """The sentence for the result of `next_step.next_steps`. Forecasts assume new clusters."""
+    """The sentence that states the next `steps`. With `clustered`, more items must be in new clusters."""
     if not steps:
         return "Nothing waits for a person; check again when the judges or the items change."
     if steps[0].action in _SOLE_STEPS:
@@ -147,7 +147,7 @@ def _lowest_recall(findings: Findings) -> str:
 
 
 def _other_match(findings: Findings) -> str:
-    """A clause for the match that is not the headline, where failure modes make the two differ."""
+    """A clause with the second match rate, if counting and ignoring failure modes give different rates."""
     if findings.verdict_match == findings.match:
         return ""
     if findings.truth_has_modes:
@@ -193,7 +193,7 @@ def _failed_votes(findings: Findings) -> str:
 
 
 def _guessing(findings: Findings) -> str:
-    """A clause that holds even if the consensus is wrong, since no truth is at hand to check it."""
+    """A clause naming the judges who agree with the others no more than guessing would, or ""."""
     if not (judges := findings.guessing):
         return ""
     names, verb = listed((judge.name for judge in judges), most=3), "agrees" if len(judges) == 1 else "agree"
@@ -239,7 +239,7 @@ def points(margin: float) -> str:
 
 
 def forecast(more: int, at_hand: int, noun: str = "item") -> str:
-    """A forecast such as "about 90 more items". One of over ten times those at hand has no number."""
+    """A forecast such as "about 90 more items", or "far more items" if over ten times `at_hand`."""
     return f"far more {noun}s" if is_far_more(more, at_hand) else f"about {counted(more, f'more {noun}')}"
 
 
@@ -278,7 +278,7 @@ def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
 
 
 def of_unproven_fit(choice: Choice, found: Recommendation) -> str | None:
-    """The advice to a study that uses Dawid-Skene, where the alternative is only the majority."""
+    """A caution for a study that uses Dawid-Skene without evidence that it beats the majority, or None."""
     if not choice.has_truth:
         return "Dawid-Skene decides the items, but only true labels can show that it beats the majority."
     if found.pick.like_panel and choice.weighted and choice.weighted.finding == "unproven":

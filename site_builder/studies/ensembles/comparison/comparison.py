@@ -81,7 +81,7 @@ class Comparison:
         return self.only_before > self.margin * (self.shared + self.only_before)
 
     def fails(self, *, strict: bool = False) -> bool:
-        """Whether it should stop a change. Versions that share no item do, since nothing was compared."""
+        """Whether the new version is worse, shares no item with the old, or (with `strict`) is unsettled."""
         return self.verdict == "worse" or not self.shared or (strict and self.verdict == "unsettled")
 
     @property

@@ -33,7 +33,8 @@ def declared_comparisons(
 ) -> tuple[Comparison, ...]:
     """The declared comparisons on one criterion.
 
-    A criterion that only the later version has is not compared. One that it lost is, and shares no item.
+    A pair is skipped if the earlier version has no votes on this criterion. If only the later version has
+    none, the comparison is made and has no shared items.
     """
     codes = {fold(name): code for code, name in enumerate(criterion.names)} if settings.compare else {}
     found = []

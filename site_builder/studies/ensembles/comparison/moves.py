@@ -39,7 +39,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Moves:
-    """Some `found` moves out of a family of `tested` ones, the largest fall first."""
+    """The shifts `found` in one family of `tested` tests, the largest fall first."""
 
     found: tuple[Move, ...] = ()
     tested: int = 0
@@ -105,7 +105,7 @@ def label_shares(votes: Votes, items: Codes, before: Codes, after: Codes) -> Mov
 
 
 def _corrected(tests: Mapping[Shift, float], tested: int) -> Moves:
-    """A family of `tested` tests. Those that are not in `tests` count as having a p-value of 1."""
+    """Apply Holm's correction for `tested` tests. Any that are not in `tests` count as having p = 1."""
     adjusted = holm([*tests.values(), *[1.0] * (tested - len(tests))])
     moves = sorted(map(Move, tests, adjusted), key=lambda move: (move.shift.change.value, move.shift.name))
     return Moves(tuple(moves), tested)

@@ -10,7 +10,7 @@ _QUESTION = "Did it get better?"
 
 
 def verdict_on(comparison: Comparison, of_panel: Verdict | None) -> Verdict:
-    """The verdict on the most urgent comparison. `of_panel` is None if the judges are only versions."""
+    """The three-line verdict, led by `comparison`. `of_panel` is the panel's own, if there is a panel."""
     step = _step(comparison)
     if of_panel is None:
         nothing = Line("Nothing", "good", "Compare again after the next change.")

@@ -36,7 +36,7 @@ from site_builder.tables import Source, TableOptions, VoteTable, read_votes
 
 @dataclass(frozen=True)
 class Doubts:
-    """The doubts that stand on one criterion, the most fundamental first, and who shares no label."""
+    """One criterion's open doubts, the most fundamental first, and the raters who share no label."""
 
     standing: tuple[Doubt, ...] = ()
     unshared: Unshared = field(default_factory=Unshared)

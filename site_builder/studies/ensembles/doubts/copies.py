@@ -1,4 +1,4 @@
-"""Doubts about columns that are no independent votes: copies of one column, or a summary of the others."""
+"""Doubts about columns that are not independent votes: copies of one column, or a summary of the others."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def identical_judges(votes: Votes, wording: Wording) -> Doubt | None:
 
 
 def derived_truth(votes: Votes, wording: Wording) -> Doubt | None:
-    """A truth made from the panel's votes. One made from people off the panel is what a truth should be."""
+    """A doubt if the truth seems to be computed from votes that include the panel's own."""
     if not votes.has_truth or len(votes.judges) < 3:
         return None
     items = some_of(np.flatnonzero(votes.truth != NONE), votes)
@@ -138,9 +138,10 @@ def derived_judge(votes: Votes, wording: Wording) -> Doubt | None:
 
 
 def _copied_judge(votes: Votes, wording: Wording) -> Doubt | None:
-    """A judge that repeats another even where the rest outvote both, which inflates the panel's agreement.
+    """A doubt if one judge seems to be a copy of another, which would inflate the panel's agreement.
 
-    With a truth no doubt is needed, since the figures then show what the copy adds.
+    The two must agree on every item, even where the other judges disagree with both. The check is needed only
+    without a truth.
     """
     panel = set(votes.panel)
     columns = {j: verdicts_by_item(votes, j) for j in sorted(busiest(votes, _MAX_SUSPECTS)) if j in panel}
@@ -227,7 +228,10 @@ def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[
 
 
 def _items_at(summary: str, sample: Sample, own: Codes, numbers: Floats) -> int:
-    """The number of items with several votes if `own` is their "mean" or "sum" on each, or else 0."""
+    """The number of items on which `own` is the "mean" or "sum" of several votes.
+
+    It is 0 if any such item differs, or if too few have votes that vary.
+    """
     counts, values = sample.counts(), numbers[sample.verdict]
     mean = np.bincount(sample.item, values, sample.items) / np.maximum(counts, 1)
     both = (counts > 1) & (own != NONE)
@@ -275,7 +279,7 @@ def _flawless_groups(
 def _is_rarely_flawless(
     group: Sample, own: Codes, hard: Mask, level: float, pool: Pool = Sample.majority
 ) -> bool:
-    """Whether the group's `pool` has a chance under `level` of always equalling an independent `own`.
+    """Whether the group's pooled vote would always equal `own` with a chance below `level`, if independent.
 
     Each vote is redrawn from that judge's votes on like items: those with the same `own` verdict, and alike
     in whether a judge outside the group differs from it (`hard`). This keeps how often and how each judge

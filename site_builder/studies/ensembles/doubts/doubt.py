@@ -62,7 +62,7 @@ class Wording:
         return f"“{key}: {_yaml(value)}”" if self.in_project else f"“{_flag(key, value)}”"
 
     def column(self, role: str) -> str:
-        """The option that names a column. Only the user knows its header."""
+        """The option that names a role's column, with the placeholder HEADER for the user to fill in."""
         return f"“columns: {{{role}: HEADER}}”" if self.in_project else f"“--{role}-column HEADER”"
 
     def names(self, key: str, values: Sequence[str]) -> str:

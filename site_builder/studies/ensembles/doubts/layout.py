@@ -89,7 +89,7 @@ def wrong_layout(votes: Votes, table: VoteTable, reread: Reread, wording: Wordin
 
 
 def _shares(sample: Sample, votes: Votes, wording: Wording) -> Doubt | None:
-    """Columns that add up to 1 in each row are labels, with shares of the votes or one judge's ticks."""
+    """A doubt if each row's numbers add up to 1, which suggests that the columns are labels, not judges."""
     if not votes.scale.values or wording.settings.layout or wording.settings.judges:
         return None
     numbers = np.array(votes.scale.values)[sample.verdict]

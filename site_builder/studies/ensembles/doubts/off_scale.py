@@ -35,7 +35,7 @@ _MAX_PULL = 0.25
 
 
 def off_scale_label(votes: Votes, wording: Wording) -> Doubt | None:
-    """Declared labels are never doubted, and a label off them is an error of its own."""
+    """A doubt if some labels look like failure codes, such as -1 or `error`. None if labels are declared."""
     if wording.settings.labels:
         return None
     repeated = votes.scale.verdict_of[wording.criterion.repeats.label]
@@ -74,7 +74,7 @@ def _plain(label: str) -> str:
 
 
 def _failure_words(votes: Votes, keys: list[str]) -> Mask:
-    """The words for failure, but for those that the truth uses, or that are one of only two labels."""
+    """A mask of the labels that mean a failed vote, unless the truth uses them or they seem real verdicts."""
     words = [_plain(key) for key in keys]
     found = np.array(
         [bool(_FAILURE.fullmatch(word)) and _OPPOSITES.get(word, set()).isdisjoint(words) for word in words],
@@ -91,7 +91,7 @@ def _all_judges_gave(votes: Votes, labels: Mask) -> bool:
 
 
 def _words_among_numbers(votes: Votes, values: Floats, counts: Codes) -> Mask:
-    """The few words that are given on a scale of three numbers or more, by judges who also give numbers."""
+    """A mask of the rare words on a numeric scale that come from judges who also give numbers."""
     words, stray = np.isnan(values) & (counts > 0), np.zeros(len(values), dtype=bool)
     if np.count_nonzero(~np.isnan(values)) < 3:
         return stray
@@ -104,7 +104,7 @@ def _words_among_numbers(votes: Votes, values: Floats, counts: Codes) -> Mask:
 
 
 def _code_among_words(votes: Votes, values: Floats, counts: Codes) -> Mask:
-    """A -1 or a 99 that is the only number among words, unless the truth has it too."""
+    """A mask of a code such as -1 or 99 that is the only number among words, and is not in the truth."""
     found: Mask = ~np.isnan(values) & (counts > 0)
     numbers = values[found].tolist()
     is_code = len(numbers) == 1 and (numbers[0] == -1 or is_missing_code(numbers[0]))
@@ -113,7 +113,7 @@ def _code_among_words(votes: Votes, values: Floats, counts: Codes) -> Mask:
 
 
 def _below(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
-    """Negative values on a scale that otherwise has none."""
+    """A mask of the negative labels that seem to be failure codes and not the low end of the scale."""
     low, none = numbers & (values < 0), np.zeros(len(values), dtype=bool)
     negative, rest = values[low], values[numbers & ~low]
     if not len(negative) or len(rest) < 2 or 2 * counts[low].sum() > counts[numbers].sum():
@@ -138,7 +138,7 @@ def _below(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
 
 
 def _above(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
-    """Values above a gap that is as wide as the whole scale below it, which holds most of the votes."""
+    """A mask of the labels that lie far above the rest of the scale, and seem to be failure codes."""
     codes = np.flatnonzero(numbers & (values >= 0))
     codes = codes[np.argsort(values[codes])]
     ordered, below = values[codes], np.cumsum(counts[codes])

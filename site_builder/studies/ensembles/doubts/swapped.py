@@ -19,7 +19,7 @@ _MIN_VOTES_AN_ORDER = 40
 
 
 def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
-    """Judges whose label changes with the order in a way that position bias does not explain.
+    """A doubt if judges' labels change with the answers' order in a way that position bias cannot explain.
 
     A biased judge changes one way only: it says A when A is first, and B when B is. A judge that names
     positions changes both ways, so its two votes agree beyond chance once one is turned back. Where the
@@ -56,7 +56,7 @@ def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
 
 
 def swapped_against_truth(table: VoteTable, wording: Wording) -> Doubt | None:
-    """Votes that follow the truth in one order and oppose it in another, where each item has one order."""
+    """A doubt if the votes follow the truth in one presentation order and oppose it in another."""
     if len(table.orders) < 2 or table.truth is None:
         return None
     criterion = table.criteria.index(wording.criterion.name)
@@ -97,7 +97,7 @@ def _kappa(table: Codes) -> float:
 
 
 def reversed_scores(wording: Wording) -> Doubt | None:
-    """Scorers whose AUC is shown to be under 0.5: `positive` most likely names the wrong label."""
+    """A doubt if a judge's AUC is shown to be under 0.5, as when `positive` names the wrong label."""
     criterion = wording.criterion
     if not (judges := [judge for judge in criterion.scorers if score_figures(criterion, judge).is_reversed]):
         return None

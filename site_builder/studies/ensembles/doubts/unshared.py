@@ -125,7 +125,7 @@ def no_shared_labels(votes: Votes, unshared: Unshared, wording: Wording) -> Doub
 
 
 def _numbers_between(votes: Votes, wording: Wording) -> Doubt | None:
-    """The same doubt, about judges whose scores all lie between a truth's two numbers, such as 0 and 1."""
+    """A doubt if the truth has two numbers, such as 0 and 1, and some judges never give either."""
     if votes.scale.numbers is None or wording.settings.labels or wording.settings.level:
         return None
     if len(classes := np.unique(votes.true_verdict[votes.truth != NONE])) != 2:
@@ -146,7 +146,7 @@ def _ask_for_positive(finding: str, labels: Sequence[str], wording: Wording) -> 
 
 
 def uncut_scorers(wording: Wording) -> Doubt | None:
-    """The same doubt, about judges whose numbers could not be cut into the truth's two labels."""
+    """A doubt if some judges' scores could not be turned into the truth's two labels."""
     if not (uncut := wording.criterion.uncut):
         return None
     first = uncut[0]
@@ -169,7 +169,7 @@ def _labels(votes: Votes, column: Codes) -> list[str]:
 
 
 def _likely_renames(votes: Votes, column: Codes, reference: Codes) -> list[tuple[str, str]]:
-    """Pairs each label of `column` with its own one of `reference`, the most frequent pairs first."""
+    """Guess a one-to-one renaming from `column`'s labels to `reference`'s, by how often they coincide."""
     both, names = (column != NONE) & (reference != NONE), votes.scale.verdicts
     keys, counts = tally(column[both].astype(np.int64) * len(names) + reference[both], len(names) ** 2)
     paired: dict[int, int] = {}

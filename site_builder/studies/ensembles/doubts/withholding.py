@@ -48,7 +48,7 @@ def shared_judges(judges: tuple[JudgeFigures, ...], unshared: Unshared) -> tuple
 
 
 def shared_findings(findings: Findings, unshared: Unshared) -> Findings:
-    """`findings` without the replayed policies, if they would count such a judge as always wrong."""
+    """`findings` without the choice of policy, if a judge shares no label with the truth or another judge."""
     return replace(findings, choice=None) if unshared.with_truth or unshared.pairs else findings
 
 

@@ -40,7 +40,9 @@ class Misses:
         return np.flatnonzero(scored & ~self.right[indexes]) + int(indexes.start)
 
     def most_missed(self) -> Codes:
-        """The labelled items that some judge misses, by the share who do or, on a scale, by how far."""
+        """The items that some judge gets wrong, worst first: by share of judges, or by distance if
+        ordered.
+        """
         votes = self.votes
         missed = np.flatnonzero((votes.truth != NONE) & (self.got_right < self.asked))
         wrong = self.asked - self.got_right

@@ -47,7 +47,7 @@ class LabelCommand:
         return f"judgeboard label {study} -n {size}{only_new} -o {sheet}"
 
     def steps(self, more: int) -> tuple[str, ...]:
-        """The commands in order. A report's votes must first be kept in a project, which records the draw."""
+        """The commands that draw `more` items to label. Outside a project, `judgeboard add` comes first."""
         return ("judgeboard add",) * (not self.in_project) + (self.line(more),)
 
 

@@ -84,7 +84,10 @@ def pairs_of(votes: Votes, weights: Weights, indexes: Codes | slice = slice(None
 
 
 def _votes_to_pair(votes: Votes, indexes: Codes) -> Codes:
-    """The votes of a crowd's judges who share enough items with another, or failing that of the busiest."""
+    """In a crowd, the indexes of the votes of judges who share enough items with another judge.
+
+    If there are too many pairs to check, the judges with most votes are used.
+    """
     indexes = indexes[votes.label[indexes] != NONE]
     answered = np.bincount(votes.judge[indexes], minlength=len(votes.judges))
     indexes = indexes[answered[votes.judge[indexes]] >= MIN_CROWD_ITEMS]

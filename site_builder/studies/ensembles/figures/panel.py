@@ -102,7 +102,7 @@ class PanelFigures:
 
     @property
     def banded(self) -> Estimate:
-        """The coefficient that the band follows."""
+        """The agreement coefficient that sets the band: alpha on a graded scale, otherwise Fleiss' kappa."""
         return _banded(self.agreement, self.measure.votes)
 
     @property
@@ -138,7 +138,7 @@ class PanelFigures:
 
 
 def _banded(agreement: PanelAgreement, votes: Votes) -> Estimate:
-    """Alpha where a miss can be near or wide, since Fleiss' kappa counts only equal votes."""
+    """Alpha on a graded scale, since it gives credit for near misses, and otherwise Fleiss' kappa."""
     return agreement.alpha if votes.scale.graded else agreement.fleiss
 
 

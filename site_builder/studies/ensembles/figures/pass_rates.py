@@ -89,7 +89,7 @@ def corrected_pass_rates(votes: Votes, settings: Settings, sample: Sample | None
 def _pass_rate(
     votes: Votes, judge: int, positive: int, sampling: Sampling, groups: Codes, strata: Codes | None
 ) -> PassRate:
-    """`groups`, as in `ClusteredVerdicts`, and the sample's `strata` have an entry per item."""
+    """One judge's raw and corrected rates. `groups` (see `ClusteredVerdicts`) and `strata` are by item."""
     verdicts = votes.verdict[votes.slice_of(judge)]
     items = votes.item[votes.slice_of(judge)][verdicts != NONE]
     passed, group, clusters = verdicts[verdicts != NONE] == positive, groups[items], votes.clusters_of(items)

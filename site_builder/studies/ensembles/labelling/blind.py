@@ -50,10 +50,10 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Sheet:
-    """All that a blind file may hold.
+    """The contents of a blind labelling sheet.
 
-    `options` are the labels of each criterion, and none where any number will do. `draw` tells the sheets of
-    one draw from those of others.
+    `options` are each criterion's labels, and are empty where any number is allowed. `draw` identifies the
+    random draw that the sheet belongs to.
     """
 
     draw: str
@@ -72,9 +72,10 @@ class Sheet:
 
 
 class Blinder:
-    """Decides what a sheet shows of a study, which must be loaded privately to have its text and own ids.
+    """Makes blind sheets, by hiding whatever could sway the person who labels.
 
-    `people` are further names that no column may be named after. `show` overrides the choice of columns.
+    The study must be loaded with `private`, to have its text and original ids. Columns named after a judge or
+    one of `people` are hidden. `show` overrides the choice of columns.
     """
 
     def __init__(self, criteria: Sequence[Criterion], people: Collection[str], show: Sequence[str]) -> None:
@@ -117,11 +118,13 @@ class Blinder:
 
     @property
     def compares(self) -> bool:
-        """Whether the items compare two answers, to judge by the systems or the columns."""
+        """Whether each item compares two answers: it has a pair of systems or of columns such as
+        `answer_a`.
+        """
         return any(c.systems and c.systems.paired for c in self.criteria) or bool(self.pairs)
 
     def sheet(self, draw: Draw, items: Sequence[Drawn], done: Collection[tuple[str, str]] = ()) -> Sheet:
-        """A row for each of `items` on each criterion, but for the (own id, criterion) that are `done`."""
+        """The sheet for `items`: a row per item and criterion, except the (id, criterion) pairs in `done`."""
         pairs = self.pairs
         if not pairs and any(each.swapped for each in items):
             hint = "show both answers, or delete the draw if nobody has labelled it yet"

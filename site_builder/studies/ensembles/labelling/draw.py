@@ -45,7 +45,7 @@ class Drawn(Model):
 
 
 class Draw(Model):
-    """The record, with the command's options `show` and `instructions`, which later sheets keep.
+    """The contents of `draw.json`: the seed, the items drawn, and the options that later sheets reuse.
 
     `turn_back` gives, for a label on a swapped item, the label in the study's own order.
     """
@@ -78,9 +78,9 @@ class Population:
         return sorted(self.ranks, key=lambda item: (self.ranks[item], random_key(self.seed, "round", item)))
 
     def passed_over(self, chosen: Collection[str]) -> list[str]:
-        """The items that a draw would reach before it had all the `chosen`, and that are not among them.
+        """The items that are not `chosen` but rank before a chosen one, as items added after the draw may.
 
-        A stratum of which none is chosen, such as a new system, is due as many rounds as the others had.
+        In a stratum with no chosen item, such as a new system, the cut-off is the lowest of the other strata.
         """
         depths: dict[str, int] = {}
         for item in self.ranks.keys() & chosen:
@@ -97,7 +97,7 @@ def random_key(seed: int, purpose: str, item: str) -> int:
 
 
 def extended(draw: Draw, population: Population, size: int, *, hide_ids: bool) -> Draw:
-    """`draw` with any late items, and then with further ones until it has `size` of the population."""
+    """`draw` extended with any passed-over items, and then with new ones until it has `size` items."""
     drawn = {each.item for each in draw.items}
     late = dict.fromkeys(population.passed_over(drawn))
     wanted = max(0, size - len(drawn & population.strata.keys()) - len(late))

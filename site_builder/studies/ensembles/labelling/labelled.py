@@ -85,7 +85,7 @@ def _warn_of_blank_sheets(entries: Sequence[Entry], problems: Problems) -> None:
 
 
 def _warn_of_copies(entries: Sequence[Entry], problems: Problems) -> None:
-    """Two people who send back `sample.xlsx` get names like those of one person's copies."""
+    """Warn of files taken for copies of one person's sheet, since they may be from different people."""
     files: dict[str, dict[str, None]] = defaultdict(dict)
     for entry in entries:
         if entry.label and not entry.download:
@@ -144,7 +144,7 @@ def with_labels(
 def _drawn_items(
     labelled: Labelled, codes: Mapping[str, int], problems: Problems
 ) -> list[tuple[Entry, Drawn]]:
-    """Each row that says something, with its item. A spreadsheet may have made 7 of the id 007."""
+    """Pair each filled row with its drawn item, and warn of rows that have none. The id `7` matches `007`."""
     by_id = {label_key(each.shown_as): each for each in labelled.draw.items}
     by_id |= {each.shown_as: each for each in labelled.draw.items}
     found = []
@@ -166,9 +166,9 @@ def _drawn_items(
 
 
 def _with_numbers(table: VoteTable, criterion: int, written: Sequence[str]) -> VoteTable:
-    """The table with the numbers that only people gave on its scale, such as a 2 where judges gave 3 to 5.
+    """Add to a numeric scale the numbers that only people gave, such as a 2 where judges gave 3 to 5.
 
-    A number beyond the usual scale that holds the votes (up to 1, 5, 10 or 100) is taken for a slip.
+    A number beyond the usual scale that holds the votes (up to 1, 5, 10 or 100) is taken for a typo.
     """
     scale = table.scales[criterion]
     if not scale.values or scale.labels_declared or scale.level == "nominal" or scale.classes:
@@ -218,7 +218,7 @@ def _said(entry: Entry) -> tuple[str, str]:
 
 
 def _each_once(given: Sequence[Entry]) -> tuple[Entry, ...]:
-    """Without the rows that a copy of a person's file repeats."""
+    """The entries without duplicates, which come from copies of one person's file."""
     return tuple({(entry.person, _said(entry)): entry for entry in given}.values())
 
 

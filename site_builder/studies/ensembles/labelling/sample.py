@@ -53,7 +53,7 @@ class Sample:
 
 
 def strata_of(criterion: Criterion) -> Sequence[str]:
-    """Each item's system. Empty text where the items have none, or two: pairs are drawn as they come."""
+    """Each item's stratum for sampling: its system's name, or "" if it has no system or a pair."""
     lineup = criterion.systems
     if lineup is None or lineup.paired:
         return [""] * len(criterion.votes.items)

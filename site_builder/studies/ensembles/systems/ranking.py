@@ -32,7 +32,10 @@ _IN_CROWD = Estimate.undefined(f"only the {_MAX_JUDGES} judges with the most vot
 
 @dataclass(frozen=True)
 class SystemScore:
-    """One system. `labelled` counts its items that have a reference. Only a strength has a `win_chance`."""
+    """One system's score and rank. `labelled` counts its items that have a reference label.
+
+    `win_chance` is set only if the score is a Bradley-Terry strength.
+    """
 
     code: int
     name: str
@@ -126,7 +129,9 @@ class SystemRanking:
 
     @property
     def tested_judges(self) -> tuple[JudgeRanking, ...]:
-        """The judges whose rankings an independent reference checks. Humans count only if alone."""
+        """The judges whose rankings can be checked against a reference. People count only if no other
+        does.
+        """
         if self.basis == "judges":
             return ()
         able = [own for own in self.judges if not own.in_reference and sum(map(bool, own.ranks)) > 1]

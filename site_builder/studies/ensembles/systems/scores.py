@@ -1,4 +1,4 @@
-"""Votes and the reference as numbers: 0 or 1 for a pass, a rating, or for a pair ½, 0 and -½."""
+"""Converts votes and reference labels to scores: 0 or 1 for a pass, a rating, or ½, 0 or -½ for a pair."""
 
 from __future__ import annotations
 
@@ -108,7 +108,9 @@ class ItemScores:
 
 
 def item_scores(criterion: Criterion, positive: str | None) -> ItemScores | None:
-    """How the criterion's labels count. None if they are no sides, passes or ratings. Needs no systems."""
+    """The score of each of a criterion's labels, or None unless they are sides of a pair, passes or
+    ratings.
+    """
     scale = criterion.votes.scale
     if criterion.systems and criterion.systems.paired:
         sides = np.array([side_of(label) for label in scale.verdicts], dtype=float)

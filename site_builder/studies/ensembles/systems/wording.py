@@ -76,7 +76,7 @@ def _lead(ranking: SystemRanking, lead: Difference, *, named: bool = False) -> s
 
 
 def _of_judges(ranking: SystemRanking, recommended: Collection[Identity]) -> str | None:
-    """The judge that ranks the systems best or is recommended, and any that clearly reverses some."""
+    """A sentence on which judge ranks the systems best, and on any that clearly misorders them."""
     tested = ranking.tested_judges
     if not tested or not ranking.separated_pairs:
         return None
