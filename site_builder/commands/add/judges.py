@@ -53,7 +53,7 @@ class AuditorsFile:
         return self._chats.get(name) or self.listed.listed[name].connection
 
     def keys(self, names: Iterable[str]) -> tuple[str, ...]:
-        """The environment variables that these judges take their keys from."""
+        """The names of the environment variables that hold the API keys of the judges in `names`."""
         variables = (getattr(self._connection(name), "key_env", None) for name in names)
         return tuple(dict.fromkeys(filter(None, variables)))
 
