@@ -88,7 +88,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 def _as_text(value: Any) -> Any:
-    """Print values as JSON, since a change in Python's own formatting would change request hashes."""
+    """Format a prompt's value as JSON, unless it is text or a Decimal, so that request hashes stay stable."""
     if isinstance(value, str | Undefined | Decimal):
         return value
     return "" if value is None else dump_json(value)

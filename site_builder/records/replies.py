@@ -205,7 +205,7 @@ class Fields:
 
     @cached_property
     def scales(self) -> dict[str, Any] | None:
-        """The user-defined labels and ranges, by field name. No other part of a shape is hashed."""
+        """The user-defined labels and ranges by field name: the only part of a shape in the request hash."""
         if not self.checked:
             return None
         return {key: found for key, shape in self.fields.items() if (found := _scales(shape))}
