@@ -116,7 +116,7 @@ def _facets(who: Identity) -> dict[str, str]:
 
 
 def _facet_values(standings: Iterable[Standing]) -> dict[str, list[str]]:
-    """The choices of each filter that would tell some auditors from others."""
+    """The values offered by each filter, leaving out filters on which all auditors are alike."""
     found: dict[str, set[str]] = {}
     for standing in standings:
         for name, value in _facets(standing.auditor).items():
@@ -214,7 +214,7 @@ def _board_table(leaderboard: Leaderboard, board: Board) -> Table:
 
 
 def _across_studies(leaderboard: Leaderboard, ranked: Sequence[Board]) -> Iterator[Table]:
-    """The scores of the auditors who are on several boards, in as many tables as paper needs."""
+    """Tables of the scores of auditors who are on several boards, split to fit a printed page."""
     keys = {board.study.key for board in ranked}
     entrants = [entrant for entrant in leaderboard.entrants if len(entrant.standings.keys() & keys) > 1]
     boards = [board for board in ranked if any(board.study.key in each.standings for each in entrants)]

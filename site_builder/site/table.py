@@ -68,7 +68,7 @@ class CsvData:
 
 @dataclass(frozen=True)
 class Table:
-    """A table. `name` is its HTML id and its CSV's name: unique on the page, and from `slug` if it has data.
+    """A table. `name` is its HTML id and CSV file name: unique on the page, and a `slug` if from user data.
 
     `heading` is the index of the column that names each row. `empty` is shown instead of a table with no
     rows. Rows past `limit` are only in the CSV, so put the most important first.

@@ -49,7 +49,7 @@ def flagged_names(result: EnsembleResult) -> dict[str, list[str]]:
 
 
 def judges_table(result: EnsembleResult, most: int = MAX_ROWS) -> Table:
-    """The judges, with the panel and the baseline. Those two come first if the table is cut or long."""
+    """The table of judges, with rows for the panel and the baseline, which come first in a long table."""
     judges, votes, baseline = in_order(result), result.votes, result.panel.baseline
     measure, matched = result.panel.measure, votes.has_truth
     exact = measure.name == "match"

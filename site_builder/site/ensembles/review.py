@@ -225,7 +225,7 @@ def _choices(case: ReviewCase, review: Review) -> list[Choice]:
 
 
 def _with_keys(options: Sequence[LabelOption], scale: Sequence[LabelOption]) -> list[Choice]:
-    """Gives each option a key. Where labels are numbers, a digit means that number and never another."""
+    """Give each option a keyboard shortcut. On a numeric scale, a digit key always means that number."""
     if not any(_NUMBER.match(option.name) for option in scale):
         return [Choice(option, key) for option, key in zip(options, _DIGITS + _LETTERS, strict=False)]
     letters = iter(_LETTERS)

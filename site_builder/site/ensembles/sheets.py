@@ -26,7 +26,7 @@ _TEXT_WIDTH, _OTHER_WIDTH, _LINE_HEIGHT = 60, 18, 15
 
 
 def sheet_file(sheet: Sheet, suffix: str, results: Results, theme: Theme) -> bytes:
-    """The file's bytes. `results` has no studies, and only says whether e-mail addresses are replaced."""
+    """A blind sheet as HTML, xlsx or CSV, by `suffix`. `results` only supplies the privacy settings."""
     if suffix == ".html":
         page = blind_page(sheet)
         return one_file(results, theme, Binding(page.title, [page]), suffix)
