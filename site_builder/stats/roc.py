@@ -99,7 +99,7 @@ def auc(scores: Floats, positive: Flags, clusters: Codes | None = None) -> Estim
 
 
 def placements(scores: Floats, positive: Flags) -> Floats:
-    """For each item, the share of the other class that its score is on the right side of, ties as half."""
+    """For each item, the share of the other class that its score orders correctly. Ties count as half."""
     roc = Roc.of(scores, positive)
     below = (roc.negatives.cumsum() - roc.negatives / 2) / roc.negatives.sum()
     above = 1 - (roc.positives.cumsum() - roc.positives / 2) / roc.positives.sum()
