@@ -109,7 +109,7 @@ def has_name(header: str, names: tuple[str, ...]) -> bool:
 
 
 def numbered_ids(ids: Sequence[str], headers: Collection[str]) -> dict[str, str]:
-    """`item-1`, `item-2`... by id, if the ids are item text, or else nothing.
+    """Map each id to `item-1`, `item-2`... if the ids are item text. Otherwise return an empty dict.
 
     `headers` are those of the columns that the ids come from. The ids are text if any reads like a sentence,
     or if a header names no id (`question`, `tweet`) and they are not all codes such as `q17`.

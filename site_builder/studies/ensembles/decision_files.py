@@ -80,7 +80,7 @@ def read_entries(paths: Iterable[Path], problems: Problems, *, sheets: bool = Fa
 
 
 def latest(entries: Sequence[Entry]) -> list[Entry]:
-    """One item's rows, without those that a later download from the same browser outdates."""
+    """One item's rows, keeping only the latest download from each browser."""
     newest: dict[str, int] = {}
     for entry in entries:
         newest[entry.person] = max(entry.download, newest.get(entry.person, 0))
@@ -88,7 +88,7 @@ def latest(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def standing(entries: Sequence[Entry], salt: str) -> list[Entry]:
-    """One item's rows that have a label, and that no row outdates or replaces."""
+    """One item's rows that still count: they have a label, and no later row supersedes or replaces them."""
     replaced = {name for entry in entries for name in entry.replaces.split()}
     return [entry for entry in latest(entries) if entry.label and entry.id(salt) not in replaced]
 

@@ -103,7 +103,7 @@ def latest_votes(table: VoteTable, current: Mapping[str, str]) -> VoteTable:
 def timelines(
     table: VoteTable, criteria_of: Callable[[VoteTable], Sequence[Criterion]]
 ) -> dict[str, Timeline]:
-    """The timelines by criterion name. `criteria_of` reads each date as the study reads the latest."""
+    """The timelines by criterion name. `criteria_of` splits a vote table into criteria, as the study does."""
     if table.date is None:
         return {}
     runs = tuple(f"{when} {run}" for when in ("", *table.dates) for run in table.runs)
@@ -146,7 +146,7 @@ def history_of(timeline: Timeline | None, latest: Criterion, margin: float) -> H
 
 
 def _figure(whole: Criterion, first: Version, version: Version) -> Estimate:
-    """The version's measure or, without a truth, the share of its labels that are as on the first date."""
+    """The version's measure or, without a truth, the share of its labels unchanged since the first date."""
     votes, measure = whole.votes, whole.measure
     if votes.has_truth:
         by_verdict = version.omits_modes or not votes.truth_has_modes

@@ -139,7 +139,9 @@ class Measure:
         return weights
 
     def estimate(self, scores: Scores, reason: str = NO_TRUTH) -> Estimate:
-        """The measure with its 95% interval. `reason` explains it where there are no scores."""
+        """The measure with its 95% interval, or an undefined estimate with `reason` if there are no
+        scores.
+        """
         if not len(scores.items):
             return Estimate.undefined(reason)
         clusters = self.votes.clusters_of(scores.items)

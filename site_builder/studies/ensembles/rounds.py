@@ -1,4 +1,4 @@
-"""The rounds of a live study. `run --again` opens one, and its records carry the day on which it did."""
+"""The rounds of a live study. `run --again` starts a new round, which is named after that day's date."""
 
 from __future__ import annotations
 

@@ -46,7 +46,7 @@ def check_thresholds(table: VoteTable, settings: Settings, at: Locate) -> None:
 
 
 def set_aside(table: VoteTable, settings: Settings) -> tuple[VoteTable, tuple[Uncut, ...]]:
-    """The table without the scorers who lack `positive` or a threshold, and what each lacks."""
+    """Remove the scorers who lack `positive` or a threshold. Returns the table and an `Uncut` for each."""
     if table.score is None:
         return table, ()
     uncut, kept = [], np.ones(len(table), dtype=bool)

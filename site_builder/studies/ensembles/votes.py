@@ -58,7 +58,7 @@ class Scale:
 
     @property
     def graded(self) -> bool:
-        """Whether a miss can be near or wide, which takes an order and more than two verdicts."""
+        """Whether the scale is ordered and has more than two verdicts, so that some misses are closer."""
         return self.ordered and len(self.verdicts) > 2
 
     @cached_property

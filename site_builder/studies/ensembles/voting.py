@@ -166,7 +166,7 @@ def decide(
 
 
 def _median(votes: Votes, indexes: Codes) -> Decision:
-    """Give each item the median of the usable votes at `indexes`. Failure modes have no order, so they go."""
+    """Give each item the median of the usable votes at `indexes`, ignoring failure modes."""
     tally, size = _Tally(votes, indexes, votes.scale.has_modes), len(votes.scale.verdicts)
     usable = indexes[votes.label[indexes] != NONE]
     ordered = np.sort(votes.item[usable].astype(np.int64) * size + votes.verdict[usable])

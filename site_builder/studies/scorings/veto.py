@@ -25,7 +25,7 @@ def read_veto(settings: Settings, document: Document) -> Rule | None:
 
 
 def apply_veto(rule: Rule | None, candidate: Candidate) -> Candidate:
-    """The candidate with its decision under the rule. Without a floor, the rule alone decides."""
+    """The candidate after applying `kill_if`: not promoted if the rule holds, or undecided if undefined."""
     if rule is None or candidate.composite is None:
         return candidate
     try:

@@ -105,7 +105,7 @@ class Findings:
         return "poor" if poor else "not_shown"
 
     def items_under(self, policy: Policy) -> tuple[Codes, Codes]:
-        """The items that a policy decides otherwise than the whole panel, and those that it leaves open."""
+        """The items on which a policy differs from the whole panel, and those that it leaves unresolved."""
         assert self.whole is not None
         decision = policy.decide(self.whole, self.tie_rule)
         before, after = (

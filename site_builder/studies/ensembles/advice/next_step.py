@@ -74,7 +74,7 @@ def is_far_more(forecast: int, at_hand: int) -> bool:
 
 
 def _with_commands(step: Step, findings: Findings) -> Step:
-    """The step with the commands that draw its items, where the study has enough items without a truth."""
+    """Add to a labelling step the commands that sample its items, if enough items are unlabelled."""
     command, is_first = findings.label_command, step.action in ("label_all", "label_sample")
     if step.action == "widen_margin" or not step.items or step.items > command.unlabelled:
         return step
@@ -103,7 +103,7 @@ def _blocker(findings: Findings) -> Step | None:
 
 
 def _policy_step(findings: Findings) -> Step | None:
-    """The step to take where a policy other than the one in use is shown to be within the margin."""
+    """The step to adopt the recommended policy, if it passes the margin test and is not yet in use."""
     choice = findings.choice
     if choice is None or choice.status != "shown" or (choice.pick and choice.pick.policy == findings.in_use):
         return None

@@ -61,7 +61,7 @@ class TestedPolicy:
 
     @property
     def hardest(self) -> Comparison | None:
-        """The comparison that it is furthest from passing."""
+        """The comparison that this policy is furthest from passing."""
         return max(self.comparisons, key=lambda each: (each.p, each.counts.shortfall), default=None)
 
 
@@ -90,7 +90,7 @@ class Trials:
         return 1 if size == everyone else math.comb(everyone, size) / math.comb(self._shortlisted, size)
 
     def items_to_show(self, tested: TestedPolicy, tries: int) -> int | None:
-        """The forecast of further items that would show a policy within the margin of every reference."""
+        """How many more items a policy needs to pass the margin test against every reference, or None."""
         level = ALPHA / (max(tries, 1) * self.selection_factor(tested.replayed.policy))
         needs = [
             items_to_pass(each.counts, self.margin, level, per_unit=each.items / each.counts.n)

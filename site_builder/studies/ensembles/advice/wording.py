@@ -246,7 +246,7 @@ def forecast(more: int, at_hand: int, noun: str = "item") -> str:
 def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     """The sentence that names the recommended policy and says how sure that is, or says why there is none.
 
-    `ruled` counts the rulings in the headline's figure, which the whole panel's figure here leaves out.
+    `ruled` is the number of people's rulings, which the headline counts and this sentence does not.
     """
     if (found := choice.recommendation) is None:
         return _no_pick(choice)
@@ -313,7 +313,7 @@ def _provisional(choice: Choice, found: Recommendation, in_use: Policy, does: st
 
 
 def keep_panel(panel: Policy, in_use: Policy) -> str:
-    """The advice to use the whole panel. A cascade of all its judges decides the same, so it is kept."""
+    """The phrase that advises using the whole panel, or keeping a cascade that has all of its judges."""
     if in_use.rule == "dawid-skene":
         return "Go back to the whole panel's majority"
     if len(in_use.members) < len(panel.members):

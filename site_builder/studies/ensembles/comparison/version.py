@@ -11,7 +11,7 @@ from site_builder.tables import Column
 
 @dataclass(frozen=True, eq=False)
 class Version:
-    """Predictions in the item codes and joint codes of one criterion. Arrays have an entry per prediction.
+    """One version's predictions on one criterion, as codes. Arrays have an entry per prediction.
 
     Attributes:
         id, name: What `results.json` calls it, and what sentences do. Both may be published.

@@ -174,7 +174,7 @@ def _equals(found: Derivation, wording: Wording) -> str:
 def _derivation(
     criterion: Criterion, column: Codes, items: Codes, others: Sample, *, least: int
 ) -> Derivation | None:
-    """How `column`, a verdict per item, was made from `least` or more of the `others`, if it was.
+    """How `column` (a verdict per item) was computed from at least `least` of the `others`, or None.
 
     `others` holds the votes on the sampled `items`. What is found there is then confirmed on every item.
     """
@@ -244,7 +244,7 @@ def _items_at(summary: str, sample: Sample, own: Codes, numbers: Floats) -> int:
 def _flawless_groups(
     others: Sample, own: Codes, judges: list[int], likely: list[tuple[int, ...]]
 ) -> Iterator[tuple[int, ...]]:
-    """Groups whose majority never differs from `own`: the likely ones, then some of the closest judges."""
+    """Groups of judges whose majority always equals `own`: first among `likely`, then the closest judges."""
 
     def is_flawless(group: tuple[int, ...]) -> bool:
         majority = others.where(np.isin(others.judge, group)).majority()

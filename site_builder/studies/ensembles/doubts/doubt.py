@@ -36,7 +36,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Wording:
-    """Writes the parts of a message on one criterion, with nothing that its study withholds.
+    """Formats names, labels and options for a doubt's message, hiding what the study does not publish.
 
     An option is written to be pasted: as a line of `ensemble.yaml` if `in_project`, and otherwise as a flag.
     """
@@ -83,7 +83,9 @@ class Wording:
         return self.names(key, [names[code] for code in codes])
 
     def mapping(self, renames: Sequence[tuple[str, str]]) -> str:
-        """The `map` option. In a project it repeats the present entries, since it replaces their line."""
+        """The `map` option for `renames`. In a project it includes the existing entries, so it can be
+        pasted.
+        """
         entries = [*(self.settings.map.items() if self.in_project else ()), *renames]
         shown = [
             (old if self._shows(old) else "FROM", new if self._shows(new) else "TO") for old, new in entries

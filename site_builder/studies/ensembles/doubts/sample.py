@@ -73,7 +73,7 @@ class Sample:
 
 
 def some_of(items: Codes, votes: Votes) -> Codes:
-    """`items`, or a seeded sample of them if they or their votes are many."""
+    """`items`, or a seeded random sample of them if there are too many items or votes to check quickly."""
     size = min(_MAX_ITEMS, max(200, _MAX_VOTES * len(votes.items) // max(len(votes.item), 1)))
     return items if len(items) <= size else np.random.default_rng(0).choice(items, size, replace=False)
 

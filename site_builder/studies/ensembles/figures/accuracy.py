@@ -47,7 +47,7 @@ class Accuracy:
 
 
 def accuracies(votes: Votes, judges: Sequence[JudgeFigures], *, in_doubt: bool) -> tuple[Accuracy, ...]:
-    """The figures of every judge, in code order. There are none while the reading is `in_doubt`."""
+    """Every judge's `Accuracy`, in code order. All are undefined if the votes may have been misread."""
     if in_doubt:
         return (Accuracy(Estimate.undefined("a doubt about the reading stands")),) * len(judges)
     (estimates, by_fit), by_truth = _from_fit(votes), _skills_by_truth(votes, judges)

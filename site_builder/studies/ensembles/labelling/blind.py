@@ -149,7 +149,9 @@ class Blinder:
         return " / ".join(part for part in item.split(" / ") if part not in self.systems)
 
     def _headings(self) -> list[str]:
-        """The shown columns' headers, without systems' names and unlike the sheet's own columns."""
+        """The headers of the shown columns, without systems' names, and renamed if they clash with
+        another.
+        """
         found: list[str] = []
         for header in self.shown:
             heading = self._without_systems(header) or "text"

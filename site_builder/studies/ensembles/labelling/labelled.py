@@ -104,7 +104,7 @@ def with_labels(
     numbered: Mapping[str, str],
     context: Context,
 ) -> tuple[VoteTable, Labels]:
-    """The table with the sample's labels as the truth of their items, in place of any other, and the labels.
+    """Make the sample's labels the truth of their items. Returns the new table and those labels.
 
     Adjudications are taken from `rulings`. `table` may have stand-in ids for its `own_ids`, such as the
     `numbered` ones.

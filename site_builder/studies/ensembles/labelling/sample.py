@@ -64,7 +64,7 @@ def strata_of(criterion: Criterion) -> Sequence[str]:
 def with_sampling(
     settings: Settings, criteria: Sequence[Criterion], samples: Mapping[str, Sample]
 ) -> Settings:
-    """The settings with `truth_sampling: random`, if they give none and every true label is of the sample."""
+    """Default `truth_sampling` to `random` if every true label comes from the random sample."""
 
     def is_sampled(criterion: Criterion) -> bool:
         sample, has_truth = samples[criterion.name], criterion.votes.truth != NONE
@@ -83,7 +83,7 @@ def sample_of(
     own_ids: Sequence[str],
     problems: Problems,
 ) -> Sample:
-    """The criterion's sample, which gets a warning if it may not be random. `own_ids` are the table's."""
+    """One criterion's labelled sample. Warns if it may not be random. `own_ids` are the original item ids."""
     ids = [own_ids[item] for item in criterion.table_items.tolist()]
     draw, strata = labelled.draw, strata_of(criterion)
     codes = {item: code for code, item in enumerate(ids)}

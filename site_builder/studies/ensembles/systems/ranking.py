@@ -47,7 +47,7 @@ class SystemScore:
 
 @dataclass(frozen=True)
 class Difference:
-    """The score of `first` minus that of `second`. For strengths, `win_chance` is that of `first`."""
+    """The score of `first` minus that of `second`. In pairwise comparisons, `win_chance` is `first`'s."""
 
     first: str
     second: str
@@ -129,8 +129,9 @@ class SystemRanking:
 
     @property
     def tested_judges(self) -> tuple[JudgeRanking, ...]:
-        """The judges whose rankings can be checked against a reference. People count only if no other
-        does.
+        """The judges whose rankings can be checked against an independent reference.
+
+        Human judges are included only if there is no other kind.
         """
         if self.basis == "judges":
             return ()

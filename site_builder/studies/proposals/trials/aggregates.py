@@ -32,7 +32,7 @@ def _mann_whitney(lower: Values, higher: Values) -> significance.MannWhitney:
 
 
 def clustered_aggregates(clusters: Codes) -> dict[str, Aggregate]:
-    """`AGGREGATES` with a test that allows for clusters: those of the first sample, then of the second."""
+    """`AGGREGATES` with a cluster-aware Mann-Whitney test. `clusters` covers both samples, in order."""
 
     def p_value(lower: Values, higher: Values) -> Decimal:
         first, second = (np.array(_numbers(values), dtype=float) for values in (lower, higher))

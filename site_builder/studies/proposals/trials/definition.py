@@ -144,7 +144,7 @@ class Trial:
         return self._public(str(value))
 
     def _public(self, text: str) -> str:
-        """An auditor's public id, a stand-in for a column named after an anonymous one, or else `text`."""
+        """A setting's text as it may be published, with auditors' names replaced by their public ids."""
         if self.auditors.find(text) or self.auditors.hides(text):
             return self.auditors.identity(text).id
         hidden = any(map(str.isalpha, text)) and names_hidden_auditor(text, self.auditors)
