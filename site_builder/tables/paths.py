@@ -14,9 +14,9 @@ _INDEX = re.compile(r"-?[0-9]{1,9}")
 
 
 def with_paths(grid: Grid, names: Iterable[str]) -> Grid:
-    """The grid with a column for each of `names` that is no header, but leads into a column's JSON cells.
+    """Add a column for each of `names` that is a path into a column of JSON cells, and not a header.
 
-    A column that a path enters is left out, since the rest of its JSON may hold the votes' reasons.
+    The JSON column itself is dropped, since the rest of it may hold the judges' rationales.
     """
     added, entered = {}, set()
     for name in names:

@@ -127,7 +127,7 @@ class _Reader:
         return rows
 
     def _add_quoted(self, block: str, line: int) -> int:
-        """Add any block, and the further lines that its last row needs. Returns the number of lines."""
+        """Add a block that may have quotes, reading on to finish its last row. Returns the lines consumed."""
         lines = io.StringIO(block).readlines()
         try:
             rows = list(self._parse(iter(lines)))

@@ -77,7 +77,7 @@ def grid_of_records(
 def _add_objects(
     builder: CellsBuilder, rows: list[dict[str, str]], keys: Collection[str], lines: list[int]
 ) -> None:
-    """Add a batch of rows. Sparse rows take a path whose time grows only with their filled cells."""
+    """Add a batch of rows to `builder`. Mostly empty rows are added sparsely, which is faster."""
     if 4 * sum(map(len, rows)) > len(rows) * len(keys):
         builder.add_columns([[row.get(key, "") for row in rows] for key in keys], lines)
         return

@@ -243,7 +243,7 @@ def without_footer(grid: Grid, problems: Problems) -> Grid:
 
 
 def _looks_like_the_rest(grid: Grid, row: int, but: int) -> bool:
-    """Whether a row's cells, apart from the column `but`, are all words that earlier rows have too."""
+    """Whether every filled cell of a row, except in column `but`, is a word seen earlier in its column."""
     others = [column for index, column in enumerate(grid.columns.values()) if index != but and column[row]]
     return bool(others) and all(
         any(map(str.isalpha, column[row])) and (column.codes[:row] == column.codes[row]).any()

@@ -21,7 +21,7 @@ Export = TypeVar("Export")
 
 @dataclass(frozen=True)
 class ExportForm(Generic[Sample, Export]):
-    """One file form of a tool's export: `matches` recognises it, and `read` returns its votes and items.
+    """One file format of a tool's export: `matches` recognises it, and `read` returns its votes and items.
 
     JSON that is `also_table` is read as a plain table where the options name its layout or columns.
     """
@@ -33,7 +33,7 @@ class ExportForm(Generic[Sample, Export]):
 
 @dataclass(frozen=True)
 class Importer:
-    """The forms of one tool's export that are read.
+    """The supported export formats of one tool.
 
     `json` is matched against each of a file's first records. `table` is matched against the grid of any
     file that no importer took as JSON or as an archive: CSV, a workbook's sheet, or flat JSON rows.
@@ -68,7 +68,7 @@ def text(value: Any, *keys: str) -> str:
 
 
 def label_of(value: Any) -> str:
-    """A value as one label. A list is a set of choices, in any order, and a list within it is a path."""
+    """An exported value as one label. A list is sorted and joined as `a + b`, and a nested one as `a > b`."""
     if not isinstance(value, list):
         return text(value)
     choices = (" > ".join(map(text, each)) if isinstance(each, list) else text(each) for each in value)

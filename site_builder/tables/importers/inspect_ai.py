@@ -197,7 +197,7 @@ def _history(score: Any) -> tuple[Any, list[Any]]:
 
 
 def _edit_votes(vote: Vote, original: Any, edits: Sequence[Any]) -> list[Assessment]:
-    """Each editor's last value for a score. In a mapping, only the keys that they changed are theirs."""
+    """A vote for each person who edited a score: their last value or, in a mapping, each key they changed."""
     found: dict[tuple[str, str], Assessment] = {}
     before = dig(original, "value")
     for index, edit in enumerate(edits):

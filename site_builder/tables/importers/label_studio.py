@@ -261,7 +261,7 @@ def _note_parts(
 
 
 def _is_own_agreement(column: Column, task: Column) -> bool:
-    """Whether an `agreement` column is Label Studio's own, with one number a task, and not a control."""
+    """Whether an `agreement` column is Label Studio's own figure for each task, and not a user's control."""
     return all(map(_PERCENTAGE.fullmatch, column.tally())) and not _varies(column, task)
 
 

@@ -231,7 +231,7 @@ def _is_model_graded(kind: str) -> bool:
 
 
 def _graders_share_metric(row: _Row) -> bool:
-    """Whether two graders answer one metric. Plain checks such as `contains` are no graders."""
+    """Whether two graders answer the same metric. Plain checks such as `contains` do not count."""
     graders = {
         (check.metric, check.grader) for check in row.checks if check.metric and check.grader != check.kind
     }

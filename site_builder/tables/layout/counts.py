@@ -72,7 +72,7 @@ def holds_counts(table: SourceTable) -> bool:
 
 
 def _has_judges_beside(table: SourceTable, counts: Sequence[str]) -> bool:
-    """Whether the table has the judges' own votes too, which say more than their tally."""
+    """Whether the table also has a column for each judge, which is then read instead of the `counts`."""
     free = judge_candidates(table, [*counts, *_totals(table), *table.item_candidates()])
     free = [h for h in free if not (role_named(h) or names_outcome(h) or table.profile(h).is_prose)]
     return any(len(group) > 1 for group in judge_groups(table, free))

@@ -29,7 +29,7 @@ def guess_layout(table: SourceTable) -> Layout:
 
 
 def _may_hold_counts(table: SourceTable) -> bool:
-    """Whether neither the options nor the headers speak of judges."""
+    """Whether the table could be one of counts: neither the options nor the headers name any judges."""
     options = table.options
     named = options.judges or options.humans or table.extra_judges or "label" in table.configured
     return not (named or table.candidates("judge", loose=False))
@@ -56,7 +56,7 @@ def _names_a_judge(table: SourceTable, judge: str) -> bool:
 
 
 def _guess_from_cells(table: SourceTable, judge: str) -> Layout:
-    """The layout of a table in which the column `judge` is named as if it held judges' names."""
+    """Guess the layout from the cells, given a column `judge` whose header suggests judges' names."""
     certain, once = table.is_certain("judge", judge), _has_each_item_once(table, judge)
     if certain and not once and not table.profile(judge).has_verdicts:
         return "long"

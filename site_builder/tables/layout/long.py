@@ -120,7 +120,7 @@ def _other_varying_columns(roles: Roles, labels: list[str]) -> list[str]:
 
 
 def _check_choice(roles: Roles, chosen: str, other: str) -> None:
-    """Refuse or note the choice of `chosen` as the label column, if `other` could be it too."""
+    """Give an error or a notice if the column `other` could be the label column instead of `chosen`."""
     table = roles.table
     alike = table.profile(chosen).shares_labels(table.profile(other))
     if alike and roles.is_about_item(chosen) and not roles.is_about_item(other):

@@ -200,7 +200,7 @@ class SourceTable:
         return sorted(found, key=lambda header: keys.index(header_key(header)))
 
     def _rates(self, participant: str) -> bool:
-        """Whether participants are the judges: they have several rows each, and no header names a rater."""
+        """Whether `participant` holds the judges: its values repeat, and no other column names a rater."""
         others = any(names_rater(h) or header_key(h) in NAMES["judge"] for h in self.grid.columns)
         return not (others or self.named_judges) and self.distinct(participant) < len(self.grid)
 

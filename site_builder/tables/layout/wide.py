@@ -327,10 +327,10 @@ def _with_similar_columns(table: SourceTable, free: Sequence[str], judges: Seque
 
 
 def _without_non_judges(table: SourceTable, group: list[str]) -> list[str]:
-    """The group without look-alikes, provided that two judges remain.
+    """The group without the columns that only look like judges, provided that two judges remain.
 
-    Those are a judge's marks against the truth, the label that the judges settled on, the judged answer,
-    and a 0/1 flag beside ratings such as 1 to 5.
+    Such columns hold right/wrong marks against the truth, the agreed final label, the judged answer, or a 0/1
+    flag beside ratings such as 1 to 5.
     """
     marks = _marks(group) - set(table.named_judges) if table.truths else set()
     group = [header for header in group if header not in marks]

@@ -27,7 +27,7 @@ from site_builder.tables.validate.labels import by_criterion
 
 @dataclass
 class FormReader:
-    """Reads `4/5` as 4, and the like. A declared label keeps its spelling, and other forms take it.
+    """Respells labels such as `4/5` as plain ones such as 4, preferring a declared label's spelling.
 
     `aliases` gets, for each criterion, the old and the new key of every label that is respelled.
     """

@@ -57,7 +57,9 @@ def find_scorers(raw: RawVotes, truth: Mask, options: TableOptions) -> Scorers:
 def score_keys(
     raw: RawVotes, rows: Mask, options: TableOptions, problems: Problems, remarks: list[Remark]
 ) -> tuple[Column, Mask]:
-    """The key of each score in `rows`, and a mask of the votes to keep. A word there is a failed vote."""
+    """The label key of each score in `rows`, and a mask of the votes to keep. A non-number is a failed
+    vote.
+    """
     as_numbers = options.model_copy(update={"labels": (), "level": "interval", "invalid": "failed"})
     scores = raw.with_columns(label=raw["label"].blanked(~rows))
     keys, kept = LabelValidator(scores, np.zeros(len(raw), bool), as_numbers, problems, remarks).validate()

@@ -125,9 +125,10 @@ class _Index:
         )
 
     def _renamed(self, raw: RawVotes) -> tuple[RawVotes, Mask, Mask]:
-        """The rows under their final ids, with a row that names no system copied for each item of its id.
+        """The rows under their final item ids. A row that names no system is copied for each system of its
+        id.
 
-        The masks mark the rows in the other order, and the copies.
+        Also returns two masks: the rows whose pair is reversed, and the copies.
         """
         raw = self._respelled(raw)
         _, firsts, back = np.unique(combined(*_key(raw)), return_index=True, return_inverse=True)
@@ -173,7 +174,7 @@ def _rows(raw: RawVotes) -> list[tuple[str, ...]]:
 
 
 def _refuse_shared_votes(votes: RawVotes, shared: Mask, pairs: dict[str, dict[_Pair, None]]) -> None:
-    """Refuse a vote that could be about any of several systems. A reference answer may serve them all."""
+    """Refuse a vote that could be about any of several systems. Reference answers are exempt."""
     answers = votes.has_origin("candidate") & votes["judge"].test(lambda name: "reference" in label_key(name))
     if (unclear := shared & ~answers).any():
         name = votes["item"][unclear.argmax()]
