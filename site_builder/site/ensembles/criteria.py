@@ -21,7 +21,7 @@ _MAX_JUDGES = 10
 
 
 def criteria_table(results: Sequence[EnsembleResult], current: EnsembleResult | None = None) -> Table:
-    """A table with a row per criterion. The advice is given in full unless a `current` one is marked."""
+    """A table with a row per criterion. `current` marks this page's row, and shortens the advice column."""
     scored = any(each.panel.score.value is not None for each in results)
     paired = any(each.panel.banded.value is not None for each in results)
 

@@ -215,7 +215,7 @@ class _ScoreAxis:
 
 
 def _legend(frame: Frame, policies: Sequence[ReplayedPolicy]) -> list[tuple[str, float, str]]:
-    """The marker's path, the text's x position and the text, for each kind of policy drawn."""
+    """The legend's entries as (marker's SVG path, text's x, text), one for each kind of policy drawn."""
     words = {"single": "one judge", "cascade": "cascade", "majority": "majority", "median": "median"}
     words["dawid-skene"] = "weighted"
     rules = [rule for rule in words if any(each.policy.rule == rule for each in policies)]
