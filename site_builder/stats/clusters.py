@@ -160,7 +160,10 @@ def paired_difference(
 
 
 def paired_p(first: Flags, second: Flags, clusters: Codes | None, *, tail: float = 0.025) -> float:
-    """The two-sided p-value of McNemar's exact test on the effective counts. `tail` is `design_effect`'s."""
+    """The two-sided p-value of McNemar's exact test, with the counts divided by the design effect.
+
+    `tail` is passed to `design_effect`.
+    """
     effect = design_effect(np.subtract(first, second, dtype=np.int8), clusters, tail=tail)
     return mcnemar(round(int((first & ~second).sum()) / effect), round(int((second & ~first).sum()) / effect))
 

@@ -85,7 +85,7 @@ class Fit:
     _posterior: Floats
 
     def probability(self, items: Codes, labels: Codes) -> Floats:
-        """The probability that each of `items` has the true label beside it in `labels`."""
+        """For each `i`, the probability that the true label of `items[i]` is `labels[i]`."""
         probabilities: Floats = self._posterior[labels, self._patterns.of_item[items]]
         return probabilities
 
@@ -98,10 +98,10 @@ class Fit:
 
     @cached_property
     def inflation(self) -> Floats:
-        """For each rater, the factor by which not knowing the true labels multiplies its accuracy's variance.
+        """For each rater, how much the variance of its accuracy grows because the true labels are unknown.
 
-        By the missing information principle, a vote tells less about its rater the less sure it is whether
-        the vote was right. In a small panel the other raters' matrices are uncertain too, and that is added.
+        This follows the missing information principle: a vote says less about its rater when its item's label
+        is uncertain. A small panel also adds the uncertainty of the other raters' confusion matrices.
         """
         patterns, (raters, size, _) = self._patterns, self.counts.shape
         right = self._posterior[patterns.cell % size, patterns.pattern]
