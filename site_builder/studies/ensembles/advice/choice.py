@@ -44,7 +44,7 @@ class Recommendation:
 
     Attributes:
         leads_panel: Whether the pick is shown to score higher than the whole panel.
-        contender: The policy that more items could show: a provisional pick, or else a cheaper one.
+        contender: The policy that more items could confirm: a provisional pick, or else a cheaper one.
         more_items: The forecast of further items needed to show the contender within the margin.
         saving: The cheapest cascade that decides as the whole panel does.
         better: A dearer policy that is shown to score higher than the pick.

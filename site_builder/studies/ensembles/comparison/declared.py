@@ -17,7 +17,7 @@ from site_builder.tables.spelling import fold
 
 
 def check_versions(settings: Settings, judges: Sequence[str], at: Locate) -> None:
-    """Refuse a version that is none of the study's `judges`."""
+    """Raise an error if `compare` names a judge who is not among the study's `judges`."""
     problems, known = Problems(), set(map(fold, judges))
     for index, pair in enumerate(settings.compare):
         for key, name in pair:

@@ -27,7 +27,7 @@ _MIN_CHANGED = 6
 
 @dataclass(frozen=True)
 class Move:
-    """The shift on one slice or label, with its p-value after Holm's correction."""
+    """The change between two versions on one slice or label, with its Holm-adjusted p-value."""
 
     shift: Shift
     p: float

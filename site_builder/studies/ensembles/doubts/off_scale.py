@@ -156,7 +156,7 @@ def _above(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
 def _is_unrelated(votes: Votes, values: Floats, suspect: Mask) -> bool:
     """Whether other raters saw the items that got a `suspect` value, and rated them as ordinary items.
 
-    A real extreme is given to items that others rate near it too, and a failure falls on any item.
+    If so, the value is probably a failure code: other raters would tend to share a real extreme rating.
     """
     size = len(votes.items)
     item, verdict = np.r_[votes.item, np.arange(size)], np.r_[votes.verdict, votes.true_verdict]
