@@ -167,7 +167,7 @@ class SourceTable:
 
     @cached_property
     def failure_flags(self) -> set[str]:
-        """The columns that say where a vote failed, and so are no judges."""
+        """The columns that flag failed votes, which must not be read as judges."""
         plain = [header for header in self.grid.columns if role_named(header) == "failed"]
         plain += prefixed_flags(self.grid.columns)
         others = set(self.grid.columns).difference(self.truths, self.item_candidates())
@@ -460,7 +460,7 @@ class Roles:
         self.table.problems.add(*truncated(found, len(rows)))
 
     def _measure(self, role: str, header: str) -> Column:
-        """A cost or latency column as plain dollars or milliseconds. A cell that is no amount is an error."""
+        """A cost or latency column as plain dollars or milliseconds. An unreadable cell is an error."""
         grid = self.table.grid
         column = self.table.numbers.plain(grid.columns[header], units=True)
         amounts = [_amount(value) for value in column.values]
