@@ -107,6 +107,17 @@ def vote_options(function: Function) -> Function:
         click.option(
             "--pair-columns", metavar="A,B", help="The columns with the two systems that are compared."
         ),
+        click.option(
+            "--length-column",
+            metavar="HEADER",
+            help="The column with the answer or its length; A,B for a pair.",
+        ),
+        click.option(
+            "--system-families",
+            multiple=True,
+            metavar="NAME=FAMILY,...",
+            help="The systems' and judges' families.",
+        ),
     ]
     for decorator in reversed(decorators):
         function = decorator(function)
@@ -118,12 +129,13 @@ def options_of(flags: dict[str, Any]) -> dict[str, Any]:
     from site_builder.commands.report.options import version_pair
 
     options = {name: value for name, value in flags.items() if value not in (None, ())}
-    for name in ("judges", "humans", "labels", "missing", "accept"):
+    for name in ("judges", "humans", "labels", "missing", "system_families", "accept"):
         if name in options:
             options[name] = ",".join(options[name])
     if "before" in options or "after" in options:
         options["compare"] = [version_pair(options.pop("before", None), options.pop("after", None))]
     columns = {part: options.pop(f"column_{part}") for part in _COLUMNS if f"column_{part}" in options}
-    if "pair_columns" in options:
-        columns["pair"] = [name.strip() for name in options.pop("pair_columns").split(",")]
+    for part, flag in (("pair", "pair_columns"), ("length", "length_column")):
+        if flag in options:
+            columns[part] = [name.strip() for name in options.pop(flag).split(",")]
     return {**options, "columns": columns} if columns else options

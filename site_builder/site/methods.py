@@ -19,6 +19,7 @@ _ORDER = (
     "consensus",
     "scores",
     "systems",
+    "bias",
     "change",
     "conformance",
     "drills",

@@ -1,14 +1,16 @@
 """`items.jsonl`: one item on each line, with its `id`, its `truth` if it has one, and any other fields."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from site_builder.core.documents import Document, dump_json, read_json_lines
 from site_builder.core.documents.document import Numeral
 from site_builder.core.problems import ContentError, Problems, quoted
-from site_builder.tables import Item
+from site_builder.tables import Column, Item
+from site_builder.tables.options import Columns
+from site_builder.tables.sides import system_headers
 from site_builder.tables.spelling import fold, tidy
 
 ITEMS = "items.jsonl"
@@ -16,10 +18,14 @@ ITEMS = "items.jsonl"
 
 @dataclass(frozen=True)
 class ListedItem:
-    """One line of `items.jsonl`. `known` includes its truth; `fields` is the part that a judge may see."""
+    """One line of `items.jsonl`. `known` includes its truth; `fields` is the part that a judge may see.
+
+    `system_fields` are the keys of the fields that name its system, or its two.
+    """
 
     known: Item
     fields: Mapping[str, Any]
+    system_fields: tuple[str, ...] = ()
 
 
 def withheld_fields(truth: str | None, also: Sequence[str] = ()) -> tuple[str, ...]:
@@ -28,21 +34,54 @@ def withheld_fields(truth: str | None, also: Sequence[str] = ()) -> tuple[str, .
 
 
 def read_items(
-    path: Path, truth: str | None, problems: Problems, also_withheld: Sequence[str] = ()
+    path: Path,
+    truth: str | None,
+    problems: Problems,
+    also_withheld: Sequence[str] = (),
+    columns: Columns | None = None,
 ) -> tuple[ListedItem, ...]:
     """The items in the file's order. Keys match whatever their case, and a bad line goes to `problems`.
 
     `failure_mode` and `slice` are read as such only if `also_withheld` names them. Otherwise they are text.
+    With a study's `columns`, fields may name systems, and an id may then recur under other systems.
     """
-    items: dict[str, ListedItem] = {}
+    found = []
     withheld = {fold(name) for name in withheld_fields(truth, also_withheld)}
     for line in read_json_lines(path, problems):
         with problems.collect():
-            item = _item(line, truth or "truth", withheld)
-            if (earlier := items.setdefault(item.known.id, item)) is not item:
-                message = f"the id {quoted(item.known.id)} is also at {earlier.known.location}"
-                problems.error(line.start, message, "give each item its own")
+            found.append(_item(line, truth or "truth", withheld))
+    items: dict[tuple[str, ...], ListedItem] = {}
+    for item in _with_systems(found, columns, problems) if columns else found:
+        known = item.known
+        if (earlier := items.setdefault((known.id, *map(fold, known.systems)), item)) is not item:
+            message, hint = (
+                f"the id {quoted(known.id)} is also at {earlier.known.location}",
+                "give each item its own",
+            )
+            if columns and not known.systems and "system" in known.text:
+                hint += ", or write columns: {system: system} if several systems answered it"
+            problems.error(known.location, message, hint)
     return tuple(items.values())
+
+
+def _with_systems(items: list[ListedItem], columns: Columns, problems: Problems) -> list[ListedItem]:
+    """The items with the systems that their fields name."""
+    names = dict.fromkeys(name for item in items for name in item.known.text)
+    texts = {name: Column.of([item.known.text.get(name, "") for item in items]) for name in names}
+    if not (headers := system_headers(texts, columns)):
+        return items
+    found = []
+    for item in items:
+        by_key = {fold(name): name for name in item.known.text}
+        fields = tuple(by_key.get(fold(header), header) for header in headers)
+        systems = tuple(tidy(item.known.text.get(name, "")) for name in fields)
+        if all(systems):
+            item = ListedItem(replace(item.known, systems=systems), item.fields, fields)
+        elif columns.system or columns.pair:
+            message = f"the item has no {quoted(headers[systems.index('')])}"
+            problems.error(item.known.location, message, "name the system of every item")
+        found.append(item)
+    return found
 
 
 def _item(line: Document, truth: str, withheld: set[str]) -> ListedItem:

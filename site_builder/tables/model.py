@@ -222,6 +222,16 @@ class Item:
     systems: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Tested:
+    """Where an exported answer came from. `prompt` is blank unless the export compares several."""
+
+    case: str
+    model: str
+    prompt: str = ""
+    task: str = ""
+
+
 @dataclass(frozen=True)
 class Given:
     """Votes and items that come from no table: recorded calls, an items file, or another tool's export.
@@ -238,3 +248,5 @@ class Given:
     # The system whose answers were judged. Two exports of different systems share no item.
     tested: str = ""
     humans: Sequence[str] = ()
+    # By item id, where each answer came from, if the export says.
+    answers: Mapping[str, Tested] = field(default_factory=dict)

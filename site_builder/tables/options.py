@@ -79,6 +79,7 @@ class Columns(Model):
     cluster: Text | None = None
     system: Text | None = None
     pair: Names = ()
+    length: Names = ()
     cost_usd: Text | None = None
     latency_ms: Text | None = None
     confidence: Text | None = None
@@ -87,6 +88,8 @@ class Columns(Model):
     def _one_system_or_two(self) -> Self:
         if self.pair and len(self.pair) != 2:
             raise ValueError("a pair has two columns; write --pair-columns A,B, or pair: [A, B]")
+        if len(self.length) > 2:
+            raise ValueError("'length' is one column, or two for a pair of answers; remove the others")
         if self.pair and self.system:
             raise ValueError("an item has one system or a pair of them; remove 'system' or 'pair'")
         return self

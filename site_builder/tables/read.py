@@ -18,6 +18,7 @@ from site_builder.tables.formats.xlsx import Sheet, Workbook
 from site_builder.tables.grid import Grid
 from site_builder.tables.headers import NAMES, header_key, names_truth
 from site_builder.tables.importers import read_export
+from site_builder.tables.importers.tested import with_tested_systems
 from site_builder.tables.importers.unread import UnreadFormError
 from site_builder.tables.layout import READERS, read_tables
 from site_builder.tables.layout.guess import guess_layout
@@ -26,7 +27,7 @@ from site_builder.tables.model import ITEM_ROLES, SYSTEM_ROLES, Given, Remark, V
 from site_builder.tables.options import TableOptions
 from site_builder.tables.paths import with_paths
 from site_builder.tables.raw import ParsedSource, parse_given
-from site_builder.tables.sides import pair_headers
+from site_builder.tables.sides import system_headers
 from site_builder.tables.spelling import fold
 from site_builder.tables.validate.join import Validator
 from site_builder.tables.validate.votes import Locate
@@ -123,15 +124,17 @@ class _SourceReader:
             with self._problems.collect():
                 opened += [parse_given(source)] if isinstance(source, Given) else self._open(source)
             positions += [position] * (len(opened) - len(positions))
-        systems = {source.tested for source in opened if isinstance(source, Given)} - {""}
+        columns, exports = self._options.columns, [entry for entry in opened if isinstance(entry, Given)]
+        # The user's own column of systems wins, if it is one of the exports' fields.
+        fields = {header_key(name) for export in exports for item in export.items for name in item.text}
+        own = columns.pair or header_key(columns.system or "") in fields
+        named = iter(with_tested_systems(exports, name_systems=not own))
         tables, parsed = {}, {}
         for index, entry in enumerate(opened):
             if isinstance(entry, Grid):
                 tables[index] = self._source_table(entry, self._problems)
             elif isinstance(entry, Given):
-                parsed[index] = parse_given(
-                    _with_system_in_ids(entry) if len(systems) > 1 else entry, self._may_be_truth
-                )
+                parsed[index] = parse_given(next(named), self._may_be_truth)
             else:
                 parsed[index] = entry
         parsed = {
@@ -161,13 +164,9 @@ class _SourceReader:
 
     def _with_systems(self, source: ParsedSource) -> ParsedSource:
         """Set a non-table source's systems from the text fields that name them, and keep those fields."""
-        columns, texts = self._options.columns, source.texts
-        if named := [columns.system] if columns.system else columns.pair:
-            by_key = {header_key(name): name for name in texts}
-            fields = [by_key[key] for key in map(header_key, named) if key in by_key]
-        else:
-            named = fields = pair_headers({name: text["label"] for name, text in texts.items()})
-        if source.systems is not None or not fields or len(fields) < len(named):
+        texts = source.texts
+        fields = system_headers({name: text["label"] for name, text in texts.items()}, self._options.columns)
+        if source.systems is not None or not fields:
             return source
         names = {role: texts[name]["label"] for role, name in zip(SYSTEM_ROLES, fields, strict=False)}
         return replace(source, systems=texts[fields[0]].with_columns(**names))
@@ -269,7 +268,8 @@ class _SourceReader:
         start = tables[0].grid.start if tables else next((each.start for each in others), None)
         missed = Problems()
         for role, configured in self._options.columns:
-            if not configured or any(role in table.configured for table in tables):
+            # Lengths are item text, which `validate.lengths` checks.
+            if not configured or role == "length" or any(role in table.configured for table in tables):
                 continue
             if role in ("system", "pair") and any(source.systems is not None for source in others):
                 continue
@@ -285,14 +285,3 @@ class _SourceReader:
                 missed.error(start, message, suggest(name, dict.fromkeys(headers)))
         if missed.errors:
             raise ContentError(*self._problems, *missed)
-
-
-def _with_system_in_ids(export: Given) -> Given:
-    """The export with the tested system's name added to each item id, to keep systems' items apart."""
-    if not export.tested:
-        return export
-    return replace(
-        export,
-        votes=[replace(vote, item=f"{vote.item} / {export.tested}") for vote in export.votes],
-        items=[replace(item, id=f"{item.id} / {export.tested}") for item in export.items],
-    )

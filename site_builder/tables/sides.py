@@ -7,6 +7,7 @@ import numpy as np
 
 from site_builder.tables.column import Column
 from site_builder.tables.headers import header_key
+from site_builder.tables.options import Columns
 from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import label_key
 
@@ -40,6 +41,15 @@ def pair_headers(columns: Mapping[str, Column]) -> list[str]:
         if len(headers) == 2 and _hold_names(*(columns[header] for header in headers)):
             return headers
     return []
+
+
+def system_headers(fields: Mapping[str, Column], columns: Columns) -> list[str]:
+    """The fields that name an item's system or pair: those of `columns` if all are there, or a usual pair."""
+    if not (named := [columns.system] if columns.system else columns.pair):
+        return pair_headers(fields)
+    by_key = {header_key(name): name for name in fields}
+    found = [by_key[key] for key in map(header_key, named) if key in by_key]
+    return found if len(found) == len(named) else []
 
 
 def _hold_names(first: Column, second: Column) -> bool:

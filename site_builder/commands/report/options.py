@@ -21,10 +21,11 @@ _ENSEMBLE_OPTIONS = (
     "margin",
     "compare",
     "labels_by",
+    "system_families",
     "accept",
 )
 OPTIONS = (*_ENSEMBLE_OPTIONS, *TableOptions.model_fields)
-_LISTS = ("judges", "humans", "labels", "missing", "accept")
+_LISTS = ("system_families", "judges", "humans", "labels", "missing", "accept")
 
 
 def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from site_builder.site import cells
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles import advice, agreement, calls, confusions, judges, logs
+from site_builder.site.ensembles.bias import bias_table
 from site_builder.site.ensembles.comparison import MAX_FLIPS, comparison_sections
 from site_builder.site.ensembles.explorer import Explorer
 from site_builder.site.ensembles.final_labels import labels_download
@@ -85,6 +86,7 @@ class Sections:
             "with_people": judges.people_table(result),
             "confusion": confusions.truth_crosstabs(result, self._ranked, most=most),
             "scores": scores_section(result),
+            "biases": bias_table(result),
             "consistency": calls.consistency_table(result),
             **advice.people_and_rates(result),
         }

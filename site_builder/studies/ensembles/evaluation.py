@@ -10,6 +10,7 @@ from site_builder.studies.ensembles.acceptance import JudgeLookup, rule_variable
 from site_builder.studies.ensembles.advice import Advice, Withheld, advise
 from site_builder.studies.ensembles.advice.findings import gather_findings
 from site_builder.studies.ensembles.advice.verdict import Verdict
+from site_builder.studies.ensembles.bias.terms import find_biases
 from site_builder.studies.ensembles.comparison import Comparison
 from site_builder.studies.ensembles.comparison import wording as comparing
 from site_builder.studies.ensembles.comparison.declared import declared_comparisons, has_only_versions
@@ -105,11 +106,17 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     )
     findings = replace(withholding.shared_findings(findings, unshared), regressed=history.regressed)
     withheld = _in_doubt(doubts) if doubts.standing else None
+    biases = find_biases(study, criterion)
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))
     systems = rank_systems(criterion, settings, unshared.with_truth)
     advice = advise(
-        findings, votes, settings, withheld or (Withheld("versions", ()) if only_versions else None), systems
+        findings,
+        votes,
+        settings,
+        withheld or (Withheld("versions", ()) if only_versions else None),
+        systems,
+        biases,
     )
     leading = None if withheld else _leading(comparisons, history.comparisons)
     verdict = verdict_on(leading, None if only_versions else advice.verdict) if leading else advice.verdict
@@ -169,6 +176,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         systems=systems,
         advice=advice,
         verdict=verdict,
+        biases=biases,
         doubts=doubts.standing,
         comparisons=comparisons,
         leading=leading,

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,12 @@ from site_builder.records import Choice, Fields, FreeText, Outcome, Prompt, Reco
 from site_builder.studies.ensembles.criteria import Criterion
 from site_builder.studies.ensembles.roles import Locate, Roles
 from site_builder.studies.ensembles.settings import Settings
+from site_builder.studies.ensembles.swap import check_swap, swapped, turned_back
 from site_builder.studies.items import ITEMS, ListedItem, withheld_fields
-from site_builder.tables import Given, Vote, VoteTable
+from site_builder.tables import Given, Item, Vote, VoteTable
+from site_builder.tables.model import SYSTEM_ROLES
+from site_builder.tables.sides import ORDERS
+from site_builder.tables.spelling import fold
 
 # Besides the truth, these fields of an item are never shown to a judge.
 ALSO_WITHHELD = "failure_mode", "slice"
@@ -22,6 +27,7 @@ ALSO_WITHHELD = "failure_mode", "slice"
 # The step is part of a request's hash. Using one for all judges lets a judge move between the panel
 # and the tie-break without losing its records.
 _STEP = "vote"
+_SWAPPED_STEP = "swapped"
 _GUIDANCE = "You are judging one item. Give your reason briefly, and then the label."
 _ON_MODES = " Give the failure mode that fits best, or null where nothing failed."
 _MAX_FAULTY_ITEMS = 20
@@ -29,10 +35,17 @@ _MAX_FAULTY_ITEMS = 20
 
 @dataclass(frozen=True)
 class LiveCall:
-    """A request to a judge, with its recorded outcome."""
+    """A request to a judge, with its recorded outcome.
+
+    `item` has its systems in the order shown. `order` is blank unless the study shows items in both orders.
+    `item_id` is the item's id in the vote table, which `due_calls` fills in.
+    """
 
     request: Request
     outcome: Outcome
+    item: Item
+    order: str = ""
+    item_id: str = ""
 
 
 def check_live(
@@ -54,6 +67,8 @@ def check_live(
     chats = [name for name in live if isinstance(auditors.connection(name), Chat)]
     if chats and not settings.prompt:
         problems.error(at("judges"), f"there is no 'prompt' for {quoted(chats[0])}", "write one")
+    if settings.swap:
+        check_swap(settings, items, at, problems)
 
 
 def possible_calls(
@@ -67,13 +82,48 @@ def possible_calls(
     """Every call that the study might need, tie-breaks included, in item order."""
     shape, guidance = _shape(settings), _GUIDANCE + (_ON_MODES if settings.failure_modes else "")
     judges = [name for name in (*roles.panel, roles.extra) if name and auditors.is_live(name)]
-    requests = (
-        Request(judge, item.known.id, _STEP, shape, item.fields, prompt, guidance, run)
-        for item, prompt in _render_prompts(settings, items, prompt_at)
+    shown = list(_showings(settings, items))
+    prompts = _render_prompts(settings, [each.item for each in shown], prompt_at)
+
+    def call(showing: _Showing, prompt: str, judge: str, run: int) -> LiveCall:
+        known = showing.item.known
+        request = Request(judge, known.id, showing.step, shape, showing.item.fields, prompt, guidance, run)
+        outcome = records.outcome(request)
+        # A reply from before the study named its systems is recorded under the id alone, and still counts.
+        if showing.subject != known.id and not outcome.replied:
+            request = replace(request, subject=showing.subject)
+            outcome = records.outcome(request)
+        return LiveCall(request, outcome, known, showing.order)
+
+    return [
+        call(showing, prompt, judge, run)
+        for showing, prompt in zip(shown, prompts, strict=True)
         for run in range(1, settings.runs + 1)
         for judge in judges
-    )
-    return [LiveCall(request, records.outcome(request)) for request in requests]
+    ]
+
+
+class _Showing(NamedTuple):
+    """An item in one order, with the subject and the step of its requests."""
+
+    item: ListedItem
+    subject: str
+    step: str
+    order: str
+
+
+def _showings(settings: Settings, items: Sequence[ListedItem]) -> Iterator[_Showing]:
+    listed: set[tuple[str, ...]] = set()
+    for item in items:
+        key = item.known.id, *map(fold, item.known.systems)
+        subject = " / ".join([item.known.id, *item.known.systems])
+        if settings.swap:
+            yield _Showing(item, subject, _STEP, ORDERS[0])
+            yield _Showing(swapped(item, settings), subject, _SWAPPED_STEP, ORDERS[1])
+        else:
+            exchanged = (key[0], *key[:0:-1]) in listed
+            yield _Showing(item, subject, _STEP, ORDERS[1] if exchanged else "")
+        listed.add(key)
 
 
 def _shape(settings: Settings) -> Fields:
@@ -84,12 +134,10 @@ def _shape(settings: Settings) -> Fields:
     return Fields(fields)
 
 
-def _render_prompts(
-    settings: Settings, items: Sequence[ListedItem], at: Location
-) -> list[tuple[ListedItem, str]]:
-    """Each item with its prompt. Stops collecting errors after `_MAX_FAULTY_ITEMS` items."""
+def _render_prompts(settings: Settings, items: Sequence[ListedItem], at: Location) -> list[str]:
+    """Each item's prompt. Stops collecting errors after `_MAX_FAULTY_ITEMS` items."""
     if not settings.prompt:
-        return [(item, "") for item in items]
+        return [""] * len(items)
     prompt, problems, prompted = (
         Prompt(settings.prompt, at, withheld=withheld_fields(settings.truth, ALSO_WITHHELD)),
         Problems(),
@@ -97,34 +145,40 @@ def _render_prompts(
     )
     for seen, item in enumerate(items):
         with problems.collect():
-            prompted.append((item, prompt.render(item.fields, item.known.location)))
+            prompted.append(prompt.render(item.fields, item.known.location))
         if seen - len(prompted) >= _MAX_FAULTY_ITEMS:
             break
     problems.raise_errors()
     return prompted
 
 
-def recorded_votes(calls: Sequence[LiveCall], date: str = "") -> Given:
+def recorded_votes(calls: Sequence[LiveCall], settings: Settings, date: str = "") -> Given:
     """A vote for each reply. An unusable reply is a failed vote; a call with no reply gives no vote."""
-    return Given(list(_votes(calls, date)), recorded=True)
+    return Given(list(_votes(calls, turned_back(settings), date)), recorded=True)
 
 
-def _votes(calls: Sequence[LiveCall], date: str) -> Iterator[Vote]:
+def _votes(calls: Sequence[LiveCall], turned: Mapping[str, str], date: str) -> Iterator[Vote]:
     for call in calls:
         request, outcome = call.request, call.outcome
         if outcome.replied and outcome.location:
             unusable = f"Unusable, since {outcome.reason}. {outcome.raw}"
+            label = outcome.value.get("label")
+            # The labels of a pair of systems are turned back when the table is read.
+            if label and request.step == _SWAPPED_STEP and not call.item.systems[1:]:
+                label = turned.get(label, label)
             yield Vote(
                 outcome.location,
-                request.subject,
+                call.item.id,
                 request.auditor,
-                outcome.value.get("label"),
+                label,
                 outcome.value.get("failure_mode") or "",
                 outcome.value["rationale"] if outcome.answered else unusable,
                 run=request.run,
+                order=call.order,
                 cost_usd=outcome.cost_usd,
                 latency_ms=outcome.latency_ms,
                 date=date,
+                systems=call.item.systems,
             )
 
 
@@ -140,31 +194,64 @@ def due_calls(
 
     A cascade's third judge or an extra judge is due only once the earlier calls on that item have replies.
     """
-    existing = _existing_votes(table, {call.request.auditor for call in calls})
-    open_calls = [c for c in calls if not c.outcome.replied and _slot(c.request) not in existing]
-    due = {_slot(c.request) for c in open_calls if c.request.auditor in set(roles.deciders) - {roles.then}}
-    waiting = {item for _, item, run in due if run == "1"}
-    unanswered = {_slot(call.request) for call in open_calls}
-    # Requests name an item by its own id, and the criteria by its public one.
+    calls = _with_item_ids(calls, table)
+    existing = _existing_votes(table, calls)
+    unanswered = {_slot(call) for call in calls if not call.outcome.replied} - existing
+    due = {slot for slot in unanswered if slot.judge in set(roles.deciders) - {roles.then}}
+    waiting = {slot.item for slot in due if slot.run == "1"}
+    # Calls name an item by its own id, and the criteria by its public one.
     own_ids = {public: own for own, public in public_ids.items()}
     for judge, wanted in _wanted(settings, criteria):
-        items = [own_ids.get(item, item) for item in wanted]
-        asked = {(judge, item, "1") for item in items if item not in waiting} & unanswered
+        items = {own_ids.get(item, item) for item in wanted} - waiting
+        asked = {_Slot(judge, item, "1", other) for item in items for other in (False, True)} & unanswered
         due |= asked
-        waiting |= {item for _, item, _ in asked}
-    return tuple(call for call in calls if call.outcome.replied or _slot(call.request) in due)
+        waiting |= {slot.item for slot in asked}
+    return tuple(call for call in calls if call.outcome.replied or _slot(call) in due)
 
 
-def _slot(request: Request) -> tuple[str, str, str]:
-    """The (judge, item, run) that a request would fill in the vote table."""
-    return request.auditor, request.subject, str(request.run)
+def _with_item_ids(calls: Sequence[LiveCall], table: VoteTable) -> list[LiveCall]:
+    """The table adds the systems to the ids if some id recurs, and may spell or order them differently."""
+    ids = {(item, *sorted(map(fold, systems))): name for name, item, systems in _items_with_systems(table)}
+    return [
+        replace(call, item_id=ids.get((call.item.id, *sorted(map(fold, call.item.systems))), call.item.id))
+        for call in calls
+    ]
 
 
-def _existing_votes(table: VoteTable, judges: set[str]) -> set[tuple[str, str, str]]:
-    """The (judge, item, run) of each vote by `judges` in the table, so that none is paid for twice."""
+def _items_with_systems(table: VoteTable) -> Iterator[tuple[str, str, list[str]]]:
+    """Yield (id in the table, id without the systems, systems) for each item that names any."""
+    for name, *cells in zip(
+        table.items, *(table.attributes[role].cells() for role in SYSTEM_ROLES), strict=True
+    ):
+        if systems := list(filter(None, cells)):
+            yield name, name.removesuffix(" / ".join(["", *systems])), systems
+
+
+class _Slot(NamedTuple):
+    """The place of one vote in the table."""
+
+    judge: str
+    item: str
+    run: str
+    other_order: bool
+
+
+def _slot(call: LiveCall) -> _Slot:
+    return _Slot(call.request.auditor, call.item_id, str(call.request.run), call.order == ORDERS[1])
+
+
+def _existing_votes(table: VoteTable, calls: Sequence[LiveCall]) -> set[_Slot]:
+    """The slots that the live judges have filled in the table, so that no vote is paid for twice."""
+    judges, both_orders = {call.request.auditor for call in calls}, any(call.order for call in calls)
     own = np.isin(table.judge, [code for code, name in enumerate(table.judges) if name in judges])
-    slots = zip(table.judge[own].tolist(), table.item[own].tolist(), table.run[own].tolist(), strict=True)
-    return {(table.judges[judge], table.items[item], table.runs[run]) for judge, item, run in slots}
+    other = [both_orders and order == ORDERS[1] for order in table.orders]
+    slots = zip(
+        *(codes[own].tolist() for codes in (table.judge, table.item, table.run, table.order)), strict=True
+    )
+    return {
+        _Slot(table.judges[judge], table.items[item], table.runs[run], other[order])
+        for judge, item, run, order in slots
+    }
 
 
 def _wanted(settings: Settings, criteria: Sequence[Criterion]) -> Iterator[tuple[str, list[str]]]:

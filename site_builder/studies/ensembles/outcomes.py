@@ -54,7 +54,7 @@ def _outcomes(study: Ensemble, criterion: Criterion) -> list[ItemOutcome]:
     votes, label = criterion.votes, criterion.evidence.label
     decision = criterion.decide(study.settings.tie_rule)
     verdict = criterion.decide(study.settings.tie_rule, on_verdicts=True).verdict
-    open_items = {c.request.subject for c in study.calls if not c.outcome.replied and c.request.run == 1}
+    open_items = {c.item_id for c in study.calls if not c.outcome.replied and c.request.run == 1}
     calls, spend = decision.calls, _spend_by_item(decision)
     own_ids = {public: own for own, public in study.public_ids.items()}
     ids = [own_ids.get(item, item) for item in votes.items]

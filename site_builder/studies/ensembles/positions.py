@@ -56,13 +56,23 @@ def _answers(order: str, orders: Sequence[str], scale: Scale, here: Location | N
 def _swapped_order(orders: Sequence[str], here: Location | None) -> str:
     """The order whose name says that it is swapped, or else the later of two."""
     named = [order for order in orders if order]
-    said = [o for o in named if _SWAPPED.search(label_key(o)) and not _UNSWAPPED.search(label_key(o))]
+    said = list(filter(_says_swapped, named))
     if len(named) > 2 or (len(named) == 1 and not said):
         message = f"it is not clear which of the orders {listed(map(quoted, orders), most=4)} is swapped"
         raise ContentError.at(
             here, message, "write each order as the labels that it shows, such as AB and BA"
         )
     return said[0] if len(said) == 1 else named[-1]
+
+
+def swapped_orders(orders: Sequence[str]) -> list[bool] | None:
+    """For each order, whether it shows a pair's second answer first. None if the names do not say."""
+    said = list(map(_says_swapped, orders))
+    return said if any(said) or len(list(filter(None, orders))) < 2 else None
+
+
+def _says_swapped(order: str) -> bool:
+    return bool(_SWAPPED.search(label_key(order)) and not _UNSWAPPED.search(label_key(order)))
 
 
 def _mirrored(scale: Scale, here: Location | None) -> list[int]:

@@ -13,6 +13,7 @@ from site_builder.stats.crowds import MAX_PANEL
 from site_builder.stats.scale import Weights
 from site_builder.studies.ensembles.advice import Advice
 from site_builder.studies.ensembles.advice.verdict import Verdict
+from site_builder.studies.ensembles.bias.terms import Biases
 from site_builder.studies.ensembles.comparison import Comparison
 from site_builder.studies.ensembles.doubts import Doubt
 from site_builder.studies.ensembles.figures.accuracy import Accuracy
@@ -97,6 +98,7 @@ class EnsembleResult:
     systems: SystemRanking | None
     advice: Advice
     verdict: Verdict
+    biases: Biases
     doubts: tuple[Doubt, ...]
     comparisons: tuple[Comparison, ...]
     # The one of them that the verdict opens with.
@@ -155,6 +157,7 @@ class EnsembleResult:
             "judges": {
                 j.identity.id: j.document()
                 | self.scores[j.code].document()
+                | self.biases.document(j.code)
                 | self.accuracies[j.code].document()
                 | (self.systems.judge_document(j.identity) if self.systems else {})
                 for j in self.judges

@@ -34,12 +34,16 @@ def rounds_of(calls: Sequence[LiveCall], records: Records, opened: str, *, dated
     for name in ["", *names]:
         if opened and name > opened:  # Recorded by a clock that runs ahead.
             break
-        requests = [replace(call.request, round=name) for call in calls] if name else []
-        own = [LiveCall(request, records.outcome(request)) for request in requests] or calls
+        own = [_in_round(call, name, records) for call in calls] if name else calls
         times = [call.outcome.time for call in own if call.outcome.replied and call.outcome.time]
         if times or name == (opened or max(names, default="")):
             rounds.append(Round(_after(min(times, default=name)[:10], rounds), own))
     return rounds
+
+
+def _in_round(call: LiveCall, name: str, records: Records) -> LiveCall:
+    request = replace(call.request, round=name)
+    return replace(call, request=request, outcome=records.outcome(request))
 
 
 def _after(day: str, earlier: Sequence[Round]) -> str:

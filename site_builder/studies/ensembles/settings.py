@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from site_builder.core.documents import Model, Number, Text, Whole
 from site_builder.core.problems import quoted, suggest
@@ -129,6 +129,16 @@ class VersionPair(Model):
         return self
 
 
+def _as_families(value: object) -> object:
+    """`SYSTEM=FAMILY`, or a list of those, as a mapping."""
+    if not isinstance(value, str | list | tuple):
+        return value
+    pairs = [str(entry).rpartition("=") for entry in ([value] if isinstance(value, str) else value)]
+    if not all(system.strip() and family.strip() for system, _, family in pairs):
+        raise ValueError("an entry names no family; write SYSTEM=FAMILY, or {SYSTEM: FAMILY}")
+    return {system.strip(): family.strip() for system, _, family in pairs}
+
+
 class Settings(TableOptions):
     title: Annotated[Text, Field(min_length=1)]
     date: Text | None = None
@@ -150,8 +160,11 @@ class Settings(TableOptions):
     epsilon: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.2")
     margin: Annotated[Number, Field(ge=0, lt=1)] = Decimal("0.05")
 
+    system_families: Annotated[dict[Text, Text], BeforeValidator(_as_families)] = Field(default_factory=dict)
+
     prompt: Annotated[Text, Field(min_length=1)] | None = None
     failure_modes: Names = ()
+    swap: Names = ()
     runs: Annotated[Whole, Field(ge=1, le=100)] = 1
     budget_usd: Annotated[Number, Field(ge=0)] | None = None
 
@@ -161,6 +174,13 @@ class Settings(TableOptions):
         if tie_break and tie_break.judge and _among(tie_break.judge, info.data.get("judges", ())):
             raise ValueError(f"{quoted(tie_break.judge)} is on the panel already; take it out of 'judges'")
         return tie_break
+
+    @field_validator("swap")
+    @classmethod
+    def _two_fields(cls, fields: tuple[str, ...]) -> tuple[str, ...]:
+        if len(fields) not in (0, 2):
+            raise ValueError("two fields change places; write swap: [FIELD, FIELD]")
+        return fields
 
     @field_validator("accept")
     @classmethod

@@ -15,6 +15,8 @@ from site_builder.records import RUNS, Records, Request, read_records
 from site_builder.studies.ensembles.acceptance import Requirement, read_requirements
 from site_builder.studies.ensembles.aliases import with_aliases_joined
 from site_builder.studies.ensembles.assumed_order import check_assumed_order
+from site_builder.studies.ensembles.bias.families import check_families
+from site_builder.studies.ensembles.bias.lengths import Lengths, lengths_of
 from site_builder.studies.ensembles.cluster_warnings import check_clusters
 from site_builder.studies.ensembles.comparison.declared import check_versions
 from site_builder.studies.ensembles.consensus import obstacle
@@ -103,6 +105,7 @@ class Ensemble:
     numbered: Mapping[str, str] = field(default_factory=dict)
     samples: Mapping[str, Sample] = field(default_factory=dict)
     timelines: Mapping[str, Timeline] = field(default_factory=dict)
+    lengths: Lengths | None = None
 
     @property
     def title(self) -> str:
@@ -155,7 +158,8 @@ def study_of(
     `ensemble.yaml` if `in_project`, and otherwise as flags. The `folder` may have a labelled sample.
     `current` is as in `latest_votes`.
     """
-    if settings.labels_by == "position" and not table.exchanged:
+    awaits_orders = settings.swap and not any(table.orders)
+    if settings.labels_by == "position" and not (table.exchanged or awaits_orders):
         table = by_answer(table, at("labels_by"))
     if table.counted and (settings.policy or settings.tie_rule != "escalate"):
         key = "policy" if settings.policy else "tie_break"
@@ -201,6 +205,7 @@ def study_of(
         if labelled
     }
     settings = with_sampling(settings, criteria, samples)
+    check_families(settings, criteria, context, at)
     return Ensemble(
         study_id,
         settings,
@@ -213,6 +218,7 @@ def study_of(
         numbered=numbered,
         samples=samples,
         timelines=by_date,
+        lengths=lengths_of(table, settings),
         doubts=doubts_of(criteria, table, sources, settings, context, in_project=in_project),
     )
 
@@ -284,7 +290,7 @@ def _live_study(
 
 def _read(settings: Settings, sources: Sources, rounds: Sequence[Round], context: Context) -> VoteTable:
     listed = [Given(items=[item.known for item in sources.items])] if sources.items else []
-    recorded = [recorded_votes(each.calls, each.date) for each in rounds if each.calls]
+    recorded = [recorded_votes(each.calls, settings, each.date) for each in rounds if each.calls]
     return read_votes(
         [*listed, *sources.tables, *recorded],
         settings,
@@ -417,7 +423,9 @@ def _sources(
     return Sources(
         document,
         tables,
-        read_items(files.items, settings.truth, problems, ALSO_WITHHELD) if files.items else (),
+        read_items(files.items, settings.truth, problems, ALSO_WITHHELD, settings.columns)
+        if files.items
+        else (),
         read_records(folder, context.auditors, problems) if live else None,
         read_entries([*rulings, *tables_in(folder / RULINGS, problems)], problems),
         read_text(files.notes, problems) if files.notes else "",

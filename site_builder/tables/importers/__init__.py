@@ -46,7 +46,7 @@ def read_export(source: TableFile | Grid, options: TableOptions, problems: Probl
     as_table = bool(
         options.layout
         or options.header_pattern
-        or options.columns.model_fields_set - {"cluster", "system", "pair"}
+        or options.columns.model_fields_set - {"cluster", "system", "pair", "length"}
     )
     found = None
     if isinstance(source, JsonFile):

@@ -22,7 +22,7 @@ from site_builder.tables.importers.base import (
     text,
     texts,
 )
-from site_builder.tables.model import Given, Item, Remark, Vote
+from site_builder.tables.model import Given, Item, Remark, Tested, Vote
 
 _HEADERS = ("header.json", "_journal/start.json")
 _NO_GRADE = "Grade not found"
@@ -46,8 +46,10 @@ def read_json_log(file: JsonFile, problems: Problems) -> Given:
             log.add(record.value, start.at(record.line))
         elif record.keys == ("eval", "scorers"):
             log.scorers.append(record.value)
-        elif record.keys in (("eval", "task"), ("eval", "model")):
-            log.tested.append(text(record.value))
+        elif record.keys == ("eval", "task"):
+            log.task = text(record.value)
+        elif record.keys == ("eval", "model"):
+            log.model = text(record.value)
     return log.given()
 
 
@@ -64,7 +66,7 @@ def read_eval_log(archive: Archive, problems: Problems) -> Given:
 
     header = next(name for name in _HEADERS if name in archive.sizes)
     spec, log = mapping(value(header), "eval"), _Log(archive.start, problems)
-    log.scorers, log.tested = entries(spec, "scorers"), [text(spec, "task"), text(spec, "model")]
+    log.scorers, log.task, log.model = entries(spec, "scorers"), text(spec, "task"), text(spec, "model")
     # A sample that was run again is written again under the same name, and the archive gives the last.
     for name in archive.sizes:
         if name.startswith("samples/") and name.endswith(".json"):
@@ -94,7 +96,7 @@ class _Log:
 
     def __init__(self, start: Location, problems: Problems) -> None:
         self.scorers: list[Any] = []
-        self.tested: list[str] = []
+        self.task = self.model = ""
         self._start = start
         self._problems = problems
         self._scores: list[_Score] = []
@@ -149,7 +151,12 @@ class _Log:
         ]
         items = [item for _, item in self._items.values()]
         given = given_of([*assessments, *self._edits], items, remarks)
-        return replace(given, repeats_rerun_system=True, tested=" / ".join(filter(None, self.tested)))
+        return replace(
+            given,
+            repeats_rerun_system=True,
+            tested=" / ".join(filter(None, (self.task, self.model))),
+            answers={item.id: Tested(item.id, self.model, task=self.task) for item in items if self.model},
+        )
 
     def _criteria(self) -> dict[str, dict[str, None]]:
         """The keys of each scorer whose scores are mappings."""

@@ -26,7 +26,7 @@ from site_builder.tables.importers.base import (
     text,
     texts,
 )
-from site_builder.tables.model import Given, Item, JudgeKind, Remark, Vote
+from site_builder.tables.model import Given, Item, JudgeKind, Remark, Tested, Vote
 from site_builder.tables.spelling import tidy
 
 _MODEL_GRADED = (
@@ -131,11 +131,11 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
         problems.notice(ungraded[0].location, message)
     by_metric = any(map(_graders_share_metric, rows))
     rows = _with_distinct_judges(rows, by_metric=by_metric)
-    id_field, names = _item_names(rows)
+    id_field, origins = _origins(rows)
     vote_key = _vote_key_function(rows, by_metric=by_metric)
     if vote_key is None:
         _note_questions(rows, problems)
-    votes, items = _votes(rows, names, vote_key or (lambda name, _: (name, "")), id_field)
+    votes, items, answers = _votes(rows, origins, vote_key or (lambda name, _: (name, "")), id_field)
     kinds: dict[str, JudgeKind] = {
         check.judge: "model" if _is_model_graded(check.kind) else "program"
         for row in rows
@@ -155,6 +155,7 @@ def read_promptfoo(file: JsonFile, problems: Problems) -> Given:
         humans=humans,
         repeats_rerun_system=True,
         tested=listed(sorted({row.provider for row in rows} - {""})),
+        answers=answers if all(row.provider for row in rows) else {},
     )
 
 
@@ -262,8 +263,8 @@ def _with_distinct_judges(rows: list[_Row], *, by_metric: bool) -> list[_Row]:
     return [replace(row, checks=list(distinct(row.checks))) for row in rows]
 
 
-def _item_names(rows: Sequence[_Row]) -> tuple[str | None, list[str]]:
-    """The variable that holds the item id, if there is one, and each row's item id."""
+def _origins(rows: Sequence[_Row]) -> tuple[str | None, list[Tested]]:
+    """The variable that holds the test's id, if there is one, and each row's test, provider and prompt."""
     cases = [json.dumps(row.variables, sort_keys=True) for row in rows]
     numbers = {
         case: number
@@ -281,11 +282,9 @@ def _item_names(rows: Sequence[_Row]) -> tuple[str | None, list[str]]:
     ]
     fallback = None, [f"test {numbers[case, row.description]}" for case, row in zip(cases, rows, strict=True)]
     field, tests = next((scheme for scheme in schemes if _tells_apart(scheme[1], cases)), fallback)
-    prompts, providers = _prompt_names(rows), {row.provider for row in rows}
+    prompts = _prompt_names(rows)
     return field, [
-        " / ".join(
-            [test, *[prompts[row.prompt]] * (len(prompts) > 1), *[row.provider] * (len(providers) > 1)]
-        )
+        Tested(test, row.provider, prompts[row.prompt] * (len(prompts) > 1))
         for test, row in zip(tests, rows, strict=True)
     ]
 
@@ -311,10 +310,12 @@ def _prompt_names(rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
 
 
 def _votes(
-    rows: Sequence[_Row], names: Sequence[str], vote_key: _VoteKey, id_field: str | None
-) -> tuple[list[Vote], list[Item]]:
+    rows: Sequence[_Row], origins: Sequence[Tested], vote_key: _VoteKey, id_field: str | None
+) -> tuple[list[Vote], list[Item], dict[str, Tested]]:
     votes, items, repeats = list[Vote](), dict[str, Item](), Counter[tuple[str, str, str]]()
-    for name, row in zip(names, rows, strict=True):
+    answers, by_provider = {}, len({row.provider for row in rows}) > 1
+    for origin, row in zip(origins, rows, strict=True):
+        name = " / ".join([origin.case, *filter(None, [origin.prompt]), *[origin.model] * by_provider])
         about = {**texts(row.variables, id_field), "output": row.output}
         for check in filter(None, [*row.checks, row.rating]):
             # A person rates the output as a whole.
@@ -323,7 +324,8 @@ def _votes(
             run = repeats[item, check.judge, criterion] if row.repeat is None else int(row.repeat) + 1
             votes.append(Vote(row.location, item, check.judge, check.label, "", check.reason, criterion, run))
             items.setdefault(item, Item(row.location, item, text=about))
-    return votes, list(items.values())
+            answers[item] = replace(origin, case=origin.case + item.removeprefix(name))
+    return votes, list(items.values()), answers
 
 
 def _vote_key_function(rows: Sequence[_Row], *, by_metric: bool) -> _VoteKey | None:

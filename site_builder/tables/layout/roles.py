@@ -139,6 +139,11 @@ class SourceTable:
         """The header of the date column, if there is one. Only the options name it."""
         return self.configured.get("date", [])
 
+    @property
+    def lengths(self) -> list[str]:
+        """The headers that the options name for the answers' lengths."""
+        return self.configured.get("length", [])
+
     def names_label(self, header: str) -> bool:
         return header_key(header) in (*NAMES["label"], *(VOTE_HEADERS if self.paired else ()))
 
@@ -285,7 +290,7 @@ class Roles:
         if "system" in self.table.configured:
             # The system is added to the id again where the id recurs, and the id is then the cluster.
             self.item_headers = [h for h in self.item_headers if h not in systems] or self.item_headers
-        self.used.update(systems)
+        self.used.update(systems, self.table.lengths)
         self._assign(["cluster", "date"])
         self.__dict__.pop("item", None)  # A layout may still add to `item_headers`.
 
@@ -542,7 +547,7 @@ class Roles:
             taken.remove(self.assigned["cluster"])
         if self.table.to_be_judged:
             taken = [header for header in taken if header not in self.table.systems]
-        rest = [header for header in grid.columns if header not in taken]
+        rest = [header for header in grid.columns if header not in taken or header in self.table.lengths]
         self._note_unnamed([header for header in rest if is_unnamed(header)])
         rest = [header for header in rest if not is_unnamed(header)]
         texts = [
@@ -589,7 +594,10 @@ class Roles:
         return Remark(f"Read as {said}", f"Read {grid.start.file.rpartition('/')[2]} as {said}")
 
     def _item_attribute(self, header: str) -> RawVotes:
-        said = self.raw_votes({}, "cell").with_columns(label=self.table.grid.columns[header])
+        cells = self.table.grid.columns[header]
+        if header in self.table.lengths or header_key(header) in ("lengtha", "lengthb"):
+            cells = self.table.numbers.plain(cells, guess=header not in self.table.lengths)
+        said = self.raw_votes({}, "cell").with_columns(label=cells)
         return _deduplicated(said)
 
     def _note_unnamed(self, headers: list[str]) -> None:

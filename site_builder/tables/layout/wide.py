@@ -221,7 +221,7 @@ def _why_no_judge(table: SourceTable, header: str, pool: Profile) -> str:
 
 def judge_candidates(table: SourceTable, taken: Sequence[str]) -> list[str]:
     """The non-empty columns that have no role, and are not named like a measurement or a note."""
-    others = {*taken, *table.systems, *table.dated, *table.truths, *table.failure_flags}
+    others = {*taken, *table.systems, *table.dated, *table.lengths, *table.truths, *table.failure_flags}
     free = [header for header in table.grid.columns if header not in others and not is_unnamed(header)]
     _check_variety(table, free)
     named = [header for header in free if header in table.named_judges or not names_no_judge(header)]

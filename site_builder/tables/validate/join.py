@@ -20,6 +20,7 @@ from site_builder.tables.validate.dates import ordered_dates, ordered_runs
 from site_builder.tables.validate.forms import FormReader
 from site_builder.tables.validate.items import attribute_of, check_item_overlap, texts_of
 from site_builder.tables.validate.labels import LabelValidator, by_criterion, scale_of
+from site_builder.tables.validate.lengths import check_lengths
 from site_builder.tables.validate.pairs import PairReader
 from site_builder.tables.validate.scores import describe_scorers, find_scorers, score_keys
 from site_builder.tables.validate.systems import with_systems
@@ -60,6 +61,7 @@ class Validator:
 
     def table(self, keep: Collection[str], awaited: Collection[str]) -> VoteTable:
         check_item_overlap(self.sources, self.problems)
+        check_lengths(self.sources, self.options, self.start)
         resolved = with_systems(self.sources)
         options, sources = self.options, resolved.sources
         self.remarks += resolved.remarks

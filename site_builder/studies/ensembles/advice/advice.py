@@ -11,6 +11,8 @@ from site_builder.studies.ensembles.advice.next_step import Step, next_steps
 from site_builder.studies.ensembles.advice.omitted import OmittedSection, omitted_sections
 from site_builder.studies.ensembles.advice.verdict import NO_ADVICE, Verdict, verdict_of
 from site_builder.studies.ensembles.advice.wording import opening
+from site_builder.studies.ensembles.bias import wording as of_biases
+from site_builder.studies.ensembles.bias.terms import Biases
 from site_builder.studies.ensembles.settings import Settings
 from site_builder.studies.ensembles.systems import wording as of_systems
 from site_builder.studies.ensembles.systems.ranking import SystemRanking
@@ -72,6 +74,7 @@ def advise(
     settings: Settings,
     withheld: Withheld | None = None,
     ranking: SystemRanking | None = None,
+    biases: Biases | None = None,
 ) -> Advice:
     """Decide the next steps, and word the advice. If it is `withheld`, the reason takes its place."""
     if withheld:
@@ -80,6 +83,8 @@ def advise(
     *found, step = opening(findings, steps, settings.kappa_bands)
     pick = findings.choice.pick if findings.choice else None
     systems = of_systems.sentences(ranking, pick.policy.members if pick else ()) if ranking else ()
+    named = biases.named((pick.policy if pick else findings.in_use).members) if biases else []
+    bias = [of_biases.sentence(named, biases)] if biases and named else []
     omitted = tuple(omitted_sections(findings, votes, settings))
-    verdict = verdict_of(findings, steps, settings.kappa_bands)
-    return Advice(findings, steps, (*found, *systems, step), verdict, omitted, systems=systems)
+    verdict = verdict_of(findings, steps, settings.kappa_bands, named)
+    return Advice(findings, steps, (*found, *systems, *bias, step), verdict, omitted, systems=systems)

@@ -14,6 +14,8 @@ from site_builder.studies.ensembles.advice import wording
 from site_builder.studies.ensembles.advice.choice import Choice, Recommendation
 from site_builder.studies.ensembles.advice.findings import Findings, Trust
 from site_builder.studies.ensembles.advice.next_step import Step
+from site_builder.studies.ensembles.bias.terms import Bias
+from site_builder.studies.ensembles.bias.wording import in_short
 from site_builder.studies.ensembles.figures.alt_test import AltTests
 from site_builder.studies.summary import Figure, Headline, Tone
 
@@ -26,6 +28,7 @@ _TRUST: dict[Trust, tuple[str, str, Tone]] = {
     "poor": ("No", "not to be trusted", "bad"),
     "unknown": ("Unknown", "no true labels", "neutral"),
 }
+_BIASED: tuple[str, str, Tone] = ("In part", "accurate, but biased", "warn")
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,16 @@ _NONE = Line("No advice", "neutral", "Nothing is recommended until that is settl
 NO_ADVICE = Verdict(_NONE, _NONE, _NONE)
 
 
-def verdict_of(findings: Findings, steps: Sequence[Step], bands: Bands) -> Verdict:
+def verdict_of(
+    findings: Findings, steps: Sequence[Step], bands: Bands, biases: Sequence[Bias] = ()
+) -> Verdict:
+    """`biases` are those that matter, with the one to name first."""
     if not findings.items:
         return Verdict.without_advice("No votes", "No judge has voted yet.", "Record some votes.")
-    return Verdict(_trust(findings, bands), _use(findings), _next(steps, findings))
+    return Verdict(_trust(findings, bands, biases), _use(findings), _next(steps, findings))
 
 
-def _trust(findings: Findings, bands: Bands) -> Line:
+def _trust(findings: Findings, bands: Bands, biases: Sequence[Bias]) -> Line:
     subject, baseline, agreement = wording.subject_of(findings), findings.baseline, findings.agreement
     if findings.trust != "unknown" and baseline:
         score = percent(findings.score.value)
@@ -90,6 +96,11 @@ def _trust(findings: Findings, bands: Bands) -> Line:
     elif findings.trust == "unknown" and (guessing := [judge.name for judge in findings.guessing]):
         text += f" The votes of {listed(guessing, most=2)} look like guesses."
     answer, alone, tone = _TRUST[findings.trust]
+    if biases:
+        text += f" {in_short(biases)}"
+        # One biased member of a panel may be outvoted.
+        if findings.trust == "high" and set(findings.in_use.members) <= {bias.judge for bias in biases}:
+            answer, alone, tone = _BIASED
     return Line(answer, tone, text, alone)
 
 

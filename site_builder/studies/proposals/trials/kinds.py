@@ -153,7 +153,7 @@ def _ensemble_results(study: ensembles.Ensemble) -> dict[str, ItemResult]:
     results = {outcome.item: _item_result(outcome, study) for outcome in ensembles.outcomes(study)}
     # An item that nobody has answered yet has no outcome, and still belongs to the study.
     if len(study.criteria) == 1 and not study.criteria[0].name:
-        due = dict.fromkeys(request.subject for request in ensembles.requests(study))
+        due = dict.fromkeys(call.item_id for call in study.calls)
         waiting = ItemResult({}, None, None, {}, "waiting")
         return {**{item: results.get(item, waiting) for item in due}, **results}
     return results
