@@ -55,7 +55,8 @@ class _Converter(MarkdownConverter):
         return f"({text})" if "mark" in el.get_attribute_list("class") else text
 
     def convert_dt(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"\n- **{' '.join(text.split())}:**"
+        term = " ".join(text.split())
+        return f"\n- **{term}{'' if term.endswith('?') else ':'}**"
 
     def convert_dd(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return f" {' '.join(text.split())}"
