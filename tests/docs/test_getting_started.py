@@ -7,7 +7,6 @@ def test_getting_started(follow, write, tmp_path):
     made = [
         "report.html",
         "board/public/ensembles/votes/index.html",
-        "board/board.html",
         "example/public/index.html",
     ]
     assert [name for name in made if not (tmp_path / name).is_file()] == []

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.docs.pages import blocks
 
 VOTES = """\
@@ -13,7 +15,23 @@ q42,b,pass,
 """
 
 
-def test_labelling(follow, judgeboard, write, tmp_path):
+def test_from_traces_to_a_corrected_rate(follow, write, tmp_path):
+    header = blocks("labelling.md", "csv")[0].splitlines()[0]
+    # Half of the answers are right, and the judge passes three in four.
+    rows = [f"t{i},Is {i} even?,It is.,{'fail' if i % 4 == 3 else 'pass'}" for i in range(400)]
+    write("traces.csv", "\n".join([header, *rows]))
+    follow("labelling.md", but=["build"])
+    folder = "content/ensembles/traces/labelled"
+    drawn = [each["item"] for each in json.loads((tmp_path / folder / "draw.json").read_bytes())["items"]]
+    labels = [f"{item},{'fail' if int(item[1:]) % 2 else 'pass'}" for item in drawn]
+    write(f"{folder}/rater-1.csv", "\n".join(["item,label", *labels]))
+    follow("labelling.md", but=["add", "label"])
+    results = json.loads((tmp_path / "public/results.json").read_bytes())
+    rate = results["ensembles"]["traces"]["judges"]["gpt"]["corrected_rate"]
+    assert rate["value"] == pytest.approx(0.5, abs=0.2)
+
+
+def test_the_review_page(follow, judgeboard, write, tmp_path):
     def panel():
         results = json.loads((tmp_path / "public/results.json").read_text("utf-8"))
         found = results["ensembles"]["traces"]["panel"]
@@ -32,7 +50,7 @@ def test_labelling(follow, judgeboard, write, tmp_path):
     assert "to look at again" in pages()
     assert "hidden until ruled" in pages()
 
-    write("content/ensembles/traces/rulings/ana.csv", blocks("labelling.md", "csv")[0])
+    write("content/ensembles/traces/rulings/ana.csv", blocks("formats/ensembles.md", "csv")[0])
     assert judgeboard("build", "--strict").exit_code == 0
     assert panel() == (1, 0, 0.5)
     assert "corrected one" in pages()

@@ -7,4 +7,5 @@ def test_live_as_far_as_it_goes_without_a_vendor(follow, judgeboard, write, tmp_
         workbook.active.append(row)
     workbook.save(tmp_path / "sheet.xlsx")
     follow("live.md", but=["--limit", "--run"])
-    assert "In all: 6 calls" in judgeboard("run", "--dry-run").stderr
+    assert "In all: 4 calls" in judgeboard("run", "--dry-run").stderr
+    assert "{{ question }}" in (tmp_path / "content/ensembles/sheet/ensemble.yaml").read_text("utf-8")

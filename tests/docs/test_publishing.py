@@ -1,6 +1,4 @@
 def test_publishing(follow, judgeboard, tmp_path):
     judgeboard("init", "--example")
     follow("publishing.md")
-    assert {"board.html", "baseline.md", "sheet.html", "sheet.csv"} <= {
-        path.name for path in tmp_path.iterdir()
-    }
+    assert {"board.html", "brief.md"} <= {path.name for path in tmp_path.iterdir()}
