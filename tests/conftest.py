@@ -49,7 +49,9 @@ def write(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     """Chromium. While it is up, its event loop keeps `run` and `serve` from starting in this process."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    # The headless shell opens a page in a third of the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None)
     if not chromium:
         absent("needs chromium on PATH")
     from playwright.sync_api import expect, sync_playwright

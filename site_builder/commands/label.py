@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from site_builder.commands.build import check_output_path
+from site_builder.commands.report.overwriting import check_target
 from site_builder.core.documents import dump_json, find_document
 from site_builder.core.privacy import without_emails
 from site_builder.core.problems import ContentError, Location, Problems, quoted
@@ -127,8 +128,10 @@ def _ensemble(project: Project, name: str) -> Ensemble:
 
 
 def _refuse_to_replace(path: Path) -> None:
-    """Raise an error if `path` is an existing spreadsheet other than a blank labelling sheet."""
-    if path.suffix.lower() != ".html" and path.is_file():
+    """Raise an error if `path` exists and is neither a page of Judgeboard's nor a blank labelling sheet."""
+    if path.suffix.lower() == ".html":
+        check_target(path, ())
+    elif path.is_file():
         problems = Problems()
         entries = read_entries([path], problems, sheets=True)
         if problems.errors or any(entry.label or entry.note for entry in entries):

@@ -19,9 +19,10 @@ from site_builder.site.standalone import ROOT_SCRIPT, self_contained
 from site_builder.site.table_csv import table_csv
 from site_builder.site.theme import Theme
 
+# To Firefox, a page on a disk is not 'self' for a form, and the search would not be sent.
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; font-src 'self'; "
-    "form-action 'self'; base-uri 'none'"
+    "form-action 'self' file:; base-uri 'none'"
 )
 NOT_FOUND = "404.html"
 _NAVIGATION = (LEADERBOARD, STUDIES, PROPOSALS, Link("Methods", addresses.METHODS))

@@ -172,6 +172,15 @@ def test_asking_again_gives_the_same_items_and_a_larger_size_extends_them(study,
     assert sheet("--unlabelled") == sheet()[20:]
 
 
+@pytest.mark.parametrize("suffix", [".html", ".csv"])
+def test_a_sheet_replaces_an_earlier_one_and_no_other_file(study, judgeboard, write, suffix):
+    study()
+    own = write(f"notes{suffix}", "My notes")
+    targets = (f"sheet{suffix}", f"sheet{suffix}", own)
+    assert [judgeboard("label", "traces", "-o", each).exit_code for each in targets] == [0, 0, 2]
+    assert own.read_text("utf-8") == "My notes"
+
+
 def test_the_draw_is_even_over_systems_and_the_rate_is_still_that_of_all_items(study, sheet):
     study(settings=BY_SYSTEM)
     rows = sheet()

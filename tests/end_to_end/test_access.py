@@ -41,19 +41,20 @@ def overflowing(page, paths):
             yield path.parts[-2:]
 
 
-def test_no_page_scrolls_sideways_on_a_phone(page, example_site):
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert list(overflowing(page, sorted(example_site.rglob("*.html")))) == []
-
-
-def test_no_page_is_wider_than_a4_in_print(page, example_site):
-    page.emulate_media(media="print")
-    page.set_viewport_size({"width": round((210 - 2 * 14) / 25.4 * 96), "height": 1000})
-    assert list(overflowing(page, sorted(example_site.rglob("*.html")))) == []
+def test_no_page_is_wider_than_a_phone_or_than_a4_in_print(page, example_site):
+    too_wide = []
+    for path in sorted(example_site.rglob("*.html")):
+        page.goto(path.as_uri())
+        for media, width in (("screen", 375), ("print", round((210 - 2 * 14) / 25.4 * 96))):
+            page.emulate_media(media=media)
+            page.set_viewport_size({"width": width, "height": 700})
+            too_wide += [(media, *path.parts[-2:])] if page.evaluate(OVERFLOW) > 0 else []
+    assert too_wide == []
 
 
 def test_scripts_add_no_figure_and_no_heading(browser, page, kinds_of_page):
-    content = "main :is(h1, h2, h3, td, dd)"
+    """The item explorer is the exception: without scripts its first rows and its CSV stand for it."""
+    content = "main :is(h1, h2, h3, td, dd):not(.explorer *)"
     with browser.new_context(java_script_enabled=False) as context:
         bare = context.new_page()
         for path in kinds_of_page:

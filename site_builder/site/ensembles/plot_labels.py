@@ -70,8 +70,8 @@ def line_around(labels: Sequence[Label], y: float, left: float, right: float) ->
     """The SVG path of a horizontal line, with a gap at each label, since PDF text has no halo to hide it."""
     pieces, start = [], left
     for box in sorted(label.box for label in labels if label.box[1] < y < label.box[3]):
-        pieces.append((start, round(box[0] - 2, 1)))
-        start = round(box[2] + 2, 1)
+        pieces.append((start, min(round(box[0] - 2, 1), right)))
+        start = max(round(box[2] + 2, 1), start)
     return "".join(f"M{start} {y}H{end}" for start, end in [*pieces, (start, right)] if start < end)
 
 

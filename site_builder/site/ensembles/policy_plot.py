@@ -132,7 +132,7 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy], frame: Frame = 
         y_ticks=y.ticks,
         grid="".join(line_around(labels, level, frame.left, frame.right) for level, _ in y.ticks),
         floor=line_around(labels, y.position(floor), frame.left, frame.right) if floor >= 0 else "",
-        frontier=_frontier([at(each) for each in points]),
+        frontier=_frontier([at(each) for each in points], labels),
         crowd="".join(dict.fromkeys(_shape(each.policy.rule, *at(each), 3) for each in unnamed)),
         dots=[dot(each) for each in reversed(named)],
         labels=labels,
@@ -140,14 +140,15 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy], frame: Frame = 
     )
 
 
-def _frontier(points: Sequence[tuple[float, float]]) -> str:
+def _frontier(points: Sequence[tuple[float, float]], labels: Sequence[Label]) -> str:
     """A staircase through the points that nothing cheaper beats. A lower y is a higher score."""
     (x, y), *rest = sorted(points)
-    path = f"M{x} {y}"
-    for x, level in rest:
+    path = ""
+    for step, level in rest:
         if level < y:
-            path, y = f"{path}H{x}V{level}", level
-    return f"{path}H{x}"
+            path += f"{line_around(labels, y, x, step)}M{step} {y}V{level}"
+            x, y = step, level
+    return path + line_around(labels, y, x, max(points)[0])
 
 
 def _y_title(choice: Choice) -> str:

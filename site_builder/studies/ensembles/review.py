@@ -17,7 +17,9 @@ from site_builder.studies.ensembles.voting import Decision
 
 REVIEW_PAGE = "review.html"
 
-# More cases than a person reviews in one sitting. The next build shows the next ones.
+# The most items that a person can review in one sitting. A longer review is not a cheap step.
+MAX_QUICK_REVIEW = 50
+# The review page's limit. The next build shows the next cases.
 _MAX_CASES = 500
 
 
@@ -57,7 +59,8 @@ class Backlog:
     def tasks(self) -> list[str]:
         """A phrase for each kind of waiting work, such as "2 ties to rule on"."""
         rulings = [f"{self.escalated_words} to rule on"] * bool(self.escalated)
-        suspects = [f"{counted(self.suspects, 'suspect label')} to recheck"] * bool(self.suspects)
+        verb = "recheck" if self.suspects <= MAX_QUICK_REVIEW else "sample"
+        suspects = [f"{counted(self.suspects, 'suspect label')} to {verb}"] * bool(self.suspects)
         return [f"{self.differences_words} to settle"] * bool(self.differences) + rulings + suspects
 
 

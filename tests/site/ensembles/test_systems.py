@@ -1,6 +1,6 @@
 import pytest
 
-from site_builder.site.ensembles import pages, systems
+from site_builder.site.ensembles import pages
 from tests.site.ensembles.rendering import Shown
 from tests.studies.ensembles.studies import result
 from tests.studies.ensembles.systems.tables import BY_SYSTEM, pass_rates
@@ -10,7 +10,7 @@ from tests.studies.ensembles.systems.tables import BY_SYSTEM, pass_rates
 def shown(write):
     def rendered(text, **settings):
         found = result(write("votes.csv", text), **settings)
-        return Shown(found, next(systems.pages(found)))
+        return Shown(found, next(page for page in pages(found) if page.path.endswith("/systems.html")))
 
     return rendered
 
@@ -30,7 +30,7 @@ def test_the_page_ranks_the_systems_and_draws_each_judge_beside_the_truth(shown)
 def test_two_systems_lead_with_their_difference(shown):
     page = shown(pass_rates(systems=("base", "tuned")), **BY_SYSTEM)
     assert [x.get_text() for x in page.soup.select("dt, dd")[:2]] == ["tuned minus base", "30.0 points"]
-    assert "tuned is ahead of base" in page.body.page.lead
+    assert "tuned is ahead of base" in page.soup.select_one("h2 + p").get_text()
     assert not page.soup.select(".slope-charts")
 
 

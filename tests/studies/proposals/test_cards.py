@@ -10,23 +10,21 @@ def test_a_card_without_a_falsifier_is_an_error(write, body):
         results_of(write_card(write, body=body))
 
 
-def test_all_faults_of_a_card_come_at_once(write):
-    trial = {
-        "study": "scorings/s",
-        "change": {"runs": 2},
-        "falsified_if": [{"says": "x", "that": "mean(iqq) > 1"}],
-    }
+BAD_TRIAL = {
+    "study": "scorings/s",
+    "change": {"runs": 2},
+    "falsified_if": [{"says": "x", "that": "mean(iqq) > 1"}],
+}
+
+
+@pytest.mark.parametrize(
+    ("keys", "faults"),
+    [({}, ["no falsifier", "no expected effect"]), ({"trial": BAD_TRIAL}, ["did you mean 'iqr'"])],
+)
+def test_all_faults_of_a_card_come_at_once(write, keys, faults):
     with pytest.raises(ContentError) as caught:
-        results_of(
-            write_card(write, body="Words.", status="accepted", self_score={"specificity": 4}, trial=trial)
-        )
-    for fault in (
-        "no falsifier",
-        "no expected effect",
-        "unknown key 'status'",
-        "at most 3",
-        "did you mean 'iqr'",
-    ):
+        results_of(write_card(write, body="Words.", status="accepted", self_score={"specificity": 4}, **keys))
+    for fault in ("unknown key 'status'", "at most 3", *faults):
         assert fault in str(caught.value)
 
 

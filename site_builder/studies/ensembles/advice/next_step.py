@@ -6,10 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from site_builder.studies.ensembles.advice.findings import Findings
-from site_builder.studies.ensembles.review import Backlog
+from site_builder.studies.ensembles.review import MAX_QUICK_REVIEW, Backlog
 
-# The most items that a person can review in one sitting. A longer review is not a cheap step.
-MAX_QUICK_REVIEW = 50
 # With this many labels, the interval of a rate is at most ten points either way.
 _FIRST_LABELS = 100
 # A forecast of more than this many times the items at hand is too rough to quote, or to ask for.

@@ -8,13 +8,13 @@ from site_builder.core.phrasing import counted, figure, listed, number, percent,
 from site_builder.core.values import Bands, Estimate
 from site_builder.studies.ensembles.advice.choice import Choice, Recommendation
 from site_builder.studies.ensembles.advice.findings import Findings
-from site_builder.studies.ensembles.advice.next_step import MAX_QUICK_REVIEW, Action, Step, is_far_more
+from site_builder.studies.ensembles.advice.next_step import Action, Step, is_far_more
 from site_builder.studies.ensembles.advice.policies import Policy
 from site_builder.studies.ensembles.advice.replay import ReplayedPolicy
 from site_builder.studies.ensembles.figures.alt_test import LOW_ALPHA, AltTests
 from site_builder.studies.ensembles.figures.pass_rates import PassRates
 from site_builder.studies.ensembles.measure import MeasureName
-from site_builder.studies.ensembles.review import Backlog
+from site_builder.studies.ensembles.review import MAX_QUICK_REVIEW, Backlog
 
 # If this share of the items is unresolved, say so, since the match counts those items as wrong.
 _MANY_OPEN = 0.05

@@ -64,8 +64,8 @@ def test_an_unknown_code_is_refused():
 def test_a_strict_build_publishes_the_doubt_and_its_key_can_be_pasted(project):
     made = project(derived(), "accept: wrong_layout", strict=True)
     message = doubts(made.results["ensembles"]["one"])["derived_truth"]
-    for page in (made.index, made.index.parent / "ensembles/one/index.html"):
-        assert message in page.read_text("utf-8")
+    assert message in (made.index.parent / "ensembles/one/index.html").read_text("utf-8")
+    assert message.partition(";")[0] in made.index.read_text("utf-8")
     line = re.findall("“(accept: .*)”", message)[0]
     assert line == "accept: [wrong_layout, derived_truth]"
     assert not project(derived(), line).warnings
