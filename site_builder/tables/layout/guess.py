@@ -62,6 +62,9 @@ def _guess_from_cells(table: SourceTable, judge: str) -> Layout:
         return "long"
     if table.to_be_judged and not (certain or table.candidates("label", loose=False)):
         return "wide"
+    if once and table.profile(judge).has_verdicts and not table.candidates("label", loose=False):
+        # `id, answer, grader`: the grader's column holds its verdicts on the answers.
+        return "wide"
     label = next(iter(table.candidates("label")), None)
     taken = [
         *table.item_candidates(),

@@ -51,6 +51,11 @@ def test_a_column_called_judge_may_hold_labels(read):
     assert read(table(id=IDS, label=A, model=B)).judges == ("label", "model")
 
 
+def test_a_graders_verdicts_beside_short_answers_are_its_votes(read):
+    traces = table(id=IDS, answer=[n * n % 7 for n in range(12)], grader=["pass", "pass", "fail"] * 4)
+    assert read(traces).judges == ("grader",)
+
+
 def test_a_wide_table_may_repeat_its_items_for_each_criterion(read):
     criteria = ["tone"] * 6 + ["truthfulness"] * 6
     assert read(table(id=IDS[:6] * 2, criterion=criteria, human=X, judge=Y)).judges == ("human", "judge")
