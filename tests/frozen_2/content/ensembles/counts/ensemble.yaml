@@ -1,0 +1,2 @@
+title: Counts of votes (made up)
+layout: counts

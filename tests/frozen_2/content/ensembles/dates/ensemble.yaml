@@ -1,0 +1,2 @@
+title: One judge on two dates (made up)
+columns: {date: day}

@@ -1,0 +1,2 @@
+title: A row a rater (made up)
+layout: raters
