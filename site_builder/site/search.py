@@ -103,7 +103,7 @@ def _items(results: Results, paths: Container[str]) -> Iterator[tuple[str, str, 
         if isinstance(study, EnsembleResult):
             ids, page = list(study.votes.items), "items.html"
         elif isinstance(study, ScoringResult):
-            ids, page = [candidate.id for candidate in study.candidates], "index.html"
+            ids, page = [candidate.id for candidate in study.candidates], "ranking.html"
         else:
             continue
         if before != (summary.folder, ids):

@@ -32,8 +32,8 @@ class Cell:
     """A table cell. The page shows `text`; sorting and the CSV use `value`, if there is one.
 
     `note` is a smaller second line, and `marks` are small labels. An `absent` cell shows a word in place of
-    a value, and sorts last. An `estimate` adds its interval and n to the CSV. The `cells` module has
-    constructors for the common cases.
+    a value, and sorts last. An `estimate` adds its interval and n to the CSV. If `text` is cut short, the CSV
+    has `whole` instead. The `cells` module has constructors for the common cases.
     """
 
     text: str
@@ -45,6 +45,7 @@ class Cell:
     absent: bool = False
     code: bool = False
     estimate: Estimate | None = None
+    whole: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ class Row:
 
 @dataclass(frozen=True)
 class CsvData:
-    """The complete data for the CSV of a table that is shown only in part. `rows` is called lazily."""
+    """The complete data for the CSV of a table that is shown only in part.
+
+    `rows` is called lazily. If `header` is empty, it is the first of the rows.
+    """
 
     count: int
     header: Sequence[str]

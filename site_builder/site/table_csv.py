@@ -7,17 +7,22 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from site_builder.core.values import settled
-from site_builder.site.table import Cell, Table, Value
+from site_builder.site.table import Cell, CsvData, Table, Value
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def table_csv(table: Table) -> str:
     """The CSV of all rows, including those not on the page. Its byte order mark tells Excel it is UTF-8."""
-    rows = [table.csv_data.header, *table.csv_data.rows()] if table.csv_data else _rows(table)
-    out = io.StringIO()
+    data, out = csv_data(table), io.StringIO()
+    rows = [data.header, *data.rows()] if data.header else data.rows()
     csv.writer(out).writerows(map(_field, row) for row in rows)
     return "\ufeff" + out.getvalue()
+
+
+def csv_data(table: Table) -> CsvData:
+    """The CSV of `table`, for another table that shows only some of it or orders it otherwise."""
+    return table.csv_data or CsvData(len(table.rows), (), lambda: _rows(table))
 
 
 def _field(value: Value) -> str | int | None:
@@ -37,7 +42,7 @@ def _rows(table: Table) -> Iterator[Sequence[Value]]:
 
 
 def _columns(title: str, cells: list[Cell]) -> Iterator[list[Value]]:
-    yield [title, *(cell.text if cell.value is None else cell.value for cell in cells)]
+    yield [title, *(cell.whole or cell.text if cell.value is None else cell.value for cell in cells)]
     if any(cell.estimate for cell in cells):
         for part in ("low", "high", "n"):
             yield [f"{title} {part}", *(getattr(cell.estimate, part, None) for cell in cells)]
@@ -47,5 +52,7 @@ def _columns(title: str, cells: list[Cell]) -> Iterator[list[Value]]:
 
 
 def _note(cell: Cell) -> str:
+    if not cell.marks and not cell.note:
+        return ""
     shows_interval = cell.estimate is not None and not cell.absent
     return "; ".join(filter(None, [*cell.marks, "" if shows_interval else cell.note]))

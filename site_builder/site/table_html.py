@@ -25,7 +25,7 @@ class RowWriter:
         lines = []
         for row, cells in table.normalized_rows(table.limit):
             elements = (
-                self._cell_element(column, cell, names_row=index == table.heading)
+                self._cell_element(column, cell, names_row=index == table.heading, sorts=table.sortable)
                 for index, (column, cell) in enumerate(zip(table.columns, cells, strict=True))
             )
             lines.append(f"<tr{_row_attributes(row)}>{''.join(elements)}</tr>")
@@ -34,13 +34,13 @@ class RowWriter:
     def cell(self, cell: Cell) -> Markup:
         return Markup(self._cell_content(cell))
 
-    def _cell_element(self, column: Column, cell: Cell, *, names_row: bool) -> str:
+    def _cell_element(self, column: Column, cell: Cell, *, names_row: bool, sorts: bool) -> str:
         if column.axis:
             return f'<td class="plot">{self._plot(column.axis, cell.estimate)}</td>'
         attributes = ' class="num"' if column.numeric else ' class="wide"' if column.wide else ""
         if cell.absent:
             attributes += " data-absent"
-        elif cell.value is not None:
+        elif sorts and cell.value is not None:
             attributes += f' data-value="{escape(str(cell.value))}"'
         tag, scope = ("th", ' scope="row"') if names_row else ("td", "")
         return f"<{tag}{scope}{attributes}>{self._cell_content(cell)}</{tag}>"
@@ -48,7 +48,7 @@ class RowWriter:
     def _cell_content(self, cell: Cell) -> str:
         html = str(self._link(cell.text, cell.path)) if cell.path else escape(cell.text)
         if cell.tone:
-            html = str(status(Markup(html), cell.tone))
+            html = f'<span class="status {cell.tone}">{html}</span>'
         elif cell.absent:
             html = f'<span class="absent">{html}</span>'
         elif cell.code:

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from site_builder.core.documents.document import MAX_DEPTH, Document, KeyPath, read_number, too_deep
@@ -109,10 +110,22 @@ def load_json(text: str) -> Any:
     return value
 
 
-def dump_json(value: Any, *, indent: int | None = None, sort_keys: bool = False) -> str:
+def dump_json(
+    value: Any, *, indent: int | None = None, sort_keys: bool = False, compact: bool = False
+) -> str:
     """Strict JSON. A Decimal is written as a number: 3 as 3, and 3.0 as 3.0."""
-    return json.dumps(
-        value, indent=indent, sort_keys=sort_keys, ensure_ascii=False, allow_nan=False, default=_number
+    return _encoder(indent, sort_keys, compact).encode(value)
+
+
+@cache
+def _encoder(indent: int | None, sort_keys: bool, compact: bool) -> json.JSONEncoder:
+    return json.JSONEncoder(
+        indent=indent,
+        separators=(",", ":") if compact else None,
+        sort_keys=sort_keys,
+        ensure_ascii=False,
+        allow_nan=False,
+        default=_number,
     )
 
 

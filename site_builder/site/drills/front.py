@@ -1,6 +1,7 @@
-"""A drill's front page: the answer key, the self-test, the raters' results and the debrief."""
+"""A drill's overview and tabs: the answer key, the self-test, the raters' results and the debrief."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -8,9 +9,11 @@ from site_builder.core.phrasing import listed, number
 from site_builder.site import cells
 from site_builder.site.drills.debrief import debrief_cards
 from site_builder.site.drills.feedback import feedback_path, mistake_names, outcome_cell
+from site_builder.site.drills.verdict import verdict
 from site_builder.site.drills.worksheet import rule_words, worksheet_paths
-from site_builder.site.page import Page, front_page
+from site_builder.site.overview import OVERVIEW_ROWS, Layout, first_rows
 from site_builder.site.table import Cell, Column, Row, Table, Tone
+from site_builder.site.table_csv import csv_data
 from site_builder.studies.drills import DrillResult
 from site_builder.studies.drills.grading import Grade, RaterAgreement, without_demonstrations
 from site_builder.studies.drills.mistakes import LESSONS, TRAPS
@@ -25,23 +28,28 @@ _TONES: dict[BandName, Tone] = {"STRONG_AGREE": "good", "AGREE": "neutral", "DIV
 _MAX_COLUMNS = 5
 
 
-def drill_page(result: DrillResult) -> Page:
-    checks, real = result.summary.checks, without_demonstrations(result.grades)
+def layout(result: DrillResult) -> Layout:
+    checks, attempts = result.summary.checks, _attempts_table(result)
     context = {
         "result": result,
         "rules": rule_words(result.rules),
         "failed": [check for check in checks if not check.passed],
-        "checks_passed": sum(check.passed for check in checks),
-        "attempts_passed": sum(grade.passed for grade in real),
-        "attempts_made": len(real),
         "self_test": _self_test_table(result),
-        "attempts": _attempts_table(result),
+        "attempts": attempts,
+        "first_attempts": first_rows(attempts),
         "mistakes": _mistakes_table(result.grades),
         "alphas": result.agreement and _alphas_table(result.agreement),
         "spreads": result.agreement and _spreads_table(result.agreement),
         "key": result.evidence and _key_context(result, result.evidence),
     }
-    return front_page(result.summary, "drills/drill.html", context)
+    tabs = {
+        ("Raters", "raters.html"): result.agreement or len(result.grades) > OVERVIEW_ROWS,
+        ("Answer key", "key.html"): result.evidence,
+        ("Self-test", "self-test.html"): checks,
+        ("Debrief", "debrief.html"): result.evidence,
+        ("Method", "method.html"): True,
+    }
+    return Layout(result.summary, verdict(result), dict(tab for tab, said in tabs.items() if said), context)
 
 
 def _key_context(result: DrillResult, evidence: DrillEvidence) -> dict[str, Any]:
@@ -76,7 +84,6 @@ def _self_test_table(result: DrillResult) -> Table:
         "The file's answer key, held against the build's own figures",
         columns[:shown],
         [row[:shown] for row in rows],
-        empty="The drill states no answer key, so there is nothing to check.",
         sortable=False,
     )
 
@@ -109,7 +116,11 @@ def _ranking_table(solution: Solution) -> Table:
         for candidate in solution.ranked
     ]
     note = f"The gap is the distance from the baseline of {number(solution.rules.baseline)}."
-    return Table("candidates", "The candidates, by blend", columns, rows, note, heading=1)
+    table = Table("candidates", "The candidates, by blend", columns, rows, note, heading=1)
+    # The blend stands beside the name, so that a phone shows it. The CSV has the order of the arithmetic.
+    order = (0, 1, 6, 2, 3, 4, 5, 7, 8)
+    shown = [[row[index] for index in order] for row in rows]
+    return replace(table, columns=[columns[index] for index in order], rows=shown, csv_data=csv_data(table))
 
 
 def _exact_cell(value: Decimal) -> Cell:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from site_builder.core.phrasing import counted
 from site_builder.site import addresses
 from site_builder.site.page import Page, breadcrumbs
+from site_builder.site.scorings.downloads import tiebreak_in_words
 from site_builder.site.scorings.tables import decision
 from site_builder.studies.scorings import Candidate, ScoringResult
 
@@ -60,7 +61,8 @@ class RunPages:
                 "longest": _MAX_TEXT_LENGTH,
                 "earlier": self.path(index - 1) if index else None,
                 "later": self.path(index + 1) if index + 1 < len(self.groups) else None,
-                "scores": addresses.study_page("scorings", summary.id, "scores.csv"),
+                "folder": addresses.study_page("scorings", summary.id, ""),
+                "tiebreak_in_words": tiebreak_in_words,
             }
             title = f"Runs and moves, {shown + 1} to {shown + len(group)}"
             lead = f"Every score of {counted(len(group), 'candidate')}, in the order of the ranking."

@@ -1,11 +1,11 @@
-"""The tables on a scoring's main page."""
+"""The tables on a scoring's overview and tabs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from site_builder.core.phrasing import counted, listed, number, percent
 from site_builder.site import cells
-from site_builder.site.table import Cell, Column, CsvData, Table, Value
+from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.scorings import Candidate, JudgeStats, ScoringResult
 
 _BAR_WIDTH = 240
@@ -31,17 +31,21 @@ def ranking(result: ScoringResult, paths: Mapping[str, str]) -> Table:
         *([Column("Tie-break", term=f"{result.tie_break.stats.role}-tie-break")] if result.tie_break else []),
         *([Column("Truth")] if result.match else []),
     ]
-    rows = [list(_ranking_row(candidate, result, paths)) for candidate in result.ranking]
+    flipped = {new.id for _, new in result.tie_break.flips} if result.tie_break else set()
+    rows = [list(_ranking_row(each, result, paths, flipped=each.id in flipped)) for each in result.ranking]
     note = (
         f"The composite is the median of the run totals, less {number(result.iqr_penalty)} times their IQR."
     )
+    note += " A flipped candidate would be decided otherwise without the tie-break." * bool(flipped)
     return Table("candidates", "Candidates by composite", columns, rows, note, heading=1)
 
 
-def _ranking_row(candidate: Candidate, result: ScoringResult, paths: Mapping[str, str]) -> Iterator[Cell]:
-    rule = result.tie_break
+def _ranking_row(
+    candidate: Candidate, result: ScoringResult, paths: Mapping[str, str], *, flipped: bool
+) -> Iterator[Cell]:
+    rule, marks = result.tie_break, ("provisional",) * candidate.provisional + ("flipped",) * flipped
     yield cells.count(candidate.rank) if candidate.rank else cells.absent("unranked")
-    yield Cell(candidate.id, path=paths.get(candidate.id), marks=("provisional",) * candidate.provisional)
+    yield Cell(candidate.id, path=paths.get(candidate.id), marks=marks)
     yield _composite(candidate, result.floor)
     if result.decides:
         yield decision(candidate)
@@ -133,7 +137,7 @@ def judges(judges: Sequence[JudgeStats]) -> Table:
 
 def _mean_score(stats: JudgeStats) -> Cell:
     mean = cells.figure(stats.mean_score)
-    return Cell(mean.text, mean.value, f"of {stats.scores:,}")
+    return Cell(mean.text, mean.value, f"over {counted(stats.scores, 'score')}")
 
 
 def usage(judges: Sequence[JudgeStats]) -> Table | None:
@@ -164,26 +168,3 @@ def usage(judges: Sequence[JudgeStats]) -> Table | None:
 
 def _tokens(count: int | None, complete: bool) -> Cell:
     return cells.count(count) if complete or count is None else Cell(f"at least {count:,}")
-
-
-def scores(result: ScoringResult) -> Table:
-    """A download-only table of every score behind the ranking."""
-    header = ["candidate", "run", "part", "judge", "criterion", "score", "justification"]
-    names = {stats.role: stats.judge.id for stats in result.judges}
-
-    def rows() -> Iterator[list[Value]]:
-        for candidate in result.candidates:
-            for run, call in candidate.numbered_calls:
-                for criterion, mark in call.marks.items():
-                    yield [
-                        candidate.id,
-                        run,
-                        call.role,
-                        names[call.role],
-                        criterion,
-                        mark.score,
-                        mark.justification,
-                    ]
-
-    whole = CsvData(sum(stats.scores for stats in result.judges), header, rows)
-    return Table("scores", "Every score", [*map(Column, header)], [], csv_data=whole)

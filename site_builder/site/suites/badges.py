@@ -62,7 +62,7 @@ def badge(result: SuiteResult, entrant: EntrantResult) -> Badge:
     level, tone = wording.level(entrant)
     marks = _caveats(entrant)
     message = ", ".join([level if entrant.stale else f"{entrant.passed}/{entrant.total} {level}", *marks])
-    shortfall = wording.shortfall(entrant) if entrant.level == "partial" else ""
+    shortfall = wording.shortfall(entrant, 100) if entrant.level == "partial" else ""
     return Badge(
         wording.shortened(_xml_safe(result.standard), 80), message, _COLOURS[tone], _xml_safe(shortfall)
     )

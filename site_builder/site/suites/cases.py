@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 
 from site_builder.auditors import Identity
 from site_builder.core.phrasing import counted, listed, number
@@ -11,7 +10,8 @@ from site_builder.site import cells
 from site_builder.site.addresses import rubric_page
 from site_builder.site.page import Link, Page, breadcrumbs
 from site_builder.site.suites import paths, wording
-from site_builder.site.table import Cell, Column, Row, Table
+from site_builder.site.suites.answers import answers
+from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
 _MAX_TEXT = 20_000
@@ -26,13 +26,14 @@ class ScoreExplanation:
 
 def case_pages(result: SuiteResult) -> Iterator[Page]:
     links = [Link(case.id, paths.case_page(result, case.id) or "") for case in result.cases]
+    names = [cells.auditor(entrant.auditor, entrant.marks) for entrant in result.entrants]
     for index, case in enumerate(result.cases):
         verdicts = [(entrant, entrant.verdicts[case.id]) for entrant in result.entrants]
         context = {
             "case": case,
             "description": wording.shortened(case.description, _MAX_TEXT),
             "note": wording.shortened(case.note, _MAX_TEXT),
-            "answers": _answers_table(result, case),
+            "answers": answers(result, case, names),
             "errors": [
                 (e.auditor, v.reason, wording.shortened(v.detail, 1_000)) for e, v in verdicts if v.detail
             ],
@@ -63,34 +64,6 @@ def _lead(case: CaseResult, verdicts: list[tuple[EntrantResult, CaseVerdict]]) -
         f"{passed} of {counted(len(current), 'entrant')} {'passes' if passed == 1 else 'pass'} this case"
     )
     return f"{opening}; {listed(others, most=3)} {'does' if len(others) == 1 else 'do'} not."
-
-
-def _answers_table(result: SuiteResult, case: CaseResult) -> Table:
-    fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
-    wanted = map(case.expected, fields)
-    expected = [
-        Cell(wording.shortened(text, 1_000)) if text else cells.absent("not checked") for text in wanted
-    ]
-    rows = [Row(["Expected", "", *expected], apart=True)]
-    for entrant in result.entrants:
-        verdict = entrant.verdicts[case.id]
-        outcome = wording.verdict_cell(verdict, verdict.reason)
-        answered = [_answer_cell(verdict, field) for field in fields]
-        rows.append(Row([cells.auditor(entrant.auditor, entrant.marks), outcome, *answered]))
-    columns = [Column("Entrant"), Column("Outcome", term="case-outcome"), *map(Column, fields)]
-    return Table("answered", "Expected and answered", columns, rows, sortable=False)
-
-
-def _answer_cell(verdict: CaseVerdict, field: str) -> Cell:
-    if verdict.status in ("errored", "unanswered"):
-        return cells.absent("stale" if verdict.stale else "none")
-    if field not in verdict.answered:
-        return Cell("left out", tone="bad") if field in verdict.wrong else cells.absent("left out")
-    value = verdict.answered[field]
-    figure = value if isinstance(value, int | Decimal) and not isinstance(value, bool) else None
-    if field in verdict.wrong:
-        return Cell(wording.shown(value), figure, note="wrong", tone="bad")
-    return Cell(wording.shown(value), figure)
 
 
 def _explanations(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[ScoreExplanation]:

@@ -1,10 +1,12 @@
 """The section of an auditor's page that shows its result on one suite."""
 
+from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import listed
 from site_builder.site.addresses import rubric_page, slug
 from site_builder.site.page import Fragment, Link
 from site_builder.site.suites import paths, wording
 from site_builder.site.suites.badges import badge, claim
+from site_builder.site.suites.differences import contrast
 from site_builder.site.table import Cell, Column, Table
 from site_builder.studies.suites import CaseResult, CaseVerdict, EntrantResult, SuiteResult
 
@@ -42,16 +44,20 @@ def _not_passed(result: SuiteResult, entrant: EntrantResult) -> Table:
         if (verdict := entrant.verdicts[case.id]).status != "passed"
     ]
     columns = [Column("Case"), Column("Outcome", term="case-outcome"), Column("Why", wide=True)]
-    return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=100)
+    return Table(f"not-passed-{slug(result.summary.id)}", "Cases not passed", columns, rows, limit=25)
 
 
-def _failure_reason(verdict: CaseVerdict, case: CaseResult) -> str:
+def _failure_reason(verdict: CaseVerdict, case: CaseResult) -> Cell:
     if not verdict.wrong:
-        return verdict.reason or "no answer"
+        return Cell(verdict.reason or "no answer")
     if not case.expectations:
-        return f"wrong {listed(verdict.wrong)}"
-    answered = {field: wording.shown(value, 120) for field, value in verdict.answered.items()}
-    return "; ".join(
-        f"{field} is {answered.get(field, 'left out')}, not {wording.shortened(case.expected(field), 120)}"
-        for field in verdict.wrong
-    )
+        return Cell(f"wrong {listed(verdict.wrong)}")
+    short, whole = [], []
+    for field in verdict.wrong:
+        given, wanted = "left out", case.expected(field)
+        parts = given, wording.shortened(wanted, wording.MAX_VALUE)
+        if field in verdict.answered:
+            given, parts = dump_json(verdict.answered[field]), contrast(case, field, verdict.answered[field])
+        short.append(f"{field} is {parts[0]}, not {parts[1]}")
+        whole.append(f"{field} is {given}, not {wanted}")
+    return Cell("; ".join(short), whole="; ".join(whole))

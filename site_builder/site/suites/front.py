@@ -1,20 +1,25 @@
-"""A suite's front page: the ranking, the results per case, and the faults that the suite misses."""
+"""A suite's overview and tabs: the ranking, the results per case, and the faults that the suite misses."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from site_builder.core.documents import dump_json
 from site_builder.core.phrasing import listed
 from site_builder.records import Usage
 from site_builder.site import cells
 from site_builder.site.addresses import rubric_page
-from site_builder.site.page import Page, front_page
+from site_builder.site.overview import Layout, first_rows
 from site_builder.site.suites import paths, wording
+from site_builder.site.suites.verdict import verdict
 from site_builder.site.table import Cell, Column, Row, Table
-from site_builder.studies.suites import EntrantResult, FaultResult, SuiteResult
+from site_builder.studies.suites import CaseVerdict, EntrantResult, FaultResult, SuiteResult
+from site_builder.studies.suites.grading import Status
 
 _ENTRANTS_PER_TABLE = 6
 _MAX_CELLS = 4_000
+_MAX_NAMED = 100
+_FIRST_NAMED = 2
 _SOURCES = {"computed": "computed", "recorded": "recorded", "self_reported": "handed in"}
 
 # The kinds of fault, most serious first: an untested rule matters more than an untested clause.
@@ -34,12 +39,16 @@ _REMEDIES = (
 )
 
 
-def suite_page(result: SuiteResult) -> Page:
+def layout(result: SuiteResult) -> Layout:
+    entrants = _entrants_table(result, _MAX_NAMED)
+    first = first_rows(_entrants_table(result, _FIRST_NAMED))
+    is_cut = first.shown < first.count or first.rows != entrants.rows
     header = {"suite_version": result.version, "inputs_hash": result.inputs_hash}
     context = {
         "result": result,
         "claimants": [entrant for entrant in result.entrants if entrant.level == "full"],
-        "entrants": _entrants_table(result),
+        "entrants": entrants,
+        "first_entrants": first,
         "matrices": list(_matrices(result)),
         "failed_by_all": [case.id for case in result.cases if case.failed_by_all],
         "calls": _calls_table(result.entrants),
@@ -49,10 +58,15 @@ def suite_page(result: SuiteResult) -> Page:
         "header": dump_json({**header, "name": "Your agent", "kind": "program"}),
         "first_answer": f'{{"id": {dump_json(result.cases[0].id)}, "output": {{…}}}}',
     }
-    return front_page(result.summary, "suites/suite.html", context)
+    tabs = {"Entrants": "entrants.html"} if is_cut else {}
+    tabs["Cases"] = "cases.html"
+    if result.mutations:
+        tabs["Testing the suite"] = "faults.html"
+    return Layout(result.summary, verdict(result), tabs | {"How to enter": "entering.html"}, context)
 
 
-def _entrants_table(result: SuiteResult) -> Table:
+def _entrants_table(result: SuiteResult, most: int) -> Table:
+    """The ranking. It names up to `most` cases of each outcome for a partial pass, and a few for others."""
     near = [Column("Near the reference", True, "near-the-reference")] if result.compared else []
     columns = [
         Column("Rank", numeric=True),
@@ -71,7 +85,10 @@ def _entrants_table(result: SuiteResult) -> Table:
             else Cell(standing.shown, entrant.passed, _SOURCES[entrant.source]),
             cells.status(*wording.level(entrant)),
             *([wording.nearness_cell(entrant)] if near else []),
-            Cell(wording.shortfall(entrant) or "None."),
+            Cell(
+                wording.shortfall(entrant, most if entrant.level == "partial" else _FIRST_NAMED) or "None.",
+                whole=wording.shortfall(entrant, None),
+            ),
         ]
         for entrant, standing in zip(result.entrants, result.summary.standings, strict=True)
     ]
@@ -99,7 +116,7 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
                     path=paths.case_page(result, case.id),
                     marks=("every entrant fails",) if case.failed_by_all else (),
                 ),
-                *(wording.verdict_cell(v := e.verdicts[case.id], listed(v.wrong, most=2)) for e in group),
+                *(_outcome_cell((v := e.verdicts[case.id]).status, v.stale, v.wrong) for e in group),
             ]
             for case in cases
         ]
@@ -109,6 +126,12 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
             caption += f" (entrants {start + 1} to {start + len(group)})"
         note = "Under a failed case stand the fields that were wrong."
         yield Table(f"outcomes-{start // _ENTRANTS_PER_TABLE + 1}", caption, columns, rows, note, limit=limit)
+
+
+@lru_cache(maxsize=1024)
+def _outcome_cell(status: Status, stale: bool, wrong: tuple[str, ...]) -> Cell:
+    """A large suite has a hundred thousand of these cells, and only a few different ones."""
+    return wording.verdict_cell(CaseVerdict(status, stale=stale), listed(wrong, most=2))
 
 
 def _calls_table(entrants: Sequence[EntrantResult]) -> Table | None:

@@ -9,6 +9,8 @@ from site_builder.site import cells
 from site_builder.site.table import Cell, Tone
 from site_builder.studies.suites import CaseVerdict, EntrantResult, SuiteResult
 
+MAX_VALUE = 300
+
 _LAST_WORD = re.compile(r"(?<![\w.%+@-])[\w.%+@-]{1,100}\Z")
 _LEVELS: dict[str, tuple[str, Tone]] = {
     "full": ("full", "good"),
@@ -26,11 +28,10 @@ def verdict_cell(verdict: CaseVerdict, note: str = "") -> Cell:
     return cells.status("stale" if verdict.stale else verdict.status, _TONES[verdict.status], note)
 
 
-def shortfall(entrant: EntrantResult) -> str:
-    """List the cases not passed, grouped by status: up to 100 each for a partial pass, otherwise 3."""
+def shortfall(entrant: EntrantResult, most: int | None) -> str:
+    """List the cases not passed, grouped by status, with the first `most` of each."""
     if entrant.stale:
         return f"Not ranked: {entrant.stale_because}."
-    most = 100 if entrant.level == "partial" else 3
     groups = {
         "Failed": entrant.cases_with("failed"),
         "Errored": entrant.cases_with("errored"),
@@ -50,7 +51,7 @@ def nearness_cell(entrant: EntrantResult) -> Cell:
     return Cell(f"{near}/{compared}", near)
 
 
-def shown(value: Any, most: int = 300, indent: int | None = None) -> str:
+def shown(value: Any, most: int = MAX_VALUE, indent: int | None = None) -> str:
     """Format a value as JSON, so that "3" and 3 look different, and shorten it to `most` characters."""
     return shortened(dump_json(value, indent=indent), most)
 
@@ -63,3 +64,10 @@ def shortened(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return _LAST_WORD.sub("", text[: most - 1]) + "…"
+
+
+def from_word_at(text: str, start: int) -> str:
+    """The end of `text`, from the word at `start`. As in `shortened`, no e-mail address is cut."""
+    word = _LAST_WORD.search(text, max(start - 100, 0), start)
+    start = word.start() if word else start
+    return f"…{text[start:]}" if start else text

@@ -203,13 +203,11 @@ def _under_veto(known: Sequence[Candidate], floor: Decimal | None) -> Iterator[s
 
 def _needs(candidates: Sequence[Candidate]) -> Iterator[Need]:
     if stale := sum(call.stale for candidate in candidates for call in candidate.calls):
-        yield Need(
-            f"{counted(stale, 'call is', 'calls are')} stale: run the study again.", "index.html#judges"
-        )
+        yield Need(f"{counted(stale, 'call is', 'calls are')} stale: run the study again.", "judges.html")
     if unknown := sum(candidate.composite is None for candidate in candidates):
-        yield Need(f"{counted(unknown, 'candidate lacks', 'candidates lack')} a score.", "index.html#ranking")
+        yield Need(f"{counted(unknown, 'candidate lacks', 'candidates lack')} a score.", "ranking.html")
     if provisional := sum(candidate.provisional for candidate in candidates):
         says = (
             f"{counted(provisional, 'composite is', 'composites are')} provisional for want of a tie-break."
         )
-        yield Need(says, "index.html#tie-break")
+        yield Need(says, "consistency.html#tie-break")

@@ -14,6 +14,7 @@ from site_builder.core.problems import quoted
 
 RANGE = "_range"
 
+_NUMBER = (int, Decimal)
 _WITHIN = re.compile(
     r"(?:within )?(?:±|\+/?[-−])? ?(\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?: ?(?P<unit>[^\W\d]+))?"
 )
@@ -73,10 +74,10 @@ class Equal:
     tolerance: Tolerance = Tolerance()
 
     def met_by(self, answer: Any) -> bool:
+        if isinstance(self.value, str):
+            return bool(answer == self.value)
         if is_number(self.value) and is_number(answer):
-            return (
-                answer == self.value or abs(Fraction(answer) - Fraction(self.value)) <= self.tolerance.within
-            )
+            return answer == self.value or _distance(answer, self.value) <= self.tolerance.within
         if self.tolerance.any_order and isinstance(self.value, list) and isinstance(answer, list):
             return set(map(comparable, answer)) == set(map(comparable, self.value))
         return comparable(answer) == comparable(self.value)
@@ -114,8 +115,15 @@ def met(expectation: Expectation, output: Mapping[str, Any]) -> bool:
     return expectation.field in output and expectation.met_by(output[expectation.field])
 
 
+def _distance(first: int | Decimal, second: int | Decimal) -> int | Fraction:
+    """Exact, where subtracting decimals would round."""
+    if isinstance(first, int) and isinstance(second, int):
+        return abs(first - second)
+    return abs(Fraction(first) - Fraction(second))
+
+
 def is_number(value: object) -> bool:
-    return isinstance(value, int | Decimal) and not isinstance(value, bool)
+    return isinstance(value, _NUMBER) and not isinstance(value, bool)
 
 
 def comparable(value: Any) -> Hashable:

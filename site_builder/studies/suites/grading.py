@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -20,6 +20,7 @@ Status = Literal["passed", "failed", "errored", "unanswered"]
 Level = Literal["full", "partial", "none"]
 
 _DEFAULT_COMPARED = {"score": Tolerance(Decimal(3))}
+_NO_ANSWER = Answer()
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class EntrantResult:
             return "none"
         return "partial" if self.failed else "full"
 
-    @property
+    @cached_property
     def marks(self) -> tuple[str, ...]:
         """The labels shown beside the entrant's name."""
         marks = {
@@ -93,7 +94,7 @@ class EntrantResult:
         }
         return tuple(mark for mark, applies in marks.items() if applies)
 
-    @property
+    @cached_property
     def nearness(self) -> tuple[int, int]:
         """The number of cases within tolerance of the reference, and the number compared."""
         compared = [verdict.near for verdict in self.verdicts.values() if verdict.near is not None]
@@ -126,31 +127,39 @@ def compared_fields(suite: Suite, reference: Submission | None) -> dict[str, Tol
 
 
 def grade(
-    submission: Submission, suite: Suite, reference: Submission | None, *, evidence: bool
-) -> EntrantResult:
-    compared, verdicts = compared_fields(suite, reference), {}
-    for case in suite.cases:
-        reference_answer = (
-            reference.answers.get(case.id) if reference and reference is not submission else None
+    submissions: Sequence[Submission], suite: Suite, reference: Submission | None, *, evidence: bool
+) -> list[EntrantResult]:
+    """Entrants that give the same output share one verdict, since most give one of a few."""
+    compared, answers = compared_fields(suite, reference), reference.answers if reference else {}
+    targets = {case.id: _reference_values(answers.get(case.id), compared) for case in suite.cases}
+    shared: dict[tuple[str, str], CaseVerdict] = {}
+
+    def published(case: Case, answer: Answer, near: list[Equal]) -> CaseVerdict:
+        found = _verdict(case, answer, near, compared)
+        return found if evidence else found.without_evidence()
+
+    def verdict(submission: Submission, case: Case) -> CaseVerdict:
+        answer = submission.answers.get(case.id, _NO_ANSWER)
+        if submission is reference or answer.output is None or answer.audit:
+            return published(case, answer, [] if submission is reference else targets[case.id])
+        if (key := (case.id, repr(answer.output))) not in shared:
+            shared[key] = published(case, answer, targets[case.id])
+        return shared[key]
+
+    return [
+        EntrantResult(
+            auditor=submission.auditor,
+            source=submission.source,
+            verdicts={case.id: verdict(submission, case) for case in suite.cases},
+            partial_from=suite.partial_from,
+            pinned=submission.pinned,
+            stale_because=submission.stale_because,
+            is_reference=submission is reference,
+            rubric=submission.rubric,
+            usage=submission.usage,
         )
-        verdict = _verdict(
-            case,
-            submission.answers.get(case.id, Answer()),
-            _reference_values(reference_answer, compared),
-            compared,
-        )
-        verdicts[case.id] = verdict if evidence else verdict.without_evidence()
-    return EntrantResult(
-        auditor=submission.auditor,
-        source=submission.source,
-        verdicts=verdicts,
-        partial_from=suite.partial_from,
-        pinned=submission.pinned,
-        stale_because=submission.stale_because,
-        is_reference=submission is reference,
-        rubric=submission.rubric,
-        usage=submission.usage,
-    )
+        for submission in submissions
+    ]
 
 
 def _reference_values(reference_answer: Answer | None, compared: Mapping[str, Tolerance]) -> list[Equal]:

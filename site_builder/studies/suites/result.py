@@ -108,7 +108,7 @@ class SuiteResult:
 
 def evaluate(study: LoadedSuite) -> SuiteResult:
     suite, reference, evidence = study.suite, study.reference, study.publish == "evidence"
-    graded = [grade(e, suite, reference, evidence=evidence) for e in study.submissions if e.answers]
+    graded = grade([each for each in study.submissions if each.answers], suite, reference, evidence=evidence)
     entrants = tuple(sorted(graded, key=_sort_key))
     waiting = tuple(
         sorted((e.auditor for e in study.submissions if not e.answers), key=lambda auditor: auditor.id)
@@ -171,7 +171,7 @@ def _mutations(study: LoadedSuite) -> MutationResult | None:
 
 
 def _conclusion(entrants: Sequence[EntrantResult], cases: int, mutations: MutationResult | None) -> str:
-    sentence = _level_sentence([entrant for entrant in entrants if not entrant.stale], cases)
+    sentence = level_sentence([entrant for entrant in entrants if not entrant.stale], cases)
     if any(entrant.is_reference and entrant.level != "full" for entrant in entrants):
         return f"The reference does not pass in full, so mend the suite or the reference first. {sentence}"
     if mutations is None or not mutations.total:
@@ -185,7 +185,7 @@ def _conclusion(entrants: Sequence[EntrantResult], cases: int, mutations: Mutati
 def _headline(entrants: Sequence[EntrantResult], cases: int, mutations: MutationResult | None) -> Headline:
     """The suite's entry on the home page: the planted faults that it catches, or else who conforms."""
     current = [entrant for entrant in entrants if not entrant.stale]
-    line, full = _level_sentence(current, cases), sum(entrant.level == "full" for entrant in current)
+    line, full = level_sentence(current, cases), sum(entrant.level == "full" for entrant in current)
     figure = Figure.of_count("Entrants that pass every case", full, len(current))
     if any(entrant.is_reference and entrant.level != "full" for entrant in entrants):
         return Headline("reference fails", "bad", "Mend the suite or the reference first.", figure)
@@ -201,7 +201,7 @@ def _headline(entrants: Sequence[EntrantResult], cases: int, mutations: Mutation
     return Headline("some conform" if full else "none conforms", "warn", line, figure)
 
 
-def _level_sentence(current: Sequence[EntrantResult], cases: int) -> str:
+def level_sentence(current: Sequence[EntrantResult], cases: int) -> str:
     every_case = "the one case" if cases == 1 else f"all {cases:,} cases"
     if not current:
         return f"Nobody has a current result on {'its one case' if cases == 1 else f'its {cases:,} cases'}."
@@ -280,14 +280,14 @@ def _needs(
     """Yield the suite's open items that need a person's attention."""
     if failed_by_all := [case.id for case in cases if case.failed_by_all]:
         says = f"Every entrant fails {listed(failed_by_all, most=3)}: check what is expected there."
-        yield Need(says, "index.html#cases")
+        yield Need(says, "cases.html")
     if stale := [entrant.auditor.name for entrant in entrants if entrant.stale]:
         yield Need(
             f"The answers of {listed(stale, most=3)} are stale, and not ranked.", "index.html#entrants"
         )
     unasked = [entrant.auditor for entrant in entrants if "incomplete" in entrant.marks]
     if names := [auditor.name for auditor in (*waiting, *unasked)]:
-        yield Need(f"Cases are still to be put to {listed(names, most=3)}: use run.", "index.html#entrants")
+        yield Need(f"Cases are still to be put to {listed(names, most=3)}.", "index.html#entrants")
     if mutations and mutations.missed:
         missed = f"{len(mutations.missed):,} of the {mutations.total:,}"
-        yield Need(f"No case catches {missed} faults planted in the rubric.", "index.html#faults")
+        yield Need(f"No case catches {missed} faults planted in the rubric.", "faults.html")

@@ -173,6 +173,7 @@ def _staleness(header: AnswerHeader, suite: Suite) -> str:
 def _answers(documents: list[Document], suite: Suite | None, problems: Problems) -> dict[str, Answer]:
     known = dict.fromkeys(case.id for case in suite.cases) if suite else None
     answers, locations = dict[str, Answer](), dict[str, Location]()
+    errored = Answer(errored=True, reason="the entrant reported an error")
     for document in documents:
         with problems.collect():
             line = validate(AnswerLine, document)
@@ -183,7 +184,6 @@ def _answers(documents: list[Document], suite: Suite | None, problems: Problems)
                 message = f"the case {quoted(line.id)} is already answered at {locations[line.id]}"
                 raise ContentError.at(document.start, message, "keep one answer")
             locations[line.id] = document.start
-            errored = Answer(errored=True, reason="the entrant reported an error")
             answers[line.id] = errored if line.output is None else Answer(line.output)
     return answers
 

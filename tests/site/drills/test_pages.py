@@ -35,7 +35,8 @@ def test_the_page_says_what_decided_and_what_is_only_declared(tmp_path):
         candidate("third", 2, 5, 9, verified=False, S={"S3": 10}),
         scope_guardrail="Only the forms.",
     )
-    page = words(site(tmp_path, drill)["drills/d/index.html"])
+    files = site(tmp_path, drill)
+    page = words("".join(files[f"drills/d/{name}.html"] for name in ("index", "key", "self-test")))
     for said in (
         "the key's blend for first is 49, not 50",
         "Scope. Only the forms.",
@@ -54,13 +55,13 @@ def test_a_trap_is_on_the_feedback_and_on_the_auditors_page(tmp_path):
         assert "Trap: rounding." in words(files[path])
         assert "54.5, which rounds half up to 55" in words(files[path])
     assert "Trap:" not in words(files["auditors/three.html"])
-    assert "Agreement among 3 raters" in files["drills/d/index.html"]
+    assert "Agreement among 3 raters" in files["drills/d/raters.html"]
 
 
 def test_a_demonstration_does_not_set_what_the_group_goes_over(tmp_path):
     listed = {"../../auditors.yaml": "demo: {demonstration: true}"}
     files = site(tmp_path, files=listed, demo=ROUNDED, real=sheet(copy=None))
-    assert "go over the convergence trap first" in files["drills/d/index.html"]
+    assert "Go over the convergence trap first. It caught 1 rater." in words(files["drills/d/index.html"])
     assert [line.split(",")[0] for line in files["drills/d/mistakes.csv"].splitlines()[1:]] == ["convergence"]
 
 

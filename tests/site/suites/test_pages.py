@@ -57,7 +57,7 @@ def test_a_suite_with_every_kind_of_entry(project):
     assert f"The Marker may say: “{CLAIM}”" in front
     assert "Failed: best. Errored: weak. Unanswered: copied and owned-up." in front
     assert "Not ranked: it answers version '0.9' of the suite." in front
-    assert "The source boost always counts in the research part." in front
+    assert "The source boost always counts in the research part." in words(site["suites/s/faults.html"])
     assert 'score is "20", not 0 to 49; tier is left out, not "fail"' in words(site["auditors/most.html"])
     claiming = {
         path for path, text in site.items() if CLAIM in text and path.startswith(("auditors", "suites/s/r"))
@@ -85,7 +85,7 @@ def test_a_suite_with_every_kind_of_entry(project):
 
 
 def test_the_page_gives_the_line_that_pins_an_entry(project):
-    page = built(project)["suites/s/index.html"]
+    page = built(project)["suites/s/entering.html"]
     header = json.loads(Markup(page.partition("<pre><code>")[2].partition("\n")[0]).unescape())
     project.hand_in("bot", header=header)
     assert project.entrant("bot").marks == ("self-reported",)

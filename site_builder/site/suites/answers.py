@@ -1,0 +1,126 @@
+"""The answers to one case: an entrant to a row or, if there are many entrants, each distinct answer once."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from site_builder.core.documents import dump_json
+from site_builder.core.phrasing import listed
+from site_builder.site import cells
+from site_builder.site.suites import wording
+from site_builder.site.suites.differences import contrast
+from site_builder.site.table import Cell, Column, Row, Table
+from site_builder.site.table_csv import csv_data
+from site_builder.studies.suites import CaseResult, CaseVerdict, SuiteResult
+from site_builder.studies.suites.expectations import is_number
+
+_MAX_ENTRANTS_IN_ROWS = 12
+# The most fields that fit across a printed page.
+_MAX_FIELDS = 5
+_MAX_EXPECTED = 1_000
+_WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Either `tables`, which share out the fields, or else `expected` and `groups`. `whole` has the CSV.
+
+    `groups` has each outcome with its distinct answers, in words, and who gave each.
+    """
+
+    whole: Table
+    tables: Sequence[Table] = ()
+    expected: str = ""
+    groups: Sequence[tuple[Cell, Sequence[tuple[str, str]]]] = ()
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """A verdict with its cells, and the names of the entrants that share it."""
+
+    verdict: CaseVerdict
+    outcome: Cell
+    fields: Sequence[Cell]
+    names: list[str]
+
+
+def answers(result: SuiteResult, case: CaseResult, entrants: Sequence[Cell]) -> Answers:
+    """`entrants` has the cell that names each of the result's entrants."""
+    fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
+    expected = [
+        Cell(wording.shortened(text, _MAX_EXPECTED), whole=text) if text else cells.absent("not checked")
+        for text in map(case.expected, fields)
+    ]
+    distinct: dict[int, _Answer] = {}
+    rows = [Row(["Expected", "", *expected], apart=True)]
+    for entrant, name in zip(result.entrants, entrants, strict=True):
+        verdict = entrant.verdicts[case.id]
+        if (key := id(verdict)) not in distinct:
+            answered = [_answer_cell(case, verdict, field) for field in fields]
+            distinct[key] = _Answer(verdict, wording.verdict_cell(verdict, verdict.reason), answered, [])
+        answer = distinct[key]
+        answer.names.append(name.text)
+        rows.append(Row([name, answer.outcome, *answer.fields]))
+    columns = [Column("Entrant"), Column("Outcome", term="case-outcome"), *map(Column, fields)]
+    whole = Table("answered", "Expected and answered", columns, rows, sortable=False)
+    if len(entrants) <= _MAX_ENTRANTS_IN_ROWS:
+        return Answers(whole, _split(whole))
+    wanted = "; ".join(f"{field}: {cell.text}" for field, cell in zip(fields, expected, strict=True))
+    return Answers(whole, expected=wanted, groups=_grouped(distinct.values(), fields))
+
+
+def _answer_cell(case: CaseResult, verdict: CaseVerdict, field: str) -> Cell:
+    if verdict.status in ("errored", "unanswered"):
+        return cells.absent("stale" if verdict.stale else "none")
+    if field not in verdict.answered:
+        return Cell("left out", tone="bad") if field in verdict.wrong else cells.absent("left out")
+    value = verdict.answered[field]
+    text, figure = dump_json(value), value if is_number(value) else None
+    if field not in verdict.wrong:
+        return Cell(wording.shortened(text, wording.MAX_VALUE), figure, whole=text)
+    given, wanted = contrast(case, field, value)
+    is_whole = (given, wanted) == (text, case.expected(field))
+    return Cell(given, figure, _WRONG if is_whole else f"{_WRONG}, expected {wanted}", tone="bad", whole=text)
+
+
+def _split(whole: Table) -> list[Table]:
+    """Tables that fit a printed page, each with the entrant, the outcome and some of the fields."""
+    fields = len(whole.columns) - 2
+    width = math.ceil(fields / math.ceil(fields / _MAX_FIELDS))
+    tables: list[Table] = []
+    for start in range(2, len(whole.columns), width):
+        kept = [0, 1, *range(start, min(start + width, len(whole.columns)))]
+        rows = [replace(row, cells=[own[index] for index in kept]) for row, own in whole.normalized_rows()]
+        part = replace(whole, columns=[whole.columns[index] for index in kept], rows=rows)
+        if tables:
+            part = replace(
+                part, name=f"{whole.name}-{len(tables) + 1}", caption=f"{whole.caption}, continued"
+            )
+        tables.append(replace(part, csv_data=csv_data(whole)))
+    return tables
+
+
+def _grouped(answers: Iterable[_Answer], fields: Sequence[str]) -> list[tuple[Cell, list[tuple[str, str]]]]:
+    """The answers by outcome, passes last. If many gave the very last, only their number is said."""
+    names: dict[tuple[Cell, str], list[str]] = {}
+    for answer in answers:
+        names.setdefault((answer.outcome, _in_words(answer, fields)), []).extend(answer.names)
+    order = sorted(names, key=lambda key: (key[0].tone == "good", len(names[key])))
+    groups: dict[Cell, list[tuple[str, str]]] = {}
+    for key in order:
+        who = listed(names[key])
+        if key is order[-1] and len(names[key]) > _MAX_ENTRANTS_IN_ROWS:
+            who = f"{'all' if len(order) == 1 else 'the other'} {len(names[key]):,} entrants"
+        groups.setdefault(key[0], []).append((key[1], who))
+    return list(groups.items())
+
+
+def _in_words(answer: _Answer, fields: Sequence[str]) -> str:
+    """The fields of a pass, or the wrong fields of a failure."""
+    if answer.verdict.status in ("errored", "unanswered"):
+        return "no answer"
+    return "; ".join(
+        f"{field}: {cell.text}{cell.note.removeprefix(_WRONG)}"
+        for field, cell in zip(fields, answer.fields, strict=True)
+        if field in answer.verdict.wrong or not answer.verdict.wrong
+    )
