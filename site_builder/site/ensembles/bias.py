@@ -56,8 +56,9 @@ def _cell(bias: Bias | None) -> Cell:
 
 
 def _finding(own: list[Bias]) -> Cell:
-    if named := [favoured(bias) for bias in own if bias.matters]:
-        return cells.status(listed(named), "warn")
+    if named := [bias for bias in own if bias.matters]:
+        note = "or real quality" * any(bias.doubtful for bias in named)
+        return cells.status(listed(map(favoured, named)), "warn", note)
     if slight := [favoured(bias) for bias in own if bias.significant]:
         return Cell(listed(slight), note="only slightly")
     return Cell("nothing shown") if any(bias.estimate.value is not None for bias in own) else cells.absent()

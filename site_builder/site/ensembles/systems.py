@@ -34,7 +34,7 @@ def systems_section(result: EnsembleResult) -> Fragment | None:
     if (ranking := result.systems) is None:
         return None
     withheld = result.advice.withheld
-    judges = sorted(ranking.judges, key=lambda own: (own.in_reference, -_or_lowest(own.tau)))
+    judges = sorted(ranking.judges, key=lambda own: (own.in_reference, own.human, -_or_lowest(own.tau)))
     several = len(ranking.ranked) >= MIN_SYSTEMS_FOR_TAU
     # A sole judge that nothing checks would only be set beside itself.
     compared = len(ranking.ranked) > 1 and (ranking.basis != "judges" or len(judges) > 1)
@@ -65,6 +65,7 @@ def _or_lowest(estimate: Estimate) -> float:
 def _drawn(ranking: SystemRanking, judges: Sequence[JudgeRanking]) -> Sequence[JudgeRanking]:
     """The judges who get a slope chart: all, or the best few and the worst few if there are many."""
     able = [own for own in judges if not own.in_reference and sum(map(bool, own.ranks)) > 1]
+    able = [own for own in able if not own.human] or able
     half = _MAX_CHARTS // 2
     return able if len(able) <= _MAX_CHARTS else [*able[:half], *able[-half:]]
 
@@ -135,7 +136,7 @@ def systems_table(ranking: SystemRanking) -> Table:
         Field(numeric("Comparisons" if paired else "Items"), lambda system: cells.count(system.score.n)),
         Field(numeric("Labelled"), lambda system: cells.count(system.labelled), ranking.basis == "corrected"),
     )
-    note = "Under each score is its 95% interval, and under a rank those that the data cannot rule out."
+    note = "A score has its 95% interval, and a rank the range that the data cannot rule out."
     if ranking.padded:
         note += " Some systems never lose or never win, so about one tie each was added to keep them finite."
     return Table(
@@ -144,7 +145,7 @@ def systems_table(ranking: SystemRanking) -> Table:
 
 
 def _judge(own: JudgeRanking) -> Cell:
-    return cells.auditor(own.judge, ["in the reference"] * own.in_reference)
+    return cells.auditor(own.judge, ["in the reference"] if own.in_reference else ["person"] * own.human)
 
 
 def _judges_table(ranking: SystemRanking, judges: Sequence[JudgeRanking]) -> Table:

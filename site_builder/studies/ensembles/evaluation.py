@@ -106,7 +106,9 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
     )
     findings = replace(withholding.shared_findings(findings, unshared), regressed=history.regressed)
     withheld = _in_doubt(doubts) if doubts.standing else None
-    biases = find_biases(study, criterion)
+    biases = find_biases(
+        study, criterion, people_disagree=bool(findings.alt_tests and findings.alt_tests.people_disagree)
+    )
     if study.stale and not findings.items:
         withheld = withheld or _all_stale(sum(study.stale.values()))
     systems = rank_systems(criterion, settings, unshared.with_truth)

@@ -56,3 +56,9 @@ def test_the_smallest_studies_have_a_page(shown, rows):
 
 def test_a_study_without_systems_has_no_such_page():
     assert not any(page.path.endswith("systems.html") for page in pages(result("a b\npass pass\nfail pass")))
+
+
+def test_people_follow_the_models_and_are_not_drawn_beside_them(shown):
+    page = shown(pass_rates(), humans=["fair"], **BY_SYSTEM)
+    assert [row[0].split()[0] for row in page.rows("systems-judges")] == ["swayed", "fair"]
+    assert len(page.soup.select(".slope-charts svg")) == 1

@@ -85,12 +85,15 @@ def _trust(findings: Findings, bands: Bands, biases: Sequence[Bias]) -> Line:
         does = f"is right on {score} of the labelled items" if findings.measure == "match" else does
         constant = percent(baseline.score.value)
         text = f"The {subject} {does}. Always answering “{baseline.label}” scores {constant}."
+        if biases:  # Leaves room to name one.
+            text = f"The {subject} scores {score}, and always answering “{baseline.label}” {constant}."
     elif agreement.value is None:
         text = f"Without true labels it is unknown how often the {subject} is right."
     else:
         band, name = bands.of(agreement.value).name, "alpha" if findings.graded else "kappa"
         text = f"Agreement is {band} ({name} {figure(agreement.value, 2, bands.edges)}), "
-        text += "but without true labels it is unknown how often the judges are right."
+        unknown = "without true labels it is unknown how often the judges are right"
+        text += f"but {'there are no true labels' if biases else unknown}."
     if failing := [judge.name for judge, _ in findings.failing]:
         text += f" Many votes of {listed(failing, most=2)} fail."
     elif findings.trust == "unknown" and (guessing := [judge.name for judge in findings.guessing]):

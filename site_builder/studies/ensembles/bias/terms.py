@@ -37,7 +37,8 @@ _UNDETERMINED = Estimate.undefined("too few items with a reference differ in it"
 class Bias:
     """One judge's term. It is `significant` after the correction for the number of terms in the study.
 
-    `size` is its absolute value as a share of the scores' range.
+    `size` is its absolute value as a share of the scores' range. It is `doubtful` if the reference is too
+    noisy to tell it from real quality.
     """
 
     judge: Identity
@@ -45,6 +46,7 @@ class Bias:
     estimate: Estimate
     significant: bool = False
     size: float = 0
+    doubtful: bool = False
 
     @property
     def matters(self) -> bool:
@@ -81,7 +83,7 @@ class Biases:
         }
 
 
-def find_biases(study: Ensemble, criterion: Criterion) -> Biases:
+def find_biases(study: Ensemble, criterion: Criterion, *, people_disagree: bool = False) -> Biases:
     """Fit each judge who is not part of the reference, and test the terms with Bonferroni's correction."""
     votes, lengths, settings = criterion.votes, study.lengths, study.settings
     if not (votes.items and (criterion.systems or lengths)) or (scores := _scores(study, criterion)) is None:
@@ -102,7 +104,8 @@ def find_biases(study: Ensemble, criterion: Criterion) -> Biases:
         estimate = found.estimate()
         size = abs(estimate.value or 0)
         significant = size > found.half_width(_ERROR_RATE / 2 / tried)
-        return Bias(votes.judges[judge], term, estimate, significant, size / (span or 1))
+        doubtful = people_disagree and scores.reference_is == "humans" and term != "position"
+        return Bias(votes.judges[judge], term, estimate, significant, size / (span or 1), doubtful)
 
     return Biases(
         {

@@ -13,7 +13,7 @@ from site_builder.studies.ensembles.systems.ranking import Difference, JudgeRank
 def sentences(ranking: SystemRanking, recommended: Collection[Identity] = ()) -> tuple[str, ...]:
     """Which system is on top and on what basis, and then whether the judges alone would have found that.
 
-    The `recommended` judges are named before any other.
+    A judge that is `recommended` alone is named before any other, and so is a member that reverses a pair.
     """
     return tuple(filter(None, (_leader(ranking), _of_judges(ranking, recommended))))
 
@@ -83,7 +83,9 @@ def _of_judges(ranking: SystemRanking, recommended: Collection[Identity]) -> str
     wrong = [own for own in tested if own.reversals]
     rest = [own for own in tested if not own.reversals]
     best = max(
-        rest, key=lambda own: (own.judge in recommended, own.kept_pairs, own.tau.value or 0), default=None
+        rest,
+        key=lambda own: ({own.judge} == {*recommended}, own.kept_pairs, own.tau.value or 0),
+        default=None,
     )
     said = [_agreement(ranking, best)] if best else []
     if wrong:

@@ -65,7 +65,7 @@ def test_the_terms_of_pairs_are_those_of_statsmodels(result):
     assert [position["low"], position["high"]] == pytest.approx(
         model.fit(cov_type="HC2").conf_int()[0], abs=0.005
     )
-    assert "judge1 favours the answer shown second" in found.summary.conclusion
+    assert "judge1 favours the second answer" in found.summary.conclusion
 
 
 @pytest.mark.parametrize("with_truth", [True, False])
@@ -179,4 +179,15 @@ def test_an_accurate_judge_that_is_biased_is_trusted_only_in_part(result):
     assert trust(lambda n: n < 10).status == "Yes"
     biased = trust(lambda n: n < 240)
     assert biased.alone == "accurate, but biased"
-    assert biased.text.endswith("judge1 favours the answer shown first.")
+    assert biased.text.endswith("judge1 favours the first answer.")
+
+
+@pytest.mark.parametrize(("noise", "verb"), [(0, "favours"), (0.8, "may favour")])
+def test_people_who_hardly_agree_cannot_prove_a_bias(result, noise, verb):
+    made, rng = table("passes", sway=0.5), np.random.default_rng(0)
+    truth = made.pop("truth")
+    for person in ("p1", "p2", "p3"):
+        made[person] = np.where(rng.random(len(truth)) < noise, rng.permutation(truth), truth)
+    found = result(csv(made), SINGLE + "\nhumans: [p1, p2, p3]")
+    assert f"judge1 {verb} longer answers" in found.verdict.trust.text
+    assert f"judge1 {verb} longer answers" in found.summary.conclusion

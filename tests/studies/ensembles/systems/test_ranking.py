@@ -1,8 +1,10 @@
 import math
+from dataclasses import replace
 
 import pytest
 
 from site_builder.studies import ensembles
+from site_builder.studies.ensembles.systems.wording import sentences
 from site_builder.studies.summary import Context
 from tests.studies.ensembles.studies import context_of, study
 from tests.studies.ensembles.systems.tables import BY_SYSTEM, pass_rates
@@ -103,3 +105,12 @@ def test_a_system_that_is_an_anonymous_auditor_is_not_named(ranked):
 
 def test_a_study_without_systems_gains_no_key(ranked):
     assert "system" not in str(ranked("id,gold,a\n1,pass,pass\n2,fail,pass\n").document())
+
+
+def test_the_best_judge_is_named_unless_another_is_recommended_alone(ranked):
+    ranking = ranked(pass_rates(), **BY_SYSTEM).systems
+    fair, swayed = sorted(ranking.judges, key=lambda own: own.judge.id)
+    ranking = replace(ranking, judges=(fair, replace(swayed, reversals=())))
+    assert sentences(ranking, [swayed.judge])[1].startswith("Alone, swayed has 1 of 3")
+    member = replace(fair.judge, id="third")
+    assert sentences(ranking, [swayed.judge, member])[1].startswith("Alone, fair has all 3")
