@@ -1,10 +1,13 @@
 import os
 import shutil
 import textwrap
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
+from jinja2.sandbox import SandboxedEnvironment
 
 ROOT = Path(__file__).resolve().parent.parent
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -16,6 +19,17 @@ settings.load_profile("quick")
 def absent(reason):
     """Skip for want of something outside the project. CI has everything, so there it is a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
+    """Compile each template once, which is most of a small build's time. An edit is still noticed."""
+    from site_builder.site import renderer
+
+    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(renderer, "SandboxedEnvironment", partial(SandboxedEnvironment, bytecode_cache=cache))
+        yield
 
 
 @pytest.fixture(scope="session")

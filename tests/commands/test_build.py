@@ -71,7 +71,7 @@ def test_an_unpublished_study_is_only_in_a_private_build(project, write):
 
 
 def test_own_templates_and_static_files_override_the_bundled_ones(project, write):
-    write("templates/site/home.html", "<p>Ours: {{ cards | length }}</p>")
+    write("templates/site/home.html", "<p>Ours: {{ rows | length }}</p>")
     write("static/brand.css", "p { color: teal }")
     write("static/icon.svg", "<svg/>")
     home = build(project).index.read_text("utf-8")
@@ -81,7 +81,7 @@ def test_own_templates_and_static_files_override_the_bundled_ones(project, write
 
 
 @pytest.mark.parametrize(
-    "line", ["{% if %}", "{{ nothing }}", "{{ cards.__class__.__mro__ }}", "{% include 'no' %}"]
+    "line", ["{% if %}", "{{ nothing }}", "{{ rows.__class__.__mro__ }}", "{% include 'no' %}"]
 )
 def test_a_fault_in_an_own_template_is_located(project, write, line):
     write("templates/site/home.html", f"<p>Fine</p>\n{line}")

@@ -20,7 +20,7 @@ def text_of(path):
     [
         ("drills/triage/index.html", ["10 of 10"]),
         ("drills/triage/key.html", [" 81 ", " 55 ", " 51 ", " 47 "]),
-        ("ensembles/baseline/index.html", ["0.7531", "0.6250", "0.8718", "0.7458", "0.7897", "indicative"]),
+        ("ensembles/baseline/agreement.html", ["0.75 ", "0.62 ", "0.87 ", "0.79 ", "indicative"]),
         ("suites/helader/index.html", ["11/11", "9/11", "not conformant", "demonstration"]),
         ("proposals/index.html", ["filter rejected", "council rejected"]),
     ],

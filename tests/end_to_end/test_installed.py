@@ -35,7 +35,7 @@ def test_init_and_build_work_from_an_install(uv, source, tmp_path):
     run(command, "init", "--example", "board", cwd=tmp_path)
     run(command, "build", "--strict", cwd=tmp_path / "board")
     built = tmp_path / "board" / "public"
-    assert "0.7458" in (built / "ensembles/baseline/index.html").read_text("utf-8")
+    assert "0.7458" in (built / "results.json").read_text("utf-8")
     assert 'id="fleiss-kappa"' in (built / "methods.html").read_text("utf-8")
     refused = subprocess.run([command, "export", "-o", "board.pdf"], cwd=built.parent, capture_output=True)
     assert refused.returncode == 2
