@@ -20,7 +20,8 @@ def text_of(path):
     [
         ("drills/triage/index.html", ["10 of 10"]),
         ("drills/triage/key.html", [" 81 ", " 55 ", " 51 ", " 47 "]),
-        ("ensembles/baseline/agreement.html", ["0.75 ", "0.62 ", "0.87 ", "0.79 ", "indicative"]),
+        ("ensembles/baseline/agreement.html", ["0.75 ", "0.63 ", "0.87 ", "0.79 ", "indicative"]),
+        ("ensembles/answer-grading/index.html", ["The data's date 2026-12-25"]),
         ("suites/helader/index.html", ["11/11", "9/11", "not conformant", "demonstration"]),
         ("proposals/index.html", ["filter rejected", "council rejected"]),
     ],

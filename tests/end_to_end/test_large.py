@@ -1,32 +1,80 @@
-"""Public data at its real size: LLMBar's 46 judges, HANNA's six criteria, and 200 made-up proposals."""
+"""Public data at its real size (LLMBar, HANNA, PandaLM, the drift table), and 200 made-up proposals."""
 
 import shutil
+from itertools import pairwise
 
 import pypdf
 import pytest
 
-from site_builder import build
+from site_builder import build, report
 from site_builder.commands.export import export
 from site_builder.core.problems import Problems
 from tests.benchmarks.proposal_sites import write_sites
 from tests.end_to_end.test_access import overflowing
 
-HANNA = "title: HANNA\nlevel: interval\nhumans: [human1, human2, human3]"
+STUDIES = {
+    "llmbar": ("", "llmbar/labels.csv"),
+    "hanna": (
+        "level: interval\nhumans: [human1, human2, human3]\naccept: off_scale_label",
+        "hanna/labels.csv",
+    ),
+    "pandalm": (
+        "humans: [human1, human2, human3]\nmap: {1: A, 2: B, 0: tie}",
+        "pandalm/labels.csv",
+        "pandalm/pairs.csv",
+    ),
+    "drift": ("compare: [{before: gpt-4-0314, after: gpt-4-0613}]", "drift/primes.csv"),
+}
 
 
-def add_study(root, name, settings, votes):
+def add_study(root, shared, name):
+    settings, *tables = STUDIES[name]
     (folder := root / "content" / "ensembles" / name).mkdir(parents=True)
-    (folder / "ensemble.yaml").write_text(settings, "utf-8")
-    shutil.copyfile(votes, folder / "votes.csv")
+    (folder / "ensemble.yaml").write_text(f"title: {name}\n{settings}", "utf-8")
+    for table in tables:
+        shutil.copy(shared / "data" / table, folder)
 
 
 @pytest.fixture(scope="module")
 def large(shared, tmp_path_factory):
     write_sites(folder := tmp_path_factory.mktemp("large"), 200)
-    root = folder / "judgeboard"
-    add_study(root, "llmbar", "title: LLMBar", shared / "data/llmbar/labels.csv")
-    add_study(root, "hanna", HANNA, shared / "data/hanna/labels.csv")
-    return build(root)
+    for name in STUDIES:
+        add_study(folder / "judgeboard", shared, name)
+    return build(folder / "judgeboard")
+
+
+def test_an_overview_is_at_most_three_screens_and_the_verdict_is_on_the_first(large, example_site, page):
+    page.set_viewport_size({"width": 1280, "height": 900})
+    paths = [
+        path for site in (large.index.parent, example_site) for path in site.glob("ensembles/*/index.html")
+    ]
+    assert len(paths) > 10
+    for path in paths:
+        page.goto(path.as_uri())
+        box = page.locator(".first-screen").bounding_box()
+        assert box["y"] + box["height"] <= 900, path
+        assert page.evaluate("document.documentElement.scrollHeight") <= 3 * 900, path
+
+
+@pytest.mark.usefixtures("weasyprint")
+def test_each_brief_is_at_most_two_pages(large, tmp_path):
+    (path,) = export(large.index.parent.parent, None, tmp_path / "briefs.pdf", Problems(), brief=True)
+    pdf = pypdf.PdfReader(path)
+    starts = {
+        each.title: pdf.get_destination_page_number(each)
+        for each in pdf.outline
+        if not isinstance(each, list)
+    }
+    assert set(STUDIES) <= set(starts)
+    assert max(end - start for start, end in pairwise([*starts.values(), len(pdf.pages)])) <= 2
+
+
+@pytest.mark.usefixtures("weasyprint")
+def test_the_full_report_on_six_judges_is_at_most_ten_pages(shared, tmp_path):
+    pages = pypdf.PdfReader(report(shared / "data/llmbar/nominal.csv").save(tmp_path / "full.pdf")).pages
+    assert len(pages) <= 10
+    assert "Use GPT-4/Vanilla alone" in " ".join(pages[0].extract_text().split())
+    assert pages[-1].extract_text().startswith("Definitions")
 
 
 def test_no_page_passes_two_megabytes(large):
@@ -51,7 +99,7 @@ def test_the_widest_pages_fit_a_phone(large, page):
 
 @pytest.mark.usefixtures("weasyprint")
 def test_the_pdf_names_every_judge_and_the_headline_figures(large, shared, tmp_path):
-    add_study(tmp_path, "llmbar", "title: LLMBar", shared / "data/llmbar/labels.csv")
+    add_study(tmp_path, shared, "llmbar")
     (tmp_path / "content/site.yaml").write_text("title: LLMBar", "utf-8")
     (pdf,) = export(tmp_path, "llmbar", tmp_path / "llmbar.pdf", Problems())
     text = "".join("".join(page.extract_text().split()) for page in pypdf.PdfReader(pdf).pages)

@@ -27,16 +27,25 @@ _MAX_COLUMNS, _MAX_JUDGES = 6, 64
 
 
 def check_clusters(
-    table: VoteTable, criteria: Sequence[Criterion], settings: Settings, problems: Problems
+    table: VoteTable,
+    criteria: Sequence[Criterion],
+    settings: Settings,
+    problems: Problems,
+    *,
+    in_project: bool,
 ) -> None:
     """Give at most one warning or notice about the clusters of a table, declared or not."""
     if not len(table):
         return
     start = Location(table.location(0).file)
+
+    def option(role: str) -> str:
+        return f"“columns: {{{role}: HEADER}}”" if in_project else f"--{role}-column"
+
     if counts := [count for each in criteria if (count := each.votes.cluster_count)]:
         if max(counts) < _MIN_CLUSTERS:
             message = f"the items form only {counted(max(counts), 'cluster')}, so every interval is wide"
-            hint = "if that column only sorts the items into kinds, name it with --slice-column instead"
+            hint = f"if that column only sorts the items into kinds, name it with {option('slice')} instead"
             problems.notice(start, message, hint)
     elif settings.columns.cluster:
         message = f"{quoted(settings.columns.cluster)} gives no item a cluster, so items count as independent"
@@ -48,7 +57,7 @@ def check_clusters(
             f"with its {count:,} values as clusters, the main one is {widening:.1f} times as wide"
         )
         problems.warn(
-            start, message, f"if such items belong together, name {quoted(header)} with --cluster-column"
+            start, message, f"if such items belong together, name {quoted(header)} with {option('cluster')}"
         )
 
 

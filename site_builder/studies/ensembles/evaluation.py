@@ -213,11 +213,12 @@ def _opening(advice: Advice, comparisons: Sequence[Comparison], *, in_doubt: boo
 def _about(study: Ensemble) -> StudyInfo:
     settings, identity = study.settings, study.context.auditors.identity
     stale = [(identity(name), count) for name, count in study.stale.items()]
+    replied = (call.outcome.time for call in study.calls if call.outcome.replied and call.outcome.time)
     return StudyInfo(
         study.id,
         settings.title,
         tuple((criterion.name, study.result_id(criterion)) for criterion in study.criteria),
-        settings.date,
+        settings.date or max((time[:10] for time in replied), default=None),
         settings.labels_source,
         study.sources.notes if study.sources else "",
         settings.prompt if study.publish == "evidence" else None,

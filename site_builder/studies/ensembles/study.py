@@ -195,7 +195,7 @@ def study_of(
     _check_order(settings, criteria, at)
     _check_fit(settings, criteria, context.problems, at)
     _check_positive(settings.positive, criteria, at)
-    check_clusters(table, criteria, settings, context.problems)
+    check_clusters(table, criteria, settings, context.problems, in_project=in_project)
     check_scores(table, criteria, settings.positive, context.problems)
     check_assumed_order(table, criteria, context.problems)
     rulings = read_rulings((), criteria, settings.tie_rule, context)

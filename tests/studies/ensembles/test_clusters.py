@@ -87,7 +87,7 @@ def grouped(effect, *, header="question", truth=True, questions=40):
 @pytest.mark.parametrize("truth", [True, False])
 def test_a_text_that_groups_the_results_draws_a_warning(result, context, truth):
     result(grouped(1, truth=truth))
-    assert ["--cluster-column" in str(each) for each in context.problems if "'question'" in str(each)] == [
+    assert ["columns: {cluster:" in str(each) for each in context.problems if "'question'" in str(each)] == [
         True
     ]
 
