@@ -203,8 +203,17 @@
       ...page,
       names: [fold(page.title), fold(page.id)],
       titleWords: `-${slug(fold(page.title))}-`,
-      text: fold(`${page.title} ${page.id} ${page.words}`),
     }));
+    const vocabulary = index.words.map(([word, gaps]) => [fold(word), gaps]);
+    // The pages that have `part` in their name or in any word.
+    const holders = (part) => {
+      const found = new Set(pages.filter((page) => page.names.some((name) => name.includes(part))));
+      for (const [word, gaps] of vocabulary) {
+        let number = 0;
+        if (word.includes(part)) for (const gap of gaps) found.add(pages[(number += gap)]);
+      }
+      return found;
+    };
     const studies = index.items.map((study) => ({ ...study, ids: study.ids.split("\n"), folded: fold(study.ids).split("\n") }));
     const hit = (page) => {
       const item = element("li");
@@ -216,8 +225,9 @@
       return item;
     };
     const find = (words, phrase = words.join(" ")) => [
-      ...pages
-        .filter((page) => words.every((word) => page.text.includes(word)))
+      ...words
+        .map(holders)
+        .reduce((left, found) => left.filter((page) => found.has(page)), pages)
         .map((page) => ({ ...page, score: relevance(page, phrase, words) })),
       ...studies.flatMap((study) => itemResults(study, phrase)),
     ];

@@ -4,7 +4,9 @@ import html
 import json
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -57,6 +59,7 @@ def search_index(bodies: Iterable[Body], results: Results) -> str:
     aliases |= {addresses.auditor_page(key): key for key in results.leaderboard.entrants_by_id}
     aliases |= {study_path(study.summary): study.summary.id for study in results.studies}
     publishable = results.publishable
+    entries = [entry for body in bodies for entry in _entries(body)]
     pages = [
         {
             "path": entry.path,
@@ -64,18 +67,26 @@ def search_index(bodies: Iterable[Body], results: Results) -> str:
             "id": publishable(aliases.get(entry.path, "")),
             "kind": publishable(entry.kind),
             "lead": publishable(entry.lead),
-            "words": " ".join(dict.fromkeys(publishable(f"{entry.lead} {entry.text}").lower().split())),
         }
-        for body in bodies
-        for entry in _entries(body)
+        for entry in entries
     ]
     items = [
         {"path": path, "title": publishable(title), "ids": publishable("\n".join(ids))}
         for path, title, ids in _items(results, {body.page.path for body in bodies})
     ]
-    index = json.dumps({"pages": pages, "items": items}, indent=0)
+    words = _postings(publishable(f"{entry.lead} {entry.text}") for entry in entries)
+    index = json.dumps({"pages": pages, "words": words, "items": items}, separators=(",", ":"))
     # With every < escaped, the index stays inert even where somebody pastes it into a page.
     return f"window.searchIndex = {index};\n".replace("<", "\\u003c")
+
+
+def _postings(texts: Iterable[str]) -> list[tuple[str, list[int]]]:
+    """Each word with the numbers of the texts that hold it, each given as its gap from the one before."""
+    holders = defaultdict(list)
+    for number, text in enumerate(texts):
+        for word in dict.fromkeys(text.lower().split()):
+            holders[word].append(number)
+    return [(word, [b - a for a, b in pairwise([0, *numbers])]) for word, numbers in holders.items()]
 
 
 def _entries(body: Body) -> Iterator[_Entry]:

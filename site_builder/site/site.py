@@ -58,7 +58,9 @@ class Site:
         """The bytes of one file, or None if there is no such file. A page is rendered without the others."""
         if path in self.pages:
             return self._published(self._page(path))
-        static = self.theme.static.get(path.removeprefix("static/")) if path.startswith("static/") else None
+        static = (
+            self.theme.published.get(path.removeprefix("static/")) if path.startswith("static/") else None
+        )
         return self.files.get(path) if static is None else static
 
     @cached_property
@@ -69,7 +71,7 @@ class Site:
             texts |= {path: table_csv(table) for path, table in body.tables.items()}
         texts[f"static/{INDEX_SCRIPT}"] = search_index(map(self.body, self.pages), self.results)
         texts |= {NOT_FOUND: self.not_found(), "results.json": self.results.json(), ".nojekyll": ""}
-        static = {f"static/{name}": data for name, data in self.theme.static.items()}
+        static = {f"static/{name}": data for name, data in self.theme.published.items()}
         return static | {path: self._published(text) for path, text in texts.items()}
 
     def broken_links(self) -> list[tuple[str, str]]:
@@ -103,7 +105,7 @@ class Site:
             content_hash=self.results.content_hash,
             private=self.results.private,
             navigation=[link for link in _NAVIGATION if link.path in self.pages],
-            styles=self.theme.styles,
+            styles=self.theme.linked_styles,
             scripts=["site.js", *body.page.scripts],
             policy=self._policy,
         )

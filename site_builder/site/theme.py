@@ -8,6 +8,7 @@ from site_builder.core.bundled import bundled
 from site_builder.project.folder import read_folder
 
 _FIRST_STYLES = ("site.css", "tables.css")
+_JOINED_STYLES = "judgeboard.css"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,20 @@ class Theme:
                 name not in _FIRST_STYLES,
             ),
         )
+
+    @cached_property
+    def linked_styles(self) -> list[str]:
+        """What a page of the site links: one file for the bundled stylesheets, and then the project's own."""
+        return [_JOINED_STYLES, *(name for name in self.styles if name not in self._joined)]
+
+    @cached_property
+    def published(self) -> dict[str, bytes]:
+        """The site's `static/` folder."""
+        return self.static | {_JOINED_STYLES: "\n".join(map(self.text, self._joined)).encode()}
+
+    @cached_property
+    def _joined(self) -> list[str]:
+        return [name for name in self.styles if name == _JOINED_STYLES or (bundled("static") / name).exists()]
 
     def text(self, name: str) -> str:
         return self.static[name].decode("utf-8-sig", errors="replace").replace("\r\n", "\n")

@@ -20,7 +20,8 @@ from tornado.websocket import websocket_connect
 
 import site_builder
 from tests.benchmarks import peers
-from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, seconds_so_far
+from tests.benchmarks.large_suite import write_suite
+from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, megabytes_in, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
 from tests.benchmarks.system_coverage import ARENA, MODELS
 from tests.benchmarks.workloads import crowd_votes, full_votes, sparse_votes
@@ -57,6 +58,22 @@ class Row:
         memory = f"{self.ours.megabytes:,.0f} MB" if self.most_megabytes else ""
         times = f"{self.ours.seconds:.3g} s | {memory} | {self.peer} | {self.theirs.seconds:.3g} s"
         return f"| {self.work} | {times} | {self.ratio:.2f} | {goal} | {'met' if self.met else 'missed'} |"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteRow(Row):
+    """A build whose goal holds for the size of the site too. `site_megabytes` is ours, then the peer's."""
+
+    site_megabytes: tuple[float, float]
+
+    @property
+    def met(self):
+        return super().met and self.site_megabytes[0] <= self.most_ratio * self.site_megabytes[1]
+
+    def __str__(self):
+        ours, theirs = self.site_megabytes
+        sizes = f"{self.work}: {ours:.1f} MB of site against {theirs:.1f}, or {ours / theirs:.2f}"
+        return super().__str__().replace(self.work, sizes)
 
 
 class Run:
@@ -120,6 +137,14 @@ class Run:
             theirs.append(measure(*peers.mkdocs(self._sites / "mkdocs")))
         return Row(f"Cold `build`, {PROPOSALS:,} proposals", min(ours), "MkDocs", min(theirs), 1.1)
 
+    def suite(self):
+        write_suite(project := self.folder / "suite", 2000, 50)
+        ours = measure(JUDGEBOARD, "build", project, "-o", self.folder / "suite-ours")
+        theirs = measure(*peers.released("build", project, "-o", self.folder / "suite-theirs"))
+        sizes = tuple(megabytes_in(self.folder / f"suite-{whose}") for whose in ("ours", "theirs"))
+        work = "`build`, a suite of 2,000 cases and 50 entrants"
+        return SiteRow(work, ours, "The released version", theirs, 0.5, site_megabytes=sizes)
+
     def serve(self):
         theirs = measure(*peers.hugo(self._sites / "hugo"))
         command = [JUDGEBOARD, "serve", self._sites / "judgeboard", "--port", "0"]
@@ -179,6 +204,7 @@ ROWS = (
     "crowd",
     "arena",
     "build",
+    "suite",
     "serve",
     "example",
     "help",

@@ -73,10 +73,12 @@ def test_an_unpublished_study_is_only_in_a_private_build(project, write):
 def test_own_templates_and_static_files_override_the_bundled_ones(project, write):
     write("templates/site/home.html", "<p>Ours: {{ rows | length }}</p>")
     write("static/brand.css", "p { color: teal }")
+    write("static/print.css", "/* Our paper */")
     write("static/icon.svg", "<svg/>")
     home = build(project).index.read_text("utf-8")
     assert "<p>Ours: 1</p>" in home
-    assert home.index("brand.css") > home.index("print.css")
+    assert home.index("brand.css") > home.index("judgeboard.css")
+    assert "/* Our paper */" in (project / "public/static/judgeboard.css").read_text("utf-8")
     assert (project / "public/static/icon.svg").read_text("utf-8") == "<svg/>"
 
 

@@ -1,7 +1,7 @@
 """The answers to one case: an entrant to a row or, if there are many entrants, each distinct answer once."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from site_builder.core.documents import dump_json
@@ -65,8 +65,9 @@ def answers(result: SuiteResult, case: CaseResult, entrants: Sequence[Cell]) -> 
     whole = Table("answered", "Expected and answered", columns, rows, sortable=False)
     if len(entrants) <= _MAX_ENTRANTS_IN_ROWS:
         return Answers(whole, _split(whole))
-    wanted = "; ".join(f"{field}: {cell.text}" for field, cell in zip(fields, expected, strict=True))
-    return Answers(whole, expected=wanted, groups=_grouped(distinct.values(), fields))
+    by_field = dict(zip(fields, expected, strict=True))
+    wanted = "; ".join(f"{field}: {cell.text}" for field, cell in by_field.items())
+    return Answers(whole, expected=wanted, groups=_grouped(distinct.values(), by_field))
 
 
 def _answer_cell(case: CaseResult, verdict: CaseVerdict, field: str) -> Cell:
@@ -100,11 +101,13 @@ def _split(whole: Table) -> list[Table]:
     return tables
 
 
-def _grouped(answers: Iterable[_Answer], fields: Sequence[str]) -> list[tuple[Cell, list[tuple[str, str]]]]:
+def _grouped(
+    answers: Iterable[_Answer], expected: Mapping[str, Cell]
+) -> list[tuple[Cell, list[tuple[str, str]]]]:
     """The answers by outcome, passes last. If many gave the very last, only their number is said."""
     names: dict[tuple[Cell, str], list[str]] = {}
     for answer in answers:
-        names.setdefault((answer.outcome, _in_words(answer, fields)), []).extend(answer.names)
+        names.setdefault((answer.outcome, _in_words(answer, expected)), []).extend(answer.names)
     order = sorted(names, key=lambda key: (key[0].tone == "good", len(names[key])))
     groups: dict[Cell, list[tuple[str, str]]] = {}
     for key in order:
@@ -115,12 +118,14 @@ def _grouped(answers: Iterable[_Answer], fields: Sequence[str]) -> list[tuple[Ce
     return list(groups.items())
 
 
-def _in_words(answer: _Answer, fields: Sequence[str]) -> str:
-    """The fields of a pass, or the wrong fields of a failure."""
+def _in_words(answer: _Answer, expected: Mapping[str, Cell]) -> str:
+    """The wrong fields of a failure, or the fields of a pass that the expectation does not spell out."""
     if answer.verdict.status in ("errored", "unanswered"):
         return "no answer"
-    return "; ".join(
+    wrong = answer.verdict.wrong
+    parts = [
         f"{field}: {cell.text}{cell.note.removeprefix(_WRONG)}"
-        for field, cell in zip(fields, answer.fields, strict=True)
-        if field in answer.verdict.wrong or not answer.verdict.wrong
-    )
+        for (field, wanted), cell in zip(expected.items(), answer.fields, strict=True)
+        if (field in wrong if wrong else cell.whole != wanted.whole)
+    ]
+    return "; ".join(parts) or "as expected"

@@ -82,8 +82,8 @@ def test_many_entrants_are_listed_by_answer_and_keep_their_rows_in_the_csv(write
     page = BeautifulSoup(site["suites/s/cases/best.html"], "html.parser")
     assert [line.text for line in page.select(".suite li")] == [
         'tier: "fail" from harsh and hasty',
-        'score: 99; tier: "pass" from bot-03',
-        'score: 100; tier: "pass" from the other 15 entrants',
+        "score: 99 from bot-03",
+        "score: 100 from the other 15 entrants",
     ]
     scores = {row["Entrant"]: row["score"] for row in rows_of(site["suites/s/cases/best~answered.csv"])}
     assert (len(scores), scores["bot-03"], scores["bot-04"]) == (19, "99", "100")
