@@ -17,15 +17,17 @@ from site_builder.site.page_data import data_elements
 from site_builder.site.pdf import as_pdf
 from site_builder.site.renderer import Body, Renderer
 from site_builder.site.standalone import self_contained
-from site_builder.site.table_csv import table_csv
+from site_builder.site.table_csv import csv_parts
 from site_builder.site.theme import Theme
 
 _ID_ATTRIBUTES = ("id", "for", "list", "headers", "aria-labelledby", "aria-describedby", "data-filters")
-# Limits on what is embedded: the downloads of each page, and all the pages' data. They keep a large study's
-# report near 2 MB.
+# With its styles and scripts, a report on one criterion stays under 2 MB. Of the room that the pages leave,
+# their data may take this share, and downloads take the rest.
+_MAX_BYTES = 1_850_000
+_DATA_SHARE = 0.8
+# Limits on the downloads of one page.
 _MAX_DOWNLOAD_BYTES = 400_000
 _MAX_DOWNLOAD_ROWS = 5_000
-_MAX_DATA_BYTES = 1_400_000
 
 
 @dataclass(frozen=True)
@@ -106,14 +108,21 @@ def _relinked(bodies: Sequence[Body], assets: _Assets, embedded: Mapping[str, Pa
             if name == "id":
                 anchors[body.page.path, value] = value if number == 1 else f"part-{number}-{value}"
     sharing = max(1, sum(page.data is not None for page in embedded.values()))
+    room = max(_MAX_BYTES - sum(_size(body.html) for body in bodies) // sharing, 0)
+    each = int(room * _DATA_SHARE) // sharing
+    data = [data_elements(body.page, assets.results.publishable, each) for body in bodies]
+    room = max(room - sum(map(_size, data)), 0)
+    relinked = []
+    for body, elements in zip(bodies, data, strict=True):
+        allowed = min(_MAX_DOWNLOAD_BYTES // sharing, room) if body.page.path in embedded else 0
+        relinker = _Relinker(assets, body, anchors, allowed)
+        relinked.append(replace(body, html=Markup(links.rewrite(body.html, relinker.change)) + elements))
+        room -= allowed - relinker.bytes_left
+    return relinked
 
-    def relinked(body: Body) -> Body:
-        inside = body.page.path in embedded
-        relinker = _Relinker(assets, body, anchors, _MAX_DOWNLOAD_BYTES // sharing if inside else 0)
-        data = data_elements(body.page, assets.results.publishable, _MAX_DATA_BYTES // sharing)
-        return replace(body, html=Markup(links.rewrite(body.html, relinker.change)) + data)
 
-    return [relinked(body) for body in bodies]
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 class _Relinker:
@@ -125,7 +134,7 @@ class _Relinker:
         self._body = body
         self._assets = assets
         self._anchors = anchors
-        self._bytes_left = bytes_left
+        self.bytes_left = bytes_left
 
     def change(self, name: str, value: str) -> dict[str, str] | None:
         here = self._body.page.path
@@ -155,12 +164,15 @@ class _Relinker:
         """Link attributes that embed a file as a data URL. Empty for a large file or an omitted page."""
         table = self._body.tables.get(path)
         text = self._assets.files.get(path)
-        if table and self._bytes_left and table.count <= _MAX_DOWNLOAD_ROWS:
-            text = table_csv(table)
-        if text is None or len(text) > self._bytes_left:
+        if table and self.bytes_left and table.count <= _MAX_DOWNLOAD_ROWS:
+            text = ""
+            for part in csv_parts(table):
+                if len(text := text + part) > self.bytes_left:
+                    break
+        if text is None or len(text) > self.bytes_left:
             return {}
         data = quote(self._assets.results.publishable(text), safe=",:/ ()", errors="replace")
-        if len(data) > self._bytes_left:
+        if len(data) > self.bytes_left:
             return {}
-        self._bytes_left -= len(data)
+        self.bytes_left -= len(data)
         return {"href": f"data:application/octet-stream,{data}", "download": posixpath.basename(path)}

@@ -5,19 +5,29 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import chain, islice
 
 from site_builder.core.values import settled
 from site_builder.site.table import Cell, CsvData, Table, Value
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_BATCH = 200
 
 
 def table_csv(table: Table) -> str:
     """The CSV of all rows, including those not on the page. Its byte order mark tells Excel it is UTF-8."""
-    data, out = csv_data(table), io.StringIO()
-    rows = [data.header, *data.rows()] if data.header else data.rows()
-    csv.writer(out).writerows(map(_field, row) for row in rows)
-    return "\ufeff" + out.getvalue()
+    return "".join(csv_parts(table))
+
+
+def csv_parts(table: Table) -> Iterator[str]:
+    """`table_csv` a few rows at a time, so that a caller can give up on one that grows too long."""
+    data = csv_data(table)
+    rows = chain([data.header] if data.header else [], data.rows())
+    yield "\ufeff"
+    while batch := list(islice(rows, _BATCH)):
+        out = io.StringIO()
+        csv.writer(out).writerows(map(_field, row) for row in batch)
+        yield out.getvalue()
 
 
 def csv_data(table: Table) -> CsvData:

@@ -1,5 +1,6 @@
 """Public data at its real size (LLMBar, HANNA, PandaLM, the drift table), and 200 made-up proposals."""
 
+import random
 import shutil
 from itertools import pairwise
 
@@ -107,3 +108,15 @@ def test_the_pdf_names_every_judge_and_the_headline_figures(large, shared, tmp_p
     assert len(study["judges"]) == 46
     figures = [f"{study['panel']['fleiss']['value']:.4f}", f"{study['panel']['match']['value']:.1%}"]
     assert [word for word in (*study["judges"], *figures) if word.replace(" ", "") not in text] == []
+
+
+def test_a_report_gives_up_data_and_downloads_to_stay_under_two_megabytes(tmp_path):
+    rng = random.Random(1)
+    rows = [
+        (f"item-{item:0800d}", f"judge-{judge}", rng.choice("abc"))
+        for item in range(1_600)
+        for judge in range(40)
+    ]
+    html = report(rows).save(tmp_path / "large.html").read_bytes()
+    assert 1_500_000 < len(html) < 2_000_000
+    assert b'data-chunk="votes-0"' in html and b'download="policy-table.csv"' in html

@@ -185,7 +185,7 @@ def test_the_first_page_loads_only_its_own_chunks(page, outputs):
 
 def test_a_report_without_room_for_every_item_says_so(page, tmp_path, monkeypatch):
     monkeypatch.setattr(explorer, "_CHUNK", 1_500)
-    monkeypatch.setattr(one_file, "_MAX_DATA_BYTES", 4_000)
+    monkeypatch.setattr(one_file, "_MAX_BYTES", 4_000)
     page.goto(report(write_votes(tmp_path / "votes.csv")).save(tmp_path / "small.html").as_uri())
     page.get_by_role("link", name="Items", exact=True).first.click()
     expect(page.locator(".explorer .callout")).to_contain_text("most disputed of the 120 items")
