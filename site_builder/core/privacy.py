@@ -31,4 +31,10 @@ def with_salt(name: str, salt: str) -> str:
 
 def without_emails(text: str, salt: str = "") -> str:
     """Replace each e-mail address in `text` with its own pseudonym."""
-    return EMAIL.sub(lambda found: stand_in(found[0], salt, "email"), text) if "@" in text else text
+    if "@" not in text:
+        return text
+    # The pattern is slow, and most lines of a page cannot hold an address.
+    return "\n".join(
+        EMAIL.sub(lambda found: stand_in(found[0], salt, "email"), line) if "@" in line else line
+        for line in text.split("\n")
+    )

@@ -25,7 +25,7 @@ from site_builder.site import addresses, cells
 from site_builder.site.page import Fragment, Page
 from site_builder.site.prose import prose
 from site_builder.site.table import Table
-from site_builder.site.table_html import RowWriter, status
+from site_builder.site.table_html import RowWriter, interval_plot, status
 
 _SECTION = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
 _PHRASING = (
@@ -80,7 +80,7 @@ class Renderer:
         self._pages = pages
         self._own_templates = own_templates
         self._current = _CurrentPage()
-        self._rows = RowWriter(self._link, partial(self._macro, "intervals", "interval_plot"))
+        self._rows = RowWriter(self._link)
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
         self._environment = SandboxedEnvironment(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
@@ -133,6 +133,7 @@ class Renderer:
             "auditor": self._auditor,
             "csv_url": self._csv_url,
             "fragment": self._fragment,
+            "interval_plot": interval_plot,
             "link": self._link,
             "proposal_page": addresses.proposal_page,
             "prose": prose,

@@ -14,12 +14,28 @@ def status(text: str, tone: Tone) -> Markup:
     return Markup('<span class="status {}">{}</span>').format(tone, text)
 
 
+def interval_plot(axis: Axis, estimate: Estimate | None) -> Markup:
+    """An estimate drawn on its axis. Its figures stand beside it as text, so screen readers skip it."""
+    if estimate is None or estimate.value is None:
+        return Markup()
+    x, width = axis.x, axis.width
+    parts = [
+        f'<svg width="{width}" height="22" viewBox="0 0 {width} 22" aria-hidden="true">',
+        f'<path d="M{x(axis.low)} 7v8m0-4H{x(axis.high)}m0-4v8" fill="none" stroke="#d5d9de" '
+        'class="stroke-rule"/>',
+    ]
+    if edges := "".join(f"M{x(edge)} 0v22" for edge in axis.thresholds):
+        parts.append(f'<path d="{edges}" stroke="#565e68" stroke-dasharray="2 2" class="stroke-muted"/>')
+    if estimate.low is not None and estimate.high is not None:
+        span = f"M{x(estimate.low)} 11H{x(estimate.high)}"
+        parts.append(f'<path d="{span}" stroke="#0b4a8b" stroke-width="2" class="stroke-accent"/>')
+    parts.append(f'<circle cx="{x(estimate.value)}" cy="11" r="3.5" fill="#0b4a8b" class="fill-accent"/>')
+    return Markup(f"{''.join(parts)}</svg>")
+
+
 class RowWriter:
-    def __init__(
-        self, link: Callable[[str, str], Markup], plot: Callable[[Axis, Estimate | None], Markup]
-    ) -> None:
+    def __init__(self, link: Callable[[str, str], Markup]) -> None:
         self._link = link
-        self._plot = plot
 
     def rows(self, table: Table) -> Markup:
         lines = []
@@ -36,7 +52,7 @@ class RowWriter:
 
     def _cell_element(self, column: Column, cell: Cell, *, names_row: bool, sorts: bool) -> str:
         if column.axis:
-            return f'<td class="plot">{self._plot(column.axis, cell.estimate)}</td>'
+            return f'<td class="plot">{interval_plot(column.axis, cell.estimate)}</td>'
         attributes = ' class="num"' if column.numeric else ' class="wide"' if column.wide else ""
         if cell.absent:
             attributes += " data-absent"

@@ -54,6 +54,8 @@ LOOSE_NAMES = {
     "criterion": ["criteria", "dimension", "aspect", "metric"],
     "slice": ["subset", "segment", "category", "split", "group", "domain", "topic"],
 }
+# The earliest role wins where a key has several.
+_ROLE_OF = {key: role for role, keys in reversed([*NAMES.items(), *LOOSE_NAMES.items()]) for key in keys}
 LATENCY_IN_SECONDS = frozenset({"latencys", "latencysec", "latencyseconds"})
 
 _TRUTHS = frozenset(
@@ -123,8 +125,7 @@ def header_key(header: str) -> str:
 
 def role_named(header: str) -> str | None:
     """The role, such as `judge`, that a header names in `NAMES` or `LOOSE_NAMES`."""
-    key = header_key(header)
-    return next((role for table in (NAMES, LOOSE_NAMES) for role, keys in table.items() if key in keys), None)
+    return _ROLE_OF.get(header_key(header))
 
 
 def names_truth(header: str) -> bool:

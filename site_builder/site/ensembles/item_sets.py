@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlencode
 
 import numpy as np
 
@@ -39,9 +38,9 @@ def items_link(result: EnsembleResult, **filters: str | Identity) -> str:
 
     Names enter it as slugs, since an e-mail address would not be recognised once it is percent-encoded.
     """
-    query = {key: slug(value if isinstance(value, str) else value.id) for key, value in filters.items()}
+    query = [f"{key}={slug(value if isinstance(value, str) else value.id)}" for key, value in filters.items()]
     path = study_page("ensembles", result.summary.id, ITEMS_PAGE)
-    return f"{path}?{urlencode(query)}" if query else path
+    return f"{path}?{'&'.join(query)}" if query else path
 
 
 def pair_link(result: EnsembleResult, first: int, second: int, **filters: str) -> str:

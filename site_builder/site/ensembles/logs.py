@@ -234,9 +234,9 @@ def _outcome(decision: Decision, item: int) -> Cell:
 def _tally(item: ItemVotes, *, whole: bool = False) -> str:
     """An item's votes in words: each label and the judges who gave it, most common label first."""
     by_label = defaultdict(list)
-    for vote in item.votes:
-        by_label[vote.label].append(vote.judge.name)
-    named = len(item.votes) <= _MAX_JUDGES_QUOTED
+    for label, judge in zip(item.labels, item.judges, strict=True):
+        by_label[label].append(judge.name)
+    named = len(item.labels) <= _MAX_JUDGES_QUOTED
     ranked = sorted(by_label.items(), key=lambda entry: -len(entry[1]))
     most = len(ranked) if named or whole else _MAX_LABELS
     parts = [
@@ -248,7 +248,9 @@ def _tally(item: ItemVotes, *, whole: bool = False) -> str:
 
 
 def _rationales(item: ItemVotes, *, whole: bool = False) -> str:
-    given = [f"{vote.judge.name}: {vote.rationale}" for vote in item.votes if vote.rationale]
+    given = [
+        f"{judge.name}: {text}" for judge, text in zip(item.judges, item.rationales, strict=True) if text
+    ]
     return (
         "\n".join(given) if whole else " · ".join(shortened(text, 200) for text in given[:_MAX_JUDGES_QUOTED])
     )

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 FONT_SIZE = 12
 _HEIGHT = 15
 _GAP = 10
 _MAX_LINES_AWAY = 6
+# Where a label may stand, nearest first: a penalty, the half lines below its point, and 1 if to its right.
+_POSITIONS = sorted(
+    (abs(lines) + (side < 0) / 2, lines, side)
+    for lines in range(-2 * _MAX_LINES_AWAY, 2 * _MAX_LINES_AWAY + 1)
+    for side in (1, -1)
+)
 
 # Left, top, right, bottom.
 Box = tuple[float, float, float, float]
@@ -50,19 +56,25 @@ def place_labels(marks: Sequence[Mark], crowd: Sequence[tuple[float, float]], ar
     """
     taken: list[Box] = [(mark.x - 7, mark.y - 7, mark.x + 7, mark.y + 7) for mark in marks]
     taken += [(mark.x - 2, mark.whisker[0], mark.x + 2, mark.whisker[1]) for mark in marks if mark.whisker]
+    points = [(x, y, x, y) for x, y in crowd]
 
-    def free_positions(mark: Mark) -> list[tuple[float, Label]]:
-        return [
-            (distance + 2 * sum(_overlap(label.box, (x, y, x, y)) for x, y in crowd), label)
-            for distance, label in _candidates(mark)
-            if _within(label.box, area) and not any(_overlap(label.box, box) for box in taken)
-        ]
+    def best_position(mark: Mark) -> Label | None:
+        best: tuple[float, int, int] | None = None
+        width = _width(mark)
+        for distance, lines, side in _POSITIONS:
+            if best and best[0] < distance:
+                break
+            box = _box(mark, width, lines, side)
+            if _within(box, area) and not any(_overlap(box, other) for other in taken):
+                found = distance + 2 * sum(_overlap(box, point) for point in points), lines, side
+                best = min(best or found, found, key=lambda each: (each[0], each[1], -each[2]))
+        return _label(mark, width, *best[1:]) if best else None
 
     labels = []
     for mark in marks:
-        if free := free_positions(mark) or (mark.brief and free_positions(replace(mark, text=mark.brief))):
-            labels.append(min(free, key=lambda candidate: candidate[0])[1])
-            taken.append(labels[-1].box)
+        if label := best_position(mark) or (mark.brief and best_position(replace(mark, text=mark.brief))):
+            labels.append(label)
+            taken.append(label.box)
     return labels
 
 
@@ -75,18 +87,23 @@ def line_around(labels: Sequence[Label], y: float, left: float, right: float) ->
     return "".join(f"M{start} {y}H{end}" for start, end in [*pieces, (start, right)] if start < end)
 
 
-def _candidates(mark: Mark) -> Iterator[tuple[float, Label]]:
-    """The possible labels for a mark, each with a penalty for its distance from the point."""
-    width = _width(mark)
-    for lines in range(-2 * _MAX_LINES_AWAY, 2 * _MAX_LINES_AWAY + 1):
-        y = round(mark.y + lines * _HEIGHT / 2, 1)
-        for side, anchor in ((1, "start"), (-1, "end")):
-            x = round(mark.x + side * (_GAP if lines == 0 else 2 * _GAP), 1)
-            left, right = sorted((x, x + side * width))
-            box = (left, y - _HEIGHT / 2, right, y + _HEIGHT / 2)
-            leader = f"M{mark.x} {mark.y}L{round(x - side * 3, 1)} {y}" if lines else ""
-            label = Label(x, round(y + FONT_SIZE * 0.35, 1), anchor, mark.text, mark.strong, box, leader)
-            yield abs(lines) + (side < 0) / 2, label
+def _anchor(mark: Mark, lines: int, side: int) -> tuple[float, float]:
+    """The middle of the label's end that is nearest to its point."""
+    x = mark.x + side * (_GAP if lines == 0 else 2 * _GAP)
+    return round(x, 1), round(mark.y + lines * _HEIGHT / 2, 1)
+
+
+def _box(mark: Mark, width: float, lines: int, side: int) -> Box:
+    x, y = _anchor(mark, lines, side)
+    left, right = sorted((x, x + side * width))
+    return left, y - _HEIGHT / 2, right, y + _HEIGHT / 2
+
+
+def _label(mark: Mark, width: float, lines: int, side: int) -> Label:
+    (x, y), box = _anchor(mark, lines, side), _box(mark, width, lines, side)
+    leader = f"M{mark.x} {mark.y}L{round(x - side * 3, 1)} {y}" if lines else ""
+    anchor = "start" if side > 0 else "end"
+    return Label(x, round(y + FONT_SIZE * 0.35, 1), anchor, mark.text, mark.strong, box, leader)
 
 
 def _width(mark: Mark) -> float:

@@ -121,7 +121,8 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy], frame: Frame = 
         return Dot(path, title, each is choice.pick, span)
 
     named = _spaced_apart(named, at, kept=[*stressed, *named[:3]])
-    unnamed = [each for each in others if each not in named]
+    labelled = {each.policy for each in named}
+    unnamed = [each for each in others if each.policy not in labelled]
     area = (frame.left + 2, frame.top - 6, frame.width, frame.bottom - 2)
     labels = place_labels([mark(each) for each in named], [at(each) for each in unnamed], area)
     return Plot(

@@ -100,7 +100,9 @@ class Sections:
             "items_to_settle_band": forecast((reading and reading.more_items) or 0, result.panel.banded.n),
             "matrix": matrix,
             "pairs": agreement.pairs_table(result, self.places),
-            "pair_confusion": confusions.pair_crosstabs(result, matrix.codes) if matrix else None,
+            "pair_confusion": confusions.pair_crosstabs(result, matrix.codes)
+            if matrix and not self.paper
+            else None,
             "slices": slice_tables(result)[: 1 if self.paper else None],
         }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -70,7 +71,7 @@ class FinalLabels:
         for item, verdict, joint, source, share in zip(
             votes.items, *(c.tolist() for c in columns), strict=True
         ):
-            support = None if np.isnan(share) else share
+            support = None if math.isnan(share) else share
             yield FinalLabel(item, name, names[verdict], modes[joint], _SOURCES[source], support)
 
     def _support(self, verdicts: Codes) -> Floats:

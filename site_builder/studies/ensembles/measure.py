@@ -53,11 +53,17 @@ class Scores:
 
     def shared_with(self, other: Scores) -> tuple[Scores, Scores]:
         """These scores and the `other`'s, on the items that both have."""
-        if self.items is other.items or np.array_equal(self.items, other.items):
+        if len(self.items) == len(other.items) and (
+            (self._gapless and other._gapless) or np.array_equal(self.items, other.items)
+        ):
             return self, other
         mine, theirs = other._marks.take(self.items, mode="clip"), self._marks.take(other.items, mode="clip")
         items = self.items[mine]
         return Scores(items, self.values[mine]), Scores(items, other.values[theirs])
+
+    @property
+    def _gapless(self) -> bool:
+        return not len(self.items) or self.items[-1] == len(self.items) - 1
 
     @cached_property
     def _marks(self) -> Mask:
@@ -116,7 +122,8 @@ class Measure:
         Items without a true label are left out.
         """
         votes, by_verdict = self.votes, by_verdict or self.name == "closeness"
-        truth = votes.true_codes(by_verdict=by_verdict)[items]
+        truth = votes.true_codes(by_verdict=by_verdict)
+        truth = truth if len(items) == len(truth) else truth[items]
         if not (known := truth != NONE).all():
             items, labels, truth = items[known], labels[known], truth[known]
         if by_verdict and votes.scale.has_modes:
@@ -197,7 +204,8 @@ class Measure:
         """The best answer that ignores the item, on those of `items` that have a true label."""
         scale, by_verdict = self.votes.scale, by_verdict or self.name != "match"
         truth = self.votes.true_codes(by_verdict=by_verdict)[items]
-        items, truth = items[truth != NONE], truth[truth != NONE]
+        if not (known := truth != NONE).all():
+            items, truth = items[known], truth[known]
         if not len(items):
             return None
         if self.name == "closeness":

@@ -85,7 +85,7 @@ class Scale:
         return self.verdicts[verdict] if mode is None else f"{self.verdicts[verdict]} ({mode})"
 
     def names(self, *, by_verdict: bool) -> tuple[str, ...]:
-        return self.verdicts if by_verdict else tuple(map(self.name, range(len(self.joints))))
+        return self.verdicts if by_verdict else self._joint_names
 
     def categories(self, *, by_verdict: bool) -> stats.Scale:
         """The scale in the form that `stats` takes. Only verdicts can be ordered, never joint labels."""
@@ -100,6 +100,10 @@ class Scale:
     def find(self, label: str, mode: str | None = None) -> int | None:
         """The joint code of a typed verdict and failure mode, or None."""
         return self._joint_codes.get((self.find_verdict(label), label_key(mode or "")))
+
+    @cached_property
+    def _joint_names(self) -> tuple[str, ...]:
+        return tuple(map(self.name, range(len(self.joints))))
 
     @cached_property
     def _verdict_categories(self) -> stats.Scale:
@@ -251,12 +255,18 @@ class ItemVote:
 
 @dataclass(frozen=True)
 class ItemVotes:
-    """An item with its text, its true label and every vote on it, ready to show."""
+    """An item with its text and true label. `judges`, `labels` and `rationales` have an entry per vote."""
 
     id: str
     text: Mapping[str, str]
     truth: str | None
-    votes: tuple[ItemVote, ...]
+    judges: Sequence[Identity]
+    labels: Sequence[str | None]
+    rationales: Sequence[str]
+
+    @property
+    def votes(self) -> tuple[ItemVote, ...]:
+        return tuple(map(ItemVote, self.judges, self.labels, self.rationales))
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,14 +291,22 @@ class VoteEvidence:
 
     def items(self, items: Sequence[int]) -> list[ItemVotes]:
         """The text and votes of the items with these codes, gathered in one pass over the votes."""
-        votes = self.votes
+        votes, codes = self.votes, np.fromiter(dict.fromkeys(items), dtype=np.int32)
         wanted = np.zeros(len(votes.items), dtype=bool)
-        wanted[list(items)] = True
-        by_item: dict[int, list[ItemVote]] = {int(item): [] for item in items}
-        for vote in np.flatnonzero(wanted[votes.item]).tolist():
-            judge, label = votes.judges[votes.judge[vote]], self.label(votes.label[vote])
-            by_item[int(votes.item[vote])].append(ItemVote(judge, label, self.rationale(vote)))
+        wanted[codes] = True
+        found = np.flatnonzero(wanted[votes.item])
+        found = found[np.argsort(votes.item[found], kind="stable")]
+        starts, stops = (np.searchsorted(votes.item[found], ends).tolist() for ends in (codes, codes + 1))
+        # NONE is -1, so as an index it selects the None at the end.
+        names = [*votes.scale.names(by_verdict=False), None]
+        judges = [votes.judges[judge] for judge in votes.judge[found].tolist()]
+        labels = [names[label] for label in votes.label[found].tolist()]
+        rationales = self.rationales.take(found).cells() if self.rationales else [""] * len(found)
         return [
-            ItemVotes(votes.items[item], self.text(item), self.label(votes.truth[item]), tuple(own))
-            for item, own in by_item.items()
+            ItemVotes(
+                votes.items[item], self.text(item), names[truth], judges[own], labels[own], rationales[own]
+            )
+            for item, truth, own in zip(
+                codes.tolist(), votes.truth[codes].tolist(), map(slice, starts, stops), strict=True
+            )
         ]

@@ -56,9 +56,7 @@ def grid_of_records(
             ]
             builder.add_rows(rows, [line for line, _ in batch])
             continue
-        flat = [
-            _flatten(_checked_row(row, Mapping, blank.start, line), blank.start, line) for line, row in batch
-        ]
+        flat = _flattened(batch, blank.start)
         keys |= dict.fromkeys(chain.from_iterable(flat))
         _add_objects(builder, flat, keys, [line for line, _ in batch])
     cells = builder.finish()
@@ -169,6 +167,16 @@ def _checked_row(row: Any, shape: Any, start: Location, line: int) -> Any:
         hint = 'write each as an object, such as {"item": "q1", "judge": "a", "label": "pass"}'
         raise ContentError.at(start.at(line), "this is not a row of the table", hint)
     return row
+
+
+def _flattened(batch: list[tuple[int, Any]], start: Location) -> list[dict[str, str]]:
+    """Each row's cells by column. Most batches hold only text, and need no conversion cell by cell."""
+    rows = [row for _, row in batch]
+    if set(map(type, rows)) == {dict}:
+        parts = chain(chain.from_iterable(rows), chain.from_iterable(map(dict.values, rows)))
+        if set(map(type, parts)) == {str}:
+            return rows
+    return [_flatten(_checked_row(row, Mapping, start, line), start, line) for line, row in batch]
 
 
 def _flatten(row: Mapping[Any, Any], start: Location, line: int, depth: int = 0) -> dict[str, str]:

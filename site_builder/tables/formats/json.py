@@ -120,9 +120,9 @@ def _line_records(text: TextIO, start: Location) -> Iterator[Record]:
     for number, line in enumerate(iter(lambda: read_line(text, start), ""), 1):
         if line := line.strip().lstrip("\ufeff"):
             try:
-                value = parse_value(line, start.at(number))
-            except ContentError as error:
-                errors += error.problems
+                value = LENIENT.decode(line)
+            except ValueError as error:
+                errors += json_error(error, start.at(number)).problems
                 if len(errors) == limits.MOST_LISTED:
                     break
             else:

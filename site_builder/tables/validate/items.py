@@ -59,7 +59,8 @@ def check_item_overlap(sources: Sequence[ParsedSource], problems: Problems) -> N
         others = [other for other in range(len(sources)) if other != index and sets[other]]
         if not (source.items and others and source.start):
             continue
-        unmatched = [item for item in source.items if not any(item in sets[other] for other in others)]
+        alone = sets[index].difference(*(sets[other] for other in others))
+        unmatched = [item for item in source.items if item in alone]
         # New items from the same judges are a second batch, which need not share any id.
         batch = any(judges & set(sources[other].votes["judge"].tally()) for other in others)
         if unmatched and len(unmatched) == len(source.items) and not batch and index:

@@ -204,9 +204,11 @@ class _Encoder:
         modes = ("", *sorted(used, key=lambda mode: (natural_order(mode), mode)))
         kinds = {fold(name): kind for source in sources for name, kind in source.kinds.items()}
         humans = {fold(name) for source in sources for name in source.humans}
+        # Encoded together, because looking up each of many item ids is the slow part.
+        item = _encode(Column.joined([votes["item"], truths["item"]]), self.items)
         truth = Truth(
             name=next(iter(truths["judge"].in_use()), ""),
-            item=_encode(truths["item"], self.items),
+            item=item[len(votes) :],
             criterion=_encode(truths["criterion"], self.criteria),
             label=self._labels(truths),
             mode=_encode(truths["failure_mode"], modes),
@@ -222,7 +224,7 @@ class _Encoder:
             orders=orders or ("",),
             modes=modes,
             scales=self.scales,
-            item=_encode(votes["item"], self.items),
+            item=item[: len(votes)],
             judge=_encode(votes["judge"], judges),
             criterion=_encode(votes["criterion"], self.criteria),
             run=_encode(votes["run"], runs),

@@ -57,6 +57,8 @@ def consistency(criterion: Criterion, judge: int) -> Consistency:
 
 def _consistent_share(votes: Votes, vote: Codes, compared: Mask, differs: Mask, reason: str) -> Estimate:
     """The share of the compared items on which every repeat equals the vote."""
+    if not compared.any():
+        return Estimate.undefined(reason)
     repeated = np.unique(vote[compared])
     return rate(~np.isin(repeated, vote[compared & differs]), votes.clusters_of(votes.item[repeated]), reason)
 
