@@ -24,10 +24,20 @@ from tests.benchmarks.large_suite import write_suite
 from tests.benchmarks.measuring import ENVIRONMENT, JUDGEBOARD, Cost, measure, megabytes_in, seconds_so_far
 from tests.benchmarks.proposal_sites import write_sites
 from tests.benchmarks.system_coverage import ARENA, MODELS
-from tests.benchmarks.workloads import crowd_votes, full_votes, sparse_votes
+from tests.benchmarks.workloads import (
+    HANNA,
+    crowd_votes,
+    full_votes,
+    hanna_votes,
+    sparse_votes,
+    write_studies,
+)
 
 ROOT = Path(__file__).parents[2]
 PROPOSALS = 2000
+STUDIES = 100
+# The rows that read public data, which is not in the repository.
+DATA = {"arena": ARENA, "brief": HANNA}
 NO_FIT = """
 from site_builder.stats import dawid_skene
 dawid_skene.MAX_CELLS = 0
@@ -86,8 +96,8 @@ class Run:
         self._report(full_votes(20, 3))
 
     def million(self):
-        theirs = measure(*peers.irrcac(full_votes(100_000, 10)))
-        return Row("`report`, 1 million votes", self._million, "irrCAC", theirs, 1, 300)
+        theirs = measure(*peers.irrcac(full_votes(100_000, 10)), repeats=3)
+        return Row("`report`, 1 million votes", self._million, "irrCAC", theirs, 0.5, 300)
 
     def ten_million(self):
         ours = self._report(full_votes(1_000_000, 10))
@@ -124,8 +134,24 @@ class Run:
 
     def arena(self):
         files = [ARENA / f"{name}.json" for name in ("human", *MODELS)]
-        ours = measure(JUDGEBOARD, "report", *files, "--truth", "human", "-o", self.folder / "arena.html")
+        ours = measure(
+            JUDGEBOARD, "report", *files, "--truth", "human", "-o", self.folder / "arena.html", repeats=3
+        )
         return Row("`report`, Chatbot Arena's four files", ours, "1 million votes", self._million, 1)
+
+    def brief(self):
+        options = "--level", "interval", "--humans", "human1,human2,human3", "--brief"
+        ours, theirs = (
+            measure(JUDGEBOARD, "report", hanna_votes(5), *options, "-o", self.folder / name)
+            for name in ("brief.pdf", "brief.html")
+        )
+        return Row("`report --brief` as PDF, HANNA's 5 criteria", ours, "The same as HTML", theirs, 4)
+
+    def studies(self):
+        write_studies(project := self.folder / "studies", STUDIES)
+        ours = measure(JUDGEBOARD, "build", project, "-o", self.folder / "ours")
+        theirs = measure(*peers.released("build", project, "-o", self.folder / "released"))
+        return Row(f"Cold `build`, {STUDIES} studies", ours, "The released version", theirs, 0.5)
 
     def build(self):
         """The two take turns, so that a slow spell of the machine falls on both."""
@@ -168,7 +194,7 @@ class Run:
 
     @cached_property
     def _million(self):
-        return self._report(full_votes(100_000, 10))
+        return min(self._report(full_votes(100_000, 10)) for _ in range(3))
 
     @cached_property
     def _sites(self):
@@ -203,6 +229,8 @@ ROWS = (
     "sparse",
     "crowd",
     "arena",
+    "brief",
+    "studies",
     "build",
     "suite",
     "serve",
@@ -221,6 +249,9 @@ def main(names=ROWS):
         run = Run(Path(folder))
         run.warm_up()
         for name in names:
+            if name in DATA and not DATA[name].exists():
+                print(f"{name} is skipped, since {DATA[name]} is absent", file=sys.stderr)
+                continue
             row = getattr(run, name.replace("-", "_"))()
             print(row, flush=True)
             missed |= not row.met
