@@ -2,8 +2,9 @@
 
 import json
 import logging
-from contextlib import suppress
 from dataclasses import dataclass
+
+from bs4 import UnicodeDammit
 
 from site_builder.core.problems import ContentError, Location, Problems
 
@@ -26,12 +27,6 @@ def decode(data: bytes, start: Location, problems: Problems | None = None) -> De
 
     `problems` is told if the file is not UTF-8.
     """
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return Decoded(data.decode("utf-8-sig"), "UTF-8")
-    # Imported here because it is slow to load, and most files are UTF-8.
-    from bs4 import UnicodeDammit
-
     found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
     text, codec = found.unicode_markup or "", found.original_encoding or ""
 
