@@ -311,4 +311,6 @@
   const start = cards.find((card) => card.matches(":target")) ?? cards.find((card) => !rowOf(card).label) ?? cards[0];
   if (start) select(start);
   if (start && start !== cards[0]) visit(start);
+  // A key acts only on a card in view. A blind page stays at its top, where the guidelines are.
+  else if (start && !blind && !isInView(start)) start.scrollIntoView({ block: "nearest", behavior: "instant" });
 })();

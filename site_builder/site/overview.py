@@ -58,7 +58,8 @@ class Layout:
     def printed_pages(self, *, brief: bool) -> list[Page]:
         """The brief and, unless only that is wanted, the overview with its tabs one after another."""
         path = study_page(self.summary.kind, self.summary.id, "report.html")
-        whole = replace(self._page("reports/tabs.html", paper=True), path=path)
+        title = f"{self.summary.title} (in full)"
+        whole = replace(self._page("reports/tabs.html", paper=True), path=path, title=title)
         return [brief_page([self.summary]), *[whole] * (not brief)]
 
     def _page(self, template: str, *, paper: bool) -> Page:

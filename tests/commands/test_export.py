@@ -31,9 +31,10 @@ def test_the_whole_board_is_one_file_whose_links_stay_inside_it(page, exported):
     assert len(ids) == len(set(ids))
     assert {link for link in links if not link.startswith(("data:", "https://"))} <= {f"#{id}" for id in ids}
     assert page.evaluate("getComputedStyle(document.querySelector('td')).borderTopStyle") == "solid"
+    page.get_by_role("link", name="Across studies").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="CSV of Who leads").click()
-    assert download.value.path().read_text("utf-8-sig").startswith("Study,Leader")
+        page.get_by_role("link", name="CSV of Each auditor in each study").click()
+    assert download.value.path().read_text("utf-8-sig").startswith("Auditor,")
 
 
 def test_markdown_has_the_six_sections_and_real_tables(exported):

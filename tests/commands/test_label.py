@@ -152,7 +152,7 @@ def test_no_blind_file_has_a_vote_a_rationale_a_truth_or_a_systems_name(study, j
         study(rows, settings)
         assert judgeboard("label", "traces", "-o", f"{flip}.{suffix}").exit_code == 0
         if suffix != "xlsx":
-            return re.sub(r"content [0-9a-f]{12}", "", Path(f"{flip}.{suffix}").read_text("utf-8"))
+            return re.sub(r"content (<code>)?[0-9a-f]{12}", "", Path(f"{flip}.{suffix}").read_text("utf-8"))
         with zipfile.ZipFile(f"{flip}.xlsx") as book:
             return "".join(book.read(name).decode() for name in book.namelist() if name.startswith("xl/"))
 

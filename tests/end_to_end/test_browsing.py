@@ -73,15 +73,15 @@ def column(table, number):
 
 def test_a_table_sorts_by_keyboard_with_unknowns_last_either_way(page, example_site):
     page.goto((example_site / "leaderboard.html").as_uri() + "#overview")
-    table = page.locator("table[id^=overview]").filter(has_text="Three-vendor").first
+    table = page.locator("table[id^=overview]").filter(has_text="short answers").first
     number = next(
-        n for n, text in enumerate(table.locator("thead th").all_inner_texts(), 1) if "Three-vendor" in text
+        n for n, text in enumerate(table.locator("thead th").all_inner_texts(), 1) if "short answers" in text
     )
     button = table.locator("thead th").nth(number - 1).get_by_role("button")
     button.press("Enter")
-    assert column(table, number)[:4] == ["8/10", "9/10", "9/10", "not entered"]
+    assert column(table, number)[:3] == ["13/64", "38/64", "not entered"]
     button.press("Enter")
-    assert column(table, number)[:4] == ["9/10", "9/10", "8/10", "not entered"]
+    assert column(table, number)[:3] == ["38/64", "13/64", "not entered"]
 
 
 def test_a_filter_lives_in_the_address(page, example_site):

@@ -1,5 +1,6 @@
 """Judgeboard installed outside the checkout, with no extra, as its users have it."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -35,7 +36,8 @@ def test_init_and_build_work_from_an_install(uv, source, tmp_path):
     run(command, "init", "--example", "board", cwd=tmp_path)
     run(command, "build", "--strict", cwd=tmp_path / "board")
     built = tmp_path / "board" / "public"
-    assert "0.7458" in (built / "results.json").read_text("utf-8")
+    baseline = json.loads((built / "results.json").read_bytes())["ensembles"]["baseline"]
+    assert baseline["panel"]["fleiss"]["value"] == pytest.approx(0.7458, abs=1e-4)
     assert 'id="fleiss-kappa"' in (built / "methods.html").read_text("utf-8")
     refused = subprocess.run([command, "export", "-o", "board.pdf"], cwd=built.parent, capture_output=True)
     assert refused.returncode == 2

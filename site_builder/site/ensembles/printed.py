@@ -61,4 +61,4 @@ def _full(result: EnsembleResult) -> Page:
             "report.html",
         )
     page = _page(result, template, context, result.summary.conclusion)
-    return replace(page, title=f"{page.title}, in full")
+    return replace(page, title=f"{page.title} (in full)")

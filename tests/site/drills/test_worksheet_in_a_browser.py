@@ -45,7 +45,7 @@ def test_from_the_worksheet_to_the_named_trap_on_the_raters_page(worksheet, tmp_
         '=Desk "7", Nº2': {"passed": False, "exact": False, "traps": ["rounding"]}
     }
     page.goto((built.index.parent / "drills/d/index.html").as_uri())
-    page.get_by_role("link", name='=Desk "7", Nº2').click()
+    page.get_by_role("link", name='Feedback for =Desk "7", Nº2').click()
     (mistake,) = page.locator(".mistake").all_inner_texts()
     assert "Trap: rounding" in mistake
     assert "54.5, which rounds half up to 55" in mistake

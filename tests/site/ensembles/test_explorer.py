@@ -205,6 +205,9 @@ def test_without_scripts_there_are_the_first_rows_and_the_csv(browser, outputs):
         (page := context.new_page()).goto((outputs[0] / "items.html").as_uri())
         assert page.locator("#items tbody tr").filter(visible=True).count() == 15
     with (outputs[0] / "items.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert {row["Item"]: row["Truth"] for row in csv.DictReader(file)} == {
-            i: e[0] for i, e in ITEMS.items()
-        }
+        rows = list(csv.DictReader(file))
+    # The truth of an open tie is kept from whoever rules on it.
+    awaiting = {row["Item"] for row in rows if row["Outcome"] == "unresolved"}
+    assert {row["Item"]: row["Truth"] for row in rows} == {
+        item: "" if item in awaiting else truth for item, (truth, *_) in ITEMS.items()
+    }

@@ -74,7 +74,7 @@ def rulings_in(page):
 
 def test_from_a_tie_through_the_review_page_to_a_rebuilt_page_with_no_tie_open(built, page):
     folder = built(VOTES)
-    page.goto((folder / "index.html").as_uri())
+    page.goto((folder / "items.html").as_uri())
     assert "Still open: 2 ties" in page.inner_text("main")
     page.get_by_role("link", name="Open the review page").click()
     page.wait_for_selector(".current")
@@ -99,7 +99,7 @@ def test_from_a_tie_through_the_review_page_to_a_rebuilt_page_with_no_tie_open(b
     assert (panel(folder)["ties"], panel(folder)["unresolved"]) == (2, 0)
     page.reload()
     assert count(page) == "3 of 3 decided"
-    page.goto((folder / "index.html").as_uri())
+    page.goto((folder / "items.html").as_uri())
     assert "No tie is open." in page.inner_text("main")
     assert page.locator("#both-ways tbody tr").count() == 4
 
