@@ -32,6 +32,13 @@ class Shift:
         old, new = (total(values.astype(float)) / len(values) for values in (before, after))
         return cls(name, before.dtype == bool, old, new, paired_difference(before, after, clusters))
 
+    def scaled(self, factor: float, name: str) -> Shift:
+        """The same shift in another unit. `factor` is positive."""
+        change = self.change
+        value, low, high = (each and each * factor for each in (change.value, change.low, change.high))
+        change = Estimate(value, low, high, change.n, change.reason)
+        return Shift(name, self.is_share, self.before * factor, self.after * factor, change)
+
     def document(self) -> dict[str, Any]:
         return {"before": self.before, "after": self.after, "difference": self.change.document()}
 

@@ -11,6 +11,8 @@ from site_builder import build, report
 from site_builder.commands.export import export
 from site_builder.core.problems import Problems
 from tests.benchmarks.proposal_sites import write_sites
+from tests.conftest import ROOT
+from tests.end_to_end import downloads
 from tests.end_to_end.test_access import overflowing
 
 STUDIES = {
@@ -76,6 +78,11 @@ def test_the_full_report_on_six_judges_is_at_most_ten_pages(shared, tmp_path):
     assert len(pages) <= 10
     assert "Use GPT-4/Vanilla alone" in " ".join(pages[0].extract_text().split())
     assert pages[-1].extract_text().startswith("Definitions")
+
+
+def test_every_csv_has_the_rows_and_columns_of_its_table_in_the_same_unit(large, example_site, tmp_path):
+    sites = [large.index.parent, example_site, build(ROOT / "tests/frozen_2", tmp_path).index.parent]
+    assert [fault for site in sites for fault in downloads.faults(site)] == []
 
 
 def test_no_page_passes_two_megabytes(large):

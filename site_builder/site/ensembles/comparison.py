@@ -97,7 +97,7 @@ def changes_table(comparison: Comparison, name: str) -> Table:
         *(row(shift) for shift in (comparison.mean, comparison.failed) if shift),
     ]
     if cost := comparison.cost:
-        rows.append(row(replace(cost, name="Spend on 1,000 items"), lambda usd: dollars(1000 * usd)))
+        rows.append(row(cost.scaled(1000, "Spend on 1,000 items"), dollars))
     if comparison.latency:
         rows.append(row(comparison.latency, lambda ms: cells.milliseconds(ms).text))
     columns = [

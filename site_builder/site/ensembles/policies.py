@@ -36,7 +36,6 @@ _FINDINGS: dict[MarginFinding, tuple[str, Tone]] = {
 _CSV_HEADER = (
     *("Rule", "Judges", "Then", "Items", "Match", "Match low", "Match high", "Match n", "Gained", "Lost"),
     *("Spend", "Calls", "Share of the panel's cost", "Latency ms", "To a person", "Flips", "Finding", "p"),
-    *("Score", "Score low", "Score high"),
 )
 
 
@@ -124,11 +123,10 @@ def _table(result: EnsembleResult, choice: Choice, shown: list[TestedPolicy]) ->
             if each.replayed.policy in linked and row[column].value:
                 link = items_link(result, show=policy_key(kind, each.replayed.policy))
                 row[column] = replace(row[column], path=link)
+    score = TITLES[choice.measure] if choice.has_truth else "As the panel"
     columns = {
         "policy": Column("Policy", wide=True),
-        "score": Column(
-            TITLES[choice.measure] if choice.has_truth else "As the panel", numeric=True, term="policies"
-        ),
+        "score": Column(score, numeric=True, term="policies"),
         "paired": Column("Gained, lost", numeric=True) if choice.has_truth else None,
         "cost": Column("Spend" if choice.in_dollars else "Calls", numeric=True),
         "latency": None if choice.panel.replayed.latency_ms is None else Column("Latency", numeric=True),
@@ -142,13 +140,16 @@ def _table(result: EnsembleResult, choice: Choice, shown: list[TestedPolicy]) ->
         note += " It is gained where the policy scores higher, and lost where the panel does."
     if len(shown) < len(everything):
         note += " Shown here: the single judges, and the best of those that nothing cheaper beats."
+    header = [*_CSV_HEADER, "Policy", *[score, f"{score} low", f"{score} high"] * (score != "Match")]
     return Table(
         "policy-table",
         "Policies replayed on the recorded votes, cheapest first",
         list(used.values()),
         [Row([row[key] for key in used], apart=row is rows[-1]) for row in rows],
         note=note,
-        csv_data=CsvData(len(everything) + 1, _CSV_HEADER, lambda: _csv_rows(choice, everything)),
+        csv_data=CsvData(
+            len(everything) + 1, header, lambda: (row[: len(header)] for row in _csv_rows(choice, everything))
+        ),
     )
 
 
@@ -156,7 +157,7 @@ def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str
     each, is_panel = tested.replayed, tested is choice.panel
     marks = {"provisional" if choice.status == "provisional" else "recommended": each is choice.pick}
     marks["in use"] = each.policy == findings.in_use
-    name = f"Whole panel of {len(each.policy.judges):,}" if is_panel else _capitalised(each.policy)
+    name = _name(each.policy, is_panel=is_panel)
     note = "before rulings" if findings.ruled and (is_panel or marks["in use"]) else ""
     cost = cells.spend(each.spend) if choice.in_dollars else cells.count(each.calls)
     return {
@@ -175,7 +176,9 @@ def _cells(choice: Choice, tested: TestedPolicy, findings: Findings) -> dict[str
     }
 
 
-def _capitalised(policy: Policy) -> str:
+def _name(policy: Policy, *, is_panel: bool) -> str:
+    if is_panel:
+        return f"Whole panel of {len(policy.judges):,}"
     name = policy.name.removeprefix("the ")
     return policy.name if policy.rule == "single" else name[0].upper() + name[1:]
 
@@ -194,6 +197,7 @@ def _csv_rows(choice: Choice, tested: list[TestedPolicy]) -> Iterator[list[Value
             *(each.calls, choice.share(each), each.latency_ms, each.unresolved, each.flips),
             _FINDINGS[test.finding][0],
             test.p,
+            _name(policy, is_panel=test is choice.panel),
             *(each.score.value, each.score.low, each.score.high),
         ]
 

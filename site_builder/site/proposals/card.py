@@ -12,14 +12,13 @@ from site_builder.studies.proposals.related import Relation
 
 
 def card_page(proposal: ProposalResult) -> Page:
-    filtered = next((move.scores for move in proposal.history if move.scores), ())
     context = {
         "proposal": proposal,
         "steps": steps(proposal),
         "next_move": next_move(proposal),
         "self_total": sum(score for _, score in proposal.self_score),
-        "filter_scores": dict(filtered),
-        "filter_total": sum(score for _, score in filtered),
+        "filter_scores": dict(proposal.filter_scores),
+        "filter_total": sum(score for _, score in proposal.filter_scores),
         "top_score": TOP_SCORE,
         "has_reasons": any(move.remarks for move in proposal.history),
         "has_costs": any(move.spend for move in proposal.history),

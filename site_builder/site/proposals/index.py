@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from site_builder.core.phrasing import counted, listed
-from site_builder.site import addresses
+from site_builder.site import addresses, cells
 from site_builder.site.page import PROPOSALS, Page
 from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import AXES
-from site_builder.studies.proposals.history import STATUSES
+from site_builder.studies.proposals.history import STATUSES, Move, Remark
 
 # Card pages are never in a subfolder, so no card's id can collide with this path.
 FILES = "proposals/lists/files.html"
@@ -63,17 +63,43 @@ def _lead(proposals: Sequence[ProposalResult]) -> str:
 def _downloads(proposals: Sequence[ProposalResult]) -> list[Table]:
     """Two CSV tables, of all cards' histories and self-scores, to avoid two small files for every card."""
     moves: list[list[Value]] = [
-        [proposal.id, move.when, move.name, move.outcome]
+        [proposal.id, move.when, move.name, move.outcome, _reasons(move), _cost(move)]
         for proposal in proposals
         for move in proposal.history
     ]
-    scores: list[list[Value]] = [
-        [p.id, *(score for _, score in p.self_score)] for p in proposals if p.self_score
+    scores = [
+        [p.id, *_by_axis(p.self_score), *_by_axis(p.filter_scores)]
+        for p in proposals
+        if p.self_score or p.filter_scores
     ]
+    axes = [*AXES, "total"]
     return [
-        _download("histories", "Histories", ["proposal", "at", "move", "outcome"], moves),
-        _download("self-scores", "Self-scores", ["proposal", *AXES], scores),
+        _download("histories", "Histories", ["proposal", "at", "move", "outcome", "reasons", "cost"], moves),
+        _download(
+            "self-scores", "Self-scores", ["proposal", *axes, *(f"filter {axis}" for axis in axes)], scores
+        ),
     ]
+
+
+def _reasons(move: Move) -> str:
+    def line(remark: Remark) -> str:
+        who = remark.by.name + f" ({remark.stance})" * bool(remark.stance) if remark.by else ""
+        return ": ".join(filter(None, [who, remark.text]))
+
+    return "\n".join(map(line, move.remarks))
+
+
+def _cost(move: Move) -> Value:
+    if move.spend is None:
+        return None
+    cell = cells.spend(move.spend)
+    return cell.text if cell.value is None else cell.value
+
+
+def _by_axis(scores: Sequence[tuple[str, int]]) -> list[Value]:
+    """A score for each axis, and their total. All are blank if there are none."""
+    given = dict(scores)
+    return [*map(given.get, AXES), sum(given.values()) if given else None]
 
 
 def _download(name: str, caption: str, header: list[str], rows: list[list[Value]]) -> Table:

@@ -47,6 +47,11 @@ class ProposalResult:
     gate: Check | None = None
 
     @property
+    def filter_scores(self) -> tuple[tuple[str, int], ...]:
+        """The scores of the newest recorded filter, by axis."""
+        return next((move.scores for move in self.history if move.scores), ())
+
+    @property
     def conclusion(self) -> str:
         if self.trial is None:
             return self.disposition
