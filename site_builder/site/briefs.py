@@ -15,18 +15,20 @@ _MAX_TASKS = 6
 _MAX_CRITERIA = 8
 
 
-def brief_page(summaries: Sequence[Summary]) -> Page:
-    """The brief of a study, from the summary of each of its criteria."""
+def brief_page(summaries: Sequence[Summary], table: Table | None = None) -> Page:
+    """The brief of a study, from the summary of each of its criteria. It shows `table`, or the standings."""
     first = summaries[0]
     checks = [check for summary in summaries for check in summary.checks]
     tasks = [f"Not met: {check.says}" for check in checks if not check.passed]
     tasks += [need.says for summary in summaries for need in summary.needs]
+    table = table or (_standings(first) if first.standings else None)
     context = {
+        "verdict": (),
         "others": summaries[1:_MAX_CRITERIA],
         "checks": checks,
         "tasks": tasks[:_MAX_TASKS],
         "more_tasks": len(tasks[_MAX_TASKS:]),
-        "standings": _standings(first) if first.standings else None,
+        "main_table": table and replace(table, limit=_MAX_ROWS),
     }
     path = addresses.study_page(first.kind, first.id, "brief.html")
     return Page(path, "reports/brief.html", first.title, context, first.conclusion, KINDS[first.kind].title)
@@ -52,4 +54,4 @@ def _standings(summary: Summary) -> Table:
         *[Column("Level")] * levelled,
     ]
     rows = [row(own) for own in summary.standings]
-    return Table("standings", "The auditors", columns, rows, summary.ranking, sortable=False, limit=_MAX_ROWS)
+    return Table("standings", "The auditors", columns, rows, summary.ranking, sortable=False)

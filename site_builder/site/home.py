@@ -153,7 +153,8 @@ def _shown(figure: Figure) -> _ShownFigure:
 
 def _study_tasks(studies: Sequence[Summary]) -> Iterator[_Task]:
     for study in studies:
-        if failed := [Link(check.says, study_path(study)) for check in study.checks if not check.passed]:
+        unmet = [check for check in study.checks if not check.passed]
+        if failed := [Link(f"Not met: {check.says}", study_path(study)) for check in unmet]:
             yield _Task("failed check", "bad", study.title, failed)
         if needs := [
             Link(need.says.removesuffix("."), addresses.study_page(study.kind, study.id, need.page))

@@ -35,13 +35,15 @@ class Line:
 class Layout:
     """A study's pages, whose templates share one `context`.
 
-    `tabs` maps each tab's name to its file, which also names its template in the kind's folder.
+    `tabs` maps each tab's name to its file, which also names its template in the kind's folder. The brief
+    shows `brief_table`, or else the standings.
     """
 
     summary: Summary
     verdict: Sequence[Line]
     tabs: Mapping[str, str]
     context: Mapping[str, Any]
+    brief_table: Table | None = None
 
     def pages(self) -> list[Page]:
         summary, kind = self.summary, self.summary.kind
@@ -60,7 +62,9 @@ class Layout:
         path = study_page(self.summary.kind, self.summary.id, "report.html")
         title = f"{self.summary.title} (in full)"
         whole = replace(self._page("reports/tabs.html", paper=True), path=path, title=title)
-        return [brief_page([self.summary]), *[whole] * (not brief)]
+        short = brief_page([self.summary], self.brief_table)
+        short = replace(short, context={**short.context, "verdict": self.verdict, "paper": True}, lead="")
+        return [short, *[whole] * (not brief)]
 
     def _page(self, template: str, *, paper: bool) -> Page:
         folder = study_page(self.summary.kind, self.summary.id, "")

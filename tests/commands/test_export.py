@@ -104,3 +104,16 @@ def test_an_unpublished_study_is_exported_only_in_private(project, judgeboard, w
 
 def test_a_worksheet_in_markdown_keeps_its_candidates(exported):
     assert "TRIAGE-CARD-01" in exported("triage", "sheet.md", worksheet=True).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("study", "shown"),
+    [
+        ("helader", ["Close the holes", "A careless reading"]),
+        ("triage", ["Go over the feedback", "A clean attempt"]),
+        ("idea-filter", ["Read the close calls", "reading-glasses"]),
+    ],
+)
+def test_the_brief_of_each_kind_has_the_overviews_next_step_and_its_main_table(exported, study, shown):
+    text = exported(study, "brief.md", brief=True).read_text("utf-8")
+    assert [words for words in shown if words not in text] == []

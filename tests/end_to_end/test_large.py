@@ -105,6 +105,21 @@ def test_the_widest_pages_fit_a_phone(large, page):
     )
 
 
+@pytest.mark.parametrize(
+    ("path", "figure"), [("llmbar/judges.html", "Match"), ("pandalm/systems.html", "Strength")]
+)
+def test_on_a_phone_the_figure_is_clear_of_the_fading_edge(large, page, path, figure):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((large.index.parent / "ensembles" / path).as_uri())
+    box = page.locator("thead th", has_text=figure).first.bounding_box()
+    assert box["x"] + box["width"] <= 390 - 24
+
+
+def test_home_starts_with_a_failed_check_and_says_that_it_failed(large, page):
+    page.goto(large.index.as_uri())
+    assert page.inner_text(".start").startswith("Start here: Not met: No regression")
+
+
 @pytest.mark.usefixtures("weasyprint")
 def test_the_pdf_names_every_judge_and_the_headline_figures(large, shared, tmp_path):
     add_study(tmp_path, shared, "llmbar")

@@ -37,7 +37,7 @@ def _layout(result: ScoringResult, runs: RunPages) -> Layout:
         "downloads": downloads(result),
         "first_runs": runs.path(0),
     }
-    return Layout(result.summary, verdict(result), _TABS, context)
+    return Layout(result.summary, verdict(result), _TABS, context, ranking)
 
 
 def auditor_section(result: ScoringResult, auditor_id: str) -> Fragment | None:
