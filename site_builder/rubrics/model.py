@@ -75,7 +75,7 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Keywords(NamedRule):
-    """A named value found by keyword search: the worth of the highest tier with a match in `text`, or 0.
+    """A named value from a keyword search: the `worth` of the highest tier with a keyword in `text`, or 0.
 
     `by` gives a code, such as a country, that selects the lexicons to search.
     """

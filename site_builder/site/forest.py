@@ -22,7 +22,7 @@ class ForestRow:
 
 @dataclass(frozen=True)
 class Forest:
-    """The plot. `note` says what its dashed lines, the thresholds of `axis`, stand for."""
+    """The plot. `note` explains it, such as its dashed lines, which are the thresholds of `axis`."""
 
     title: str
     axis: Axis

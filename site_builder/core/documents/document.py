@@ -60,7 +60,7 @@ class Numeral(Decimal):
 
 
 def read_number(spelling: str) -> int | Numeral:
-    """An int or an exact decimal. One that is too large to compute with is a `ValueError`."""
+    """Parse an int or an exact decimal. Raises `ValueError` if it is invalid or has too many digits."""
     try:
         numeral = Numeral(spelling)
         if len(spelling) <= _MAX_DIGITS and abs(numeral.adjusted()) <= _MAX_DIGITS:

@@ -154,7 +154,7 @@ class Explorer:
         return np.argsort(self.order).astype(np.int32)[self._votes.item]
 
     def _votes_on(self, start: int, stop: int) -> tuple[Codes, Codes]:
-        """The indexes of the votes on the items `order[start:stop]`, and each one's position in `order`."""
+        """The indexes of the votes on the items `order[start:stop]`, and the position of each vote's item."""
         indexes = np.flatnonzero((self._positions >= start) & (self._positions < stop))
         indexes = indexes[np.argsort(self._positions[indexes], kind="stable")]
         return indexes, self._positions[indexes]

@@ -74,7 +74,7 @@ def panel_sets(result: EnsembleResult) -> list[ItemSet]:
 
 
 def change_sets(result: EnsembleResult) -> Iterator[ItemSet]:
-    """The items that flipped in each comparison, and those of them on which the score fell."""
+    """Two item sets for each comparison: the items whose label changed, and those whose score fell."""
     for number, each in enumerate(result.comparisons, 1):
         span, items = f"from {each.before.name} to {each.after.name}", each.before.items
         yield ItemSet(f"changed-{number}", f"Flips {span}", items[each.flips.entries])

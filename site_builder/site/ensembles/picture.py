@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from site_builder.core.phrasing import counted, listed, number
 from site_builder.site.axis import Axis
 from site_builder.site.ensembles.judges import decider, in_order
@@ -44,10 +46,19 @@ def _of_scores(result: EnsembleResult) -> Forest:
     name = in_use.judges[0].name if len(result.votes.panel) == 1 else f"The {decider(result)}"
     rows[in_use] = ForestRow(name, panel.score, strong=pick is None)
     ranked = [judge for judge in in_order(result) if result.standing_by_id[judge.identity.id].rank]
-    for word, judge in zip(("Highest", "Lowest"), ranked[:1] + ranked[1:][-1:], strict=False):
+    named = list(zip(("Highest", "Lowest"), ranked[:1] + ranked[1:][-1:], strict=False))
+    # A pick is provisional because of its rivals, so the nearest is shown.
+    if pick and choice and choice.status == "provisional" and pick.policy.rule == "single" and ranked:
+        rivals = [judge for judge in ranked if judge.identity != pick.policy.judges[0]]
+        if len(rivals) > 1 and (rivals[0].score.value or 0) <= (pick.score.value or 0):
+            named[0] = ("Next best", rivals[0])
+    for word, judge in named:
         row = ForestRow(f"{word}: {judge.identity.name}", judge.score)
         rows.setdefault(Policy("single", (judge.identity,)), row)
-    return _against_baseline(result, list(rows.values()), panel.score.n)
+    plot = _against_baseline(result, list(rows.values()), panel.score.n)
+    if panel.unresolved and panel.measure.name == "match":
+        return replace(plot, note=f"{plot.note} An unresolved item counts as a miss.".strip())
+    return plot
 
 
 def _against_baseline(result: EnsembleResult, rows: list[ForestRow], items: int) -> Forest:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from site_builder.core.phrasing import counted, listed
 from site_builder.site import addresses, cells
 from site_builder.site.page import PROPOSALS, Page
+from site_builder.site.proposals.pipeline import next_move
 from site_builder.site.table import Column, CsvData, Table, Value
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import AXES
@@ -17,6 +18,13 @@ FILES = "proposals/lists/files.html"
 _MAX_FULL_CARDS = 500
 _CARDS_PER_PAGE = 2_000
 _MAX_LISTED_BY_FILE = 5_000
+_WAITS = {
+    "review": "a person's decision",
+    "shipped": "the change to be made",
+    "meta_council_verdict": "the council",
+    "meta_argument": "the argument",
+    "meta_filter_score": "the filter",
+}
 
 
 def index_pages(newest: Sequence[ProposalResult]) -> Iterator[Page]:
@@ -34,6 +42,7 @@ def index_pages(newest: Sequence[ProposalResult]) -> Iterator[Page]:
             },
             "older": next(iter(paths[number + 1 :]), None),
             "files": FILES if any(proposal.target_files for proposal in newest) else None,
+            "waiting": [] if number else _waiting(newest),
             "downloads": [] if number else _downloads(newest),
         }
         if number:
@@ -42,6 +51,12 @@ def index_pages(newest: Sequence[ProposalResult]) -> Iterator[Page]:
             )
         else:
             yield Page(path, "proposals/index.html", "Proposals", context, _lead(newest))
+
+
+def _waiting(proposals: Sequence[ProposalResult]) -> list[tuple[ProposalResult, str]]:
+    """The open cards and what each waits for. Those that wait for a person's decision come first."""
+    moves = [(proposal, next_move(proposal)) for proposal in proposals if proposal.reviewed]
+    return [(proposal, words) for move, words in _WAITS.items() for proposal, then in moves if then == move]
 
 
 def _lead(proposals: Sequence[ProposalResult]) -> str:

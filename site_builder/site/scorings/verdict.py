@@ -17,7 +17,10 @@ def _outcome(result: ScoringResult) -> Line:
     headline = result.summary.headline
     assert headline is not None
     question = "Which candidates are promoted?" if result.decides else "Which candidate leads?"
-    return Line(question, headline.status.capitalize(), headline.tone, headline.line)
+    status = headline.status.capitalize()
+    if result.decides and headline.tone == "neutral":
+        status = f"{sum(bool(each.promoted) for each in result.candidates):,} of {len(result.candidates):,}"
+    return Line(question, status, headline.tone, headline.line)
 
 
 def _accuracy(result: ScoringResult) -> Line:

@@ -17,7 +17,7 @@ _MAX_SHARE_OF_CHANCE = 0.7
 
 
 def check_assumed_order(table: VoteTable, criteria: Sequence[Criterion], problems: Problems) -> None:
-    """Warn once if the order of an undeclared scale decides the measure, and the votes contradict it."""
+    """Warn once if labels were assumed to be ordinal, but judges confuse far ones as often as near ones."""
     assumed = {
         name for name, scale in zip(table.criteria, table.scales, strict=True) if not scale.level_declared
     }

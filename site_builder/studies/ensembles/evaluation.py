@@ -146,7 +146,7 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         ranking=ranking.note,
         headline=comparing.headline([leading])
         if leading
-        else advice.verdict.headline(None if withheld else headline_figure(panel)),
+        else advice.verdict.headline(None if withheld else headline_figure(panel, len(votes.panel))),
     )
     return EnsembleResult(
         summary=summary,

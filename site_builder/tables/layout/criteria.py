@@ -218,7 +218,7 @@ def _with_a_gap(table: SourceTable, halves: Mapping[str, Parts]) -> dict[str, Pa
 
 
 def _sides_beside_criteria(grid: Mapping[str, Parts]) -> list[str]:
-    """Which halves of the headers could name the judge, given that the other must name a criterion."""
+    """The parts of two-part headers that could be the judge's name. The other part must be a criterion."""
     return [side for side in _OTHER if not any(_is_no_criterion(p[_OTHER[side]]) for p in grid.values())]
 
 

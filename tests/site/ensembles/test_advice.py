@@ -21,6 +21,7 @@ def noisy(judges, items=200):
 
 def test_the_baselines_page_shows_both_savings_and_what_is_left_out(built, shared):
     text = text_of(built((shared / "data/waggle/baseline-10.csv").read_text("utf-8"), strict=True))
+    assert "Best guess: gpt-5.4" in text and "Next best: claude-opus-4-7" in text
     assert "gpt-5.4 alone provisional 90% (9/10) 60% to 98% 0, 0 $0.0216 21%" in text
     assert "same verdicts, for 35% less" in text
     assert "10 items cannot settle the choice" in text

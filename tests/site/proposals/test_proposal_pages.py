@@ -96,3 +96,10 @@ def test_a_card_opens_with_its_place_in_the_pipeline(write, tmp_path, history, s
     assert page.select_one(".pipeline [aria-current]").text.startswith(current)
     assert page.select_one(".pipeline").find_previous("h2") is None
     assert ("to accept or reject" in (tmp_path / "public/index.html").read_text(encoding="utf-8")) == waits
+
+
+def test_the_list_starts_with_an_open_card_and_with_none_if_all_are_closed(write):
+    waiting = page_of(write_card(write, history=moves("meta_genesis")), "index")
+    assert re.search(r"Start here:.* waits for the filter\.", waiting)
+    closed = write_card(write, history=moves("meta_genesis", "meta_filter_score rejected"))
+    assert "Start here" not in page_of(closed, "index")

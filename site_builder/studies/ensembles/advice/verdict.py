@@ -136,24 +136,22 @@ def _recommendation(choice: Choice, found: Recommendation, findings: Findings) -
     pick, in_use = found.pick.replayed, findings.in_use
     if in_use.rule == "dawid-skene" and (said := wording.of_unproven_fit(choice, found)):
         return Line("Not shown", "warn", said)
-    name, price = pick.policy.name, wording.price_of(choice, pick)
+    name, price = pick.policy.name, wording.price_of(choice, pick, "the panel's")
     if found.pick is choice.panel or found.status == "whole_panel":
         keep = wording.keep_panel(pick.policy, in_use)
         if found.status == "provisional":
             return Line("Provisional", "warn", f"{keep} for now: nothing cheaper comes close.")
         return Line("Keep", "good", f"{keep}: nothing cheaper is shown to do about as well.")
     if found.status == "provisional":
-        why = (
-            "it saw only some of the items" if found.pick.finding == "thin" else "the items cannot settle it"
-        )
-        return Line("Provisional", "warn", f"The best guess is {name}, for {price}, but {why}.")
+        why = "it saw only some of the items" if found.pick.finding == "thin" else "another may be better"
+        return Line("Provisional", "warn", f"The best guess is {name}, which needs {price}, but {why}.")
     if found.pick.like_panel:
         return Line("Same verdicts", "good", wording.saving(choice, pick))
     score, verb = percent(pick.score.value), "Keep" if in_use == pick.policy else "Use"
     # The best of many equal policies looks ahead by luck, so its score is quoted only if its lead is shown.
     does = f"scores {score}" if found.leads_panel else "does about as well as the whole panel"
     does = does if choice.has_truth else f"agrees {score} with the whole panel"
-    return Line("Recommended", "good", f"{verb} {name}: it {does}, for {price}.")
+    return Line("Recommended", "good", f"{verb} {name}: it {does}, and needs {price}.")
 
 
 def _replacement(tests: AltTests) -> Line:

@@ -376,8 +376,8 @@ def _scores(choice: Choice, replayed: ReplayedPolicy) -> str:
     return f"{'matches' if choice.measure == 'match' else 'scores'} {share(replayed.score)}"
 
 
-def price_of(choice: Choice, replayed: ReplayedPolicy) -> str:
-    return f"{percent(choice.share(replayed))} of the {'spend' if choice.in_dollars else 'calls'}"
+def price_of(choice: Choice, replayed: ReplayedPolicy, whose: str = "the") -> str:
+    return f"{percent(choice.share(replayed))} of {whose} {'spend' if choice.in_dollars else 'calls'}"
 
 
 def pass_rate(rates: PassRates) -> str | None:

@@ -60,7 +60,7 @@ def shift_in_measure(name: str, measure: Measure, before: Scores, after: Scores)
 
 
 def moved_slices(slices: Column, measure: Measure, before: Scores, after: Scores) -> Moves:
-    """The slices on which the measure moved. `slices` names the slice of each item of the criterion."""
+    """Test each slice of the items for a change in the measure. `slices` gives each item's slice."""
     return _moved_groups(slices.take(before.items), measure, before, after)
 
 

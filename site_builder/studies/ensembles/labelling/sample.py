@@ -1,4 +1,4 @@
-"""One criterion's labelled sample: which items it has, and whether it still stands for all of them."""
+"""The items sampled for labelling on one criterion, and whether the sample is still representative."""
 
 from __future__ import annotations
 

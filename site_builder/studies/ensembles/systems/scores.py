@@ -108,9 +108,7 @@ class ItemScores:
 
 
 def item_scores(criterion: Criterion, positive: str | None) -> ItemScores | None:
-    """The score of each of a criterion's labels, or None unless they are sides of a pair, passes or
-    ratings.
-    """
+    """Map each label to a score. None unless the labels are preferences, pass or fail, or ratings."""
     scale = criterion.votes.scale
     if criterion.systems and criterion.systems.paired:
         sides = np.array([side_of(label) for label in scale.verdicts], dtype=float)
