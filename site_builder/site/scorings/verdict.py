@@ -19,7 +19,8 @@ def _outcome(result: ScoringResult) -> Line:
     question = "Which candidates are promoted?" if result.decides else "Which candidate leads?"
     status = headline.status.capitalize()
     if result.decides and headline.tone == "neutral":
-        status = f"{sum(bool(each.promoted) for each in result.candidates):,} of {len(result.candidates):,}"
+        promoted = [each.promoted for each in result.candidates]
+        status = "Some" if any(promoted) and not all(promoted) else "All" if any(promoted) else "None"
     return Line(question, status, headline.tone, headline.line)
 
 
