@@ -226,7 +226,7 @@ def _with_limit_name(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_token_limit(settings: dict[str, Any]) -> dict[str, Any]:
-    """Move a token limit out of `params`, keeping the parameter name that the server expects."""
+    """Move a token limit from `params` to `max_tokens`, and keep its original name in `max_tokens_name`."""
     params = settings.get("params")
     if not isinstance(params, dict) or not (names := [name for name in _LIMIT_NAMES if name in params]):
         return settings

@@ -71,7 +71,8 @@ class Auditor(Model):
 class Identity:
     """The publishable details of an auditor. `id` is its key in results, and `name` its display name.
 
-    `entry` is the public id of its entry in `auditors.yaml`, however the data spell it. None if unlisted.
+    `entry` is the public id of the matching entry in `auditors.yaml`, or None if the auditor is not listed.
+    Unlike `id`, it does not depend on how the data files spell the name.
     """
 
     id: str
@@ -106,10 +107,10 @@ class Auditors:
         return connection
 
     def find(self, name: str) -> str | None:
-        """The key of the one entry that `name` refers to, or None.
+        """The key of the entry that `name` refers to, or None if no entry or several entries match.
 
-        Names match as judges' names do, whatever their case, spacing and Unicode form. Keys come before
-        display names.
+        Matching ignores case, spacing and Unicode form, as for judges' names in tables. Keys take precedence
+        over display names.
         """
         keys = self._matches(name)
         return keys[0] if len(keys) == 1 else None
@@ -127,8 +128,8 @@ class Auditors:
     def redacted(self, text: str) -> str:
         """Replace each anonymous auditor's name in `text` with `[name]`.
 
-        Each capitalised word of a full name is replaced too. A pseudonym is not used: where a name is also an
-        ordinary word, the sentence would reveal whose pseudonym it is.
+        Each capitalised word of a full name is replaced too. Pseudonyms are not used here: if a name is also
+        an ordinary word, readers could guess that word from the sentence and so learn who has the pseudonym.
         """
         if self._mentions is None:
             return text
@@ -136,7 +137,10 @@ class Auditors:
 
     @cached_property
     def _mentions(self) -> re.Pattern[str] | None:
-        """Matches hidden names, and the stand-ins and e-mail addresses that must stay whole."""
+        """A regex for the hidden names, or None if there are none to search for.
+
+        Its `kept` group matches pseudonyms and e-mail addresses, so that a name inside one is not replaced.
+        """
         names = sorted(self.hidden_names, key=len, reverse=True)
         unspaced = [name for name in names if len(name) > 1 and is_unspaced(name)]
         # A letter or two is more likely an answer than a name.
@@ -173,8 +177,8 @@ class Auditors:
     def identities(self, names: Iterable[str]) -> dict[str, Identity]:
         """The identities of one study's auditors, by name.
 
-        If two names refer to one entry, the closer match to its key gets the entry's identity, and the other
-        gets a separate one.
+        If two names refer to the same entry, the name closer to the entry's key gets the entry's identity.
+        The other name is treated as a separate auditor.
         """
         found, seen = {}, set()
         for name in sorted(names, key=lambda name: (name not in self.listed, fold(name) not in self._by_key)):

@@ -60,7 +60,10 @@ class Budget:
 
 @dataclass
 class _Call:
-    """One request and its attempts so far. `unknown_usd` bounds the cost of attempts of unknown cost."""
+    """One request and its attempts so far.
+
+    `unknown_usd` is an upper bound on the cost of the attempts whose actual cost is unknown.
+    """
 
     request: Request
     attempts: int = 0

@@ -17,7 +17,10 @@ class FirstReplies:
     _unusable: list[tuple[Record, str]] = field(default_factory=list)
 
     def add(self, request: Request, record: Record) -> None:
-        """Count a call's reply. A refusal is not counted, since it is about the item and not a setting."""
+        """Note whether a call's reply is usable.
+
+        Refusals are ignored, since they are caused by the item and not by a wrong setting.
+        """
         if self.any_usable or record.reply is None or is_refused(record.finish):
             return
         try:

@@ -91,7 +91,8 @@ def plan(backlogs: Iterable[Backlog]) -> list[PlannedCalls]:
 def backlogs_of(askables: Iterable[Askable], auditors: Auditors, limit: int | None) -> list[Backlog]:
     """A backlog for each study, review or trial, restricted to the first `limit` subjects if that is set.
 
-    The limit is shared by all that record in one folder: a study and its trials, or all cards under review.
+    Backlogs whose records go to the same folder share one limit: a study and its trials, or all proposal
+    cards under review.
     """
     limits: defaultdict[Path, SubjectLimit | None] = defaultdict(
         lambda: None if limit is None else SubjectLimit(limit)

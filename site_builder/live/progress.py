@@ -40,13 +40,17 @@ class Progress:
             self._bar.stop()
 
     def expect(self, study: str, calls: int) -> None:
-        """Start a round of `calls`. A study's first round replaces its planned count; later rounds add."""
+        """Update the total for a new round of `calls` calls.
+
+        A study's first round replaces the count that was planned for that study. Later rounds add to the
+        total.
+        """
         self._total += calls - self._unstarted.pop(study, 0)
         if self._bar:
             self._bar.update(self._task, description=study, total=self._total)
 
     def drop(self, calls: int) -> None:
-        """Remove from the total `calls` that will not be made."""
+        """Subtract `calls` from the total, for calls that will not be made."""
         self._total -= calls
         if self._bar:
             self._bar.update(self._task, total=self._total)

@@ -124,8 +124,9 @@ class _Run:
         return AuditorUsage(study, auditor, usage, reason)
 
     def _untried(self, backlog: Backlog) -> dict[tuple[str, str], Request]:
-        """The due requests not yet tried in this run. A trial does not repeat a call that failed in its
-        study.
+        """The due requests not yet tried in this run.
+
+        Attempts are tracked per folder, so a trial does not repeat a call that just failed for its study.
         """
         folder = backlog.askable.folder
         return {key: request for key, request in backlog.due.items() if (folder, key) not in self._tried}

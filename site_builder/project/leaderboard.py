@@ -1,4 +1,4 @@
-"""The co-auditor leaderboard: one board for each study. Scores of different studies are never averaged."""
+"""The leaderboard of auditors: one board for each study. Scores of different studies are never averaged."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Board:
 
     @cached_property
     def competitors(self) -> tuple[Standing, ...]:
-        """The ranked entrants that can lead: all but demonstration auditors and the reference."""
+        """The ranked entrants eligible to win: all except demonstration auditors and the reference."""
         return tuple(s for s in self.ranked if not (s.auditor.demonstration or s.is_reference))
 
     @cached_property
@@ -36,9 +36,9 @@ class Board:
 
     @cached_property
     def contenders(self) -> tuple[Standing, ...]:
-        """The leaders, and every other competitor who may be the best according to its rank range.
+        """The leaders, plus each competitor whose rank interval shows that it could be the best.
 
-        A competitor with no rank range is always included.
+        A competitor with no rank interval is always included.
         """
         if not (leaders := self.leaders):
             return ()
@@ -88,7 +88,11 @@ class Leaderboard:
 
     @cached_property
     def entrants_by_id(self) -> dict[str, list[Entrant]]:
-        """The entrants that each id names. Namesakes share an id, and a listed auditor may have several."""
+        """Map each auditor id to the entrants that use it.
+
+        Different people with the same name share an id. An auditor in `auditors.yaml` has several ids if
+        studies spell its name differently.
+        """
         found: dict[str, list[Entrant]] = {}
         for entrant in self.entrants:
             for auditor_id in dict.fromkeys(standing.auditor.id for standing in entrant.standings.values()):

@@ -42,7 +42,10 @@ def find_settings(root: Path) -> Path:
 def load_project(
     root: Path, problems: Problems, *, private: bool = False, memo: Memo | None = None
 ) -> Project:
-    """The project in `root`. Warnings go to `problems`; if there is an error, everything found is raised."""
+    """Load the project in `root`.
+
+    Warnings are added to `problems`. If there is any error, all the problems found are raised together.
+    """
     content, settings_path = root / "content", find_settings(root)
     settings, review_at, auditors = SiteSettings(title=settings_path.name), None, Auditors()
     with problems.collect():
@@ -104,7 +107,10 @@ class _Loader:
     def _cached(
         self, path: Path, files: Iterable[str | Path], shared: object, load: Callable[[Context], T]
     ) -> T:
-        """The study or card at `path`. It is reloaded only if `files`, `shared` or the auditors changed."""
+        """Load the study or card at `path`, reusing the cached one while its inputs are unchanged.
+
+        The inputs are `files`, the auditors, and `shared`, which is any other value that the load depends on.
+        """
         inputs = stamps(files), shared, self.auditors
         return self.memo.get(
             str(path), inputs, lambda found: load(Context(self.auditors, found)), self.problems

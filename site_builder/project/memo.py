@@ -37,7 +37,10 @@ class Memo:
         self._cached: dict[str, tuple[object, Any, Problems]] = {}
 
     def get(self, name: str, inputs: object, make: Callable[[Problems], T], problems: Problems) -> T:
-        """The cached result of `make`, recomputed if `inputs` changed. Its problems are always reported."""
+        """Return the cached result of `make`, calling it again if `inputs` changed.
+
+        The problems that `make` reported are added to `problems` every time, even on a cache hit.
+        """
         if name not in self._cached or self._cached[name][0] != inputs:
             found = Problems()
             try:

@@ -18,7 +18,10 @@ from site_builder.studies.summary import Context
 
 @dataclass(frozen=True)
 class Askable:
-    """A study, review or trial that can make calls. `requests` rereads `folder`'s records each time."""
+    """A study, review or trial for which `run` can call live auditors.
+
+    Each call of `requests` rereads the records in `folder`.
+    """
 
     key: str
     folder: Path

@@ -1,4 +1,4 @@
-"""Free pages: Markdown in `content/pages/`."""
+"""Loads the standalone Markdown pages in `content/pages/`."""
 
 import re
 from dataclasses import dataclass

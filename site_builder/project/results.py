@@ -46,7 +46,7 @@ class Results:
 
     @property
     def gates(self) -> dict[str, Check]:
-        """The check of each gating trial, by its proposal's key."""
+        """The pass-or-fail check of each trial that sets `gate: true`, by its proposal's key."""
         return {f"proposals/{proposal.id}": proposal.gate for proposal in self.proposals if proposal.gate}
 
     def publishable(self, text: str) -> str:
@@ -64,7 +64,7 @@ class Results:
 
 
 def evaluate(project: Project, problems: Problems, memo: Memo | None = None) -> Results:
-    """Run every study and trial. A rule that turns out to be faulty is raised with the other problems."""
+    """Evaluate every study and trial. Errors, such as a rule that fails when run, are raised together."""
     memo = memo or Memo()
     studies: list[StudyResult] = []
     for key, study in project.studies.items():

@@ -58,8 +58,8 @@ class Records:
     """One folder's records, indexed by auditor and request hash.
 
     If a request has two replies, as can happen after a git merge, the earlier is used. A reply that was given
-    under a lower `max_tokens` still answers its request, unless it was cut off. `rounds` names the later
-    rounds that have a reply.
+    under a lower `max_tokens` is still used, unless it was cut off. `rounds` holds the names of the `run
+    --again` rounds that have a reply.
     """
 
     def __init__(self, found: Iterable[tuple[Record, Location]], auditors: Auditors) -> None:
@@ -81,7 +81,7 @@ class Records:
         self._keys: dict[tuple[str, str], tuple[str, str]] = {}
 
     def key(self, request: Request) -> tuple[str, str]:
-        """The (auditor, hash) of the request's recorded reply, or else of the record to be made."""
+        """The (auditor, hash) of the request's recorded reply or, if it has none, of a new record."""
         connection = self._auditors.connection(request.auditor)
         key = request.auditor, request.hash(connection)
         if key in self._replies or not isinstance(connection, Chat) or not self._was_answered(request):
@@ -96,7 +96,10 @@ class Records:
         return step in self._answered_steps
 
     def _key_under_lower_limit(self, request: Request, chat: Chat) -> tuple[str, str] | None:
-        """The key of the reply under the highest earlier `max_tokens`. None if it needs asking again."""
+        """The key of this request's reply under the highest earlier `max_tokens` that has one.
+
+        None if there is no such reply, or if it was cut off and the limit has since been raised.
+        """
         auditor = request.auditor
         if auditor not in self._limits:
             replies = [record for record, _ in self._replies.values() if record.auditor == auditor]

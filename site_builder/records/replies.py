@@ -276,7 +276,10 @@ def read_reply(raw: str, finish: str | None, shape: Fields) -> dict[str, Any]:
 
 
 def _without_thinking(text: str) -> str:
-    """The text after `</think>`. The opening tag is absent where the chat template puts it in the prompt."""
+    """Strip a reasoning model's thinking, by returning the text after `</think>`.
+
+    The reply may lack the opening tag, since some chat templates put that tag in the prompt.
+    """
     if not text.startswith("<think>"):
         if "</think>" not in text:
             return text

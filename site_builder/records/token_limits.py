@@ -19,10 +19,11 @@ _ROUND_NUMBERS = {
 
 
 def earlier_limits(replies: Sequence[Record], limit: int) -> list[int | None]:
-    """The settings up to `limit` that one auditor's `replies` may have had, highest first. None is unset.
+    """The `max_tokens` values up to `limit` that one auditor's `replies` may have used, highest first.
 
-    Records from before the `max_tokens` key existed do not state their limit. For those, the candidates are
-    round numbers and the lengths at which replies were cut off. A wrong candidate matches no hash.
+    None in the list means that `max_tokens` was not set. Records written before the `max_tokens` key existed
+    do not state their limit, so it is guessed from round numbers and the lengths of cut-off replies. A wrong
+    guess is harmless, since it matches no hash.
     """
     limits = {record.max_tokens for record in replies if record.max_tokens}
     if unstated := [record for record in replies if record.max_tokens is None]:

@@ -247,10 +247,10 @@ class _AuditState:
         return PartScore(part, start, boosts, share, share * part.weight)
 
     def cap_status(self, cap: Cap) -> Literal["applies", "lifted"] | None:
-        """Return whether the cap applies or is lifted, or None if its condition is false.
+        """Return whether the cap applies or is lifted, or None if its `when` is false.
 
-        An undefined `when` or `unless` raises `Unscorable`, except where the other one alone rules the cap
-        out.
+        Raises `Unscorable` if `when` or `unless` is undefined, except when the cap cannot apply either way
+        because `when` is false or `unless` is true.
         """
         holds = self._evaluate_or_none(cap.when, Rule.holds)
         if holds is False:
@@ -292,7 +292,10 @@ class _AuditState:
 
 
 def _search(keywords: Keywords, text: str, code: str) -> KeywordMatch | None:
-    """Find the first keyword of the highest tier in `text`. If no lexicon lists `code`, search them all."""
+    """Find a keyword that occurs in `text`, trying the most valuable tier first.
+
+    `code` selects the lexicons to search. If no lexicon lists that code, all lexicons are searched.
+    """
     text, code, lexicons = normalize_for_search(text), code.strip().upper(), keywords.lexicons
     if any(code in lexicon.codes for lexicon in lexicons):
         lexicons = tuple(lexicon for lexicon in lexicons if code in lexicon.codes or not lexicon.codes)

@@ -41,8 +41,8 @@ class Input(Model):
     """The declaration of one input field.
 
     Null counts as absent, and an absent field is an error unless it is `optional` or has a `default`. `key`
-    is the field's name in the JSON, if different. `shorthand` lets an object be given as the value of that
-    one field.
+    is the field's name in the JSON, if different. `shorthand` names one field of an object, so that a bare
+    value `x` is read as `{that_field: x}`.
     """
 
     type: Literal["text", "number", "integer", "boolean", "list", "object"]

@@ -1,1 +1,1 @@
-"""The kinds of study, and the proposals that are tried on them. Each turns a folder into a result."""
+"""The kinds of study, and the proposals that are tested on them. Each kind turns a folder into a result."""

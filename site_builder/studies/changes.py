@@ -1,4 +1,4 @@
-"""What changed between two sets of decisions on the same items. Comparisons and trials both use it."""
+"""What changed between two sets of decisions on the same items. Used by comparisons and proposal trials."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ class Shift:
 
     @classmethod
     def of(cls, name: str, before: Numbers | Flags, after: Numbers | Flags, clusters: Codes | None) -> Shift:
-        """The shift in the mean from `before` to `after`, which must not be empty. Booleans give a share."""
+        """The change in the mean from `before` to `after`, which must not be empty.
+
+        If the arrays are boolean, the result is marked as a share.
+        """
         old, new = (total(values.astype(float)) / len(values) for values in (before, after))
         return cls(name, before.dtype == bool, old, new, paired_difference(before, after, clusters))
 
@@ -45,7 +48,7 @@ class Shift:
 
 @dataclass(frozen=True, eq=False)
 class Flips:
-    """The items whose decision changed, with the largest losses first.
+    """The items whose decision changed, with the largest drops in score against the truth first.
 
     Attributes:
         share: The share of all the items that flipped.
@@ -60,14 +63,14 @@ class Flips:
     def find(
         cls, flipped: Flags, gains: Floats, undecided: Flags, clusters: Codes | None, reason: str
     ) -> Flips:
-        """Sort the flips by their direction. Each array has an entry per item.
+        """Collect the items whose decision changed, sorted by direction. Each array has an entry per item.
 
         Args:
             flipped: Whether the decision changed.
-            gains: The score against the truth after, minus that before. NaN without a truth.
-            undecided: Whether there is no decision after.
+            gains: The item's score against the truth, after minus before. NaN if it has no truth.
+            undecided: Whether the item has no decision after the change.
             clusters: The cluster codes, if any.
-            reason: Why the share is undefined, if there are no items.
+            reason: The reason to give for an undefined `share` when there are no items.
         """
         entries = np.flatnonzero(flipped)
         gains = gains[entries]
@@ -79,7 +82,10 @@ class Flips:
         return len(self.entries)
 
     def direction(self, flip: int) -> Direction | None:
-        """The direction of the flip at that index of `entries`. None if its item has no truth."""
+        """The direction of the flip at `entries[flip]`, such as "toward" or "away" from the truth.
+
+        None if the item has a new decision but no truth to compare it with.
+        """
         return _DIRECTIONS[int(self._directions[flip])]
 
     def count(self, direction: Direction) -> int:

@@ -1,4 +1,4 @@
-"""The files of a study that holds tables of votes or scores: which are read as what, and which are strays."""
+"""Finds the tables, items and notes in a study's folder, and warns of data files that will not be read."""
 
 import re
 from collections.abc import Collection
@@ -28,7 +28,7 @@ class StudyFiles:
 
 
 def folder_name(title: str) -> str:
-    """The folder in which `add` keeps a study of this title."""
+    """The name of the folder that `judgeboard add` uses for a study with this title."""
     return re.sub(r"^[\W_]+|[\W_]+$", "", re.sub(r"[^\w. -]+", "-", title)[:80]) or "votes"
 
 
@@ -41,9 +41,10 @@ def settings_file(folder: Path, stem: str) -> Path:
 
 
 def scan(settings: Path, problems: Problems, folders: Collection[str] = ()) -> StudyFiles:
-    """Sort the files beside `settings`, whatever the case of their names, and warn of data left unread.
+    """Classify the files next to `settings` as tables, items or notes, ignoring the case of their names.
 
-    `folders` are those that the caller reads itself.
+    Warns of data files that will not be read, except in the subfolders named in `folders`, which the caller
+    reads itself.
     """
     entries = [path for path in _by_name(settings.parent) if path != settings]
     files = [path for path in entries if path.is_file() and table_name(path).lower() not in _ABOUT_THE_DATA]
@@ -72,7 +73,7 @@ def is_packed_copy(path: Path, plain: Path) -> bool:
 
 
 def warn_of_tables_in(folder: Path, hint: str, problems: Problems) -> None:
-    """Warn of the first table in a folder that is not read."""
+    """Warn that the first table in `folder`, if there is one, is not read. For folders that loading skips."""
     if folder.is_dir() and (table := next(filter(is_table, _by_name(folder)), None)):
         problems.warn(Location.of(table), "this file is not read", hint)
 

@@ -18,9 +18,9 @@ ITEMS = "items.jsonl"
 
 @dataclass(frozen=True)
 class ListedItem:
-    """One line of `items.jsonl`. `known` includes its truth; `fields` is the part that a judge may see.
+    """One line of `items.jsonl`. `known` is the parsed item with its truth; `fields` is what a judge may see.
 
-    `system_fields` are the keys of the fields that name its system, or its two.
+    `system_fields` are the keys of the fields that name the system being judged, or both systems of a pair.
     """
 
     known: Item
@@ -29,7 +29,7 @@ class ListedItem:
 
 
 def withheld_fields(truth: str | None, also: Sequence[str] = ()) -> tuple[str, ...]:
-    """The fields that no judge may see. `truth` is the settings' name for the true label, if any."""
+    """The names of the fields to hide from judges. `truth` is the true-label field named in the settings."""
     return tuple(dict.fromkeys([truth or "truth", "truth", *also]))
 
 
@@ -40,10 +40,11 @@ def read_items(
     also_withheld: Sequence[str] = (),
     columns: Columns | None = None,
 ) -> tuple[ListedItem, ...]:
-    """The items in the file's order. Keys match whatever their case, and a bad line goes to `problems`.
+    """Read the items in file order. Keys are matched ignoring case, and bad lines are reported to `problems`.
 
-    `failure_mode` and `slice` are read as such only if `also_withheld` names them. Otherwise they are text.
-    With a study's `columns`, fields may name systems, and an id may then recur under other systems.
+    `failure_mode` and `slice` have their special meaning only if `also_withheld` lists them, and are
+    otherwise ordinary text fields. If the study's `columns` are given, fields may name the system being
+    judged, and the same id may then appear once per system.
     """
     found = []
     withheld = {fold(name) for name in withheld_fields(truth, also_withheld)}
@@ -65,7 +66,7 @@ def read_items(
 
 
 def _with_systems(items: list[ListedItem], columns: Columns, problems: Problems) -> list[ListedItem]:
-    """The items with the systems that their fields name."""
+    """Set each item's `systems` from the fields that name them, if there are such fields."""
     names = dict.fromkeys(name for item in items for name in item.known.text)
     texts = {name: Column.of([item.known.text.get(name, "") for item in items]) for name in names}
     if not (headers := system_headers(texts, columns)):
@@ -102,7 +103,7 @@ def _item(line: Document, truth: str, withheld: set[str]) -> ListedItem:
 
 
 def _single(line: Document, name: str) -> str:
-    """A field that must hold one text or number; empty if the line lacks it."""
+    """The text of the field `name`, or "" if it is absent. Raises `ContentError` for a list or an object."""
     value = next((value for key, value in line.value.items() if fold(key) == fold(name)), None)
     if isinstance(value, dict | list):
         raise ContentError.at(line.start, f"{quoted(name)} holds several values", "write one text or number")

@@ -1,7 +1,7 @@
-"""Removes from a table of votes or scores what may not be published.
+"""Removes private details from a table of votes or scores before it is published.
 
-Judges get their public names from `Auditors.identity`. This module covers the other ways out: an anonymous
-auditor's name in a header or a cell, and item text that serves as the item's id.
+Judges get their public names from `Auditors.identity`. This module covers the other possible leaks: an
+anonymous auditor's name in a header or a cell, and item text that is used as the item's id.
 """
 
 from __future__ import annotations
@@ -31,11 +31,11 @@ _ORIGINS = frozenset({"model", "system", "language", "lang", "type", "topic", "c
 
 
 def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
-    """The table without anonymous auditors' names, except as its judges.
+    """Remove anonymous auditors' names from the table, everywhere except in its list of judges.
 
-    A text column that is named after one, such as `ana` or `ana_notes`, is dropped, since it holds what that
-    person wrote. A slice, a system or a cell of text that is such a name becomes the stand-in name.
-    Inside item text and rationales, the name is blanked.
+    A text column named after such an auditor (`ana`, `ana_notes`) is dropped, since it holds what that person
+    wrote. A slice, system or text cell that equals such a name is replaced by the pseudonym. Inside item text
+    and rationales, the name is replaced by `[name]`.
     """
     auditors = context.auditors
     if not auditors.hidden_names:
@@ -69,7 +69,7 @@ def without_hidden_names(table: VoteTable, context: Context) -> VoteTable:
 
 
 def public_text(text: Mapping[str, str], auditors: Auditors) -> Mapping[str, str]:
-    """One item's text by field, treated as `without_hidden_names` treats a table's."""
+    """Remove anonymous auditors' names from one item's text fields, as `without_hidden_names` does."""
     shown = (name for name in text if not names_hidden_auditor(name, auditors))
     return {name: auditors.redacted(public_value(text[name], auditors)) for name in shown}
 
@@ -109,10 +109,11 @@ def has_name(header: str, names: tuple[str, ...]) -> bool:
 
 
 def numbered_ids(ids: Sequence[str], headers: Collection[str]) -> dict[str, str]:
-    """Map each id to `item-1`, `item-2`... if the ids are item text. Otherwise return an empty dict.
+    """Map each id to `item-1`, `item-2`... if the ids are really item text. Otherwise return an empty dict.
 
-    `headers` are those of the columns that the ids come from. The ids are text if any reads like a sentence,
-    or if a header names no id (`question`, `tweet`) and they are not all codes such as `q17`.
+    `headers` are the headers of the id columns. The ids count as text if any of them reads like a sentence,
+    or if a header does not look like an id column's (`question`, `tweet`) and not all ids are codes like
+    `q17`.
     """
     under_text = not all(map(_names_id, headers))
     parts = (part for item in ids if not _CODE.fullmatch(item) for part in item.split(" / "))

@@ -1,7 +1,7 @@
 """The types that every kind of study shares with the rest of the build.
 
-A result holds only what may be published: stand-in names are in place, and under `publish: figures`
-the item text, rationales and keys are gone. So no page, download or index can leak them.
+A result holds only what may be published: pseudonyms are already applied, and under `publish: figures` the
+item text, rationales and answer keys are removed. So no page, download or index can leak them.
 """
 
 from __future__ import annotations
@@ -21,9 +21,9 @@ Tone = Literal["good", "warn", "bad", "neutral"]
 
 @dataclass(frozen=True)
 class Context:
-    """The parts of its project that a study needs while it loads.
+    """The project-wide state that a study needs while it loads.
 
-    `round` is today's date under `run --again`, which opens a round of that name.
+    `round` is empty except under `run --again`, where it is today's date and names the new round of calls.
     """
 
     auditors: Auditors = field(default_factory=Auditors)
@@ -66,15 +66,15 @@ class Need:
 
 @dataclass(frozen=True)
 class Standing:
-    """An auditor's row on one study's board.
+    """An auditor's row on one study's leaderboard.
 
-    The rank follows `value`, which is in the unit that `measure` names. `score` is the same, except in an
-    ensemble, where it is the match or alpha whatever the measure. `shown` is the value for reading, such as
-    "9/11", and `rate` is the value as an estimated share, where it is one. Neither the study's reference nor
-    an entrant with `nothing_right` can lead.
+    Rows are ranked by `value`, and `measure` names the metric. `score` equals `value`, except in an ensemble,
+    where it is always the match with the truth (or alpha, on a continuous scale). `shown` is the value
+    formatted for display, such as "9/11". `rate` is the value as an `Estimate`, if the value is a share.
+    Neither the study's reference nor an entrant with `nothing_right` can be named the leader.
 
-    `marks` are short warnings beside the name, such as "stale" or "unpinned".
-    `note` is shown under the level, and names the failed cases where the level is only partly met.
+    `marks` are short warnings beside the name, such as "stale" or "unpinned". `note` is shown under `level`,
+    and lists the failed cases if the level is "partial".
     """
 
     auditor: Identity
@@ -100,7 +100,7 @@ class Standing:
 class Figure:
     """A study's headline figure: a share, or else a coefficient. An exact count has no interval.
 
-    `baseline` is the figure of the best constant answer, where there is one to beat.
+    `baseline` is what always giving the same answer would score at best, if that comparison applies.
     """
 
     name: str
@@ -128,8 +128,9 @@ class Headline:
 class Summary:
     """A study in brief, for the terminal, the home page and the leaderboard.
 
-    `kind` is a key of `project.kinds.KINDS`. `conclusion` is one or two plain sentences.
-    `measure` names what the standings are ranked by, and `ranking` explains an order that it alone does not.
+    `kind` is a key of `project.kinds.KINDS`. `conclusion` is one or two plain sentences. `measure` names the
+    metric that ranks the standings. `ranking` is a note for when that metric alone does not explain the
+    order.
     """
 
     kind: str
@@ -164,7 +165,7 @@ class StudyResult(Protocol):
 
 
 def shared_ranks(keys: Mapping[str, Any]) -> dict[str, int]:
-    """Ranks from the highest key down. Equal keys share a rank, and the next is skipped: 1, 2, 2, 4."""
+    """Rank the names by their values in `keys`, highest first. Ties share a rank, as in 1, 2, 2, 4."""
     order: Sequence[str] = sorted(keys, key=keys.__getitem__, reverse=True)
     ranks: dict[str, int] = {}
     for index, name in enumerate(order):

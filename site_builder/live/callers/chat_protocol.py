@@ -84,7 +84,8 @@ def chat_reply(body: bytes) -> Reply:
 def _failed_reply(error: Mapping[str, Any], text: str) -> Reply:
     """Handle an error inside a 200 response: return `FILTERED`, or raise according to the error's code.
 
-    OpenRouter sends its status before the model has finished, and reports a later failure in the body.
+    OpenRouter sends the HTTP status before the model has finished, so a later failure is reported in the
+    body.
     """
     if is_filtered(error):
         return FILTERED

@@ -29,9 +29,10 @@ def error_in(body: bytes) -> Mapping[str, Any]:
 
 
 def is_filtered(error: Mapping[str, Any]) -> bool:
-    """Whether a content filter refused this one prompt.
+    """Whether the error says that a content filter refused this prompt.
 
-    Azure says so in `code`. OpenRouter sends a 403, as for a forbidden key, but quotes the flagged input.
+    Azure signals this in `code`. OpenRouter sends the same 403 as for a forbidden key, but adds
+    `flagged_input` to the metadata.
     """
     metadata = error.get("metadata")
     return error.get("code") in _FILTERED or (isinstance(metadata, dict) and "flagged_input" in metadata)

@@ -25,8 +25,9 @@ MAX_BODY_BYTES = 8 * MAX_REPLY_BYTES
 class GuardedClient(httpx2.AsyncClient):
     """An HTTP client fixed to one URL and one key. It follows no redirects and limits the response size.
 
-    It keeps only the body of a request, because the SDK adds headers from `OPENAI_*` environment variables.
-    Each caller has its own client, since one connection pool shared by many calls is much slower.
+    It discards a request's headers and sends its own, because the SDK adds headers from `OPENAI_*`
+    environment variables. Each caller has its own client, since one connection pool shared by many calls is
+    much slower.
     """
 
     def __init__(self, url: str, key: str | None) -> None:

@@ -13,7 +13,7 @@ _MIN_KEY_LENGTH = 8
 
 
 class Keys:
-    """The keys in `environ` that any of `connections`, or any vendor preset, names."""
+    """The API keys in `environ`, read from the variables that `connections` and the vendor presets name."""
 
     def __init__(self, connections: Iterable[Connection], environ: Mapping[str, str]) -> None:
         self._environ = environ

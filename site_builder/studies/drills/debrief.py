@@ -1,4 +1,4 @@
-"""The debrief: each trap applied to the drill's own solution, to show which decisions it would change.
+"""The debrief: makes each trap's mistake in the drill's solution, to show which decisions would change.
 
 This module computes the changes. `site.drills.debrief` puts them into words.
 """
@@ -17,7 +17,7 @@ _MAX_BASELINES = 3
 
 
 class Placing(NamedTuple):
-    """A candidate's blend, with the band and rank that follow from it."""
+    """A candidate's blend (weighted score), with the band and rank that follow from it."""
 
     blend: Decimal
     band: BandName
@@ -98,9 +98,9 @@ def _rounding(solution: Solution) -> tuple[PlacingChange, ...]:
 
 
 def _baselines(solution: Solution, used: Collection[Decimal]) -> tuple[BaselineReplay, ...]:
-    """Replay the nearest wrong baselines that raters used.
+    """Recompute the bands with the wrong baselines that raters used, taking those closest to the correct one.
 
-    If no rater used one, replay the nearest whole number that changes a band.
+    If no rater used a wrong baseline, use the closest whole number that changes some candidate's band.
     """
     correct, blends = solution.rules.baseline, {c.id: c.blend for c in solution.candidates}
 
@@ -119,7 +119,7 @@ def _baselines(solution: Solution, used: Collection[Decimal]) -> tuple[BaselineR
 
 
 def _crowded_shortlist(solution: Solution) -> CrowdedShortlist | None:
-    """Find the shortest top-n list in which a family's second member keeps another family out."""
+    """Find the shortest top-n list in which a duplicate takes the place of a distinct candidate."""
     ranked, seen = solution.ranked, set()
     for index, candidate in enumerate(ranked):
         if candidate.family in seen:
@@ -132,7 +132,7 @@ def _crowded_shortlist(solution: Solution) -> CrowdedShortlist | None:
 
 
 def _unknown_default(solution: Solution) -> tuple[PlacingChange, ...]:
-    """Average each unknown field into the blend as one more score of 0."""
+    """The placings that change if each unknown field is wrongly averaged into the blend as a score of 0."""
     if not solution.unknowns:
         return ()
     blends = {

@@ -42,7 +42,7 @@ class GradedRow:
         return None if self.recomputed_blend is None else self.recomputed_blend - self.key.blend
 
     def score(self, name: ScoreName) -> Decimal | None:
-        """One of the rater's scores after the novelty cap, so writing it capped or uncapped is the same."""
+        """One of the rater's scores, with the novelty cap applied whether or not the rater applied it."""
         scores = self.written.scores
         score: Decimal | None = getattr(
             scores.counted(verified=self.key.verified) if scores else self.written, name

@@ -151,7 +151,10 @@ def _baselines(grades: Sequence[Grade]) -> set[Decimal]:
 
 
 def _ranking_error(graded: Grade) -> Decimal | None:
-    """The mean blend error, or None if a blend is missing, so skipping hard candidates gains nothing."""
+    """The mean blend error, by which attempts are ranked.
+
+    None if any blend is missing, so that a rater cannot improve their rank by skipping hard candidates.
+    """
     return graded.blend_error.mean if graded.complete and graded.blend_error else None
 
 

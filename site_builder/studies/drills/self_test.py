@@ -45,7 +45,7 @@ class KeyCheck:
 class _EdgeClaim(NamedTuple):
     """A claim in the file's `self_test` section, such as "gap 5 -> STRONG_AGREE".
 
-    `edge` is the band edge that it tests: 0 for the lower and 1 for the upper.
+    `edge` is the band boundary that it tests: 0 for STRONG_AGREE/AGREE, and 1 for AGREE/DIVERGE.
     """
 
     path: KeyPath
@@ -73,7 +73,7 @@ class _Comparison:
                 yield self.mismatch(key, message)
 
     def crosses(self, edge: int) -> bool:
-        """Whether the stated blend is correct or absent, but the stated band is across this edge."""
+        """Whether the stated band is on the wrong side of `edge`, though the blend is right or unstated."""
         right_blend = self.stated.blend in (None, self.scored.blend)
         return right_blend and {self.stated.band, self.scored.band} == {*BANDS[edge : edge + 2]}
 
@@ -116,7 +116,10 @@ def _edge_claims(definition: DrillFile, rules: Rules) -> Iterator[_EdgeClaim]:
 def _check_edge(
     edge: int, claims: Sequence[_EdgeClaim], comparisons: Sequence[_Comparison], rules: Rules
 ) -> KeyCheck | None:
-    """Check the file's claims about a band edge or, if it has none, the stated bands next to that edge."""
+    """Check the file's claims about one boundary between bands.
+
+    If there are no such claims, check the stated bands of the candidates in the two adjacent bands instead.
+    """
     name = f"The {_EDGES[edge]} band edge"
     if claims := [claim for claim in claims if claim.edge == edge]:
         found = listed(f"a gap of {exact(claim.gap)} is {rules.band_of_gap(claim.gap)}" for claim in claims)

@@ -196,10 +196,10 @@ def find_duplicates(candidates: Sequence[Candidate]) -> dict[str, Duplicate]:
 
 
 def _declared(candidate: Candidate, earlier: Sequence[Candidate]) -> Duplicate | None:
-    """Resolve a declared duplicate that comparing the content did not detect.
+    """Find the original of a candidate that the file marks as a duplicate, but that content matching missed.
 
-    Returns None if the candidate and all its possible originals have content, since the comparison then
-    disproves the declaration.
+    Returns None if the candidate and all its possible originals have content: they were then compared and
+    found to differ, so the file is wrong.
     """
     possible = [other for other in earlier if other.id == candidate.duplicate_of] or earlier
     if _has_content(candidate):

@@ -92,7 +92,7 @@ def _order(solution: Solution) -> list[ScoredCandidate]:
     """Shuffle the candidates reproducibly, so that their order does not reveal the ranking.
 
     Authors tend to list the best candidate first. A shuffle that happens to equal the ranking is rejected,
-    unless there are only two candidates: always avoiding the ranking would then reveal it.
+    except with only two candidates, where the order would then always be the ranking reversed.
     """
     orders = (_shuffled(solution.candidates, salt) for salt in range(_SHUFFLES))
     if len(solution.candidates) < 3:

@@ -1,4 +1,7 @@
-"""Reads a proposal card: a Markdown file with front matter, a change, an expected effect and a falsifier."""
+"""Reads a proposal card: a Markdown file with front matter, a change, an expected effect and a falsifier.
+
+The falsifier is the result that would prove the proposal wrong.
+"""
 
 from __future__ import annotations
 
@@ -52,7 +55,7 @@ class CardBody:
 def read_body(text: str, start: Location, problems: Problems, *, has_trial: bool = False) -> CardBody:
     """Split a card's Markdown at its headings. Text before the first heading is part of the change.
 
-    A trial states its own change and falsifier, so a card that has one needs no section.
+    With `has_trial` no section is required, since the trial states its own change and falsifier.
     """
     headings = list(_section_headings(text))
     ends = [*(heading.start() for heading in headings), len(text)]
@@ -102,7 +105,7 @@ def _part_of(heading: re.Match[str]) -> str | None:
 
 @dataclass(frozen=True)
 class Card:
-    """A loaded card. `history` is oldest first, and includes the moves recorded by live reviewers."""
+    """A loaded card. `history` is oldest first, and includes the events recorded from live reviewers."""
 
     id: str
     front: FrontMatter
@@ -139,10 +142,10 @@ def load(path: Path, context: Context, reviews: Reviews) -> Card:
 
 
 def _review(card_id: str, proposal: dict[str, Any], later: Sequence[LocatedMove], reviews: Reviews) -> Review:
-    """The card's live review, given the moves written after its first.
+    """The card's review by live auditors. `later` is the history written in the card, minus its first event.
 
-    If the next written move is a person's `review`, this is the live review that the person acted on. A
-    card that lists any other move there has written its own review, and gets no live one.
+    If `later` is empty, this is the current review. If it starts with a person's `review`, this is the review
+    that the person acted on. Otherwise the card supplies its own review steps, and the result is empty.
     """
     if not later:
         return reviews.current(card_id, proposal)
@@ -150,7 +153,7 @@ def _review(card_id: str, proposal: dict[str, Any], later: Sequence[LocatedMove]
 
 
 def _proposal(front: FrontMatter, body: CardBody) -> dict[str, Any]:
-    """The fields of a card that reviewers see. The self-score is left out, since it would anchor them."""
+    """The fields of a card that reviewers see. The author's self-score is left out, to avoid biasing them."""
     shown = {
         "title": front.title,
         "kind": front.kind,

@@ -1,4 +1,4 @@
-"""A card's history: its moves, the order in which they may come, and the resulting status."""
+"""A card's history: its events (called moves), the order in which they may come, and the resulting status."""
 
 from __future__ import annotations
 

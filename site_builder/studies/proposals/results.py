@@ -21,8 +21,8 @@ from site_builder.studies.summary import Check
 class ProposalResult:
     """The publishable result of a card. `history` is newest first.
 
-    If the card's trial is on an unpublished study, `withheld` is true and `trial` is None. Its
-    `gate` is then for the terminal only. `reviewed` is whether the card has a review, or waits for one.
+    If the card's trial is on an unpublished study, `withheld` is true, `trial` is None, and `gate` is shown
+    only in the terminal. `reviewed` is whether the card has a review or is waiting for one.
     """
 
     id: str
@@ -48,7 +48,7 @@ class ProposalResult:
 
     @property
     def filter_scores(self) -> tuple[tuple[str, int], ...]:
-        """The scores of the newest recorded filter, by axis."""
+        """The (axis, score) pairs from the most recent recorded filter step of the card's review."""
         return next((move.scores for move in self.history if move.scores), ())
 
     @property

@@ -1,4 +1,7 @@
-"""The live review of a newly proposed card: a filter's scores, arguments for and against, and a council."""
+"""The review of a new card by live auditors.
+
+One auditor (the filter) scores the card, two argue for and against it, and a council of two votes on it.
+"""
 
 from __future__ import annotations
 
@@ -191,8 +194,8 @@ def _subject(card_id: str) -> str:
 def _verdict(council: Sequence[Outcome]) -> Decision | None:
     """The council's decision, or None if there is none yet.
 
-    Passing takes both votes. One vote rejects, once both members have replied. An unreadable reply is no
-    vote.
+    The card passes only if both members vote to pass. It is rejected if both have replied and either voted to
+    reject. An unreadable reply counts as a reply, but not as a vote.
     """
     verdicts = [outcome.value.get("verdict") for outcome in council]
     if "reject" in verdicts and all(outcome.replied for outcome in council):

@@ -61,15 +61,18 @@ class Dispute:
 
 
 class Ask(Protocol):
-    """A function that looks up one judge's marks for a candidate, in a score table or in the records."""
+    """A function that looks up one judge's scores for a candidate, in a score table or in the records."""
 
     def __call__(self, role: Role, run: int, disputes: Sequence[Dispute] = ()) -> Call:
-        """The call of a role in a run. It covers the `disputes` if there are any, or else all criteria."""
+        """Look up the answer of the judge in `role` for `run`, on the `disputes` or else on all criteria."""
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """One criterion in one run. `settled` is the tie-break score, clamped between the high and low ones."""
+    """The scores on one criterion in one run.
+
+    `settled` is the tie-break judge's score, clamped between the high judge's and the low judge's scores.
+    """
 
     criterion: str
     midpoint: Decimal | None = None
@@ -84,9 +87,9 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """One run on a candidate.
+    """One repetition of the scoring of a candidate. `total` is None if a score is missing.
 
-    `tiebreak` is the call of the spread tie-break, if it fired. `total` is None if a score is missing.
+    `tiebreak` is the extra call made when the two judges' scores are too far apart (the `spread` rule).
     """
 
     number: int
@@ -118,9 +121,9 @@ class Run:
 class Candidate:
     """A candidate's runs and the figures computed from them, which are None if any score is missing.
 
-    `median` is the median run total before any tie-break by a third judge, and `third_judge` is that
-    judge's call, if the tie-break fired. `vetoed` is whether the study's `kill_if` holds of it.
-    `truth` is whether the candidate should be promoted.
+    `median` is the median run total before any tie-break by a third judge, and `third_judge` is that judge's
+    call, if the tie-break was triggered. `vetoed` is whether the study's `kill_if` rule is true for this
+    candidate. `truth` is whether the candidate should be promoted.
     """
 
     id: str
@@ -140,7 +143,7 @@ class Candidate:
 
     @property
     def medians(self) -> list[Decimal] | None:
-        """For each criterion, the median over the runs of the score that counts."""
+        """For each criterion, the median over the runs of the tie-break score, or else the midpoint."""
         return None if self.composite is None else [median(row) for row in self._by_criterion("value")]
 
     @property
@@ -177,7 +180,7 @@ class Candidate:
 
     @property
     def provisional(self) -> bool:
-        """Whether the composite was computed without a tie-break that fired but has no answer."""
+        """Whether a tie-break was triggered but is unanswered, so the composite does not include it."""
         return self.composite is not None and not all(call.answered for call in self.tiebreaks)
 
     @property

@@ -54,7 +54,7 @@ class ScoringResult:
 
     @property
     def decides(self) -> bool:
-        """Whether candidates are promoted or killed, and not only ranked."""
+        """Whether the study promotes or rejects candidates, as well as ranking them."""
         return self.floor is not None or self.kill_if is not None
 
     @property

@@ -46,7 +46,11 @@ class Sources:
         return has_prompt or not isinstance(self.auditors.connection(judge), Chat)
 
     def run_names(self, settings: Settings) -> list[str]:
-        """The table's name for each run: "1", "2", … if it numbers them, or else its own names in order."""
+        """The score table's name for each of the `settings.runs` runs.
+
+        These are "1", "2", … if the table numbers its runs, or else the table's run names in order, padded
+        with "".
+        """
         numbered = [str(number) for number in range(1, settings.runs + 1)]
         found = self.table.runs_of([settings.high, settings.low])
         if set(found) <= set(numbered):

@@ -51,7 +51,7 @@ class Scoring:
 
     @cached_property
     def public_ids(self) -> Mapping[str, str]:
-        """The published id of each candidate that is not published under its own."""
+        """Map candidate ids to numbered ids, if the ids are item text that `publish: figures` must hide."""
         if self.publish != "figures":
             return {}
         return numbered_ids(self.sources.candidate_ids, self.sources.table.item_headers)
@@ -130,10 +130,10 @@ def _reject_inactive_tie_break(settings: Settings, change: Document) -> None:
 
 
 def _with_truths_of(study: Scoring, changed: Scoring) -> Scoring:
-    """Give `changed` the truths of `study`.
+    """Copy each candidate's known truth from `study` to `changed`.
 
-    A truth derived from true scores depends on the floor and the criteria, and must not move when a trial
-    changes those.
+    A truth derived from true scores depends on the floor and the criteria, and must stay the same when a
+    trial changes those settings.
     """
     candidates = tuple(
         new if old.truth in (None, new.truth) else replace(new, truth=old.truth)

@@ -1,4 +1,4 @@
-"""A scoring's `kill_if`: a rule that kills a candidate whatever its composite."""
+"""A scoring's `kill_if`: a rule that rejects a candidate regardless of its composite score."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ def read_veto(settings: Settings, document: Document) -> Rule | None:
 
 
 def apply_veto(rule: Rule | None, candidate: Candidate) -> Candidate:
-    """The candidate after applying `kill_if`: not promoted if the rule holds, or undecided if undefined."""
+    """Apply the `kill_if` rule to a candidate, which is not promoted if the rule is true.
+
+    If the rule is undefined, `promoted` becomes None, unless it was already False.
+    """
     if rule is None or candidate.composite is None:
         return candidate
     try:

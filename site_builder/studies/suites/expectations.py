@@ -116,7 +116,7 @@ def met(expectation: Expectation, output: Mapping[str, Any]) -> bool:
 
 
 def _distance(first: int | Decimal, second: int | Decimal) -> int | Fraction:
-    """Exact, where subtracting decimals would round."""
+    """The absolute difference, computed with fractions because subtracting Decimals could round."""
     if isinstance(first, int) and isinstance(second, int):
         return abs(first - second)
     return abs(Fraction(first) - Fraction(second))

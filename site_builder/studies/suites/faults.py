@@ -190,7 +190,10 @@ def why_weight_is_unused(part: Part) -> str:
 
 
 def why_cap_never_binds(cap: Cap, rubric: Rubric) -> str:
-    """Detect a cap that never lowers a score: no score exceeds it, or another cap covers it."""
+    """Detect a cap that never lowers a score.
+
+    Either no score can exceed it, or an equal or lower cap always applies too.
+    """
     weights = (part.weight for part in rubric.parts if not why_weight_is_unused(part))
     highest = round_half_up(sum(weights, Decimal(0)), rubric.decimals)
     if highest <= cap.at:

@@ -129,7 +129,10 @@ def compared_fields(suite: Suite, reference: Submission | None) -> dict[str, Tol
 def grade(
     submissions: Sequence[Submission], suite: Suite, reference: Submission | None, *, evidence: bool
 ) -> list[EntrantResult]:
-    """Entrants that give the same output share one verdict, since most give one of a few."""
+    """Grade every submission on every case.
+
+    Identical outputs for a case share one cached verdict, since entrants give few distinct outputs.
+    """
     compared, answers = compared_fields(suite, reference), reference.answers if reference else {}
     targets = {case.id: _reference_values(answers.get(case.id), compared) for case in suite.cases}
     shared: dict[tuple[str, str], CaseVerdict] = {}

@@ -97,7 +97,7 @@ def _suite_file(folder: Path, problems: Problems) -> Path:
 
 
 def _auditors_to_run(file: SuiteFile, self_reported: Collection[str], auditors: Auditors) -> list[str]:
-    """The listed auditors and the reference, unless that is self-reported and cannot be run."""
+    """The suite's listed auditors, plus its reference auditor unless that has only self-reported answers."""
     name = file.reference
     if name is None or (name in self_reported and not is_runnable(name, auditors)):
         return list(dict.fromkeys(file.auditors))

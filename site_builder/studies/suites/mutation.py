@@ -35,7 +35,7 @@ class FaultResult:
 
 @dataclass(frozen=True)
 class MutationResult:
-    """The faults by result. `harmless` ones provably change no output, and are not in `total`."""
+    """The faults grouped by outcome. `harmless` faults provably change no output, and are not in `total`."""
 
     caught: tuple[FaultResult, ...]
     missed: tuple[FaultResult, ...]
@@ -54,9 +54,9 @@ class MutationResult:
 
 
 def run_mutation_test(rubric: Rubric, audits: Sequence[tuple[Case, Audit]]) -> MutationResult:
-    """Run every fault of `rubric` on the cases in `audits`, each paired with its unbroken audit.
+    """Test every fault of `rubric` on the cases. `audits` pairs each case with its fault-free audit.
 
-    Cases that the unbroken rubric already fails are skipped, since they cannot catch a fault.
+    Cases that the intact rubric already fails are skipped, since they cannot catch a fault.
     """
     tester = _FaultTester(
         rubric, [(case, audited) for case, audited in audits if case.passed_by(audited.output)]

@@ -32,7 +32,10 @@ def _mann_whitney(lower: Values, higher: Values) -> significance.MannWhitney:
 
 
 def clustered_aggregates(clusters: Codes) -> dict[str, Aggregate]:
-    """`AGGREGATES` with a cluster-aware Mann-Whitney test. `clusters` covers both samples, in order."""
+    """`AGGREGATES` with a cluster-aware Mann-Whitney test.
+
+    `clusters` holds the cluster codes of the first sample, followed by those of the second.
+    """
 
     def p_value(lower: Values, higher: Values) -> Decimal:
         first, second = (np.array(_numbers(values), dtype=float) for values in (lower, higher))

@@ -15,7 +15,7 @@ from site_builder.studies.proposals.trials.replay import ItemPair, cluster_codes
 
 @dataclass(frozen=True)
 class Flip:
-    """An item whose decision changed. `direction` is None if it got another decision, and has no truth."""
+    """An item whose decision changed. `direction` is None if it has a new decision but no truth to check."""
 
     item: str
     before: str
@@ -28,7 +28,8 @@ class Flip:
 class Changes:
     """The effect of a change on all items. `with_truth` counts the items that have a truth.
 
-    `added_usd` is None if a call made only with the change, or only without it, has no price.
+    `added_usd` is the extra cost of the change. It is None if an unpriced call is made on only one side of
+    the comparison.
     """
 
     measures: tuple[Shift, ...]

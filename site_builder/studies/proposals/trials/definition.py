@@ -88,7 +88,7 @@ class _TrialEntry(Model):
 
 @dataclass(frozen=True)
 class Claim:
-    """An expected effect or a falsifier: the rule `that`, checked on the items that `among` selects."""
+    """An expected effect or a falsifier. `that` is the rule to check, and `among` selects the items."""
 
     says: str
     among: Among
@@ -106,7 +106,7 @@ class Claim:
 class Trial:
     """A card's trial. `study` is a key such as `scorings/ideas`, and `at` is its location in the card.
 
-    `gate` is the location of `gate: true`, if the trial is to fail `check` while it is falsified.
+    `gate` is the location of `gate: true`, or None. If it is set, a falsified trial fails `judgeboard check`.
     """
 
     study: str

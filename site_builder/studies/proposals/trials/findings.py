@@ -21,10 +21,11 @@ from site_builder.studies.proposals.trials.replay import ItemPair, cluster_codes
 
 @dataclass(frozen=True)
 class Sample:
-    """The rows on which a rule is evaluated. `found` items were selected, of the `wanted` that it needs.
+    """The rows on which a rule is evaluated. The rule needs `wanted` items, and `found` were selected.
 
-    `waiting` counts items that may join the sample once their calls are recorded, and `left_out` those that
-    lack a value and never can. `clusters` has the cluster codes of the rows without the change, then with it.
+    `waiting` counts items that may join the sample once their calls are recorded. `left_out` counts items
+    excluded for good because they lack a value. `clusters` has the cluster codes of the "before" values,
+    followed by those of the "after" values.
     """
 
     rows: Sequence[Mapping[str, Any]]
@@ -64,7 +65,10 @@ def _select_sample(claim: Claim, pairs: Sequence[ItemPair]) -> Sample:
 
 
 def _serves_as_baseline(pair: ItemPair, claim: Claim, chosen: int) -> bool:
-    """Whether a waiting item can be used in the earlier group, which needs no result with the change."""
+    """Whether an item that is still waiting for a call can join the earlier group of `against: previous`.
+
+    That group needs only the results from before the change. `chosen` is the number of items selected so far.
+    """
     earlier = claim.among.against == "previous" and 2 * chosen < claim.among.wanted
     return earlier and claim.where is None and pair.before.state == "ready"
 

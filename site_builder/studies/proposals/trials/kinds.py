@@ -1,4 +1,4 @@
-"""The kinds of study that can be tried, and how each reports its result on an item.
+"""The kinds of study that support trials, and how each reports its result on an item.
 
 To support trials on another kind, add a `TrialKind` to `KINDS`.
 """
@@ -55,9 +55,9 @@ class ItemResult:
 class TrialKind:
     """What a trial needs to know about a kind of study.
 
-    `noun` is the word for an item. `names` are the figures that rules may read, and `measures` labels those
-    whose change is always shown. `effective_settings` returns a value that is equal for two studies whose
-    settings behave the same.
+    `noun` is the word for an item. `names` are the figures that rules may read. `measures` maps the figures
+    that are always compared to their display labels. `effective_settings` returns equal values for two
+    studies whose settings behave the same.
     """
 
     noun: str
@@ -207,12 +207,12 @@ KINDS = {
 
 
 def kind_of(study_key: str) -> TrialKind | None:
-    """The kind of the study with a key such as `scorings/ideas`, or None if that kind cannot be tried."""
+    """The `TrialKind` for a study key such as `scorings/ideas`, or None if that kind has no trials."""
     return KINDS.get(study_key.partition("/")[0])
 
 
 def require_kind(study_key: str) -> TrialKind:
-    """Like `kind_of`, but raise a ValueError that lists the kinds that can be tried."""
+    """Like `kind_of`, but raise a ValueError that lists the supported kinds instead of returning None."""
     if kind := kind_of(study_key):
         return kind
     names = " or ".join(folder.removesuffix("s") for folder in KINDS)

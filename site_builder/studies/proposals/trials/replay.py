@@ -28,7 +28,7 @@ class ItemPair:
 
     @property
     def public_id(self) -> str:
-        """The id that pages show. Rules read the item's own."""
+        """The item's id as published on pages. Rules see the original id, `item`."""
         return self.before.public_id or self.after.public_id or self.item
 
     @property
@@ -79,7 +79,10 @@ class Replay:
 
 
 def replay(trial: Trial, study: Any) -> Replay:
-    """Apply a trial's change to a study. Its `baseline` applies to both, so only the change differs."""
+    """Evaluate a study without and with a trial's change.
+
+    The trial's `baseline` settings are applied to both versions, so that they differ only in the change.
+    """
     kind, baseline = trial.kind, trial.baseline
     before = kind.with_settings(study, baseline) if baseline else study
     after = kind.with_settings(before, trial.change)
@@ -95,7 +98,7 @@ def replay(trial: Trial, study: Any) -> Replay:
 
 
 def _default_baseline(change: Document, study: Any) -> Document:
-    """The baseline for a study that already has the change: the defaults of the changed settings."""
+    """Each changed setting at its default value: the baseline if the study already includes the change."""
     return replace(change, value=default_settings(change.value, study.settings))
 
 

@@ -54,7 +54,7 @@ class TrialResult:
 
     @property
     def effect(self) -> Literal["met", "missed", "not_enough_data"]:
-        """Missed if any expected effect is missed. Met only if there are some and all are met."""
+        """The expected effects' verdict: "missed" if any fails, "met" if there are some and all hold."""
         outcomes = [finding.holds for finding in self.effects]
         return (
             "missed"
