@@ -115,7 +115,7 @@ class Problems:
             self.add(*error.problems)
 
     def raise_errors(self, *, strict: bool = False) -> None:
-        """If there is an error, raise everything found. With `strict`, a warning is an error."""
+        """If any problem is an error, raise them all. With `strict`, non-advisory warnings are errors."""
         found = list(self)
         if strict:
             found = [
@@ -127,7 +127,7 @@ class Problems:
 
 
 def condensed(problems: Iterable[Problem]) -> list[Problem]:
-    """The problems, with each long series of similar warnings or notices cut to its first and a count.
+    """Collapse each long series of similar warnings or notices into its first one, with a count of the rest.
 
     Two are similar if they come from one folder and differ only in details such as quoted values. Errors are
     all kept.

@@ -23,9 +23,9 @@ class Decoded:
 
 
 def decode(data: bytes, start: Location, problems: Problems | None = None) -> Decoded:
-    """The text of a file that begins at `start`. Bytes that are text in none of the encodings are refused.
+    """Decode a file's bytes. Raises an error, located relative to `start`, if no supported encoding fits.
 
-    `problems` is told if the file is not UTF-8.
+    Adds a notice to `problems` if the file is not UTF-8.
     """
     found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
     text, codec = found.unicode_markup or "", found.original_encoding or ""

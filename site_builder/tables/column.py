@@ -66,11 +66,11 @@ class Column:
         return Column(self.values, pick(self.codes, rows))
 
     def map(self, change: Callable[[str], str]) -> Column:
-        """The column with `change` made to each cell. It is called once for each distinct value."""
+        """Apply `change` to every cell and return the new column. `change` runs once per distinct value."""
         return self.renamed(list(map(change, self.values)))
 
     def renamed(self, values: Sequence[str]) -> Column:
-        """The column with its distinct values replaced by `values`, in order. Equal ones are merged."""
+        """Replace the distinct values with `values`, position by position, merging any that become equal."""
         if values == self.values:
             return self
         known = _numbering()

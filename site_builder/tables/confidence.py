@@ -10,10 +10,10 @@ _MAX_RATING = 10
 
 
 def as_probabilities(column: Column, missing: tuple[str, ...]) -> tuple[Column, Mask]:
-    """The column as numbers from 0 to 1, and a mask of the cells that are neither such a number nor unknown.
+    """Convert a column to probabilities (0 to 1). Also returns a mask of invalid cells; unknowns are valid.
 
-    A cell with a percent sign is in percent, and so are the others if their median is above 10. `missing`
-    lists more words for an unknown confidence.
+    A cell with a percent sign is a percentage. Bare numbers are too, if their median is above 10. `missing`
+    lists extra words that mean an unknown confidence.
     """
     unknown = {"", *PLACEHOLDERS, *SPREADSHEET_ERRORS, *map(fold, missing)}
     signed = np.array([value.endswith("%") for value in column.values])

@@ -29,8 +29,8 @@ _YEARS = range(1900, 2200)
 def iso_dates(column: Column, locate: Callable[[int], Location]) -> Column:
     """The column with each date as YYYY-MM-DD. `locate` gives a row's location, for an error.
 
-    A time is ignored, and a month alone is its first day. One date such as 25/03/2026 settles the order of
-    day and month for the whole column.
+    Times are ignored, and a month with no day means the 1st. A single unambiguous date, such as 25/03/2026,
+    decides the order of day and month for the whole column.
     """
     days = _without_times(column)
     texts = [text for text in days.in_use() if text]
@@ -80,7 +80,7 @@ def _without_times(column: Column) -> Column:
 
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> tuple[date, ...]:
-    """The date parsed month first and day first, or () if the text lacks a year or a month."""
+    """Parse `text` both ways: (month-first date, day-first date). Returns () if it has no year or month."""
     day_first = not _YEAR_FIRST.match(text)
     try:
         first, other = (parse(text, default=default, ignoretz=True).date() for default in _DEFAULTS)

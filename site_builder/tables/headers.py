@@ -133,7 +133,7 @@ def names_truth(header: str) -> bool:
 
 
 def names_human_label(header: str) -> bool:
-    """Whether a header is like `human_label` or `expert rating`, which is the truth if there is just one."""
+    """Whether a header is like `human_label` or `expert rating`. A lone such column is read as the truth."""
     said = set(words(header))
     return len(said) == 2 and bool(said & {"human", "expert"}) and not said.isdisjoint(NAMES["label"])
 
@@ -168,7 +168,7 @@ def names_person(header: str) -> bool:
 
 
 def judge_stem(header: str) -> str:
-    """The judge's name in a header, used to find its other columns: `gpt` for `gpt` and `gpt_score`."""
+    """The judge's name in a header (`gpt` for both `gpt` and `gpt_score`), used to find related columns."""
     said = words(header)
     return "".join(said[:-1] if len(said) > 1 and said[-1] in NAMES["label"] else said)
 
@@ -185,7 +185,7 @@ def names_answer(header: str) -> bool:
 
 
 def names_no_judge(header: str) -> bool:
-    """Whether a header names a measurement, a note or a figure made from the votes: `word_count`, `mean`."""
+    """Whether a header names a measurement, a note or a statistic of the votes: `word_count`, `mean`."""
     said = words(header)
     if not said:
         return header == "#"

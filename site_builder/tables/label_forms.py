@@ -1,8 +1,8 @@
-"""Recognises labels that are written in a longer form than their meaning.
+"""Recognises alternative ways of writing a label, so that they can be normalised.
 
-The forms are numbers with text around them (`4/5`), `Y` for `yes`, the English agreement scale, and sets.
-Each `Respelling` is decided from all of one criterion's labels, since one cell alone is ambiguous: `1/2` is
-a rating beside `2/2`, and half credit beside 0 and 1.
+These forms are numbers with text around them (`4/5`), `Y` for `yes`, the English agreement scale, and sets.
+Each `Respelling` is decided from all of one criterion's labels, since one cell alone is ambiguous: `1/2` is a
+rating if `2/2` also occurs, but half credit if the other labels are 0 and 1.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ _PRINTED_LIST = re.compile(rf"[\[{{(]\s*(?:(?:{_QUOTED.pattern})[,\s]*)+[\]}})]"
 
 @dataclass(frozen=True)
 class NumberForm:
-    """The parts of a label such as `Score: 4/5 - Good`. `number` and `top` are label keys."""
+    """The parts of a label such as `Score: 4/5 - Good`. `number` (4) and `top` (5) are `label_key` values."""
 
     number: str
     prefix: str = ""
@@ -82,9 +82,9 @@ def number_form(key: str) -> NumberForm | None:
 
 
 def as_numbers(forms: Mapping[str, NumberForm], bare: Collection[str], *, mixed: bool) -> Respelling:
-    """Respell labels such as `4/5` as numbers, unless their scale may differ from the `bare` numbers'.
+    """Map labels such as `4/5` to numbers, or return {} if their scale may differ from the `bare` numbers'.
 
-    `mixed` says that some judge wrote both forms and bare numbers.
+    `mixed` means that some judge wrote both labels like `4/5` and bare numbers.
     """
     tops, prefixes = ({getattr(form, part) for form in forms.values()} - {""} for part in ("top", "prefix"))
     if len(tops) > 1 or len(prefixes) > 1:
@@ -115,9 +115,9 @@ def as_agreement(written: Mapping[str, str]) -> Respelling:
 
 
 def agreement_scale(keys: Collection[str]) -> dict[str, str] | None:
-    """The five or seven steps that the labels are from, lowest first, with the text of each by its key.
+    """The full five- or seven-step agreement scale for these labels, as {label key: text}, lowest first.
 
-    None unless every label is an agreement word. Unused steps are included, since they count in distances.
+    None unless every label is an agreement word. Unused steps are included, since they affect distances.
     """
     used = {step: key for key in keys if (step := _step(key)) is not None}
     if not used or len(used) < len(keys):
@@ -176,7 +176,10 @@ def _as_set(members: Iterable[str]) -> frozenset[str]:
 
 
 def _are_sequences(lists: Collection[Sequence[str]], labels: int) -> bool:
-    """Whether order matters: every label ranks the same members, or lists repeat one, as [0, 1, 1] does."""
+    """Whether labels that are lists should be read as ordered sequences rather than as sets.
+
+    True if all are rankings of the same members, or if over a quarter repeat a member, as [0, 1, 1] does.
+    """
     sets = [_as_set(members) for members in lists]
     repeating = sum(len(found) < len(members) for found, members in zip(sets, lists, strict=True))
     return (len(lists) == labels > 1 and len(set(sets)) == 1 and len(sets[0]) > 1) or 4 * repeating > labels
@@ -199,7 +202,7 @@ def _list_members(text: str) -> list[str]:
 
 
 def comparable(column: Column, *, described: bool = False) -> Column:
-    """The column in plain labels, for guessing whether it is on the same scale as another.
+    """Normalise a column's labels (`4/5` to 4), for guessing whether it is on the same scale as another.
 
     `4 - Good` becomes a number only if `described`, since a column of `1 - Easy` may not hold votes.
     """
@@ -226,5 +229,5 @@ def label_codes(labels: Sequence[str], aliases: Iterable[tuple[str, str]]) -> di
 
 
 def find_label(text: str, codes: Mapping[object, int]) -> int | None:
-    """The code of a typed label: as the scale or the votes spell it, or as the same set in another order."""
+    """Look up the code of a label a user typed. Accepts its aliases, and a set's members in any order."""
     return codes.get(label_key(text), codes.get(set_of(text)))

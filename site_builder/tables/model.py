@@ -35,9 +35,10 @@ class Scale:
     """All labels of one criterion, used or not: in scale order, or sorted on a nominal scale.
 
     `values` holds the labels as numbers if all are numeric; then `Decimal(label)` is exact. `says` describes
-    the scale in a sentence, including what was assumed. `aliases` pairs the key of each form that the votes
-    use, such as `4/5`, with the key of its label. If some judge gives scores, `classes` holds the two labels
-    that they stand for. On a `paired` scale, `sides.side_of` tells which of two systems a label prefers.
+    the scale in a sentence, including what was assumed. `aliases` pairs each alternative spelling in the
+    votes, such as `4/5`, with its label (both in `label_key` form). If some judge gives numeric scores,
+    `classes` holds the two labels that the scores predict. On a `paired` scale, `sides.side_of` tells which
+    of two systems a label prefers.
     """
 
     labels: tuple[str, ...]

@@ -19,7 +19,7 @@ _LIST = re.compile(r"\d{1,2}(,\d{1,2}){2,}")
 
 
 class Numbers:
-    """The number format of one grid. The ambiguous `1,234` and `1.234` follow its other numbers."""
+    """The number format of one grid. Its other numbers decide how an ambiguous `1,234` or `1.234` is read."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
@@ -53,7 +53,7 @@ class Numbers:
         return column.map(rewrite)
 
     def _settled(self, value: str, marks: set[str]) -> str:
-        """The decimal mark of an ambiguous number, from other numbers or the separator; empty if unknown."""
+        """Infer an ambiguous number's decimal mark from other numbers or the CSV delimiter; "" if unknown."""
         if len(marks) == 1:
             return next(iter(marks))
         if "." in value:

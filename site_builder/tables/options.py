@@ -35,7 +35,7 @@ Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list), AfterValidator(_e
 
 
 def _as_renames(value: object) -> object:
-    """A mapping from a mapping or from `FROM=TO` entries, which are split at their last `=`."""
+    """Parse label renames into a dict, from a mapping or `FROM=TO` entries (split at the last `=`)."""
     if isinstance(value, Mapping):
         pairs = [(old, "" if new is None else new) for old, new in value.items()]
     else:
@@ -48,7 +48,7 @@ def _as_renames(value: object) -> object:
 
 
 def _as_thresholds(value: object) -> object:
-    """`JUDGE=X`, or a list of those, as a mapping. As in a table, 70% is 0.7."""
+    """Parse thresholds, given as a mapping or as `JUDGE=X` entries, into a dict. 70% is read as 0.7."""
     if isinstance(value, Mapping):
         pairs = list(value.items())
     else:

@@ -43,7 +43,7 @@ def split_headers(headers: Iterable[str], pattern: str) -> dict[str, Parts]:
 
 
 def _splits(text: str, pieces: Sequence[str]) -> Iterator[Parts]:
-    """Every way in which `text` fits `pieces`, which are literal texts and roles in turn."""
+    """Yield every way to match `text` against `pieces`, which alternate literal text and role names."""
     literal, *rest = pieces
     if text[: len(literal)].lower() != literal.lower():
         return
@@ -57,9 +57,9 @@ def _splits(text: str, pieces: Sequence[str]) -> Iterator[Parts]:
 
 
 def best_splits(splits: Mapping[str, Sequence[Parts]]) -> dict[str, Parts]:
-    """For each header, the split whose parts most other headers share.
+    """For each header, pick the split whose parts are shared by the most other headers.
 
-    So `gpt_4_clarity` is `gpt_4` on `clarity`, and not `gpt` on `4_clarity`.
+    So `gpt_4_clarity` splits into `gpt_4` and `clarity`, not into `gpt` and `4_clarity`.
     """
     seen = Counter(
         key for ways in splits.values() for key in {(r, fold(p)) for parts in ways for r, p in parts.items()}

@@ -81,7 +81,7 @@ class Profile:
     def span(self) -> tuple[float, float]:
         """The lowest and the highest number, ignoring about 5% of outliers at each end.
 
-        Codes such as 99 beside a short scale are ignored however many they are.
+        Missing-value codes such as 99 are ignored, however frequent, if the other numbers are within ±10.
         """
         numbers = [entry for entry in self.numbers if not is_missing_code(entry[0])]
         if len(numbers) < 2 or max(-numbers[0][0], numbers[-1][0]) > 10:

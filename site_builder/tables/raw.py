@@ -78,8 +78,8 @@ class ParsedSource:
     """The raw votes and item data of one source.
 
     `items` lists its item ids in order. `attributes` (by role, such as `slice`) and `texts` (by header) reuse
-    `RawVotes`, with the item's value in the `label` column. `unused` names the columns that were left out,
-    which an error about conflicting votes offers as a way to tell them apart.
+    `RawVotes`, with the item's value in the `label` column. `unused` names the columns that were left out;
+    the error for conflicting votes suggests them as columns that might distinguish those votes.
     """
 
     start: Location | None

@@ -46,9 +46,9 @@ def read_votes(
 ) -> VoteTable:
     """Read the sources and join them on the item. Errors are raised; warnings go to `problems`.
 
-    Where `options.judges` narrows the table, the truth, `options.humans` and the judges in `keep` stay. An
-    `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an option. Only a
-    study in a project passes `at`, and an unsupported export then gets a remark, not an error.
+    If `options.judges` selects some judges, the truth, `options.humans` and the judges in `keep` are also
+    kept. An `awaited` judge is included even with no votes. `at("judges", 0)` gives the location of an
+    option. Only a study in a project passes `at`, and an unsupported export then gets a remark, not an error.
     """
     found, files = (
         Problems(),
@@ -81,7 +81,7 @@ def parse_sources(
     to_be_judged: bool = False,
     stored: bool = False,
 ) -> list[list[ParsedSource]]:
-    """The raw votes of each source, which has several entries if several sheets are read."""
+    """Parse each source into a list of `ParsedSource`, with several entries if several sheets are read."""
     if len(ready := [[each] for each in sources if isinstance(each, ParsedSource)]) == len(sources):
         return ready
     found = Problems()

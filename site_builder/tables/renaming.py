@@ -13,7 +13,7 @@ from site_builder.tables.spelling import label_key, number_of, tidy
 
 
 def renamed(labels: Column, renames: Mapping[str, str], failed: str = "") -> Column:
-    """The column with each label renamed once, so two can be swapped. A failure is written as `failed`."""
+    """Apply `renames` in a single pass, so two labels can be swapped. A rename to blank gives `failed`."""
     if not renames:
         return labels
     targets = {key: tidy(new) or failed for old, new in renames.items() for key in _keys(old)}
@@ -21,7 +21,7 @@ def renamed(labels: Column, renames: Mapping[str, str], failed: str = "") -> Col
 
 
 def rename_votes(raw: RawVotes, renames: Mapping[str, str]) -> RawVotes:
-    """The votes with their labels renamed. One that is renamed to nothing is failed, in any layout."""
+    """Apply `renames` to the votes' labels. A label renamed to blank becomes a failed vote, in any layout."""
     if not renames:
         return raw
     labels = renamed(raw["label"], renames)
@@ -35,7 +35,7 @@ def rename_votes(raw: RawVotes, renames: Mapping[str, str]) -> RawVotes:
 def describe_renames(
     labels: Column, renames: Mapping[str, str], problems: Problems, here: Location | None
 ) -> list[Remark]:
-    """Say what is renamed among `labels`, and warn of an entry that matches none, as after a typo."""
+    """Return a remark listing the renames that apply to `labels`, and warn of any that match no label."""
     if not renames:
         return []
     tally, said = labels.map(label_key).tally(), []
@@ -50,6 +50,6 @@ def describe_renames(
 
 
 def _keys(label: str) -> set[str]:
-    """The keys that a label may have in the votes, where a decimal comma has become a point."""
+    """The label keys to match for `label`: as written and, for a number like `1,5`, with a decimal point."""
     pointed = label_key(label.replace(",", "."))
     return {label_key(label), *([] if number_of(pointed) is None else [pointed])}

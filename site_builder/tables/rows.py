@@ -62,7 +62,7 @@ class Rows:
         )
 
     def find(self, *names: str) -> str | None:
-        """The header that is the first of `names`, whatever its case, spaces and punctuation."""
+        """The header that matches the earliest of `names`, ignoring case, spaces and punctuation."""
         if names not in self._found:
             self._found[names] = find_header(self.header, names)
         return self._found[names]

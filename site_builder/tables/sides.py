@@ -1,4 +1,4 @@
-"""Recognises a comparison of two systems: the columns that name them, and the side that a label takes."""
+"""Recognises a comparison of two systems: the columns that name them, and which side a label prefers."""
 
 import re
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ _SIDE = re.compile(r"(?:(?:model|system|response|answer|output|assistant)[ _-]?)
 
 
 def side_of(label: str) -> int | None:
-    """The side that a label such as `A`, `model_b` or `tie (bothbad)` takes. None for any other label."""
+    """Parse a label such as `A`, `model_b` or `tie (bothbad)` as `FIRST`, `SECOND` or `TIE`; else None."""
     key = label_key(label)
     if found := _SIDE.fullmatch(key):
         return FIRST if (found[1] or found[2]) in ("a", "1", "first") else SECOND
@@ -31,9 +31,9 @@ def side_of(label: str) -> int | None:
 
 
 def pair_headers(columns: Mapping[str, Column]) -> list[str]:
-    """`model_a` and `model_b`, or `system_a` and `system_b`, if they hold systems' names. Else nothing.
+    """The headers `model_a` and `model_b` (or `system_a`, `system_b`) if they hold system names; else [].
 
-    Such columns may also hold two judges' votes, which often agree, or two answers, which seldom repeat.
+    Such columns may instead hold two judges' votes, which often agree, or two answers, which seldom repeat.
     """
     by_key = {header_key(header): header for header in columns}
     for keys in _PAIR_HEADERS:
@@ -44,7 +44,11 @@ def pair_headers(columns: Mapping[str, Column]) -> list[str]:
 
 
 def system_headers(fields: Mapping[str, Column], columns: Columns) -> list[str]:
-    """The fields that name an item's system or pair: those of `columns` if all are there, or a usual pair."""
+    """The fields that name an item's system or pair of systems.
+
+    Uses the names in `columns`, and returns [] if one is absent. If `columns` names none, uses
+    `pair_headers`.
+    """
     if not (named := [columns.system] if columns.system else columns.pair):
         return pair_headers(fields)
     by_key = {header_key(name): name for name in fields}

@@ -1,4 +1,4 @@
-"""Reads two tables as two versions of the same judges, whose names then say which version they are."""
+"""Reads two tables as two versions of the same judges, and tags the judges' names with their version."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ class Versions:
     """Sources that can be joined into one table, and the judges to compare in it.
 
     Attributes:
-        pairs: Each judge's name before and after.
-        originals: For each of those names, the name in its table.
+        pairs: The (old version, new version) names of each judge in the joined table.
+        originals: Maps each name in `pairs` to the judge's name in its source table.
     """
 
     sources: tuple[ParsedSource, ...]
@@ -33,8 +33,8 @@ def read_versions(
 ) -> Versions:
     """Pair the judges of the first two sources. Any further source holds the truth or the items' text.
 
-    Judges are paired by name, or whatever their names if each source has one. A name that both have gets its
-    source's tag, as in `grader (old)`.
+    Judges are paired by name. If each source has just one judge, those two are paired whatever their names. A
+    name found in both sources gets its source's tag appended, as in `grader (old)`.
     """
     old, new, *rest = parse_sources(sources, options, problems)
     before, after = (_judges(each, options) for each in (old, new))

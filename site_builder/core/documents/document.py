@@ -42,7 +42,7 @@ class Document:
 
 
 class Numeral(Decimal):
-    """A number that keeps its spelling, for the fields where it is a name: version 1.10, item 1e3."""
+    """A Decimal that remembers its original text, for fields where it is a name: version 1.10, item 1e3."""
 
     __slots__ = ("spelling",)
     spelling: str

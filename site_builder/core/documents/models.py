@@ -67,7 +67,7 @@ _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less tha
 
 
 def validate(model: type[M], document: Document) -> M:
-    """The document as a `model`, or a `ContentError` with every fault."""
+    """Validate the document against `model`. Raises a `ContentError` that lists every problem."""
     try:
         return model.model_validate(document.value)
     except ValidationError as error:

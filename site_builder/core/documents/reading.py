@@ -21,7 +21,7 @@ def is_clutter(name: str) -> bool:
 
 
 def read_text(path: Path, problems: Problems | None = None) -> str:
-    """A file's text, with every line end as a newline. `problems` is told if the file is not UTF-8."""
+    """A file's text, with every line end as a newline. Adds a notice to `problems` if it is not UTF-8."""
     start = Location.of(path)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:

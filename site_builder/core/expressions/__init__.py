@@ -1,8 +1,8 @@
 """The rule language of rubrics, acceptance criteria and falsifiers.
 
-A rule is one Python-like expression in exact decimals, with no attributes, powers or statements.
-Its syntax and names are checked when it is loaded. An unknown value (None) may be passed along and
-asked about with `known`; computing with one raises `Undefined`, so it can never pass for 0 or false.
+A rule is one Python-like expression in exact decimals, with no attributes, powers or statements. Its syntax
+and names are checked when it is loaded. An unknown value (None) may be passed along and tested with `known`;
+computing with it raises `Undefined`, so it is never mistaken for 0 or false.
 """
 
 from site_builder.core.expressions.operations import Aggregate, Undefined, number

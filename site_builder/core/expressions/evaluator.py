@@ -67,7 +67,10 @@ class Evaluator(SimpleEval):  # type: ignore[misc]
         return value
 
     def _charge_size(self, value: str | Collection[Any], depth: int) -> None:
-        """Charge steps for a value's size. A list nested twice is charged twice, as comparing it would be."""
+        """Deduct a value's size from the step budget.
+
+        A list that occurs twice within the value counts twice, since a comparison would walk it twice.
+        """
         if isinstance(value, str):
             self._spend(len(value) // _CHARACTERS_PER_STEP)
             return

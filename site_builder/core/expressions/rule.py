@@ -54,7 +54,7 @@ class Rule:
     lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
 
     def evaluate(self, names: Names, rows: Sequence[Names] = ()) -> Any:
-        """The rule's value. It is None if the rule returns an unknown without computing with it."""
+        """Evaluate the rule. Returns None if it yields an unknown value without computing with it."""
         return self._run(lambda value: settled(value) if isinstance(value, float) else value, names, rows)
 
     def holds(self, names: Names, rows: Sequence[Names] = ()) -> bool:
@@ -104,9 +104,10 @@ def parse_rule(
     row_names: Collection[str] = (),
     lookups: Mapping[str, Sequence[str]] | None = None,
 ) -> Rule:
-    """Check a rule that may read `names` and, inside a call of one of `aggregates`, `row_names` too.
+    """Parse and check a rule. It may use `names` anywhere, and `row_names` inside a call to an aggregate.
 
-    `lookups` gives the parameters of functions that take only quoted text, and whose values the caller finds.
+    `lookups` maps function names to their parameter names. These functions take only string literals, and the
+    caller supplies their results when the rule is evaluated.
     """
     if len(text) > MAX_RULE_LENGTH:
         message = f"the rule passes the limit of {MAX_RULE_LENGTH:,} characters"
@@ -204,7 +205,7 @@ class _Checker:
         return node
 
     def _lookup(self, node: ast.Call, name: str) -> ast.expr:
-        """Replace the call with a variable, whose name is the call in a standard spelling."""
+        """Replace a lookup call with a variable whose name is the call's normalised text."""
         parameters = self.lookups[name]
         texts = tuple(a.value for a in node.args if isinstance(a, ast.Constant) and isinstance(a.value, str))
         if node.keywords or not len(texts) == len(node.args) == len(parameters):

@@ -47,7 +47,7 @@ def table_name(path: Path) -> str:
 
 
 def suffix_for(content: Content) -> str:
-    """The suffix for a copy of a table: its own if that is a table's, or else one that fits its bytes."""
+    """The suffix for a copy of a table: the original's if supported, or else one detected from the bytes."""
     path = content.path
     if is_table(path.with_name(f"votes{''.join(path.suffixes[-2:])}")):
         return path.name.removeprefix(table_name(path))
@@ -60,7 +60,10 @@ def suffix_for(content: Content) -> str:
 
 @contextmanager
 def open_table(source: Path | Content, problems: Problems) -> Iterator[TableFile]:
-    """Open a file in the format that its content shows. Disk and memory errors in the block name the file."""
+    """Open a file, detecting its format from its content.
+
+    I/O and memory errors inside the `with` block are reported with the file's name.
+    """
     content = Content.of(source)
     with _errors_located(content):
         if (head := _first_bytes(content)).startswith(GZIP):
@@ -80,7 +83,7 @@ def open_table(source: Path | Content, problems: Problems) -> Iterator[TableFile
 
 
 def check_total_size(contents: Iterable[Content]) -> None:
-    """Refuse files that together, with archives unpacked, pass the limit on size."""
+    """Raise an error if the files' total size, with archives unpacked, exceeds the size limit."""
     total = 0
     for content in contents:
         size = 0
@@ -115,7 +118,7 @@ def _errors_located(content: Content) -> Iterator[None]:
 
 
 def _first_bytes(content: Content) -> bytes:
-    """The bytes that identify a file's format. Refuses a folder, a huge file or an unread format."""
+    """Read the leading bytes that identify the format. Rejects folders, huge files, unsupported formats."""
     start, path = content.start, content.path
     if content.data is None and path.exists() and not path.is_file():
         if path.is_dir():

@@ -37,7 +37,7 @@ _DAMAGE = (
 
 
 class Archive(TableFile):
-    """An open zip archive. `sizes` has each member's stated size, past which `zipfile` never reads."""
+    """An open zip archive. `sizes` has each member's declared size; `zipfile` never reads more than that."""
 
     def __init__(self, content: Content, zip_file: zipfile.ZipFile) -> None:
         super().__init__(content)
@@ -52,13 +52,13 @@ class Archive(TableFile):
         raise ContentError.at(self.start, "this archive is no xlsx workbook and no Inspect log", hint)
 
     def read(self, name: str) -> bytes:
-        """A whole member, which must be within the limit on one record."""
+        """Read a whole member. Raises an error if it exceeds the size limit for a single record."""
         if self.sizes[name] > (most := limits.MAX_RECORD_CHARACTERS):
             raise limits.too_long(self.start, f"the record {quoted(name)}", most)
         return b"".join(self.blocks(name))
 
     def blocks(self, name: str, what: str = "archive") -> Iterator[bytes]:
-        """A member, a block at a time. `what` is the word for the file in an error about damage."""
+        """Yield a member's bytes in blocks. `what` is the noun for the file in the error if it is corrupt."""
         try:
             with self._zip_file.open(name) as member:
                 yield from iter(lambda: member.read(_BLOCK), b"")

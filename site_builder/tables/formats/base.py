@@ -51,7 +51,7 @@ class FileText:
 
 
 def read_line(text: TextIO, here: Location) -> str:
-    """The next line, which is refused at `here` if it passes the limit on length."""
+    """Read the next line. Raises an error located at `here` if the line exceeds the length limit."""
     line = text.readline(limits.MAX_LINE_CHARACTERS + 1)
     if len(line) > limits.MAX_LINE_CHARACTERS:
         raise limits.too_long(here, "a line", limits.MAX_LINE_CHARACTERS)

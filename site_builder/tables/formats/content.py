@@ -42,14 +42,14 @@ class Content:
             return stream.read(size)
 
     def gunzipped(self) -> Content:
-        """The file inside a gzip stream, which is refused once it passes the limit on size."""
+        """Decompress gzip content. Raises an error as soon as the output exceeds the size limit."""
         data = b"".join(self.gunzipped_blocks())
         if len(data) > limits.MAX_BYTES:
             raise limits.too_large(self.start, "unpacked, the table")
         return Content(self.path, self.start, data)
 
     def gunzipped_blocks(self) -> Iterator[bytes]:
-        """The unpacked bytes, up to just past the limit. The size that gzip states cannot be trusted."""
+        """Yield decompressed blocks up to just past the size limit, as gzip's stated size is unreliable."""
         try:
             with self.open() as stream, gzip.open(stream) as unpacked:
                 while unpacked.tell() <= limits.MAX_BYTES and (block := unpacked.read(_BLOCK)):

@@ -52,7 +52,11 @@ class DelimitedFile(TableFile):
         )
 
     def _check_length(self) -> None:
-        """Refuse too many rows before parsing, unless there are quotes, which can enclose line ends."""
+        """Before parsing, raise an error if the file has more non-empty lines than the row limit allows.
+
+        Skipped if the file contains a double quote: a quoted cell can span lines, so lines may outnumber
+        rows.
+        """
         data, most = self._text.utf8, limits.MAX_VOTES + limits.SPARE_ROWS
         if b'"' not in data and (lines := data.count(b"\n")) > most:
             # Some programs write an empty line after each row.
@@ -107,9 +111,9 @@ class _Reader:
         return self._cells
 
     def _add_plain(self, block: str, line: int) -> int:
-        """Add a block with no quotes and equal row widths by one split.
+        """Fast path: parse a block with a single `split` if it has no quotes and its rows are equally wide.
 
-        Returns the number of lines added, which is 0 for any other block.
+        Returns the number of lines added, or 0 if the block does not qualify.
         """
         if '"' in block:
             return 0

@@ -10,10 +10,10 @@ Row = list[str]
 
 
 def survey_header(rows: Sequence[Row]) -> tuple[int, int, Row] | None:
-    """The first row, the last row and the names of a survey's header.
+    """Detect a survey export's multi-row header. Returns (first row index, last row index, column names).
 
-    Qualtrics writes names, then questions, and in a CSV import ids. SurveyMonkey writes questions, and under
-    each either the rows of its grid or the word Response.
+    Qualtrics writes a row of names, a row of questions and, in a CSV, a row of import ids. SurveyMonkey
+    writes a row of questions, and under each question either its sub-questions or the word "Response".
     """
     for index, row in enumerate(rows[1:], 1):
         if 2 * sum("ImportId" in cell[:15] for cell in row) > sum(map(bool, row)):
@@ -51,7 +51,7 @@ def joined_header(rows: Sequence[Row], top: int) -> tuple[int, Row] | None:
 
 
 def _spans(row: Row) -> Row:
-    """The row with each blank filled from its left, since a merged cell is saved as its text and blanks."""
+    """Fill each blank cell from its left neighbour: a merged cell is saved as its text, then blanks."""
     spans = row[:1]
     for cell in row[1:]:
         spans.append(cell or spans[-1])

@@ -23,7 +23,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 class Record(NamedTuple):
-    """A list's entry, with its line and the `keys` that lead to the list.
+    """An entry of a JSON list, with its line number and the path of `keys` to that list.
 
     A value outside any list is a record too, with `listed` false.
     """
@@ -55,7 +55,7 @@ class JsonFile(TableFile):
         self._has_lines = _is_json_lines(text.stream(), expected=_suffix(content) in _LINES)
 
     def records(self) -> Iterator[Record]:
-        """Stream each line of JSON Lines, or the entries of a document's lists, down to two keys deep."""
+        """Stream each line of JSON Lines, or the entries of a document's lists at most two keys deep."""
         if self._has_lines:
             yield from _line_records(self._text.stream(), self.start)
             return
@@ -115,7 +115,7 @@ def _filled_line(text: TextIO) -> str:
 
 
 def _line_records(text: TextIO, start: Location) -> Iterator[Record]:
-    """The values of JSON Lines. Bad lines are raised together, after the good ones."""
+    """Yield each valid line of JSON Lines, then raise one error that lists the invalid lines, if any."""
     errors: list[Problem] = []
     for number, line in enumerate(iter(lambda: read_line(text, start), ""), 1):
         if line := line.strip().lstrip("\ufeff"):

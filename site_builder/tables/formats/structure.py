@@ -97,7 +97,7 @@ def columns_by_header(header: Sequence[str], columns: Sequence[Column], start: L
 
 
 def without_repeats(grid: Grid) -> tuple[Grid, list[Repeat]]:
-    """The grid with one column for each header, the first that is not blank, and the columns left out."""
+    """Drop columns with duplicate headers, keeping the first non-blank one. Also returns those dropped."""
     columns: dict[str, Column] = {}
     spelled, repeats = {fold(header): header for header in grid.columns}, []
     for header, column in grid.columns.items():
@@ -121,7 +121,7 @@ def is_unnamed(header: str) -> bool:
 
 
 def _header_row(rows: list[list[str]], known: Collection[str]) -> int:
-    """The index of the header: the first row as wide as the table, unless another names more roles."""
+    """The header row's index: the first full-width row, unless another row has more recognised headers."""
     filled = [[cell for cell in row if cell] for row in rows]
     sizes = sorted(map(len, filled))
     usual = sizes[len(sizes) // 2]
@@ -169,7 +169,7 @@ def _has_number(cells: list[str]) -> bool:
 
 
 def _data_rows(cells: Cells, top: int, header: list[str], start: Location, problems: Problems) -> Mask:
-    """A mask of the rows below the header, without a rule of dashes or repeats of the header."""
+    """A mask of the rows below the header, excluding a separator row of dashes and repeats of the header."""
     wanted = np.arange(len(cells.lines)) > top
     if top + 1 < len(wanted) and all(_RULE.fullmatch(cell) for cell in cells.row(top + 1)):
         wanted[top + 1] = False

@@ -157,7 +157,7 @@ class Workbook(TableFile):
         return Sheet(worksheet.title, start, builder.finish(), uncached)
 
     def _uncached_formulas(self, title: str, valueless: dict[int, int], start: Location) -> list[Problem]:
-        """An error for each formula among the `valueless` cells, which are a bit set of columns for each row.
+        """An error for each formula cell in `valueless`, which maps a row number to a bit set of columns.
 
         openpyxl gives a cell's formula or its value but never both, so this takes a second pass.
         """

@@ -1,7 +1,7 @@
-"""Names the judges of exports in which a vote has both a name and an author.
+"""Chooses judge names for exports in which each vote has both a scorer (or annotation) name and an author.
 
-The name is what the tool calls the scorer or annotation, and is normally the judge. The author, a model or a
-person, takes its place only where the name alone would merge different voters.
+The scorer's name is normally used as the judge's. The author, a model or a person, is used instead only where
+the scorer's name alone would merge different voters.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ class Assessment:
 
 
 def given_of(assessments: Sequence[Assessment], items: Sequence[Item], remarks: Sequence[Remark]) -> Given:
-    """The votes of `assessments`, which are oldest first. A judge's repeats are numbered as runs."""
+    """Convert `assessments` (oldest first) to a `Given`. A judge's repeated votes are numbered as runs."""
     shared = _shared_names(assessments)
     by_criterion = max(Counter(human for _, human in shared).values(), default=0) > 1
     of_graders = {each.group[0] for each in assessments if each.kind != "human"}
@@ -72,7 +72,7 @@ def given_of(assessments: Sequence[Assessment], items: Sequence[Item], remarks: 
 
 
 def _shared_names(assessments: Sequence[Assessment]) -> set[tuple[str, bool]]:
-    """The groups in which two authors voted on the same item."""
+    """The `Assessment.group` keys under which two different authors voted on the same item."""
     authors = defaultdict(set)
     for each in assessments:
         # A failed vote may not say who cast it.

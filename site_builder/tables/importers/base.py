@@ -23,7 +23,7 @@ Export = TypeVar("Export")
 class ExportForm(Generic[Sample, Export]):
     """One file format of a tool's export: `matches` recognises it, and `read` returns its votes and items.
 
-    JSON that is `also_table` is read as a plain table where the options name its layout or columns.
+    With `also_table`, a JSON export is read as a plain table if the options specify a layout or columns.
     """
 
     matches: Callable[[Sample], bool]

@@ -89,7 +89,7 @@ def read_test_run(file: JsonFile, problems: Problems) -> Given:
 
 
 def _item_names(cases: Sequence[_Case]) -> list[str]:
-    """Each case's name, numbered where different cases share it, as those of one pytest function do."""
+    """Each case's name, with a number added if different cases share it (as in one pytest function)."""
     contents: dict[str, dict[tuple[str, ...], int]] = {}
     numbers = []
     for case in cases:
@@ -126,7 +126,7 @@ def _case(case: dict[str, Any], location: Location) -> _Case:
 
 
 def _parts(case: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The case, and each turn or traced component that may have metrics of its own, with its name."""
+    """Yield (name, fields) for the case and for each turn or traced component that may have metrics."""
     yield "", case
     trace = _fields(case.get("trace"))
     # A trace's metrics are usually copied to its test case.
@@ -141,7 +141,7 @@ def _parts(case: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _metrics(holder: dict[str, Any]) -> list[dict[str, Any]]:
-    """The metrics' results, each with a `label`: its success, or its score if it has no threshold."""
+    """The metrics' results, each with a `label` added: pass or fail, or the score if it has no threshold."""
     found = map(_fields, entries(holder, "metrics_data") or entries(holder, "metrics_metadata"))
     return [
         metric

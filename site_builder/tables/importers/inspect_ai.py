@@ -83,7 +83,10 @@ class _Call:
 
 @dataclass(frozen=True)
 class _Score:
-    """One scorer's result for one sample. It becomes votes once the whole log shows the scorer's kind."""
+    """One scorer's result for one sample.
+
+    It is converted to votes only after the whole log is read, when the type of scorer is known.
+    """
 
     vote: Vote
     value: Any
@@ -166,7 +169,7 @@ class _Log:
         return keys
 
     def _panel_members(self) -> dict[str, list[tuple[str, str]]]:
-        """For each scorer that is a panel, each member's judge name and model (empty if not unique)."""
+        """Map each panel scorer to its members as (judge name, model). The model is "" if not unique."""
         sizes: dict[str, int] = {}
         for score in self._scores:
             if votes := entries(score.panel, "votes"):
@@ -204,7 +207,10 @@ def _history(score: Any) -> tuple[Any, list[Any]]:
 
 
 def _edit_votes(vote: Vote, original: Any, edits: Sequence[Any]) -> list[Assessment]:
-    """A vote for each person who edited a score: their last value or, in a mapping, each key they changed."""
+    """Turn people's edits of a score into votes, keeping each person's last value.
+
+    If the score is a mapping, a person gets one vote for each key that they changed.
+    """
     found: dict[tuple[str, str], Assessment] = {}
     before = dig(original, "value")
     for index, edit in enumerate(edits):
@@ -223,7 +229,7 @@ def _edit_votes(vote: Vote, original: Any, edits: Sequence[Any]) -> list[Assessm
 
 
 def _declared_models(scorers: Sequence[Any]) -> dict[str, list[str]]:
-    """The models of each scorer, by its key in `scores`: a second `match` is `match1`."""
+    """Map each scorer's key in `scores` to its models. A second scorer named `match` has the key `match1`."""
     found, counts = {}, Counter[str]()
     for scorer in scorers:
         name = text(scorer, "name").rpartition("/")[2]
@@ -266,7 +272,7 @@ def _with_spend(vote: Vote, calls: Sequence[_Call]) -> Vote:
 
 
 def _calls_by_scorer(events: Sequence[Any]) -> dict[str, list[_Call]]:
-    """The model calls inside each scorer's span, or in older logs between its steps."""
+    """Group model calls by the scorer whose span (in older logs, whose begin and end steps) encloses them."""
     calls: dict[str, list[_Call]] = {}
     scorer_of: dict[str, str] = {}
     stepping = ""

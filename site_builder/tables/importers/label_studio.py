@@ -1,4 +1,4 @@
-"""Reads Label Studio exports: JSON tasks with their annotations, or a table with a row an annotation."""
+"""Reads Label Studio exports: JSON tasks with their annotations, or a table with one row per annotation."""
 
 from __future__ import annotations
 
@@ -150,7 +150,7 @@ def is_flat_export(grid: Grid) -> bool:
 
 
 def read_flat_export(grid: Grid, problems: Problems) -> Given:
-    """Read the CSV and JSON-MIN forms, in which the columns that are controls have to be guessed."""
+    """Read a CSV or JSON-MIN export, guessing which columns are controls (the annotation form's inputs)."""
     # If the headers are spelled as exported, `Agreement` with a capital is the user's own column.
     as_exported = {"id", "annotation_id", "annotator", "lead_time"} <= grid.columns.keys()
     agreement = "agreement" if as_exported else grid.find("agreement")
@@ -246,7 +246,10 @@ def _list_roles(columns: dict[str, Column], task: Column) -> dict[str, str]:
 def _note_parts(
     roles: dict[str, str], columns: dict[str, Column], start: Location, problems: Problems
 ) -> None:
-    """Report the columns left out for being about pieces of a task, and warn of controls that may be too."""
+    """Add a notice listing the `regions` and `parts` columns, which are skipped.
+
+    Also warn of each control that may describe a single region rather than the whole task.
+    """
     if parts := [header for header, role in roles.items() if role in ("regions", "parts")]:
         message = (
             f"left out, as about regions or single items of a task: {listed(map(quoted, parts), most=6)}"

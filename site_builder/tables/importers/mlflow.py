@@ -90,7 +90,7 @@ def _cells(grid: Grid, name: str) -> Sequence[str]:
 
 
 def _row(row: dict[str, str], location: Location) -> _Trace:
-    """A row's trace: from its JSON, or from the other cells where that is absent or cut short."""
+    """Build a trace from the row's `trace` JSON or, if that is missing or truncated, from its other cells."""
     if mapping(whole := decoded(row.get("trace", "")), "info"):
         return _trace(whole, location)
     assessments = _literal(row.get("assessments", ""))
@@ -101,7 +101,7 @@ def _row(row: dict[str, str], location: Location) -> _Trace:
 
 
 def _literal(cell: str) -> Any:
-    """The list or mapping in a cell, as JSON or as pandas writes Python's; otherwise the cell itself."""
+    """Parse a cell's list or mapping, as JSON or a Python literal (from pandas). Other text is unchanged."""
     value = decoded(cell)
     if isinstance(value, str) and value.startswith(("[", "{")):
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
@@ -240,7 +240,11 @@ def _with_expectations(
 
 
 def _same_scale(values: set[str], voted: set[str]) -> bool:
-    """Whether `values` fit the `voted` labels: both are verdicts, or each value is among or near them."""
+    """Whether `values` are on the scale of the `voted` labels.
+
+    True if both sets hold only verdicts, or if each value is a voted label or within 1 of their numeric
+    range.
+    """
     if not (values and voted):
         return False
     if all(map(verdict, values | voted)):

@@ -83,7 +83,7 @@ def _result(row: dict[str, str]) -> tuple[str, str]:
 def _authors(rows: Sequence[dict[str, str]]) -> list[str]:
     """The author of each annotation: its identifier, or else a person's user id, or else blank.
 
-    Identifiers are ignored under an annotation name for which none recurs.
+    An annotation name's identifiers are ignored unless at least one of them occurs twice under that name.
     """
     uses = Counter((row["name"], row["identifier"]) for row in rows if row["identifier"])
     recurring = {name for (name, _), count in uses.items() if count > 1}

@@ -83,9 +83,9 @@ def is_row(record: Record) -> bool:
 
 @dataclass(frozen=True)
 class _Assertion:
-    """One assertion's result. `named` is false if the judge's name is that of the test's default grader.
+    """One assertion's result. `named` is false if `judge` fell back to the name of the test's default grader.
 
-    `grader` is who graded it, whatever its metric.
+    `grader` names the model or check that graded it, even where `judge` is named after the metric.
     """
 
     judge: str
@@ -240,9 +240,10 @@ def _graders_share_metric(row: _Row) -> bool:
 
 
 def _with_distinct_judges(rows: list[_Row], *, by_metric: bool) -> list[_Row]:
-    """Rename judges whose names collide: a default grader gets its type, a repeated assertion a number.
+    """Rename judges whose names collide, by appending the assertion's type or a number.
 
-    With `by_metric`, each judge is first named after its grader.
+    A default grader gets the type, and a repeated assertion gets the number. With `by_metric`, each judge is
+    first named after its grader.
     """
     if by_metric:
         rows = [
@@ -331,7 +332,7 @@ def _votes(
 def _vote_key_function(rows: Sequence[_Row], *, by_metric: bool) -> _VoteKey | None:
     """A function that gives each assertion an (item, criterion), to separate a judge's votes in one row.
 
-    None if no judge votes twice in a row, unless `by_metric` is set and there are several metrics.
+    None if no row has two votes by the same judge, unless `by_metric` is set and there are several metrics.
     """
 
     def once_a_row(key: Callable[[_Assertion], object]) -> bool:

@@ -7,10 +7,10 @@ from site_builder.tables.model import Given, Tested
 
 
 def with_tested_systems(exports: Sequence[Given], *, name_systems: bool) -> list[Given]:
-    """The exports with ids that keep apart the answers of different systems.
+    """Rewrite the exports' item ids so that answers from different systems are different items.
 
-    With `name_systems`, and more than one system among the exports, each item also names its own. The
-    answers to one test case are then one cluster.
+    With `name_systems`, and more than one system among the exports, each item also records its system, and
+    the answers to one test case form one cluster.
     """
     several = len({export.tested for export in exports} - {""}) > 1
     exports = [_with_tested_in_ids(export) if several and export.tested else export for export in exports]

@@ -32,7 +32,7 @@ _WORDS = {"n": (0, 0.0)} | {
 def verdict(label: str) -> tuple[int, float] | None:
     """Parse a verdict, such as `C`, `yes` or `1`, or return None for any other label.
 
-    Returns the index of its family of spellings, and its value from 0 to 1.
+    Returns the index in `_SPELLINGS` of its vocabulary (such as yes/no), and its value from 0 to 1.
     """
     number = number_of(key := label_key(label))
     return (_NUMBERS, number) if number is not None and 0 <= number <= 1 else _WORDS.get(key)

@@ -39,8 +39,8 @@ def read_tables(
 ) -> dict[int, ParsedSource]:
     """Read each table in its layout, and return the results under the same keys. Errors are collected.
 
-    `earlier` are the sources that are not tables, and `alone` says that there is only one source in all.
-    Wide tables are read last, the clearest first, since labels seen elsewhere help to find their judges.
+    `earlier` are the sources that are not tables, and `alone` says that there is only one source in all. Wide
+    tables are read last, least ambiguous first, since labels seen elsewhere help to find their judge columns.
     """
     found: dict[int, ParsedSource] = {}
 
@@ -65,7 +65,7 @@ def read_tables(
 
 
 def _check_counts_stand_alone(sources: Sequence[ParsedSource]) -> None:
-    """Refuse counts beside judges' votes, and two tables of counts for one item."""
+    """Raise an error if vote counts are mixed with named judges' votes, or two tables count the same item."""
     voting = [source for source in sources if source.votes.has_origin("row", "record", "cell").any()]
     counted = [source for source in voting if source.counted]
     if counted and len(counted) < len(voting):
@@ -82,6 +82,6 @@ def _check_counts_stand_alone(sources: Sequence[ParsedSource]) -> None:
 
 
 def _ambiguity(table: SourceTable) -> tuple[bool, bool, int]:
-    """A sort key that puts first the tables with judges' columns, then a label column, then fewer columns."""
+    """Sort key: tables with judge columns first, then those with a label column, then the narrowest."""
     has_group = bool(judge_groups(table, judge_candidates(table, table.item_candidates())))
     return not has_group, not table.candidates("label", loose=False), len(table.grid.columns)

@@ -1,7 +1,7 @@
 """Reads the counts layout: one row for each item, and one column for each label, holding numbers of votes.
 
-The table does not say who voted. Each item's votes are numbered, so that they fit a `VoteTable`, and the
-source is marked `counted` so that no number is taken for a judge.
+The table does not say who voted. To fit a `VoteTable`, each item's votes get placeholder judges (`vote 1`,
+`vote 2`...), and the source is marked `counted` so that these are not treated as real judges.
 """
 
 from collections.abc import Sequence
@@ -160,7 +160,7 @@ def _adding_up(table: SourceTable, whole: Sequence[str]) -> list[str]:
 
 
 def _run_in(table: SourceTable, whole: Sequence[str], rows: Counts) -> list[str]:
-    """Like `_adding_up`, searching only `rows`. The result must also add up in nearly all other rows."""
+    """Like `_adding_up`, but searches only `rows`. The columns must also add up in nearly all other rows."""
     head = replace(table, grid=table.grid.take(rows))
     sums = np.cumsum([np.zeros(len(head.grid), dtype=np.int64), *(_counts(head, h) for h in whole)], axis=0)
     for total in (*_totals(table), None):
@@ -189,7 +189,7 @@ def _adds_up(table: SourceTable, headers: Sequence[str], total: str | None) -> b
 
 
 def _label_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
-    """The columns of the declared labels, or those that add up, or else all columns of numbers."""
+    """The count columns: those named after declared labels, else those that add up, else numeric ones."""
     free = _free_columns(table, taken)
     declared = set(map(label_key, table.options.labels))
     found = [h for h in free if declared & {label_key(h), label_key(_without_count_word(h))}]
@@ -208,7 +208,7 @@ def _label_columns(table: SourceTable, taken: Sequence[str]) -> list[str]:
 
 
 def _may_be_label(name: str) -> bool:
-    """Whether a header could name a label, and not a role or a measurement. `no` and `agree` can."""
+    """Whether a header could name a label rather than a role or a measurement. `no` and `agree` qualify."""
     is_answer = not {"no", "agree", "disagree", "match", "error", "failed"}.isdisjoint(words(name))
     return is_answer or not (role_named(name) or names_no_judge(name))
 
@@ -254,7 +254,7 @@ def _check_rows(roles: Roles, counts: Counts) -> None:
 
 
 def _numbered_votes(roles: Roles, labels: Sequence[str], counts: Counts) -> RawVotes:
-    """One raw vote for each vote counted, with its number among the item's votes in place of a judge."""
+    """Expand the counts into single raw votes, with placeholder judges `vote 1`, `vote 2`... per item."""
     sums = counts.sum(axis=1)
     rows = np.repeat(np.arange(len(sums)), sums)
     label = np.repeat(np.tile(np.arange(len(labels), dtype=np.int32), len(sums)), counts.ravel())

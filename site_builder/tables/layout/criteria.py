@@ -50,7 +50,7 @@ _PARTS_COMPARED = 5
 
 
 def read_criteria(table: SourceTable, others: OtherSources, grid: Mapping[str, Parts]) -> ParsedSource:
-    """Read the columns in `grid`, which gives the parts of each one's header."""
+    """Read the votes in the columns of `grid`, which maps each header to its parts (judge, criterion...)."""
     roles = Roles(table, [header for header in wide_item(table) if header not in grid])
     if not roles.item_headers and others.exist:
         raise table.missing_column("item", "the items' ids")
@@ -84,7 +84,7 @@ def _flag_of(table: SourceTable, judge: str) -> dict[str, str]:
 
 
 def header_grid(table: SourceTable) -> dict[str, Parts]:
-    """The parts of the headers of the votes' columns; empty if the headers name only judges."""
+    """Map each vote column's header to its parts (judge, criterion...). Empty if headers name only judges."""
     if pattern := table.options.header_pattern:
         return _by_pattern(table, pattern)
     if table.options.layout or table.named_judges or table.to_be_judged or "label" in table.configured:
@@ -123,7 +123,7 @@ def _by_pattern(table: SourceTable, pattern: str) -> dict[str, Parts]:
 
 
 def _votes_only(table: SourceTable, found: Mapping[str, Parts]) -> dict[str, Parts]:
-    """`found` without the judges' notes and costs, and without the columns made from their votes."""
+    """Keep the vote columns of `found`, dropping judges' notes and costs, and columns derived from votes."""
     named = set(map(fold, [*table.options.judges, *table.options.humans, table.options.truth or ""]))
     flags = {h for judge in {p["judge"] for p in found.values()} for h in _flag_of(table, judge).values()}
 
@@ -187,7 +187,10 @@ def _guess(table: SourceTable) -> dict[str, Parts]:
 
 
 def _has_other_judges(table: SourceTable, rest: Sequence[str], core: Sequence[str]) -> bool:
-    """Whether a truth or judge column outside `core` shares its labels, which suggests a single question."""
+    """Whether a truth column, or a judge column in `rest`, shares labels with a `core` column.
+
+    If so, the table probably asks a single question and has no criteria.
+    """
     rivals = [h for h in (*rest, *table.truths) if h in table.truths or names_rater(h) or names_model(h)]
     return any(table.profile(h).shares_labels(table.profile(other)) for h in rivals for other in core)
 
@@ -223,7 +226,10 @@ def _sides_beside_criteria(grid: Mapping[str, Parts]) -> list[str]:
 
 
 def _judge_side(table: SourceTable, grid: Mapping[str, Parts]) -> str | None:
-    """Which half of the headers names the judge; None if the columns may all answer one question."""
+    """Which half of each header ("first" or "second") names the judge.
+
+    None if the columns may all answer the same question.
+    """
     names = {side: {parts[side] for parts in grid.values()} for side in ("first", "second")}
     # A rater's own scores often agree across criteria better than two raters do, so names come first.
     possible = _sides_beside_criteria(grid)
@@ -247,7 +253,7 @@ def _is_no_criterion(part: str) -> bool:
 
 
 def _agreement_by_shared_half(table: SourceTable, grid: Mapping[str, Parts]) -> dict[str, float]:
-    """The mean agreement of columns that share their first half, their second, or neither ("")."""
+    """Mean agreement of column pairs, keyed by the header half they share: "first", "second" or "" (none)."""
     compared = {
         side: list(dict.fromkeys(fold(parts[side]) for parts in grid.values()))[:_PARTS_COMPARED]
         for side in ("first", "second")

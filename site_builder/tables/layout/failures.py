@@ -25,7 +25,7 @@ def flagged(column: Column) -> Mask:
 
 
 def judges_flags(headers: Collection[str]) -> set[str]:
-    """The headers that name another column's failure, as `gpt_parse_error` does beside `gpt`."""
+    """The headers of failure flags that belong to another column, such as `gpt_parse_error` for `gpt`."""
     keys = {header_key(header): header for header in headers}
     if not any(word in key for key in keys for word in ("err", "fail", "exception")):
         return set()
@@ -34,7 +34,7 @@ def judges_flags(headers: Collection[str]) -> set[str]:
 
 
 def prefixed_flags(headers: Collection[str]) -> list[str]:
-    """The headers like `gpt_parse_error` whose first part names no column, as in a long table."""
+    """Failure-flag headers such as `gpt_parse_error` with no matching `gpt` column, as in a long table."""
     found = [header for header in headers if header_key(header).endswith(_OF_A_CALL)]
     owned = judges_flags(headers) if found else ()
     return [header for header in found if header not in owned and header_key(header) not in NAMES["failed"]]
@@ -45,10 +45,10 @@ def is_ambiguous(header: str) -> bool:
 
 
 def describes_answer(header: str, flags: Column, labels: Column) -> bool:
-    """Whether a column named like `error` describes the judged answer, and not a failed vote.
+    """Whether a column named like `error` describes the judged answer, rather than flagging a failed vote.
 
-    That is so if it holds amounts, or if it is set on all the votes of one verdict and on no others. A label
-    that occurs only beside the flag, such as -1, is a failure code and not a verdict.
+    True if it holds numeric amounts, or if it is set on all the votes with one verdict and on no others. A
+    label that occurs only in flagged rows, such as -1, is a failure code and not a verdict.
     """
     if not is_ambiguous(header) or not flags.tally():
         return False

@@ -27,7 +27,7 @@ def long_item(table: SourceTable, judge: str) -> list[str]:
 
 
 def _unnamed_item(table: SourceTable, judge: str, beside: list[str]) -> list[str]:
-    """Guess the item column where no header names it: the one whose values recur, but never for one judge."""
+    """Guess the item column if no header names it: its values repeat across judges, but not within one."""
     is_judge = table.is_certain("judge", judge) or names_person(judge)
     # With a row or two for each judge, a column of labels may tell them apart by chance.
     if not is_judge or not (table.candidates("label") or len(table.grid) >= 3 * table.distinct(judge)):

@@ -98,7 +98,7 @@ def _holds_names(table: SourceTable, header: str) -> bool:
 
 
 def _read_like_questions(headers: Sequence[str]) -> bool:
-    """Whether most headers are sentences, or begin with one word as `Essay A` and `Essay B` do."""
+    """Whether most headers are sentences, or share their first word, as `Essay A` and `Essay B` do."""
     if any(map(names_model, headers)):
         return False
     alike = Counter(words(header)[:1] for header in headers if " " in header)
@@ -127,7 +127,7 @@ def _rater_column(table: SourceTable) -> str | None:
 
 
 def _questions(table: SourceTable, taken: Sequence[str]) -> list[str]:
-    """The columns with answers that are not known to be about the rater or the response."""
+    """The columns that may be survey questions: non-empty, and not metadata on the rater or the response."""
 
     def is_named_otherwise(header: str) -> bool:
         # A question's own words say nothing of its column.
@@ -161,9 +161,10 @@ def _item_columns(table: SourceTable, questions: Sequence[str]) -> dict[str, Par
 
 
 def _on_common_scale(table: SourceTable, headers: Sequence[str]) -> list[str]:
-    """The columns on the scale that most of them use, which leaves out the raters' ages and comments.
+    """Keep the columns that use the same rating scale as most others, dropping raters' ages, comments, etc.
 
-    Each column has few cells, so it is compared with all the other columns pooled.
+    Columns that use a declared label are chosen, if there are any. Otherwise the scale is estimated from all
+    the columns together, since one column (a cell per rater) has too few values for pairwise comparison.
     """
     profiles = {header: table.profile(header) for header in headers}
     declared = set(map(label_key, table.options.labels))

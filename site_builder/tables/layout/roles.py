@@ -84,8 +84,8 @@ class SourceTable:
 
     `extra_judges` are judges that the caller needs besides those in the options. If the items are
     `to_be_judged`, the table may have no votes yet, so only a column with the declared labels is a judge.
-    `repeats` are the columns left out of the grid because an earlier one has their header. `paired` says that
-    some source of the study names two systems for each item.
+    `repeats` are the columns left out of the grid because they duplicate an earlier header. `paired` says
+    that some source of the study names two systems for each item.
     """
 
     grid: Grid
@@ -112,9 +112,10 @@ class SourceTable:
 
     @cached_property
     def configured(self) -> dict[str, list[str]]:
-        """The headers that the options name for each role, where this table has all of them.
+        """The headers that the options name for each role, for roles whose headers are all in this table.
 
-        A pair of systems under its usual headers counts as named.
+        Two system columns with standard headers (`model_a`, `model_b`) are included as `pair` without an
+        option.
         """
         found = {}
         for role, names in self.options.columns:
@@ -136,7 +137,7 @@ class SourceTable:
 
     @property
     def dated(self) -> list[str]:
-        """The header of the date column, if there is one. Only the options name it."""
+        """The date column's header, as a list of one or none. It is set by the options, never guessed."""
         return self.configured.get("date", [])
 
     @property
@@ -157,8 +158,9 @@ class SourceTable:
         return found or [header for header in self._lone_human_label() if header not in taken]
 
     def _lone_human_label(self) -> list[str]:
-        """The only column named like `human_label`, taken as the truth unless it holds a long table's
-        votes.
+        """The table's only column named like `human_label`, as a list, to be used as the truth.
+
+        Empty if there is not exactly one, or if that column holds the votes of a long table.
         """
         headers = [header for header in self.grid.columns if not names_no_judge(header)]
         people = [h for h in headers if names_human_label(h) or header_key(h).startswith(("human", "expert"))]
@@ -205,7 +207,7 @@ class SourceTable:
         return sorted(found, key=lambda header: keys.index(header_key(header)))
 
     def _rates(self, participant: str) -> bool:
-        """Whether `participant` holds the judges: its values repeat, and no other column names a rater."""
+        """Whether the column `participant` names the judges: its values repeat, and no other names raters."""
         others = any(names_rater(h) or header_key(h) in NAMES["judge"] for h in self.grid.columns)
         return not (others or self.named_judges) and self.distinct(participant) < len(self.grid)
 
@@ -413,7 +415,7 @@ class Roles:
         return raw.with_columns(label=raw["label"].blanked(failed), origin=origin)
 
     def cast(self, cells: RawVotes) -> RawVotes:
-        """The votes among a column's `cells`: those with a label, and those flagged as failed."""
+        """Keep the `cells` that are actual votes: those with a label, and those flagged as failed."""
         return cells.take(self.table.voted(cells["label"]) | cells.has_origin("row"))
 
     def _column(self, role: str, header: str) -> Column:
@@ -429,7 +431,7 @@ class Roles:
         return iso_dates(self.table.grid.columns[self.assigned["date"]], self.table.grid.location)
 
     def _warn_of_dates(self, unused: Sequence[str]) -> None:
-        """Warn of an unused column of dates, if a judge voted on one item on several of them."""
+        """Warn if an unused date column shows that a judge voted on the same item on several dates."""
         grid = self.table.grid
         if not unused or "date" in self.assigned or not self.item_headers:
             return
@@ -521,9 +523,9 @@ class Roles:
         return {header_key(header): header for header in self.table.grid.columns}
 
     def truth_candidates(self, *, own_table: bool = False) -> list[RawVotes]:
-        """The labels of each column that may be the truth, without repeats for an item.
+        """Raw votes from each column that may be the truth, with duplicate labels for an item removed.
 
-        If the truth has its `own_table`, with no judges, that table's failure modes belong to the truth.
+        `own_table` means that the table has no judges, so its failure-mode column belongs to the truth.
         """
         if own_table and self.table.truths:
             self.assign("failure_mode")
@@ -539,7 +541,7 @@ class Roles:
         return found
 
     def finish(self, layout: str, raw: Sequence[RawVotes]) -> ParsedSource:
-        """The parsed table. A column with no role is item text if constant for each item, else unused."""
+        """Build the `ParsedSource`. A column with no role is item text if constant per item, else unused."""
         grid = self.table.grid
         # A cluster is often the question that its items answer, so its column is item text as well.
         taken = self.taken
@@ -642,7 +644,7 @@ def _amount(text: str) -> float | None:
 
 
 def _deduplicated(raw: RawVotes, *beside: str) -> RawVotes:
-    """Drop rows with a blank item or label, and rows that repeat an item, label and `beside` columns."""
+    """Drop rows with a blank item or label, and duplicates by item, systems, label and the `beside` roles."""
     firsts = raw.take(
         first_of_each(combined(*(raw[role] for role in ("item", *SYSTEM_ROLES, "label", *beside))))
     )

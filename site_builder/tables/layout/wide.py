@@ -64,9 +64,9 @@ def read_wide(table: SourceTable, others: OtherSources) -> ParsedSource:
 
 
 def wide_item(table: SourceTable) -> list[str]:
-    """The item's headers: a column named like an id or else the first column, if its values mostly differ.
+    """The item id's headers: a column named like an id, or else the first column if it is mostly unique.
 
-    Empty if the rows are to be numbered.
+    Empty if row numbers are to be used as ids.
     """
     grid, found = table.grid, table.item_candidates()
     if "item" in table.configured:
@@ -112,7 +112,7 @@ def _counts_up(table: SourceTable, header: str) -> bool:
 
 
 def _add_tested_system(roles: Roles) -> None:
-    """Add the tested model's column to the item, if each id has one row for each model."""
+    """Make the tested model's column part of the item id, if each id has one row for each model."""
     table = roles.table
     if not roles.item_headers or "item" in table.configured or table.options.layout != "wide":
         return
@@ -164,9 +164,9 @@ def _votes(roles: Roles, judges: Sequence[str]) -> RawVotes:
 
 
 def _sole_judge(roles: Roles, header: str, *, alone: bool) -> RawVotes:
-    """The votes of a table with one judge, to whom its cost and rationale columns belong.
+    """Read the votes of a table with one judge, assigning the cost and rationale columns to that judge.
 
-    Among several files, a column called just `label` takes the file's name as the judge's.
+    If there are several files and the column is just called `label`, the judge is named after the file.
     """
     table = roles.table
     roles.assign("failure_mode", "cost_usd", "latency_ms", "rationale")
@@ -307,9 +307,9 @@ def _is_on_scale(profile: Profile, declared: Profile) -> bool:
 
 
 def _with_similar_columns(table: SourceTable, free: Sequence[str], judges: Sequence[str]) -> list[str]:
-    """`judges` and the other columns that share their labels.
+    """`judges`, plus the other `free` columns that use the same labels.
 
-    A numeric column that is named like item text must also stay within the judges' range.
+    A numeric column whose name suggests item text is kept only if 90% of its cells are in the judges' range.
     """
     core = [header for header in judges if not _is_about_item(table, header)] or judges
     pool = Profile.pooled(map(table.profile, core))
@@ -360,7 +360,7 @@ def _marks(headers: Collection[str]) -> set[str]:
 
 
 def _sharing_phrases(table: SourceTable, free: Sequence[str]) -> list[str]:
-    """Columns that share labels of several words, which in a short table look like prose."""
+    """Columns that share multi-word labels. In a short table, these would otherwise be mistaken for prose."""
     unnamed = [header for header in free if not names_text(header) and table.profile(header).is_prose]
     groups = sharing_groups({header: table.profile(header) for header in [*unnamed, *table.truths]})
     return next(([header for header in group if header in free] for group in groups if len(group) > 1), [])

@@ -121,7 +121,7 @@ class FormReader:
 def _toward_declared(
     changes: Respelling, voted: Mapping[str, str], declared: Mapping[str, str]
 ) -> Respelling:
-    """Each undeclared label respelled as the one declared label that means the same, if there is one."""
+    """Map each undeclared label in `voted` to the declared label that means the same, if just one does."""
     meaning = {key: label_key(changes.get(key, key)) for key in (*voted, *declared)}
     counts = Counter(meaning[key] for key in declared)
     targets = {meaning[key]: text for key, text in declared.items() if counts[meaning[key]] == 1}

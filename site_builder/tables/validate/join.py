@@ -107,7 +107,7 @@ class Validator:
         )
 
     def _with_sides(self, raw: RawVotes, items: Sequence[str], attributes: Mapping[str, Column]) -> RawVotes:
-        """The votes on pairs, with each label naming a side of its item's pair."""
+        """Normalise the labels of pairwise votes to A, B or tie, relative to the order of the item's pair."""
         # A column that is named like the truth may hold reference answers, which say nothing of the labels.
         counts = ~(raw.has_origin("candidate") & raw["judge"].test(lambda name: "reference" in fold(name)))
         reader = PairReader(raw, counts, items, attributes, self.options, self.problems, self.remarks)
@@ -115,7 +115,7 @@ class Validator:
         return reader.respelled()
 
     def _respelled(self, raw: RawVotes, truth: Mask) -> RawVotes:
-        """The votes and truths, each with its criterion, and with forms such as `4/5` as plain labels."""
+        """Assign a criterion to truths that lack one, and normalise labels such as `4/5` in all rows."""
         if len(raw["criterion"].tally()) > limits.MAX_CRITERIA:
             hint = "check that the criterion column holds a few names, or rename it"
             raise limits.past_limit(self.start, "the table", f"{limits.MAX_CRITERIA} criteria", hint)

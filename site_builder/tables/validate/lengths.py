@@ -11,13 +11,19 @@ from site_builder.tables.spelling import PLACEHOLDERS, label_key, number_of
 
 
 def holds_numbers(column: Column) -> bool:
-    """Whether nine in ten of a column's values are numbers. Fewer may be answers that are numbers."""
+    """Whether at least 90% of a column's distinct values are numbers.
+
+    Below that, the column may hold the answers themselves, some of which happen to be numbers.
+    """
     keys = [key for key in map(label_key, column.in_use()[:1000]) if key and key not in PLACEHOLDERS]
     return 10 * sum(number_of(key) is not None for key in keys) >= 9 * len(keys)
 
 
 def check_lengths(sources: Sequence[ParsedSource], options: TableOptions, start: Location | None) -> None:
-    """Refuse a column that is absent or is not about the item, and a length that is no count."""
+    """Raise an error if a length column is missing, varies within an item, or has an invalid length.
+
+    In a numeric column, a negative number or other text is invalid.
+    """
     texts = [(header, raw) for source in sources for header, raw in source.texts.items()]
     blanks = {"", *PLACEHOLDERS, *map(label_key, options.missing)}
 

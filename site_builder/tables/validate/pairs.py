@@ -1,4 +1,4 @@
-"""Reads the labels of items that compare two systems, so that each names a side of the item's own pair."""
+"""Normalises the labels of pairwise comparisons to a side (A, B or tie) of the item's pair of systems."""
 
 from __future__ import annotations
 
@@ -29,8 +29,8 @@ _HINT = "say what each means, as in --map 1=A --map 2=B --map 0=tie (FROM= makes
 class PairReader:
     """Gives each side of a pair (A, B, tie) one spelling, and swaps A and B in votes on the reversed pair.
 
-    `counts` marks the rows of `raw` that are in use. `aliases` gets an entry for each criterion whose labels
-    name sides: the key of each spelling, with the key of the one that replaces it.
+    `counts` marks the rows of `raw` that are in use. `aliases` is an output: for each criterion whose labels
+    name sides, it gets the (old, new) label keys of each spelling that was replaced.
     """
 
     raw: RawVotes
@@ -75,7 +75,7 @@ class PairReader:
         return {label_key(label): tidy(label) for label in self.options.labels}
 
     def _are_sides(self, cast: Mask, sides: Sides, criterion: str) -> bool:
-        """Whether a criterion's labels name sides. Labels that name none get a warning."""
+        """Whether a criterion's labels can be read as sides (A, B, tie). Warns of labels that cannot."""
         labels, unread = self.raw["label"], cast & (sides == _UNREAD)
         strays = [*labels.take(unread).in_use(), *(x for x in self._declared.values() if side_of(x) is None)]
         # Beside another number, 1 and 2 need not be the first and the second.

@@ -76,9 +76,9 @@ def describe_scorers(raw: RawVotes, scorers: Scorers) -> list[Remark]:
 
 
 def _two_labels(labels: Column, within: Mask, truth: Mask, options: TableOptions) -> tuple[str, ...]:
-    """The keys of the two labels that scores stand for, or () if there are not exactly two.
+    """The keys of the two labels that numeric scores predict, or () if there are not exactly two.
 
-    They come from the truth or, if it has fewer than two, from the declared labels or the words in use.
+    They come from the truth or, if it has fewer than two, from the declared labels or the non-numeric votes.
     """
     declared = list(map(label_key, options.labels))
     keys = list(Profile.of(labels.take(within & truth), options.missing).counts)
@@ -109,7 +109,7 @@ def _are_scores(given: Profile, classes: Collection[str], options: TableOptions)
 
 
 def scores_against(truth: Profile, votes: Profile, options: TableOptions) -> bool:
-    """Whether `votes` may be scores against this `truth`, although the two share no label."""
+    """Whether `votes` may be numeric scores that predict this two-label `truth`, despite sharing no label."""
     classes = truth.counts.keys()
     has_numbers = any(number_of(key) is not None for key in votes.counts)
     return has_numbers and len(classes) == 2 and _may_have_scorers(classes, options)

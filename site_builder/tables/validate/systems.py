@@ -1,7 +1,7 @@
 """Gives each item its system, or its pair of systems, from whichever sources name them.
 
-An id that recurs under several systems, or several pairs, becomes one cluster of separate items. A pair that
-recurs with its systems exchanged is the same item in the other order.
+An id that occurs with several systems, or several pairs, is split into separate items that form one cluster.
+A pair that also occurs with its systems swapped is still one item, shown in the opposite order.
 """
 
 from __future__ import annotations
@@ -29,9 +29,9 @@ _Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class WithSystems:
-    """The sources with their final item ids, and with `SYSTEM_ROLES` among the first one's attributes.
+    """The sources with their final item ids. The first source's `attributes` also hold each item's systems.
 
-    `exchanged` says whether some pair stands in both orders.
+    `exchanged` is true if some pair occurs in both orders.
     """
 
     sources: list[ParsedSource]
@@ -101,7 +101,7 @@ class _Index:
         return [Remark(sentence) for sentence in said]
 
     def resolved(self, source: ParsedSource) -> ParsedSource:
-        """The source with its final item ids. Data given for a bare id is copied to each of its systems."""
+        """The source with final item ids. Data that names no system is copied to each system of its id."""
         votes, exchanged, shared = self._renamed(source.votes)
         _refuse_shared_votes(votes, shared, self._pairs)
         if self.exchanged:
@@ -147,7 +147,7 @@ class _Index:
         return renamed, np.array(exchanged, dtype=bool)[back[rows]], sizes[back[rows]] > 1
 
     def _ids(self, item: str, pair: _Pair) -> list[str]:
-        """The final id of `item` under `pair`, as a list. For a blank pair, its ids under every pair."""
+        """The final ids of `item`: a single id for a given `pair`, or one for each of its pairs if blank."""
         if not self.split or item not in self._pairs:
             return [item]
         return [

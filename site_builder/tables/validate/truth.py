@@ -20,7 +20,7 @@ from site_builder.tables.validate.scores import scores_against
 def find_truth(
     raw: RawVotes, options: TableOptions, problems: Problems, at: Location | None
 ) -> tuple[Mask, Mask]:
-    """Two masks: the rows that are the truth, and those named like the truth but rejected as it."""
+    """Two row masks: the true labels, and the candidates rejected despite a name that suggests the truth."""
     candidate, certain = raw.has_origin("candidate"), raw.has_origin("truth")
     if options.truth is not None:
         return _named_truth(raw, options, problems, at), np.zeros(len(raw), dtype=bool)

@@ -33,7 +33,7 @@ def unified(column: Column, key: Callable[[str], str] = fold, preferred: Iterabl
 
 
 def unify_names(raw: RawVotes, judges: Iterable[str]) -> RawVotes:
-    """Give each judge, criterion, run, order and failure mode one spelling, preferring `judges`'."""
+    """Give each judge, criterion, run, order and failure mode one spelling, preferring those in `judges`."""
     return raw.with_columns(
         judge=unified(raw["judge"], preferred=judges),
         criterion=unified(raw["criterion"]),
