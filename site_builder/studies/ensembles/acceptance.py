@@ -35,7 +35,7 @@ class JudgeLookup:
 
     Attributes:
         names: Every judge of the study, as the data spell it.
-        entries: By that name, the entry of each judge who has one on this criterion.
+        entries: Each judge's `results.json` entry on this criterion, if it has one, keyed by judge name.
     """
 
     names: Sequence[str]
@@ -43,9 +43,9 @@ class JudgeLookup:
     auditors: Auditors
 
     def find(self, rule: Rule, asked: str, figure: str) -> tuple[str, float | None]:
-        """The text of a `judge(...)` call with the judge's public id, and the call's value.
+        """Evaluate `judge(asked, figure)`. Returns (the call as text with the judge's public id, its value).
 
-        An unknown judge or figure raises an error.
+        Raises `ContentError` for an unknown judge or figure.
         """
         spelled = [name for name in self.names if fold(name) == fold(asked)]
         if not spelled:
@@ -67,7 +67,7 @@ class JudgeLookup:
 
 
 def _flattened(entry: Mapping[str, Any], prefix: str = "") -> dict[str, float | None]:
-    """Every number of an entry, under names such as `failed`, `match_low` and `recall.pass`."""
+    """Flatten an entry's numbers into one dict, with keys such as `failed`, `match_low` and `recall.pass`."""
     figures: dict[str, float | None] = {}
     for key, value in entry.items():
         if isinstance(value, dict) and isinstance(value.get("n"), int):

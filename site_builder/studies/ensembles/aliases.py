@@ -16,9 +16,10 @@ from site_builder.tables.spelling import fold
 
 
 def with_aliases_joined(table: VoteTable, settings: Settings, context: Context) -> VoteTable:
-    """The table with one judge for each entry of `auditors.yaml`.
+    """Merge the judges whose names refer to the same entry of `auditors.yaml`, and return the new table.
 
-    Two names stay apart if the settings use both, or if both voted on one item, since a vote would be lost.
+    Two names are not merged if the settings use both, or if both voted on the same item, since merging would
+    lose a vote.
     """
     by_entry = defaultdict(list)
     for code, name in enumerate(table.judges):
@@ -53,7 +54,7 @@ def with_aliases_joined(table: VoteTable, settings: Settings, context: Context) 
 
 
 def _named(settings: Settings) -> set[str]:
-    """The judges that any setting names, folded."""
+    """The judge names that appear in any setting, normalised with `fold`."""
     names = [*settings.judges, *settings.humans, *settings.threshold, settings.extra_judge]
     names += [name for pair in settings.compare for name in (pair.before, pair.after)]
     if settings.policy:

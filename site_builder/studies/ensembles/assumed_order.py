@@ -17,7 +17,10 @@ _MAX_SHARE_OF_CHANCE = 0.7
 
 
 def check_assumed_order(table: VoteTable, criteria: Sequence[Criterion], problems: Problems) -> None:
-    """Warn once if labels were assumed to be ordinal, but judges confuse far ones as often as near ones."""
+    """Warn, at most once, if labels that were assumed to be ordinal look like unordered categories.
+
+    The sign is that judges confuse distant labels (1 and 5) as readily as adjacent labels (1 and 2).
+    """
     assumed = {
         name for name, scale in zip(table.criteria, table.scales, strict=True) if not scale.level_declared
     }
@@ -34,7 +37,7 @@ def check_assumed_order(table: VoteTable, criteria: Sequence[Criterion], problem
 
 
 def _confuses_far_labels(votes: Votes) -> bool:
-    """Whether, relative to chance, two labels on one item are as often far apart as they are neighbours."""
+    """Whether raters confuse distant labels about as often as adjacent labels, relative to chance."""
     size = len(votes.scale.verdicts)
     if votes.scale.level != "ordinal" or not 3 <= size <= _MAX_LABELS:
         return False

@@ -84,7 +84,7 @@ def _likely_clusters(
 
 
 def _repeating(texts: Mapping[str, Column], criterion: Criterion) -> list[tuple[str, Codes]]:
-    """The text columns that could be clusters, as codes for the criterion's items. The finest come first."""
+    """(header, cluster code per item) for text columns whose values repeat. Most clusters first."""
     found = []
     for header, column in texts.items():
         if criterion.systems and "length" in words(header):  # Answers of one length have nothing in common.
@@ -96,7 +96,7 @@ def _repeating(texts: Mapping[str, Column], criterion: Criterion) -> list[tuple[
 
 
 def _headline_scores(criterion: Criterion, settings: Settings) -> list[Scores | None]:
-    """The scores of the panel and of its best judge. Without a truth, None stands for agreement."""
+    """The scores of the panel and of its best judge. Without a truth, `[None]`, meaning "use agreement"."""
     votes, measure = criterion.votes, criterion.measure
     if not votes.has_truth:
         return [None]

@@ -37,7 +37,7 @@ class Repeats:
         vote: The index of the vote that the call repeats.
         order: The call's presentation order, as an index into `orders`.
         vote_order: The presentation order of the vote that it repeats.
-        leads: Marks the lowest run in each order other than the vote's.
+        leads: Marks the first run in each presentation order, except in the order of the vote itself.
     """
 
     orders: tuple[str, ...]
@@ -70,7 +70,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class Uncut:
-    """A judge whose scores cannot be turned into the labels `classes` until the option `needs` is set."""
+    """A judge whose scores cannot be converted to the `classes` labels. `needs` is the missing option."""
 
     criterion: str
     judge: str

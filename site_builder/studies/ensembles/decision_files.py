@@ -68,7 +68,7 @@ def tables_in(folder: Path, problems: Problems, but: str = "") -> list[Path]:
 
 
 def read_entries(paths: Iterable[Path], problems: Problems, *, sheets: bool = False) -> tuple[Entry, ...]:
-    """The rows of all the files. `sheets` also have the items' text, so their other columns are ignored."""
+    """Read the rows of all the files. With `sheets`, extra columns are ignored, since they hold item text."""
     entries: list[Entry] = []
     for path in paths:
         with problems.collect():

@@ -188,7 +188,10 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
 
 
 def _leading(comparisons: Sequence[Comparison], dated: Sequence[Comparison]) -> Comparison | None:
-    """The most urgent comparison, which leads the verdict. A `dated` one can lead only if it is worse."""
+    """Pick the comparison that heads the verdict: failing first, then unsettled, largest drop first.
+
+    Those in `dated` come from the study's history, and qualify only if their verdict is "worse".
+    """
     able = (each for each in comparisons if each not in dated or each.verdict == "worse")
     return min(able, key=lambda comparison: comparison.urgency, default=None)
 
@@ -242,7 +245,7 @@ def _in_doubt(doubts: Doubts) -> Withheld:
 
 
 def _all_stale(replies: int) -> Withheld:
-    """The opening for a study that has no votes because none of its records matches a current request."""
+    """The message that replaces the advice when a study has no votes because all its `replies` are stale."""
     stale = "The one recorded reply is" if replies == 1 else f"All {replies:,} recorded replies are"
     reason = f"{stale} stale: the prompt, the items, the labels or a judge's settings have changed."
     return Withheld(

@@ -35,10 +35,10 @@ class FinalLabel(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FinalLabels:
-    """A criterion's final labels, made on demand. `decision` is the study's own, before rulings.
+    """A criterion's final labels, computed lazily. `decision` is the study's decision before rulings.
 
-    A person's correction comes first, then the truth, a ruling, and last the panel's decision. An item of
-    the `sample` on which people still differ is unresolved, since its truth may have been picked by lot.
+    The order of precedence is a person's correction, the truth, a ruling, then the panel's decision. An item
+    of the `sample` on which people still disagree is unresolved, since its truth may be a random pick.
     """
 
     criterion: Criterion

@@ -27,7 +27,8 @@ class Timeline:
     """One criterion's dated votes.
 
     Attributes:
-        whole: The criterion over all dates. The versions use its codes, since no one date has them all.
+        whole: The criterion over all dates. `versions` use its item and label codes, since a single date may
+            lack some items or labels.
         versions: For each judge, its votes on each of its dates, oldest first.
     """
 
@@ -37,7 +38,7 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One judge's figure on each date and, if it has several dates, its latest compared with its first."""
+    """One judge's figure on each date. `comparison` is of its first and latest dates, if it has several."""
 
     judge: Identity
     points: Mapping[str, Estimate]
@@ -46,7 +47,10 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The judges' series. `title` names their figure. A second round on one day has a note after its date."""
+    """Every judge's time series. `title` is the name of the figure that they track.
+
+    A later round on the same day is dated with a suffix, as in "2025-01-31 (round 2)".
+    """
 
     title: str = ""
     series: tuple[Series, ...] = ()
@@ -118,7 +122,7 @@ def timelines(
 
 
 def _versions(criterion: Criterion, whole: Criterion | None, when: str) -> Iterator[tuple[Identity, Version]]:
-    """The votes of each judge who has some on this date, in the codes of `whole`."""
+    """Yield (judge, its votes on the date `when`), with items and labels recoded to the codes of `whole`."""
     if whole is None:
         return
     items = np.searchsorted(whole.table_items, criterion.table_items)
@@ -131,7 +135,7 @@ def _versions(criterion: Criterion, whole: Criterion | None, when: str) -> Itera
 
 
 def history_of(timeline: Timeline | None, latest: Criterion, margin: float) -> History:
-    """Each judge's series, on the measure of the `latest` votes. `margin` is that of the comparisons."""
+    """Compute each judge's time series, using the measure of `latest`. `margin` is passed to `compare`."""
     if timeline is None:
         return History()
     whole = replace(timeline.whole, asked_measure=latest.measure.name)

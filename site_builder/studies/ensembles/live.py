@@ -104,7 +104,7 @@ def possible_calls(
 
 
 class _Showing(NamedTuple):
-    """An item in one order, with the subject and the step of its requests."""
+    """An item in one presentation order. `subject` and `step` are used to identify its requests."""
 
     item: ListedItem
     subject: str
@@ -210,7 +210,11 @@ def due_calls(
 
 
 def _with_item_ids(calls: Sequence[LiveCall], table: VoteTable) -> list[LiveCall]:
-    """The table adds the systems to the ids if some id recurs, and may spell or order them differently."""
+    """Return the calls with `item_id` set to each item's id in the vote table.
+
+    The table adds the systems' names to the ids if any id recurs, and may spell or order those names
+    differently, so they are matched on normalised, sorted names.
+    """
     ids = {(item, *sorted(map(fold, systems))): name for name, item, systems in _items_with_systems(table)}
     return [
         replace(call, item_id=ids.get((call.item.id, *sorted(map(fold, call.item.systems))), call.item.id))
@@ -228,7 +232,7 @@ def _items_with_systems(table: VoteTable) -> Iterator[tuple[str, str, list[str]]
 
 
 class _Slot(NamedTuple):
-    """The place of one vote in the table."""
+    """The key that identifies one vote in the table."""
 
     judge: str
     item: str

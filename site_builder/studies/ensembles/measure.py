@@ -67,7 +67,7 @@ class Scores:
 
     @cached_property
     def _marks(self) -> Mask:
-        """Whether each item code is in `items`. The last entry is False, and stands for all higher codes."""
+        """A lookup table of whether each item code is in `items`. A final False covers all higher codes."""
         marks = np.zeros(self.items.max(initial=0) + 2, dtype=bool)
         marks[self.items] = True
         return marks
@@ -189,9 +189,9 @@ class Measure:
         return mean_of_estimates(parts, self._effect_across_labels(Scores(before.items, changes)))
 
     def paired(self, reference: Scores, candidate: Scores, *, tail: float = ALPHA) -> PairedCounts:
-        """What `candidate` loses and gains against `reference` on shared items, for a non-inferiority test.
+        """Count `candidate`'s losses and gains against `reference` on shared items, to test non-inferiority.
 
-        `tail` is the level at which the test is made, which matters where clusters are few.
+        `tail` is the test's significance level, which affects the design effect when there are few clusters.
         """
         reference, candidate = reference.shared_with(candidate)
         losses = np.subtract(
@@ -224,7 +224,7 @@ class Measure:
         return ((label, truth == label) for label in np.flatnonzero(np.bincount(truth)).tolist())
 
     def _effect_across_labels(self, scores: Scores) -> float:
-        """The factor on a balanced mean's variance where a cluster holds items of several true labels."""
+        """The variance inflation of the balanced mean caused by clusters spanning several true labels."""
         if (clusters := self.votes.clusters_of(scores.items)) is None:
             return 1.0
         sums = np.array(

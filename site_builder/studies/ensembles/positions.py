@@ -41,7 +41,10 @@ def by_answer(table: VoteTable, here: Location | None) -> VoteTable:
 
 
 def _answers(order: str, orders: Sequence[str], scale: Scale, here: Location | None) -> list[int] | None:
-    """For each label code, the code of the answer that it names in `order`. None if each names its own."""
+    """Map each label code, read as a position in `order`, to the code of the answer shown in that position.
+
+    None if `order` is the original order, so that no label changes.
+    """
     codes = list(range(len(scale.labels)))
     words = re.split(r"[\s,;/|>_-]+", order)
     shown = [scale.find(word) for word in (words if len(words) > 1 else order)]
@@ -102,9 +105,9 @@ def _mirrored(scale: Scale, here: Location | None) -> list[int]:
 
 
 def mirrored_by_name(labels: Sequence[str]) -> dict[str, str]:
-    """Each label whose words name a side, with its opposite: `A` and `B`, or `A>>B` and `B>>A`.
+    """Map each label that picks a side to its opposite: `A` to `B`, or `A>>B` to `B>>A`.
 
-    Empty if the labels name no sides. Beside another number, 1 and 2 are not taken for sides.
+    Empty if no label picks a side. The labels 1 and 2 count as sides only if no other label is a number.
     """
     by_key = {label_key(label): label for label in labels}
     if any(number_of(key) not in (None, 1, 2) for key in by_key):

@@ -78,10 +78,10 @@ class ReviewCase:
     """One item on the review page.
 
     Attributes:
-        kind: The kind of row that deciding it adds to the download.
-        ruling: The project's decision, if it has one.
-        rivals: What people said of it, where they differ.
-        filed: The project's rows on it, which a new decision replaces.
+        kind: The kind of row that a reviewer's decision on this item adds to the downloaded file.
+        ruling: The decision already recorded in the project, if any.
+        rivals: People's conflicting decisions on the item, if they disagree.
+        filed: The item's existing rows in the project's rulings files, which a new decision replaces.
     """
 
     kind: RulingKind

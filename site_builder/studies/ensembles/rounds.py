@@ -11,7 +11,7 @@ from site_builder.studies.ensembles.live import LiveCall
 
 @dataclass(frozen=True)
 class Round:
-    """Every call that a round might need. `date` is the one that its votes get, or empty if they get none."""
+    """All the calls that one round might need. `date` is given to its votes, and is empty if undated."""
 
     date: str
     calls: Sequence[LiveCall]
@@ -20,7 +20,7 @@ class Round:
 def rounds_of(calls: Sequence[LiveCall], records: Records, opened: str, *, dated: bool) -> list[Round]:
     """The rounds, oldest first. The last is the current one, in which calls are due.
 
-    A round is dated by its first reply that is not stale, since a new prompt fills it anew.
+    A round takes the date of its earliest non-stale reply, because a changed prompt re-runs the round.
 
     Args:
         calls: The calls of the first round, which has no name.
@@ -47,7 +47,7 @@ def _in_round(call: LiveCall, name: str, records: Records) -> LiveCall:
 
 
 def _after(day: str, earlier: Sequence[Round]) -> str:
-    """A date for the next round that sorts after the earlier ones', even if it is on the same day."""
+    """`day` if it sorts after the `earlier` rounds, or else their last date with a "(round N)" suffix."""
     if not earlier or day > earlier[-1].date:
         return day
     return f"{earlier[-1].date[:10]} (round {len(earlier) + 1})"

@@ -55,7 +55,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Filed:
-    """A row in the project's files of rulings, whether it still counts or was replaced.
+    """A row of the project's rulings files. Rows that a later decision replaced are included.
 
     `browser` is the id of the browser that downloaded it, or empty for a row written by hand.
     """
@@ -72,8 +72,8 @@ class Rulings:
     """One criterion's decisions, keyed by (kind, item code).
 
     Attributes:
-        rows: The decisions that count.
-        conflicts: The decisions of people who differ, none of which counts.
+        rows: The decisions in effect.
+        conflicts: Decisions on which people disagree. None of them takes effect.
         filed: Every row on the item, so that a new decision on the review page can replace them.
     """
 
@@ -92,11 +92,11 @@ class Rulings:
         return replace(decision, votes=votes).with_rulings(codes)
 
     def apply_corrections(self, votes: Votes) -> Votes:
-        """`votes` with the corrected truth.
+        """Return `votes` with people's corrections applied to the truth.
 
-        If the truth has no failure modes, those of corrections are dropped: otherwise every other item would
-        be scored on failure modes too. A row that repeats the true verdict without a mode confirms the true
-        mode.
+        If the truth has no failure modes, the corrections' modes are dropped: otherwise every other item
+        would be scored on failure modes too. A correction that repeats the true verdict and gives no mode
+        keeps the existing mode.
         """
         verdicts = votes.scale.verdicts
         changes = {
@@ -155,7 +155,7 @@ def read_rulings(
 
 
 def for_criterion(entry: Entry, by_name: Mapping[str, T], auditors: Auditors) -> T:
-    """The value of `by_name` for the criterion that a row names. A sole criterion needs no naming."""
+    """Look up a row's criterion in `by_name`. The row may leave it blank if there is only one criterion."""
     name = public_value(entry.criterion, auditors)
     if not name and len(by_name) == 1:
         return next(iter(by_name.values()))
@@ -215,7 +215,7 @@ class _Reader:
         return Rulings(rows, conflicts, filed)
 
     def _decisions(self, key: Key, entries: Sequence[Entry]) -> tuple[Ruling, ...]:
-        """The different decisions among one item's standing rows, each with the notes of all who made it."""
+        """The distinct decisions in one item's current rows, each with the notes of everyone who made it."""
         (kind, item), name = key, quoted(self.votes.items[key[1]])
         notes: dict[tuple[str, str], dict[str, None]] = {}
         in_file: dict[str, tuple[Entry, tuple[str, str]]] = {}

@@ -46,7 +46,10 @@ def check_thresholds(table: VoteTable, settings: Settings, at: Locate) -> None:
 
 
 def set_aside(table: VoteTable, settings: Settings) -> tuple[VoteTable, tuple[Uncut, ...]]:
-    """Remove the scorers who lack `positive` or a threshold. Returns the table and an `Uncut` for each."""
+    """Remove the votes of judges whose scores cannot become labels, for lack of `positive` or a threshold.
+
+    Returns the remaining table, and an `Uncut` for each judge and criterion removed.
+    """
     if table.score is None:
         return table, ()
     uncut, kept = [], np.ones(len(table), dtype=bool)
@@ -80,9 +83,9 @@ def set_aside(table: VoteTable, settings: Settings) -> tuple[VoteTable, tuple[Un
 def cut_scores(
     criterion: Criterion, settings: Settings, uncut: Sequence[Uncut], numbered: Mapping[str, str]
 ) -> Criterion:
-    """The criterion with each scorer's votes and repeats cut into the two labels.
+    """Convert the scores in a criterion's votes and repeats to its two labels, by each judge's threshold.
 
-    `uncut` are the study's scorers that were set aside, and `numbered` its items' stand-in ids.
+    `uncut` lists the judges that `set_aside` removed. `numbered` maps item ids to their stand-in ids.
     """
     criterion = replace(criterion, uncut=tuple(each for each in uncut if each.criterion == criterion.name))
     votes, repeats = criterion.votes, criterion.repeats

@@ -130,7 +130,7 @@ class VersionPair(Model):
 
 
 def _as_families(value: object) -> object:
-    """`SYSTEM=FAMILY`, or a list of those, as a mapping."""
+    """Parse `SYSTEM=FAMILY`, or a list of such strings, into a mapping. Other values pass through."""
     if not isinstance(value, str | list | tuple):
         return value
     pairs = [str(entry).rpartition("=") for entry in ([value] if isinstance(value, str) else value)]

@@ -82,9 +82,9 @@ class Ensemble:
         sources: The folder's contents, or None for a study made from bare tables.
         calls: The live calls that have a reply or are due.
         stale: For each judge, the number of recorded replies that no longer match a request.
-        counted: Whether the votes come from counts, so that their judges are nobody.
-        numbered: Each item's numbered id, by its own, if the study publishes only figures and its ids are
-            item text. The criteria then have the numbered ids, unless the build is private.
+        counted: Whether the votes come from a table of counts, so that the judges are only placeholders.
+        numbered: Maps original item ids to numbered stand-ins, if the study publishes only figures and its
+            ids are item text. The criteria then use the stand-ins, unless the build is private.
         samples: The labelled sample by criterion name, if one was drawn.
         timelines: The votes of every date, by criterion name. The criteria hold only the latest.
     """
@@ -117,7 +117,7 @@ class Ensemble:
 
     @property
     def public_ids(self) -> Mapping[str, str]:
-        """The published id of each item that is not published under its own."""
+        """Maps original item ids to published ids, for the items that are published under a stand-in."""
         return self.numbered if self.publish == "figures" else {}
 
     @property
@@ -154,9 +154,11 @@ def study_of(
 ) -> Ensemble:
     """Make a study from a vote table. `at` locates a key of the settings, for error messages.
 
-    `sources` are those of the table, which a doubt may read again. A doubt words its options for
-    `ensemble.yaml` if `in_project`, and otherwise as flags. The `folder` may have a labelled sample.
-    `current` is as in `latest_votes`.
+    Args:
+        sources: The table's sources, which the doubt checks may re-read with other options.
+        in_project: Whether messages suggest options as lines of `ensemble.yaml`, rather than as flags.
+        folder: The contents of the study's folder, which may include a labelled sample.
+        current: The date of each live judge's open round, passed to `latest_votes`.
     """
     awaits_orders = settings.swap and not any(table.orders)
     if settings.labels_by == "position" and not (table.exchanged or awaits_orders):
@@ -323,7 +325,7 @@ def _check_order(settings: Settings, criteria: Sequence[Criterion], at: Locate) 
 
 
 def _check_fit(settings: Settings, criteria: Sequence[Criterion], problems: Problems, at: Locate) -> None:
-    """Refuse the policy `dawid-skene` if it suits no criterion, and warn of each that it does not suit."""
+    """Raise an error if the `dawid-skene` policy suits no criterion. Otherwise warn of each unsuited one."""
     if settings.pooling != "dawid-skene":
         return
     unsuited = [(each, why) for each in criteria if (why := obstacle(each.votes, each.deciders))]

@@ -35,7 +35,7 @@ def check_swap(settings: Settings, items: Sequence[ListedItem], at: Locate, prob
 
 
 def swapped(item: ListedItem, settings: Settings) -> ListedItem:
-    """The item in the other order. The names of a pair's systems move with their answers."""
+    """A copy of the item with the two `swap` fields exchanged, and a pair's system names too."""
     fields, paired = dict(item.fields), len(item.system_fields) == 2
     for one, other in (settings.swap, *([item.system_fields] if paired else [])):
         fields[one], fields[other] = item.fields[other], item.fields[one]
@@ -43,15 +43,15 @@ def swapped(item: ListedItem, settings: Settings) -> ListedItem:
 
 
 def turned_back(settings: Settings) -> dict[str, str]:
-    """For each label given in the other order, the label of the same answer in the item's own order.
+    """Map each label given in the swapped order to the label of the same answer in the original order.
 
-    Empty where `labels_by` is stated, since that key then decides for every vote of the study.
+    Empty if `labels_by` is set, since that setting then governs every vote of the study.
     """
     return {} if "labels_by" in settings.model_fields_set else _mirror(settings.labels)
 
 
 def _mirror(labels: Sequence[str]) -> dict[str, str]:
-    """The labels of the two sides, each mapped to the other. Empty unless all other labels are ties."""
+    """Map the labels for the first and second answer to each other. Empty unless the rest are ties."""
     sides = [side_of(label) for label in labels]
     if None in sides or sides.count(FIRST) != 1 or sides.count(SECOND) != 1:
         return {}

@@ -35,8 +35,8 @@ class Scale:
 
     Without failure modes the two codes are equal. `values` holds the verdicts as numbers, if they are
     numeric. A `continuous` scale has too many distinct numbers to treat as categories. `aliases` are the
-    other forms in which the votes spell a verdict, and `classes` the two that scores stand for, as in
-    `tables.Scale`.
+    other forms in which the votes spell a verdict, and `classes` the two labels that numeric scores are
+    converted to, as in `tables.Scale`.
     """
 
     verdicts: tuple[str, ...]

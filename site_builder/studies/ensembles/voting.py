@@ -196,7 +196,7 @@ def _most_probable(votes: Votes, judges: Sequence[int], indexes: Codes, by_verdi
 def midpoint(scale: Scale, lower: Codes, upper: Codes) -> Codes:
     """The joint code of the verdict nearest to halfway between two verdicts.
 
-    Of two that are equally near it takes the one with an even code, so that medians lean neither way.
+    If two verdicts are equally near, the even code wins, so that medians are not biased up or down.
     """
     middle, apart = lower.astype(np.int32), np.flatnonzero(lower != upper)
     if len(apart):
@@ -266,7 +266,7 @@ class _Tally:
         return replace(decision, label=label, stages=(*decision.stages, indexes), wanted=((extra, lacking),))
 
     def _first_leader(self) -> Codes:
-        """For each item, the label of the first listed judge among its leaders, or NONE."""
+        """For each item, the top-voted label, with ties going to the judge listed first. NONE if none."""
         first = np.full(len(self.asked), len(self.leaders), dtype=np.int32)
         np.minimum.at(first, self.votes.item[self.leaders], np.arange(len(self.leaders), dtype=np.int32))
         return np.append(self.votes.label[self.leaders], np.int32(NONE))[first]

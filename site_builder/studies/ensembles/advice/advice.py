@@ -33,7 +33,7 @@ class Advice:
     """The advice on one criterion: `findings` and `next_steps` as values, and the text made from them.
 
     `opening` is that text as sentences, and `verdict` as three lines. `systems` are the sentences that say
-    which system wins, and whether a judge alone would find that.
+    which system wins, and whether a single judge's votes would give the same ranking.
     """
 
     findings: Findings
@@ -76,7 +76,7 @@ def advise(
     ranking: SystemRanking | None = None,
     biases: Biases | None = None,
 ) -> Advice:
-    """Decide the next steps, and word the advice. If it is `withheld`, the reason takes its place."""
+    """Decide the next steps and write the advice. If `withheld` is given, its text replaces the advice."""
     if withheld:
         return Advice(findings, (), withheld.sentences, withheld.verdict, (), withheld)
     steps = next_steps(findings)

@@ -33,9 +33,9 @@ class GroupOutcome:
 
 
 class Grid:
-    """The votes of some judges as dense arrays, with a column per item that any of them was asked.
+    """Some judges' votes as dense arrays: a row per judge, and a column per item that any of them was asked.
 
-    `rows` holds the code of the judge in each row. Any extra judge is in the last.
+    `rows` holds each row's judge code. The extra (tie-breaking) judge, if there is one, is the last row.
     """
 
     def __init__(self, panel: Decision, judges: Sequence[int]) -> None:
@@ -112,12 +112,12 @@ class Grid:
 
     @cached_property
     def _from_zero(self) -> Codes:
-        """The labels plus one, in the smallest type that holds them."""
+        """Label codes shifted up by one so that NONE (-1) becomes 0, in the smallest unsigned dtype."""
         return np.asarray(self.labels + 1, dtype=np.min_scalar_type(len(self.votes.scale.joints)))
 
     @cached_property
     def _sorted(self) -> tuple[Codes, Bits]:
-        """Each item's verdicts in ascending order, and the bit of the judge behind each usable one."""
+        """Each item's verdicts sorted ascending, and for each verdict its judge's bit (0 if not usable)."""
         verdicts = self.votes.scale.verdict_of[self.labels[: self._judges]]
         order = np.argsort(verdicts, axis=0).astype(np.uint8)
         verdicts = np.take_along_axis(verdicts, order, axis=0)

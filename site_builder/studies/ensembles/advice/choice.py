@@ -43,11 +43,11 @@ class Recommendation:
     """The recommended policy (`pick`), and the others that are worth a mention.
 
     Attributes:
-        leads_panel: Whether the pick is shown to score higher than the whole panel.
-        contender: The policy that more items could confirm: a provisional pick, or else a cheaper one.
-        more_items: The forecast of further items needed to show the contender within the margin.
+        leads_panel: Whether the pick scores significantly higher than the whole panel.
+        contender: The policy that more items could confirm: the pick if provisional, else a cheaper policy.
+        more_items: The estimated number of extra items that the contender needs to pass the margin test.
         saving: The cheapest cascade that decides as the whole panel does.
-        better: A dearer policy that is shown to score higher than the pick.
+        better: A more expensive policy that scores significantly higher than the pick.
     """
 
     pick: TestedPolicy
@@ -164,7 +164,10 @@ def choose(scorer: Scorer, rule: TieRule, margin: float) -> Choice:
 
 
 def _beats_majority(scorer: Scorer, scores: Scores) -> bool:
-    """Whether true labels show `scores` to be above the majority's, and not only by deciding its ties."""
+    """Whether `scores` significantly beat the panel's majority vote. False without a truth.
+
+    They must also beat the majority with ties broken by `first-in-list`, so deciding ties is not enough.
+    """
     if not scorer.has_truth:
         return False
     votes = scorer.panel.votes
@@ -203,9 +206,7 @@ class _Picker:
         )
 
     def why_none(self) -> NoPick:
-        """Why no policy is recommended: there is one true label, the judges are poor, or the items too
-        few.
-        """
+        """Why no policy is recommended: all true labels are the same, poor judges, or too few items."""
         whole = self.panel.replayed
         if whole.constant >= 1:
             return "one_true_label"
@@ -226,7 +227,11 @@ class _Picker:
         return self._partial_judge(pick) or pick
 
     def _without_truth(self) -> TestedPolicy:
-        """The cheapest policy that passes the margin test, or else a cheaper one most like the panel."""
+        """Pick the cheapest policy that passes the margin test, by default the whole panel.
+
+        If only policies equivalent to the panel pass, the unproven cheaper policy that agrees most with the
+        panel may be picked instead.
+        """
         safe = min(self._found("same", "shown"), key=_cheapest_first, default=self.panel)
         cheaper = [each for each in self._found("open") if each.replayed.price < safe.replayed.price]
         contender = min(cheaper, key=_best_first, default=None)
@@ -261,9 +266,9 @@ class _Picker:
         return min(ahead, key=lambda entry: entry[0])[1] if ahead else None
 
     def _beats_luck(self, useful: Sequence[TestedPolicy]) -> bool:
-        """Whether any of the policies that beat the constant answer does so by more than chance would give.
+        """Whether any policy in `useful` beats the best constant answer by more than chance.
 
-        Among many policies that only guess, some beat it by luck. So unless the whole panel is among
+        Among many policies that only guess, some beat that answer by luck. So unless the whole panel is in
         `useful`, each interval is first widened for the number of policies tried.
         """
         if any(each is self.panel for each in useful):
@@ -273,7 +278,7 @@ class _Picker:
         )
 
     def _leads(self, first: TestedPolicy, second: TestedPolicy) -> bool:
-        """Whether `first` is shown to score higher than `second`, although it was picked among many."""
+        """Whether `first` scores significantly above `second`, corrected for the number of policies tried."""
         scorer = self.trials.scorer
         if not scorer.has_truth or first.shortfall >= second.shortfall:
             return False
@@ -316,7 +321,7 @@ def is_poor(score: Estimate, constant: float) -> bool:
 
 
 def _clears(estimate: Estimate, level: float, tries: float) -> bool:
-    """Whether an interval lies above `level`, once widened to one-sided 5% over `tries` (Bonferroni)."""
+    """Whether `estimate` is above `level` in a one-sided 5% test, Bonferroni-corrected for `tries` tests."""
     value, low = estimate.value or 0, estimate.low or 0
     return value + (value - low) * NormalDist().inv_cdf(ALPHA / max(tries, 2)) / Z95 > level
 

@@ -47,11 +47,11 @@ class Findings:
         in_use: The policy by which the study decides items now.
         match: That policy's match with the truth, after people's rulings.
         verdict_match: The same match when failure modes are ignored.
-        score: Its figure on the `measure`, and `recall` its recall of each true label.
+        score, recall: That policy's score on the `measure`, and its recall of each true label.
         baseline: The best constant answer.
         failing: The panel's judges whose votes often fail, with the share of each, highest first.
         guessing: The panel's judges who are flagged as no better than guessing.
-        agreement: The coefficient that the band follows, which is alpha if the scale is `graded`.
+        agreement: The panel's agreement: Krippendorff's alpha if the scale is `graded`, else Fleiss' kappa.
         flips: The items that the recommended policy decides differently from the whole panel.
         whole: The whole panel's decision before rulings, under `tie_rule`. None without votes.
         ruled: The number of unresolved items that people have ruled on.

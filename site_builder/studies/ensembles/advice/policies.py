@@ -71,7 +71,7 @@ def groups(count: int) -> Iterator[tuple[int, ...]]:
 
 
 def poolings(panel: Decision) -> tuple[Pooling, ...]:
-    """The ways of pooling votes that suit the scale, and the whole panel's own."""
+    """Which of majority and median to try: each if it suits the scale, or if the whole panel uses it."""
     scale = panel.votes.scale
     suited: dict[Pooling, bool] = {
         "majority": not scale.continuous,
@@ -97,7 +97,7 @@ def shortlist(panel: Decision, measure: Measure) -> tuple[int, ...]:
 
 
 def _score_and_items(panel: Decision, measure: Measure, judge: int) -> tuple[float, int]:
-    """A judge's score or, without a truth, its agreement with the panel, and on how many items."""
+    """A judge's score (without a truth, its agreement with the panel), and the number of items scored."""
     votes, indexes = panel.votes, panel.votes.slice_of(judge)
     if votes.has_truth:
         score = measure.estimate(measure.of_judge(judge, on_verdicts=panel.by_verdict))

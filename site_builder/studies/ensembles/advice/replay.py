@@ -126,10 +126,10 @@ def weighted_consensus(scorer: Scorer, prices: Prices) -> tuple[Scores, Replayed
 def replay(
     scorer: Scorer, judges: Sequence[int], rule: TieRule, prices: Prices
 ) -> Iterator[tuple[Scores, list[ReplayedPolicy]]]:
-    """Replay every policy of up to eight `judges`, yielding together those that decide alike.
+    """Replay every policy formed from `judges` (at most eight). Yields (scores, policies with those scores).
 
-    A majority of three and its cascades differ only in cost. Scores are yielded so that they can be tested
-    and dropped, since those of hundreds of policies would not fit in memory.
+    A majority of three and its cascades are yielded together, since they differ only in cost. This is a
+    generator because the scores of hundreds of policies would not fit in memory at once.
     """
     grid, ways = Grid(scorer.panel, judges), poolings(scorer.panel)
     for group in groups(len(judges)):
@@ -194,10 +194,10 @@ def _constant(scorer: Scorer, scores: Scores) -> float:
 def _costs(
     grid: Grid, first: Sequence[int], rounds: dict[int, Mask], prices: Prices
 ) -> tuple[list[CallTally], float]:
-    """A policy's calls, and its price per item. `rounds` marks the items that need each later judge.
+    """A policy's call tallies and its price per item. `first` lists the grid rows of the first-round judges.
 
-    The first round costs all the recorded calls of its judges. A later judge is priced by the share of items
-    that need it, among those with a complete first round.
+    Those judges are charged for all their recorded calls. `rounds` maps each later judge's row to the items
+    that need its vote. It is charged for that share of the items on which the first round is complete.
     """
     judges = [grid.rows[member] for member in first]
     paid, price = [prices.calls[judge] for judge in judges], prices.always_asking(judges)

@@ -31,7 +31,7 @@ class Reference:
 
 
 class Scorer:
-    """Scores policies' decisions. Failure modes count for all policies or none, as for the whole panel."""
+    """Scores policies' decisions. If the whole panel ignores failure modes, so does every policy's score."""
 
     def __init__(self, panel: Decision, measure: Measure) -> None:
         self.panel, self.has_truth = panel, bool(panel.scored.any())
@@ -43,8 +43,8 @@ class Scorer:
     def scores(self, items: Codes, labels: Codes) -> Scores:
         """Score a policy's `labels` on `items`, against the truth or else the whole panel's decisions.
 
-        Without a truth, an item that the policy leaves undecided scores 0, and so does a tie that the panel
-        leaves to a person. An item that only the policy has enough votes for says nothing, and is left out.
+        Without a truth, an item scores 0 if the policy leaves it undecided, or if the panel leaves it to a
+        person as a tie. An item that the policy decides is left out if the panel has too few usable votes.
         """
         panel = self.panel
         if self.has_truth:
@@ -79,7 +79,8 @@ class Scorer:
         """The single judges that policies are tested against, best first.
 
         Tie-breakers and judges with very few items are left out. A judge who answered a small share of the
-        items counts only if it is shown to beat the panel, and never in a crowd of such judges.
+        items is included only if it significantly beats the panel, and never in a large panel made up mostly
+        of such judges.
         """
         votes, panel = self.panel.votes, self.whole_panel.scores
         if not self.has_truth or len(votes.panel) < 2:

@@ -46,9 +46,9 @@ class TestedPolicy:
     """A replayed policy with the result of its non-inferiority test.
 
     Attributes:
-        shortfall: How far it scores below the whole panel on shared items, by which policies are ordered.
-        like_panel: Whether it decides as the whole panel does on any votes.
-        comparisons: Those with the panel and the best judge, and with the others until one fails.
+        shortfall: How far it scores below the whole panel on shared items. Used to order policies.
+        like_panel: Whether it would make the same decisions as the whole panel, whatever the votes.
+        comparisons: The tests against the panel, the best judge, and then other judges until a test fails.
         p: The largest of their p-values, adjusted by Holm's method. None if it was not tested.
     """
 

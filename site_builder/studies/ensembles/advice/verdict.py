@@ -71,7 +71,7 @@ NO_ADVICE = Verdict(_NONE, _NONE, _NONE)
 def verdict_of(
     findings: Findings, steps: Sequence[Step], bands: Bands, biases: Sequence[Bias] = ()
 ) -> Verdict:
-    """`biases` are those that matter, with the one to name first."""
+    """Build the three-line verdict. `biases` are the significant, large ones; only the first is named."""
     if not findings.items:
         return Verdict.without_advice("No votes", "No judge has voted yet.", "Record some votes.")
     return Verdict(_trust(findings, bands, biases), _use(findings), _next(steps, findings))

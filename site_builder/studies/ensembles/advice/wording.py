@@ -84,7 +84,7 @@ def _how(step: Step) -> str:
 
 
 def task(step: Step, *, clustered: bool = False) -> str:
-    """A step as a phrase that starts with its verb."""
+    """Describe a step as an imperative phrase, such as "give 50 items, picked at random, a true label"."""
     more = counted(step.items or 0, "more item") + " from new clusters" * clustered
     match step.action:
         case "review":
@@ -114,7 +114,7 @@ def _review_phrase(backlog: Backlog) -> str:
 
 
 def _of_score(findings: Findings) -> str | None:
-    """The first sentence where there is a truth: the score beside the baseline. Otherwise None."""
+    """The opening sentence that compares the score with the baseline. None if there is no truth."""
     score, baseline, subject = findings.score, findings.baseline, subject_of(findings)
     if baseline is None or baseline.score.value is None or score.value is None:
         return None
@@ -219,7 +219,7 @@ def subject_of(findings: Findings) -> str:
 
 
 def share(estimate: Estimate) -> str:
-    """A rate as a percentage, with one decimal if it is of more than 100 items."""
+    """Format a rate as a percentage, with one decimal if it is based on more than 100 items."""
     return percent(estimate.value, _decimals(estimate))
 
 
@@ -246,7 +246,7 @@ def forecast(more: int, at_hand: int, noun: str = "item") -> str:
 def recommendation(choice: Choice, in_use: Policy, ruled: int = 0) -> str:
     """The sentence that names the recommended policy and says how sure that is, or says why there is none.
 
-    `ruled` is the number of people's rulings, which the headline counts and this sentence does not.
+    `ruled` is the number of people's rulings. The headline score includes them, but the scores here do not.
     """
     if (found := choice.recommendation) is None:
         return _no_pick(choice)
@@ -357,7 +357,8 @@ def _performance(
 ) -> str:
     """A clause that gives a policy's score and price relative to the whole panel.
 
-    The best of many equal policies looks ahead by luck, so a lead is quoted only if it is `shown_ahead`.
+    The best of many equally good policies can beat the panel by luck, so a higher score is quoted only if the
+    difference is significant (`shown_ahead`).
     """
     whole, price = choice.panel.replayed, price_of(choice, replayed)
     if not choice.has_truth and choice.measure == "closeness":

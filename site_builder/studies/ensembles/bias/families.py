@@ -28,7 +28,7 @@ def own_systems(
 
 
 def check_families(settings: Settings, criteria: Sequence[Criterion], context: Context, at: Locate) -> None:
-    """Warn of a misspelt entry of `system_families`, which would hide a bias without a word."""
+    """Warn if `system_families` names an unknown system or fits no judge. Either could hide a bias."""
     if not settings.system_families or not any(criterion.votes.items for criterion in criteria):
         return
     systems = dict.fromkeys(name for each in criteria if each.systems for name in each.systems.names)

@@ -27,7 +27,7 @@ class Lengths:
     """The lengths of a table's items.
 
     Attributes:
-        headers: The column that they come from, or a pair's two.
+        headers: The header of the source column, or both headers if each item is a pair of answers.
         doublings: For each item, log2 of its length, or of the first length over the second. NaN where a
             length is unknown or 0.
         stated: Whether the study gives lengths or names its answers. If not, the columns were guessed.

@@ -35,10 +35,12 @@ _UNDETERMINED = Estimate.undefined("too few items with a reference differ in it"
 
 @dataclass(frozen=True)
 class Bias:
-    """One judge's term. It is `significant` after the correction for the number of terms in the study.
+    """One bias of one judge: the regression coefficient for position, length or family.
 
-    `size` is its absolute value as a share of the scores' range. It is `doubtful` if the reference is too
-    noisy to tell it from real quality.
+    Attributes:
+        significant: Whether it is significant after correcting for the number of terms tested in the study.
+        size: The coefficient's absolute value, as a share of the scores' range.
+        doubtful: Whether the reference labels are too noisy to tell this bias from real quality.
     """
 
     judge: Identity
@@ -55,10 +57,10 @@ class Bias:
 
 @dataclass(frozen=True)
 class Biases:
-    """The terms of one criterion, by judge code. A term that does not apply to a judge is absent.
+    """The bias terms on one criterion, by judge code. A term that does not apply to a judge is absent.
 
     Attributes:
-        reference: What was held fixed. Without one, only position is measured.
+        reference: The labels that the regression controls for. If None, only position bias is measured.
         length_from: The headers of the columns that gave the lengths.
         expected: Whether the study names systems, lengths or a swap, and so expects a table of biases.
     """
@@ -70,7 +72,7 @@ class Biases:
     expected: bool = False
 
     def named(self, relied_on: Collection[Identity] = ()) -> list[Bias]:
-        """The biases that matter: first those of the judges `relied_on`, and then the largest."""
+        """The significant, large biases, sorted with the judges in `relied_on` first, then largest first."""
         found = (bias for terms in self.by_judge.values() for bias in terms.values() if bias.matters)
         return sorted(found, key=lambda bias: (bias.judge not in relied_on, -bias.size))
 
@@ -84,7 +86,10 @@ class Biases:
 
 
 def find_biases(study: Ensemble, criterion: Criterion, *, people_disagree: bool = False) -> Biases:
-    """Fit each judge who is not part of the reference, and test the terms with Bonferroni's correction."""
+    """Estimate each judge's biases by regression, and test them with Bonferroni's correction.
+
+    Judges whose votes make up the reference, or who share no label with the truth, are skipped.
+    """
     votes, lengths, settings = criterion.votes, study.lengths, study.settings
     if not (votes.items and (criterion.systems or lengths)) or (scores := _scores(study, criterion)) is None:
         return Biases()
@@ -121,7 +126,11 @@ def find_biases(study: Ensemble, criterion: Criterion, *, people_disagree: bool 
 
 
 def _scores(study: Ensemble, criterion: Criterion) -> ItemScores | None:
-    """The criterion's scores. Two answers an item make a comparison, even if no system is named."""
+    """Map the criterion's labels to numeric scores, or return None if they give no score.
+
+    If each item has two answers and the labels pick a side, they are scored as pairwise preferences even when
+    the table names no systems.
+    """
     sides = [side_of(label) for label in criterion.votes.scale.verdicts]
     compares = None not in sides and {FIRST, SECOND} <= set(sides)
     if compares and not criterion.systems and study.lengths and study.lengths.paired:
@@ -132,7 +141,7 @@ def _scores(study: Ensemble, criterion: Criterion) -> ItemScores | None:
 def _fit(
     study: Ensemble, scores: ItemScores, lengths: Lengths | None, judge: int
 ) -> dict[Term, Coefficient | None]:
-    """The coefficient of each term that applies to the judge, or None where the data leave it open."""
+    """Fit one judge's regression. Maps each applicable term to its coefficient, or None if undetermined."""
     criterion, calls = scores.criterion, scores.calls(judge)
     terms: dict[Term, Floats] = {}
     # A pair's scores are for its first answer in either order, so the intercept changes sign with the order.
@@ -171,7 +180,10 @@ def _fit(
 
 
 def _own_family(study: Ensemble, criterion: Criterion, judge: int) -> Floats | None:
-    """For each item, 1 if its system is the judge's own, less 1 if its opponent is. None if no system is."""
+    """The family regressor for each item: 1 if its system is in the judge's family, and otherwise 0.
+
+    For a pair it is the first system's value minus the second's. None if no system is in that family.
+    """
     if (lineup := criterion.systems) is None:
         return None
     own = own_systems(criterion.votes.judges[judge], lineup.names, study.settings, study.context.auditors)

@@ -25,7 +25,7 @@ def _favours(bias: Bias) -> str:
 
 
 def in_short(named: Sequence[Bias]) -> str:
-    """The first of the biases, without figures, for the verdict's first line."""
+    """Describe the first bias without figures and count the other biased judges, for the verdict."""
     first, others = named[0], len({bias.judge for bias in named}) - 1
     verb = "may be" if any(bias.doubtful for bias in named) else "is" if others == 1 else "are"
     more = f"; {counted(others, 'more judge')} {verb} biased" * bool(others)
@@ -33,7 +33,7 @@ def in_short(named: Sequence[Bias]) -> str:
 
 
 def sentence(named: Sequence[Bias], biases: Biases) -> str:
-    """The first two of the biases, with their sizes."""
+    """A sentence that describes the first two biases in `named`, with their sizes."""
     by_subject: dict[str, list[str]] = {}
     for bias in named[:_MOST_NAMED]:
         subject = f"{bias.judge.name} {_favours(bias)}"

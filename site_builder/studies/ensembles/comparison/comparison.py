@@ -25,19 +25,19 @@ Verdict = Literal["better", "worse", "same", "unsettled"]
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Two versions on the items that they share. `before` and `after` hold only those, in the same order.
+    """Two versions compared on their shared items. `before` and `after` hold just those items, in one order.
 
     Attributes:
-        only_before, only_after: The numbers of items that the other version lacks, and are left out.
+        only_before, only_after: The numbers of items that only that version has. They are not compared.
         score: The shift in the study's measure. None if no shared item has a true label.
-        score_before, score_after: Its two values, with their intervals.
+        score_before, score_after: The measure for each version, with its interval.
         verdict: None if the study has no truth.
         more_items: The forecast of the further labelled items that would settle an `unsettled` verdict.
         gained, lost_items: The number of labelled items on which the score rose, and those on which it fell.
         flips: The items whose label changed. Its entries index the arrays of `before` and `after`.
         by_verdict: Whether failure modes are ignored, because one version gives none.
-        slices, true_labels: Those on which the score moved.
-        shares: The shift in the share of each label that is given, whether it moved or not.
+        slices, true_labels: The slices and the true labels on which the score changed significantly.
+        shares: The change in how often each label is given, whether significant or not.
         mean, failed, cost, latency: The shifts in the mean of numeric labels, the share of failed votes, and
             an item's dollars and milliseconds. Each is None if there is nothing to show.
     """
@@ -77,7 +77,7 @@ class Comparison:
 
     @property
     def is_partial(self) -> bool:
-        """Whether the later version skipped enough items to hide a fall of more than the margin."""
+        """Whether the later version skipped enough items to hide a score drop larger than the margin."""
         return self.only_before > self.margin * (self.shared + self.only_before)
 
     def fails(self, *, strict: bool = False) -> bool:
@@ -86,7 +86,7 @@ class Comparison:
 
     @property
     def urgency(self) -> tuple[bool, bool, float, int]:
-        """A sort key that puts first what fails, then what is unsettled, each with the largest fall first."""
+        """A sort key: failing comparisons first, then unsettled ones. Within each, the largest drop first."""
         return not self.fails(), not self.fails(strict=True), self.difference.value or 0, -len(self.flips)
 
     def document(self) -> dict[str, Any]:

@@ -39,7 +39,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Moves:
-    """The shifts `found` in one family of `tested` tests, the largest fall first."""
+    """The changes `found` by one family of tests, largest drop first. `tested` is the number of tests."""
 
     found: tuple[Move, ...] = ()
     tested: int = 0
@@ -65,7 +65,7 @@ def moved_slices(slices: Column, measure: Measure, before: Scores, after: Scores
 
 
 def moved_true_labels(measure: Measure, before: Scores, after: Scores) -> Moves:
-    """The true labels on whose items the score moved. Under `match` and `balanced` it is their recall."""
+    """The true labels whose score changed significantly. Under `match` and `balanced` the score is recall."""
     votes = measure.votes
     if votes.scale.continuous:
         return Moves()

@@ -10,7 +10,7 @@ _QUESTION = "Did it get better?"
 
 
 def verdict_on(comparison: Comparison, of_panel: Verdict | None) -> Verdict:
-    """The three-line verdict, led by `comparison`. `of_panel` is the panel's own, if there is a panel."""
+    """Build a three-line verdict whose first line reports `comparison`. `of_panel` is the panel's, if any."""
     step = _step(comparison)
     if of_panel is None:
         nothing = Line("Nothing", "good", "Compare again after the next change.")

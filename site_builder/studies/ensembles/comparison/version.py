@@ -14,7 +14,7 @@ class Version:
     """One version's predictions on one criterion, as codes. Arrays have an entry per prediction.
 
     Attributes:
-        id, name: What `results.json` calls it, and what sentences do. Both may be published.
+        id, name: Its id in `results.json`, and its display name. Both may be published.
         items: The item codes, in ascending order.
         labels: The joint codes, with NONE for a failed vote.
         omits_modes: Whether it gives verdicts without the failure modes that others give.

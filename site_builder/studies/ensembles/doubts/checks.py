@@ -64,7 +64,7 @@ def doubts_of(
     *,
     in_project: bool,
 ) -> dict[str, Doubts]:
-    """The doubts that the settings do not accept, by criterion name. Each is also added as a warning."""
+    """Run the checks, warn of each doubt not dismissed by `accept`, and return those by criterion name."""
 
     @cache
     def reread(key: str, value: str) -> VoteTable:

@@ -45,7 +45,10 @@ _MADE_FROM_VOTES = "so it was probably made from those votes and cannot test the
 
 @dataclass(frozen=True)
 class Derivation:
-    """A column equals the `summary` (such as "majority") of the `sources` on all of `items` items."""
+    """A finding that a column equals the `summary` (such as "majority") of the votes of the judges `sources`.
+
+    `items` is the number of items compared, all of which matched.
+    """
 
     summary: str
     sources: tuple[int, ...]
@@ -174,9 +177,10 @@ def _equals(found: Derivation, wording: Wording) -> str:
 def _derivation(
     criterion: Criterion, column: Codes, items: Codes, others: Sample, *, least: int
 ) -> Derivation | None:
-    """How `column` (a verdict per item) was computed from at least `least` of the `others`, or None.
+    """Find how `column` (a verdict per item) was computed from other judges' votes. None if it was not.
 
-    `others` holds the votes on the sampled `items`. What is found there is then confirmed on every item.
+    `others` holds those judges' votes on the sampled `items`, and `least` is the fewest judges to combine.
+    A match on the sample is then confirmed on every item.
     """
     votes, own = criterion.votes, column[items]
     others = others.where(own[others.item] != NONE)
@@ -212,13 +216,16 @@ def _derivation(
 
 
 def _items_equal(one: Codes, other: Codes) -> int:
-    """The number of items on which both columns have a verdict if they agree on each, and otherwise 0."""
+    """The number of items on which both columns have a verdict, or 0 if they disagree on any such item."""
     both = (one != NONE) & (other != NONE)
     return int(both.sum()) if (one == other)[both].all() else 0
 
 
 def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[tuple[int, ...]]:
-    """All of `judges`, the people among them, and those whose names differ only in a number."""
+    """The groups of at least `least` judges that a column is most likely to summarise.
+
+    These are all of `judges`, the humans among them, and each set whose names differ only in a number.
+    """
     numbered = defaultdict(list)
     for judge in judges:
         numbered[_NUMBER.sub("", criterion.names[judge])].append(judge)
@@ -228,9 +235,9 @@ def _likely_groups(criterion: Criterion, judges: list[int], least: int) -> list[
 
 
 def _items_at(summary: str, sample: Sample, own: Codes, numbers: Floats) -> int:
-    """The number of items on which `own` is the "mean" or "sum" of several votes.
+    """Count the items with several votes, provided that `own` equals their "mean" or "sum" on every one.
 
-    It is 0 if any such item differs, or if too few have votes that vary.
+    Returns 0 if any such item does not match, or if too few items have votes that vary.
     """
     counts, values = sample.counts(), numbers[sample.verdict]
     mean = np.bincount(sample.item, values, sample.items) / np.maximum(counts, 1)
@@ -244,7 +251,10 @@ def _items_at(summary: str, sample: Sample, own: Codes, numbers: Floats) -> int:
 def _flawless_groups(
     others: Sample, own: Codes, judges: list[int], likely: list[tuple[int, ...]]
 ) -> Iterator[tuple[int, ...]]:
-    """Groups of judges whose majority always equals `own`: first among `likely`, then the closest judges."""
+    """Yield groups of judges whose majority never contradicts the verdicts in `own`.
+
+    The `likely` groups are tried first, then groups of the judges who agree most with `own`.
+    """
 
     def is_flawless(group: tuple[int, ...]) -> bool:
         majority = others.where(np.isin(others.judge, group)).majority()
@@ -279,12 +289,12 @@ def _flawless_groups(
 def _is_rarely_flawless(
     group: Sample, own: Codes, hard: Mask, level: float, pool: Pool = Sample.majority
 ) -> bool:
-    """Whether the group's pooled vote would always equal `own` with a chance below `level`, if independent.
+    """Whether independent judges' pooled vote would match `own` on every item with probability below `level`.
 
-    Each vote is redrawn from that judge's votes on like items: those with the same `own` verdict, and alike
-    in whether a judge outside the group differs from it (`hard`). This keeps how often and how each judge
-    differs, and makes the judges independent. The number of flaws is taken as Poisson, so the chance of none
-    is exp(-mean). Draws go on until the mean is clearly on one side of the level.
+    Estimated by simulation. Each vote is resampled from that judge's votes on items with the same `own`
+    verdict and the same `hard` flag (set where a judge outside the group disagrees with `own`). This keeps
+    each judge's error pattern but makes the judges independent. Mismatches are taken as Poisson, so the
+    probability of none is exp(-mean). Sampling stops once that is clearly above or below `level`.
     """
     few = np.bincount(group.judge)[group.judge] < _MIN_OWN_VOTES
     keys = np.where(few, 0, group.judge.astype(np.int64) + 1) * (int(own.max()) + 1) + own[group.item]

@@ -48,7 +48,7 @@ class Wording:
     shows_text: bool
 
     def doubt(self, code: DoubtCode, finding: str, remedy: str) -> Doubt:
-        """The doubt, with the way to dismiss it added to `remedy`."""
+        """Build a `Doubt`, appending to `remedy` the `accept` option that dismisses it."""
         accept = self.names("accept", [*self.settings.accept, code] if self.in_project else [code])
         return Doubt(code, finding, f"{remedy}, or {accept} if the reading is right")
 

@@ -110,7 +110,7 @@ def _has_several_votes_a_row(table: VoteTable) -> bool:
 
 
 def _readings(votes: Votes, wording: Wording, *, at_chance: bool, transposed: bool) -> Iterator[_Reading]:
-    """The other readings that the votes and the judges' names leave possible."""
+    """Yield the other table layouts that are plausible, given the votes and the judges' names."""
     if transposed:
         yield _Reading("each row is a rater and each column an item", "layout", "raters")
         yield _WIDE

@@ -21,9 +21,10 @@ _MIN_VOTES_AN_ORDER = 40
 def swapped_labels(criterion: Criterion, wording: Wording) -> Doubt | None:
     """A doubt if judges' labels change with the answers' order in a way that position bias cannot explain.
 
-    A biased judge changes one way only: it says A when A is first, and B when B is. A judge that names
-    positions changes both ways, so its two votes agree beyond chance once one is turned back. Where the
-    better answer always comes first the two look alike, and it takes most of the judges to raise the doubt.
+    A biased judge flips in one direction only: it says A when A is first, and B when B is. A judge whose
+    labels name positions flips in both directions, so its two votes agree beyond chance once the swapped
+    vote is mirrored. If the better answer is always first in the original order, the two cases look the same,
+    and the doubt is raised only if most judges flip.
     """
     votes, repeats, size = criterion.votes, criterion.repeats, len(criterion.votes.scale.verdicts)
     vote = repeats.vote[repeats.leads]

@@ -58,10 +58,10 @@ class _Raters:
 
     @cached_property
     def _used(self) -> list[int]:
-        """Each rater's verdicts as the bits of an integer.
+        """The set of verdicts that each rater uses, as a bitmask.
 
-        On a numeric scale a rater is taken to use its whole range: 3.5 is in the labels of one who gives 3
-        and 4. The bits then count only the ends of the raters' ranges, since the values may be very many.
+        On a numeric scale a rater is taken to use its whole range, so a rater who gives 3 and 4 also uses
+        3.5. There is then a bit only for each endpoint of a range, since there may be very many values.
         """
         votes = self._votes
         columns = [*(votes.verdict[votes.slice_of(j)] for j in range(len(votes.judges))), votes.true_verdict]

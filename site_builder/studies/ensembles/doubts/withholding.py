@@ -76,7 +76,7 @@ def shared_panel(panel: PanelFigures, votes: Votes, unshared: Unshared) -> Panel
 
 
 def shared_slices(slices: Slices, votes: Votes, unshared: Unshared) -> Slices:
-    """`slices`, with the same figures undefined as in the whole study."""
+    """`slices`, with figures undefined between raters who share no label, as is done for the whole study."""
 
     def with_truth(by_judge: tuple[Estimate, ...]) -> tuple[Estimate, ...]:
         return tuple(_NOT_WITH_TRUTH if j in unshared.with_truth else own for j, own in enumerate(by_judge))

@@ -30,12 +30,12 @@ _Skill = tuple[float, float]
 
 @dataclass(frozen=True)
 class Accuracy:
-    """One judge's figures.
+    """One judge's estimated accuracy, and whether it is flagged as guessing.
 
     Attributes:
-        estimated: The share of its votes that the fit expects to be right. A failed vote counts as wrong.
-        flagged: Whether it is shown to be no better than guessing. None if nothing can show that.
-        shown_by: What shows it, if it is flagged.
+        estimated: The share of its votes that Dawid-Skene expects to be right. Failed votes count as wrong.
+        flagged: Whether it is shown to be no better than guessing. None if that cannot be tested.
+        shown_by: The evidence for the flag: the truth, or the Dawid-Skene fit.
     """
 
     estimated: Estimate
@@ -81,7 +81,7 @@ def _guesses(skill: _Skill) -> bool:
 
 
 def _from_fit(votes: Votes) -> tuple[list[Estimate], dict[int, _Skill]]:
-    """Each judge's estimated accuracy, and the skill of those who are in the fit."""
+    """From the Dawid-Skene fit: every judge's accuracy, and each fitted judge's informedness interval."""
 
     def without(reason: str) -> tuple[list[Estimate], dict[int, _Skill]]:
         return [Estimate.undefined(reason)] * len(votes.judges), {}
@@ -117,9 +117,9 @@ def _fitted_design_effects(votes: Votes, fit: Fit) -> Floats:
 
 
 def _skills_by_truth(votes: Votes, judges: Sequence[JudgeFigures]) -> dict[int, _Skill]:
-    """The skill of each judge that answered labelled items: informedness, or Spearman's on an ordered scale.
+    """Each judge's skill against the truth: an interval of informedness, or Spearman's rho if ordered.
 
-    A judge that is asked only on disputes is left out, since on those a good judge may do no better.
+    A judge asked only about disputed items is left out, since there even a good judge may not beat guessing.
     """
     tested = [judge for judge in judges if judge.match_answered.n and not judge.only_on_disputes]
     if votes.scale.graded or votes.scale.continuous:

@@ -64,7 +64,8 @@ def cohens_kappa(
 def alpha_against_truth(votes: Votes, judge: int) -> Estimate:
     """Krippendorff's alpha between a judge and the truth, at the scale's level of measurement.
 
-    In a crowd it has no interval, which is slow to draw, unless the scale is continuous and so has no kappa.
+    The interval is slow to compute, so it is skipped above `MAX_PANEL` judges, unless the scale is continuous
+    and so has no kappa.
     """
     by_verdict = votes.scale.ordered or votes.scored_by_verdict(judge)
     if not votes.has_truth:

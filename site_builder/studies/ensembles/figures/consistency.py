@@ -96,7 +96,7 @@ def _position_bias(criterion: Criterion, reordered: Codes) -> PositionBias | Non
 
 
 def _verdicts_in_order(order: str, scale: Scale) -> list[int | None]:
-    """The verdict codes spelled by an order's name, such as `BA` or `b,a`. Otherwise [None]."""
+    """Parse a presentation order's name, such as `BA` or `b,a`, into verdict codes. `[None]` on failure."""
     words = re.split(r"[\s,;/|>_-]+", order)
     verdicts = [scale.find_verdict(word) for word in (words if len(words) > 1 else order)]
     return verdicts if len(verdicts) > 1 and None not in verdicts else [None]

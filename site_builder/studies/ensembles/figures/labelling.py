@@ -57,11 +57,11 @@ class SampleFigures:
 
     Attributes:
         agreement: Of the items that several people labelled, the share on which they all agree.
-        kappa: Cohen's kappa on those items, if they are two people.
+        kappa: Cohen's kappa on those items, if exactly two people labelled them.
         other_truth: The number of items with a true label from the vote tables, and none from the sample.
         replaced: The number of items on which the sample's label took the place of a different true label.
         of_rate: Whether `to_halve` is for the corrected rate's interval, and not for the match's.
-        to_halve: The further labels that would halve that interval. None if the study has too few items.
+        to_halve: How many more labels would halve that interval. None if the study has too few items.
     """
 
     drawn: int
@@ -131,9 +131,9 @@ def sample_figures(
 
 
 def labels_to_halve(counts: PassCounts, labelled: int, unlabelled: int) -> int | None:
-    """How many more labels would halve the PPI++ interval, rounded up to ten. None if no number would.
+    """How many more labels would halve the PPI++ interval, rounded up to a multiple of ten.
 
-    It assumes that the new labels fall in the four cells as the present ones do.
+    None if no number would. Assumes that the judge's 2x2 confusion table keeps its present proportions.
 
     Args:
         counts: The judge's verdicts, which may be effective counts.

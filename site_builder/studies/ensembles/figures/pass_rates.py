@@ -89,7 +89,10 @@ def corrected_pass_rates(votes: Votes, settings: Settings, sample: Sample | None
 def _pass_rate(
     votes: Votes, judge: int, positive: int, sampling: Sampling, groups: Codes, strata: Codes | None
 ) -> PassRate:
-    """One judge's raw and corrected rates. `groups` (see `ClusteredVerdicts`) and `strata` are by item."""
+    """One judge's raw and corrected pass rates. `groups` and `strata` have an entry per item.
+
+    An item's group is 0 for a true pass, 1 for a true fail, and 2 if it is unlabelled.
+    """
     verdicts = votes.verdict[votes.slice_of(judge)]
     items = votes.item[votes.slice_of(judge)][verdicts != NONE]
     passed, group, clusters = verdicts[verdicts != NONE] == positive, groups[items], votes.clusters_of(items)

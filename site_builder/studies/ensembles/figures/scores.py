@@ -28,8 +28,8 @@ class ScoreFigures:
         cut: How its scores became labels.
         curve: The recalls of the negative and the positive label, from the lowest threshold to the highest.
         at_threshold: The same two recalls at `cut.threshold`.
-        calibration: That of its scores if they are probabilities, or else that of its confidence.
-        of_confidence: Whether the calibration is that of its confidence.
+        calibration: The calibration of its scores if they are probabilities, or else of its confidence.
+        of_confidence: Whether `calibration` was computed from the judge's stated confidence.
     """
 
     cut: Cut | None = None

@@ -23,7 +23,7 @@ class Ranking:
     """The judges in order of the measure.
 
     Attributes:
-        title: The measure's name on a board, or "" without a truth.
+        title: The measure's name on the leaderboard, or "" without a truth.
         standings: A row for each judge, best first.
         adjusted: Whether the ranked judges saw different items, so that the order may differ from that of
             their own figures.

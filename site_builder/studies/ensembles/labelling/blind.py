@@ -101,7 +101,7 @@ class Blinder:
 
     @property
     def ids_may_sway(self) -> bool:
-        """Whether an id has a system's name in it, or a label, as in `fail-017`."""
+        """Whether any item id could bias a labeller by containing a system's name or a label (`fail-017`)."""
         labels = [v for c in self.criteria for v in c.votes.scale.verdicts if len(v) > 1 and v.isalpha()]
         label, text = _any_of(labels), "\n".join(self._ids)
         return bool(
@@ -110,7 +110,7 @@ class Blinder:
 
     @property
     def turn_back(self) -> dict[str, str]:
-        """Each label that names a side, with its opposite. Empty unless every criterion compares a pair."""
+        """Map each label that picks a side (`A`) to its opposite. Empty unless all criteria are pairwise."""
         mirrors = [mirrored_by_name(criterion.votes.scale.verdicts) for criterion in self.criteria]
         if not self.pairs or not all(mirrors):
             return {}
@@ -230,7 +230,7 @@ def _holds_systems(header: str, column: Column) -> bool:
 
 
 def _any_of(names: Sequence[str]) -> re.Pattern[str]:
-    """Finds any of `names` between other characters than letters and digits, whatever its case."""
+    """A case-insensitive regex that matches any of `names` when not adjacent to a letter or digit."""
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![^\W_])", re.IGNORECASE)
 
 

@@ -47,7 +47,7 @@ class Drawn(Model):
 class Draw(Model):
     """The contents of `draw.json`: the seed, the items drawn, and the options that later sheets reuse.
 
-    `turn_back` gives, for a label on a swapped item, the label in the study's own order.
+    `turn_back` maps a label given while an item's answers were swapped to the label in the original order.
     """
 
     seed: Whole
@@ -78,9 +78,9 @@ class Population:
         return sorted(self.ranks, key=lambda item: (self.ranks[item], random_key(self.seed, "round", item)))
 
     def passed_over(self, chosen: Collection[str]) -> list[str]:
-        """The items that are not `chosen` but rank before a chosen one, as items added after the draw may.
+        """The items not in `chosen` that rank before a chosen item of their stratum, such as late additions.
 
-        In a stratum with no chosen item, such as a new system, the cut-off is the lowest of the other strata.
+        A stratum with no chosen item, such as a new system, uses the lowest cut-off rank of the other strata.
         """
         depths: dict[str, int] = {}
         for item in self.ranks.keys() & chosen:

@@ -41,11 +41,11 @@ class Labelled:
 
 @dataclass(frozen=True)
 class ItemLabels:
-    """People's labels on one item, spelled as in the votes and with a swapped pair turned back.
+    """People's labels on one item, spelled as in the votes, and mirrored if its answers were shown swapped.
 
     Attributes:
-        truth: The label that counts. Until people who differ are adjudicated it is their most common label,
-            or one picked by lot, since a sample without its hard items would not be random.
+        truth: The label used as the truth. Until a disagreement is adjudicated, it is the most common label,
+            with ties broken at random. Dropping such hard items would make the sample non-random.
         other_truth: The true label that the vote tables give the item, if any.
     """
 
@@ -85,7 +85,7 @@ def _warn_of_blank_sheets(entries: Sequence[Entry], problems: Problems) -> None:
 
 
 def _warn_of_copies(entries: Sequence[Entry], problems: Problems) -> None:
-    """Warn of files taken for copies of one person's sheet, since they may be from different people."""
+    """Warn of files treated as copies of one person's sheet, since they may be from different people."""
     files: dict[str, dict[str, None]] = defaultdict(dict)
     for entry in entries:
         if entry.label and not entry.download:
@@ -168,7 +168,8 @@ def _drawn_items(
 def _with_numbers(table: VoteTable, criterion: int, written: Sequence[str]) -> VoteTable:
     """Add to a numeric scale the numbers that only people gave, such as a 2 where judges gave 3 to 5.
 
-    A number beyond the usual scale that holds the votes (up to 1, 5, 10 or 100) is taken for a typo.
+    The scale's top is assumed to be the first of 1, 5, 10 or 100 that covers the votes. A number out of range
+    is treated as a typo, and is not added.
     """
     scale = table.scales[criterion]
     if not scale.values or scale.labels_declared or scale.level == "nominal" or scale.classes:

@@ -28,11 +28,11 @@ class Sample:
     """The labels of `labelled/` on one criterion.
 
     Attributes:
-        labels: By item code, in the order of the draw.
-        labelled: Marks those items.
-        strata: The code of each item's system, if the draw is even over systems.
+        labels: People's labels by item code, in the order of the draw.
+        labelled: A mask of the items in `labels`.
+        strata: The code of each item's system, if the draw is stratified by system.
         drawn: The number of drawn items, with a label or not.
-        skipped: The number of items without a label that lie between two that one person labelled.
+        skipped: The number of unlabelled items between some person's first and last labelled rows.
         missing: The number of items that were added since the draw, belong in the sample, and have no label.
     """
 

@@ -47,7 +47,7 @@ class SystemScore:
 
 @dataclass(frozen=True)
 class Difference:
-    """The score of `first` minus that of `second`. In pairwise comparisons, `win_chance` is `first`'s."""
+    """The score of `first` minus that of `second`. If pairwise, `win_chance` is the chance `first` wins."""
 
     first: str
     second: str
@@ -60,7 +60,10 @@ class Difference:
 
 @dataclass(frozen=True)
 class Reversal:
-    """Two systems that a judge puts clearly in the wrong order: the reference's lead, and the judge's."""
+    """Two systems that a judge ranks significantly in the opposite order to the reference.
+
+    Each field is the score difference in favour of the system that its source ranks higher.
+    """
 
     by_reference: Difference
     by_judge: Difference
@@ -68,15 +71,15 @@ class Reversal:
 
 @dataclass(frozen=True)
 class JudgeRanking:
-    """The systems by one judge's votes alone. `scores` and `ranks` are indexed by system code.
+    """The ranking of the systems from one judge's votes. `scores` and `ranks` are indexed by system code.
 
     Attributes:
         human: The judge is one of the study's `humans`.
         in_reference: The judge is one of the humans whose votes make up the reference.
-        kept_pairs: Of the pairs that the reference separates, how many the judge has in the same order.
-        reversed_pairs: How many of them it has the other way round. The rest it has level, or lacks.
-        reversals: Those of them that the judge separates too, the reference's widest lead first.
-        difference: The ranking's own `difference` by this judge, in a study of two systems.
+        kept_pairs: Of the pairs that differ significantly in the reference, how many the judge orders alike.
+        reversed_pairs: How many of those pairs the judge reverses. It ties or has no score for the rest.
+        reversals: Reversed pairs that also differ significantly for the judge, widest reference gap first.
+        difference: `SystemRanking.difference` computed from this judge's votes, in a study of two systems.
     """
 
     judge: Identity
@@ -93,16 +96,16 @@ class JudgeRanking:
 
 @dataclass(frozen=True)
 class SystemRanking:
-    """The systems from the highest score down, with those that have none last.
+    """The systems sorted by score, highest first. Systems without a score come last.
 
     Attributes:
         positive: The label whose share is a pass rate.
-        reference: What the reference is, even if it covers too few items to be the `basis`.
+        reference: The source of the reference labels, even if it covers too few items to be the `basis`.
         labelled: The number of `items` that have a reference.
         left_out: The number of further items, which name no system.
-        separated_pairs: The number of pairs of systems whose order the tests settle.
+        separated_pairs: The number of pairs of systems whose scores differ significantly.
         difference: The highest system's lead over the next.
-        padded: Whether ties were added to keep the strengths finite.
+        padded: Whether ties were added to keep the Bradley-Terry strengths finite.
     """
 
     kind: Kind
@@ -124,7 +127,7 @@ class SystemRanking:
 
     @property
     def contenders(self) -> tuple[SystemScore, ...]:
-        """The systems that no other is shown to be above."""
+        """The systems that could be first: no other system scores significantly higher."""
         return tuple(system for system in self.systems if system.rank and system.rank.low == 1)
 
     @property
@@ -242,14 +245,14 @@ def _basis(labelled: int, items: int, at_random: bool) -> Basis:
 
 
 def _busiest(criterion: Criterion) -> Sequence[int]:
-    """The codes of all judges, or in a crowd of those with the most votes."""
+    """The codes of the `_MAX_JUDGES` judges with the most votes (or of all, if fewer), in code order."""
     counts = np.bincount(criterion.votes.judge, minlength=len(criterion.names))
     return sorted(np.argsort(-counts, kind="stable")[:_MAX_JUDGES].tolist())
 
 
 @dataclass(frozen=True, eq=False)
 class _Fitter:
-    """Turns scores of items into scores of systems, by the method that their kind calls for."""
+    """Turns item scores into system scores: by Bradley-Terry for pairwise items, or else by the mean."""
 
     scores: ItemScores
     lineup: Lineup

@@ -31,7 +31,10 @@ _PASS_SCALES = (
 
 
 class Calls(NamedTuple):
-    """One judge's usable calls: its lowest run in each order. `order` indexes `criterion.repeats.orders`."""
+    """One judge's usable calls, from its first run in each presentation order.
+
+    `order` indexes `criterion.repeats.orders`.
+    """
 
     item: Codes
     score: Floats
@@ -40,10 +43,10 @@ class Calls(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ItemScores:
-    """A criterion's labels as scores. A pair's score is for the first system of the lineup, in either order.
+    """A criterion's labels as numeric scores. A pair is scored for `Lineup.first`, whichever was shown first.
 
-    `of_verdict` has the score of each verdict code, or NaN, and ends in a NaN for `NONE` to index.
-    `positive` is the label whose share is a pass rate.
+    `of_verdict` maps each verdict code to its score or NaN. It ends in an extra NaN, so that NONE (-1) maps
+    to NaN. `positive` is the label whose share is a pass rate.
     """
 
     criterion: Criterion
@@ -86,7 +89,7 @@ class ItemScores:
     def reference(self) -> Floats:
         """Each item's reference score, or NaN: the truth, or without one the humans' mean or majority.
 
-        Ratings are averaged. Other labels go by the commonest, and equally common ones are averaged.
+        Ratings are averaged. Otherwise the most common label's score is used, averaged over any tied labels.
         """
         votes = self.criterion.votes
         if self.reference_is != "humans":
@@ -129,7 +132,7 @@ def item_scores(criterion: Criterion, positive: str | None) -> ItemScores | None
 def check_scores(
     table: VoteTable, criteria: Sequence[Criterion], positive: str | None, problems: Problems
 ) -> None:
-    """Say why systems get no ranking, if no criterion's labels give them a score."""
+    """Add a notice that no system is ranked, if no criterion's labels can be converted to scores."""
     named = [each for each in criteria if each.systems and each.votes.scale.verdicts]
     if named and len(table) and not any(item_scores(each, positive) for each in named):
         labels = listed(map(quoted, named[0].votes.scale.verdicts), most=4)

@@ -11,9 +11,10 @@ from site_builder.studies.ensembles.systems.ranking import Difference, JudgeRank
 
 
 def sentences(ranking: SystemRanking, recommended: Collection[Identity] = ()) -> tuple[str, ...]:
-    """Which system is on top and on what basis, and then whether the judges alone would have found that.
+    """Sentences on which system ranks first and on what basis, and on whether single judges agree.
 
-    A judge that is `recommended` alone is named before any other, and so is a member that reverses a pair.
+    The judge named as agreeing is the `recommended` one, if only one is recommended. The judge named as
+    reversing a pair of systems is also a `recommended` one where possible.
     """
     return tuple(filter(None, (_leader(ranking), _of_judges(ranking, recommended))))
 
