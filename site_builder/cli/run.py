@@ -90,7 +90,7 @@ def run_project(
 
 
 def _validate_trials(project: Project, names: Sequence[str], warnings: Problems) -> None:
-    """Raise a faulty trial's errors now, before money is spent or the run is reported as complete."""
+    """Raise any errors in the chosen proposals' trials, before the run spends money or reports success."""
     from site_builder.studies import proposals
 
     keys = {askable.key for askable in _chosen(project, names)}

@@ -29,7 +29,7 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 
 def say(text: str = "", colour: str | None = None) -> None:
-    """Print a line on standard error, with control characters escaped so that users' text stays text."""
+    """Print a line on standard error, escaping control characters so the terminal does not act on them."""
     text = _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
     click.echo(click.style(text, fg=colour) if colour and not os.environ.get("NO_COLOR") else text, err=True)
 

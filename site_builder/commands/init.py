@@ -1,4 +1,4 @@
-"""The first files of a project or a study. Nothing that exists is overwritten."""
+"""Writes the starter files of a project or a study. No existing file is overwritten."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _NAME = re.compile(r"[^\W_]([\w. -]{0,78}[^\W_])?")
 
 
 def start_project(root: Path, *, example: bool, github: bool) -> list[str]:
-    """Write a new project, or only the workflow for one that exists. Returns the paths written."""
+    """Write a new project or, with `github`, add the CI workflow to an existing one. Returns the paths."""
     starters = read_folder(bundled("templates") / "starters" / "project")
     existing = find_document(root / "content", "site")
     if existing and (example or not github):
@@ -39,9 +39,9 @@ def start_project(root: Path, *, example: bool, github: bool) -> list[str]:
 
 
 def git_attributes(root: Path) -> dict[str, bytes]:
-    """The `.gitattributes` that lets git merge records, by path, or nothing if the project has the rule.
+    """{path: bytes} of a `.gitattributes` that lets git merge records. Empty if the project has that rule.
 
-    If the user has a file of their own at the root, the rule goes into a second one in `content/`.
+    If the root already has a `.gitattributes` without the rule, the path is `content/.gitattributes`.
     """
     for name in (".gitattributes", "content/.gitattributes"):
         if not (root / name).exists():
@@ -53,7 +53,7 @@ def git_attributes(root: Path) -> dict[str, bytes]:
 
 
 def start_study(root: Path, kind: str, name: str) -> list[str]:
-    """Write the starter of a kind into the project. Returns the paths written."""
+    """Write the starter files for a new study of this `kind` into the project. Returns the paths written."""
     find_settings(root)
     if not _NAME.fullmatch(name):
         raise ContentError.at(None, f"{quoted(name)} cannot name a file", "use letters, digits and hyphens")

@@ -52,7 +52,10 @@ def label(
     instructions: str | None = None,
     private: bool = False,
 ) -> Written:
-    """Write a labelling sheet for the first `size` items of the study's random sample, drawing as needed."""
+    """Write a labelling sheet for the first `size` items of the study's random sample.
+
+    If the recorded sample is too small, more items are drawn and recorded.
+    """
     suffix = output.suffix.lower()
     if suffix not in SUFFIXES:
         raise ContentError.at(

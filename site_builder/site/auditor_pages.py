@@ -26,7 +26,7 @@ from site_builder.studies.summary import Standing
 
 
 def auditor_pages(results: Results) -> Iterator[Page]:
-    """A page for each auditor id. If several auditors share an id, that page links to each one's own."""
+    """Yield a page for each auditor. A shared id also gets a disambiguation page that links to each."""
     leaderboard = results.leaderboard
     boards = {board.study.key: board for board in leaderboard.boards}
     studies = {study.summary.key: study for study in results.studies}

@@ -38,7 +38,10 @@ class Axis:
 
     @property
     def ticks(self) -> list[tuple[float, str]]:
-        """(x, label) for the ends, zero, and the thresholds or else the midpoint, skipping any overlap."""
+        """The ticks as (x, label): both ends, zero, and the thresholds (or the midpoint if there are none).
+
+        A tick is skipped if its label would overlap another.
+        """
         label = percent if self.shares else number
         ticks: dict[float, str] = {}
         room = self._LABEL_WIDTH * (1.4 if self.shares else 1)

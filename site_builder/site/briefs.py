@@ -16,7 +16,7 @@ _MAX_CRITERIA = 8
 
 
 def brief_page(summaries: Sequence[Summary], table: Table | None = None) -> Page:
-    """The brief of a study, from the summary of each of its criteria. It shows `table`, or the standings."""
+    """A study's brief, built from its criteria's summaries. `table` defaults to a table of the standings."""
     first = summaries[0]
     checks = [check for summary in summaries for check in summary.checks]
     tasks = [f"Not met: {check.says}" for check in checks if not check.passed]

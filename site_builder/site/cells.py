@@ -22,12 +22,15 @@ def count(value: int | None) -> Cell:
 
 
 def number(value: float | Decimal | None, places: int = 4, edges: Edges = ()) -> Cell:
-    """A number without trailing zeros."""
+    """A cell with `value` rounded to `places` decimals and trailing zeros removed, such as 9 or 9.25.
+
+    `edges` are thresholds. More decimals are shown if rounding would put the value on or across a threshold.
+    """
     return absent() if value is None else Cell(phrasing.number(value, places, edges), value)
 
 
 def figure(value: float | Decimal | None, places: int = 2, edges: Edges = ()) -> Cell:
-    """A number to a fixed number of decimals."""
+    """A cell with `value` rounded to `places` decimals, keeping trailing zeros. `edges` is as in `number`."""
     return absent() if value is None else Cell(phrasing.figure(value, places, edges), value)
 
 

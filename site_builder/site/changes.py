@@ -1,4 +1,4 @@
-"""The cells that show a change, for comparisons and trials."""
+"""Table cells that show a before-and-after change, for version comparisons and proposal trials."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,10 @@ _DIRECTIONS: dict[Direction | None, Cell] = {
 
 
 def direction(way: Direction | None, undecided: str) -> Cell:
-    """The cell for the direction in which a verdict changed. `undecided` is the word for "no decision"."""
+    """A cell that says whether a verdict changed toward or away from the truth.
+
+    `undecided` is the text to show if `way` is "undecided".
+    """
     return cells.status(undecided, "warn") if way == "undecided" else _DIRECTIONS[way]
 
 

@@ -19,9 +19,10 @@ _MENTION = re.compile(r"(?<!\w)@(?=\w)")
 
 
 def comment(results: Results) -> str:
-    """The published comparisons, the most urgent first. Empty if there are none.
+    """The published comparisons as Markdown, the most urgent first. Empty if there are none.
 
-    To fit, it drops the flipped items, then the tables, and then the least urgent studies.
+    To fit `MAX_CHARACTERS`, it drops the lists of changed items, then the tables, then the least urgent
+    studies.
     """
     studies = [each for each in results.studies if isinstance(each, EnsembleResult) and each.comparisons]
     if not studies:

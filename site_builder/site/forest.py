@@ -22,7 +22,7 @@ class ForestRow:
 
 @dataclass(frozen=True)
 class Forest:
-    """The plot. `note` explains it, such as its dashed lines, which are the thresholds of `axis`."""
+    """A forest plot. The thresholds of `axis` are drawn as dashed lines, and `note` explains the plot."""
 
     title: str
     axis: Axis

@@ -47,7 +47,7 @@ class _StudyRow:
 
 @dataclass(frozen=True)
 class _Task:
-    """What one study or proposal needs from a person: its failed checks, or else its open needs."""
+    """A to-do entry for a study or proposal: its failed checks or, if none, its tasks for a person."""
 
     word: str
     tone: Tone

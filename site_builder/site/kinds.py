@@ -21,7 +21,7 @@ def study_pages(study: StudyResult) -> Iterable[Page | File]:
 
 
 def printed_pages(criteria: Sequence[StudyResult], *, brief: bool) -> list[Page]:
-    """A study's pages for paper, the first being its brief. Empty if its kind prints its usual pages."""
+    """A study's pages for print, starting with its brief. Empty if its kind has no separate print layout."""
     own = getattr(_package(criteria[0]), "printed_pages", None)
     return list(own(criteria, brief=brief)) if own else []
 

@@ -42,7 +42,7 @@ class _View:
 
 @dataclass(frozen=True)
 class _Unranked:
-    """A study without a ranking. `others` counts its further criteria that have none for the same reason."""
+    """A study without a ranking. `others` is how many more of its criteria are unranked for this `reason`."""
 
     id: str
     study: Link
@@ -178,7 +178,10 @@ def _board_conclusion(board: Board) -> str:
 
 
 def _not_competing(board: Board) -> str:
-    """The ranked entrants that cannot lead, as "the reference and 2 demonstrations". Empty if none."""
+    """Describe the entrants that are ranked but cannot win, such as "the reference and 2 demonstrations".
+
+    Empty if there are none.
+    """
     references = sum(standing.is_reference for standing in board.ranked)
     made_up = len(board.ranked) - len(board.competitors) - references
     demonstrations = "a demonstration" if made_up == 1 else counted(made_up, "demonstration")
@@ -254,7 +257,7 @@ def _overview_cell(board: Board, entrant: Entrant) -> Cell:
 
 
 def entrant_path(leaderboard: Leaderboard, entrant: Entrant, auditor_id: str) -> str:
-    """An entrant's page. Where several entrants share the id, it is named after a study too."""
+    """The path of an entrant's page. If several entrants share the id, the path includes a study's key."""
     path = addresses.auditor_page(auditor_id)
     if len(leaderboard.entrants_by_id[auditor_id]) == 1:
         return path

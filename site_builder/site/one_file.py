@@ -35,11 +35,11 @@ class Binding:
     """The pages and options of a one-file report.
 
     Attributes:
-        paper: The pages of the PDF and the Markdown, and those that the HTML file prints.
-        screen: The pages that the HTML file shows, if they are others.
-        files: The texts, by path, of the files that the pages offer or show.
-        cover: Whether it opens with a cover and contents.
-        definitions: Whether it ends by explaining the terms that the pages use.
+        paper: The pages of the PDF and the Markdown. The HTML file also uses them when printed.
+        screen: The pages that the HTML file shows on screen, if they differ from `paper`.
+        files: The text of each file that the pages link to or display, by path.
+        cover: Whether the report opens with a cover and a table of contents.
+        definitions: Whether the report ends with definitions of the terms that the pages use.
     """
 
     title: str

@@ -15,7 +15,10 @@ NEXT_STEP = "What to do next"
 
 
 def first_rows(table: Table) -> Table:
-    """A table as an overview shows it. If rows are left to a tab, sorting the others would mislead."""
+    """Limit a table to its first rows for an overview.
+
+    If rows are cut, sorting is disabled, since sorting only the visible rows would mislead.
+    """
     return replace(table, limit=OVERVIEW_ROWS, sortable=table.count <= OVERVIEW_ROWS)
 
 
@@ -33,10 +36,10 @@ class Line:
 
 @dataclass(frozen=True)
 class Layout:
-    """A study's pages, whose templates share one `context`.
+    """Builds a study's pages, whose templates share one `context`.
 
-    `tabs` maps each tab's name to its file, which also names its template in the kind's folder. The brief
-    shows `brief_table`, or else the standings.
+    `tabs` maps each tab's name to its file name. The tab's template has that name too, in the kind's folder.
+    The brief shows `brief_table`, by default the standings.
     """
 
     summary: Summary
@@ -58,7 +61,7 @@ class Layout:
         return [replace(page, tabs=tabs) for page in pages.values()]
 
     def printed_pages(self, *, brief: bool) -> list[Page]:
-        """The brief and, unless only that is wanted, the overview with its tabs one after another."""
+        """The brief and, unless `brief` is set, one long page with the overview followed by every tab."""
         path = study_page(self.summary.kind, self.summary.id, "report.html")
         title = f"{self.summary.title} (in full)"
         whole = replace(self._page("reports/tabs.html", paper=True), path=path, title=title)

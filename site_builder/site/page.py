@@ -24,7 +24,10 @@ class PageData(Protocol):
     """Data that a page's script loads in chunks."""
 
     def chunks(self, publishable: Callable[[str], str]) -> Iterator[tuple[str, Any]]:
-        """Each chunk's name and JSON value, the most needed first. Users' text passes `publishable`."""
+        """Yield each chunk's name and JSON value, the most important first.
+
+        All user text must go through `publishable`, the privacy filter.
+        """
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,8 @@ class Page:
     the breadcrumbs between the home page and this one. `scripts` are files in `static/`. Set `in_report` to
     false to leave a tool or detail page out of one-file reports.
 
-    Pages that share `tabs` show the same `heading` above them. `description` stands for a missing lead in
-    search results.
+    Pages that share `tabs` show the same `heading` above them. Search results show `description` if there is
+    no `lead`.
     """
 
     path: str

@@ -13,13 +13,13 @@ from site_builder.site.page import Page
 
 
 def data_files(page: Page, publishable: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """The path and text of a file for each chunk, in a folder named as the page."""
+    """Yield the path and text of a script file per chunk. The folder is the page's path without `.html`."""
     for name, chunk in page.data.chunks(publishable) if page.data else ():
         yield f"{page.path.removesuffix('.html')}/{name}.js", f'receiveChunk("{name}",{_json(chunk)});\n'
 
 
 def data_elements(page: Page, publishable: Callable[[str], str], room: int) -> Markup:
-    """Inert elements with the first chunks, as many as fit in `room` bytes."""
+    """JSON `<script>` elements for the first two chunks, and more while the total fits in `room` bytes."""
     elements: list[str] = []
     for name, chunk in page.data.chunks(publishable) if page.data else ():
         text = _json(chunk)

@@ -22,9 +22,9 @@ SUFFIXES = (".html", ".md", ".pdf")
 
 
 def suffix_of(path: Path, *, labels: bool = False) -> str:
-    """The format that a file name asks for, which may be .csv if there are final `labels` to write.
+    """Return the lower-case suffix of an output path: .html, .md, .pdf or, if `labels` is set, .csv.
 
-    Raises an error if it is unknown or unavailable.
+    Raises `ContentError` for any other suffix, or for .pdf if WeasyPrint is unavailable.
     """
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES and not (labels and suffix == ".csv"):
@@ -38,7 +38,7 @@ def suffix_of(path: Path, *, labels: bool = False) -> str:
 def study_report(
     results: Results, criteria: Sequence[StudyResult], theme: Theme, suffix: str, *, brief: bool = False
 ) -> bytes:
-    """The report of one study. As HTML it shows the study's own pages, and prints as its PDF does."""
+    """Render one study's report. The HTML shows the study's site pages on screen, and prints like the PDF."""
     printed = kinds.printed_pages(criteria, brief=brief)
     needs_own = not brief and (suffix == ".html" or not printed)
     outputs = [output for each in criteria for output in kinds.study_pages(each)] if needs_own else []
@@ -49,7 +49,7 @@ def study_report(
 
 
 def board_report(site: Site, suffix: str, *, brief: bool = False) -> bytes:
-    """Every page of the board behind a cover or, as a `brief`, the brief of each study."""
+    """Render the whole site as one report with a cover or, if `brief` is set, only each study's brief."""
     studies = [list(each) for _, each in groupby(site.results.studies, lambda study: study.summary.folder)]
     printed = [kinds.printed_pages(criteria, brief=brief) for criteria in studies]
     if brief:
@@ -71,7 +71,7 @@ def board_report(site: Site, suffix: str, *, brief: bool = False) -> bytes:
 def _with_printed_pages(
     site: Site, studies: Sequence[Sequence[StudyResult]], printed: Sequence[Sequence[Page]]
 ) -> list[Page]:
-    """The site's pages in order, with a study's `printed` pages, if it has any, in place of its own."""
+    """The site's pages in order, with each study's pages replaced by its `printed` pages if it has any."""
     instead: dict[str, Sequence[Page]] = {}
     for criteria, own in zip(studies, printed, strict=True):
         for index, each in enumerate(criteria if own else ()):

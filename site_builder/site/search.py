@@ -81,7 +81,7 @@ def search_index(bodies: Iterable[Body], results: Results) -> str:
 
 
 def _postings(texts: Iterable[str]) -> list[tuple[str, list[int]]]:
-    """Each word with the numbers of the texts that hold it, each given as its gap from the one before."""
+    """An inverted index: each word with the indexes of the texts that contain it, delta-encoded."""
     holders = defaultdict(list)
     for number, text in enumerate(texts):
         for word in dict.fromkeys(text.lower().split()):
@@ -90,7 +90,7 @@ def _postings(texts: Iterable[str]) -> list[tuple[str, list[int]]]:
 
 
 def _entries(body: Body) -> Iterator[_Entry]:
-    """The entry of a page. The methods page has one for each of its headings."""
+    """Yield a page's entry in the search index. The methods page also gets an entry per heading."""
     page = body.page
     if page.path != addresses.METHODS:
         kind = " · ".join([_kind(page), *(link.text for link in page.parents[1:])])
@@ -104,9 +104,9 @@ def _entries(body: Body) -> Iterator[_Entry]:
 
 
 def _items(results: Results, paths: Container[str]) -> Iterator[tuple[str, str, Sequence[str]]]:
-    """The page, title and item ids of each study whose pages list only some of its items.
+    """Yield (page path, title, item ids) for each ensemble and scoring, whose pages list only some items.
 
-    Criteria with the same items are given once.
+    A criterion is skipped if it has the same items as the previous criterion of its study.
     """
     before = None
     for study in results.studies:

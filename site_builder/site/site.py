@@ -80,7 +80,7 @@ class Site:
     def not_found(self, root: str | None = None) -> str:
         """The 404 page. Hosts serve it at any depth, so it is self-contained and its links are absolute.
 
-        If the site's root is unknown, the links start from the host's, and a script corrects them.
+        If the site's root path is unknown, the links start at `/`, and a script corrects them in the browser.
         """
         root = root or urlsplit(self.results.site.base_url or "").path
         lead, scripts = "There is no page at this address.", () if root else (ROOT_SCRIPT,)

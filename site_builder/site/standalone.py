@@ -26,7 +26,7 @@ def self_contained(
 ) -> str:
     """Wrap page bodies in one HTML document. Their links must already be rewritten for a single file.
 
-    `media` gives, by path, the class of each page that is only for the screen or only for paper.
+    `media` maps the path of each screen-only or print-only page to its CSS class.
     """
     style = _inline("\n".join(map(theme.text, theme.styles)), results)
     shared = ["site.js", *["report.js"] * any(body.page.tabs for body in bodies)]

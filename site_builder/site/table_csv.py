@@ -20,7 +20,7 @@ def table_csv(table: Table) -> str:
 
 
 def csv_parts(table: Table) -> Iterator[str]:
-    """`table_csv` a few rows at a time, so that a caller can give up on one that grows too long."""
+    """Yield the text of `table_csv` in batches of rows, so that a caller can stop if it grows too long."""
     data = csv_data(table)
     rows = chain([data.header] if data.header else [], data.rows())
     yield "\ufeff"
@@ -31,7 +31,7 @@ def csv_parts(table: Table) -> Iterator[str]:
 
 
 def csv_data(table: Table) -> CsvData:
-    """The CSV of `table`, for another table that shows only some of it or orders it otherwise."""
+    """The CSV data of `table`. A partial or reordered copy of the table can use it as its own download."""
     return table.csv_data or CsvData(len(table.rows), (), lambda: _rows(table))
 
 

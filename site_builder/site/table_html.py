@@ -15,7 +15,7 @@ def status(text: str, tone: Tone) -> Markup:
 
 
 def interval_plot(axis: Axis, estimate: Estimate | None) -> Markup:
-    """An estimate drawn on its axis. Its figures stand beside it as text, so screen readers skip it."""
+    """An SVG of an estimate and its interval. Screen readers skip it, as adjacent text has the numbers."""
     if estimate is None or estimate.value is None:
         return Markup()
     x, width = axis.x, axis.width

@@ -40,12 +40,15 @@ class Theme:
 
     @cached_property
     def linked_styles(self) -> list[str]:
-        """What a page of the site links: one file for the bundled stylesheets, and then the project's own."""
+        """The names of the stylesheets that each site page links to, in order.
+
+        The first is `judgeboard.css`, the bundled stylesheets concatenated. Those the project adds follow.
+        """
         return [_JOINED_STYLES, *(name for name in self.styles if name not in self._joined)]
 
     @cached_property
     def published(self) -> dict[str, bytes]:
-        """The site's `static/` folder."""
+        """The files to write to the site's `static/` folder: all of `static`, plus `judgeboard.css`."""
         return self.static | {_JOINED_STYLES: "\n".join(map(self.text, self._joined)).encode()}
 
     @cached_property

@@ -27,7 +27,7 @@ def warn_of_failed_checks(root: Path, results: Results, problems: Problems) -> N
 
 
 def warn_of_broken_links(root: Path, output: Path, site: Site, problems: Problems) -> None:
-    """Warn of each broken link, at the Markdown line that wrote it or else at the page in `output`."""
+    """Warn of each broken link, citing its Markdown source line if found, or else its page in `output`."""
     broken = site.broken_links()
     written = _markdown_links(root / "content") if broken else {}
     for page, href in broken:

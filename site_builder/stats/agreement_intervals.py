@@ -56,7 +56,10 @@ class SampleCounts(NamedTuple):
         return self.items / self.effect >= MANY_ITEMS and self.rarest / self.effect >= MIN_EVENT_COUNT
 
     def use_dirichlet(self, max_labels: int) -> bool:
-        """Whether to use Dirichlet draws. `max_labels` limits the labels in use below `MANY_ITEMS` items."""
+        """Whether to use Dirichlet draws: if the sample is not large and few enough labels are in use.
+
+        The limit on labels is `max_labels` below `MANY_ITEMS` items, and `MANY_LABELS` otherwise.
+        """
         return not self.is_large and self.labels <= (max_labels if self.items < MANY_ITEMS else MANY_LABELS)
 
 
@@ -113,8 +116,9 @@ def gamma_weights(counts: Iterable[int], effect: float = 1) -> Floats:
 def percentile_bounds(draws: Floats) -> tuple[float, float]:
     """The 2.5th percentile of `draws[0]` and the 97.5th of `draws[1]`, one row per half of the pseudo-item.
 
-    They are rounded to six places, because later digits differ between processors. A draw is 0/0 if all its
-    weight falls on one label, which takes very few clusters, and then counts as an extreme.
+    They are rounded to six places, because later digits differ between processors. A draw is NaN (0/0) if all
+    its weight falls on one label, which happens only with very few clusters. It counts as -1 for the lower
+    bound and 1 for the upper.
     """
     lows, highs = np.fmax(draws[0], -1), np.fmin(draws[1], 1)
     low, high = np.partition(lows, _TAIL - 1)[_TAIL - 1], np.partition(highs, -_TAIL)[-_TAIL]

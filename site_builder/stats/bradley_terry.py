@@ -24,7 +24,7 @@ _UNSEEN = 0.5
 
 @dataclass(frozen=True, eq=False)
 class _Games:
-    """Comparisons among `count` systems: the codes of each one's `first` and `second`."""
+    """Pairwise comparisons among `count` systems. `first` and `second` hold each pair's system codes."""
 
     first: Codes
     second: Codes
@@ -65,8 +65,8 @@ def bradley_terry(
     never win against the rest, about one tie is added for each system.
 
     With `predicted` the fit is prediction-powered (Angelopoulos, Duchi and Zrnic, 2023). The loss is linear
-    in the outcome, so each outcome is rectified: it loses a tuned share of its prediction's deviation from
-    the mean prediction for that pair of systems. That holds even if pairs are sampled at different rates.
+    in the outcome, so each outcome is rectified by subtracting a tuned weight times (its prediction minus the
+    mean prediction for that pair of systems). This is valid even if pairs are sampled at different rates.
 
     Args:
         first: The code of each comparison's first system.
@@ -171,7 +171,10 @@ def _fit(
 
 
 def _maximise(played: Floats, won: Floats) -> Floats | None:
-    """Newton's method, from the comparisons and the first system's wins by pair. None if it diverges."""
+    """Find the maximum-likelihood strengths by Newton's method, or return None if it diverges.
+
+    `played[i, j]` counts the comparisons with i first and j second, and `won[i, j]` those that i won.
+    """
     strengths: Floats = np.zeros(len(played))
     for _ in range(_MAX_STEPS):
         chances = _chances(strengths)

@@ -15,7 +15,7 @@ BINS = 10
 
 @dataclass(frozen=True)
 class Bin:
-    """The items of one tenth of the range: their mean `stated` probability, and the share that came true."""
+    """One of ten probability bins: its items' mean `stated` probability, and the share that came true."""
 
     stated: float
     observed: Estimate
@@ -36,7 +36,7 @@ def calibration(stated: Floats, happened: Flags, clusters: Codes | None = None) 
     the normal one, extended downward by the error that noise alone would give.
 
     Args:
-        stated: One probability for each item. One on an edge belongs to the bin below it.
+        stated: Each item's probability. A value on a bin boundary goes in the lower bin.
         happened: Whether the event came true on each item.
         clusters: Each item's cluster code, or None for independent items.
     """

@@ -35,12 +35,13 @@ def design_effect(
     """The factor by which clusters multiply a figure's variance: at least 1, and exactly 1 without clusters.
 
     It is the ratio of two sandwich variances, over clusters and over entries, each with the bias reduction
-    (CR2) and the degrees of freedom of Bell and McCaffrey (2002). The squared ratio of their t quantiles is
-    part of it, as in the effective sample size of Korn and Graubard (1998), so few clusters give a large
-    factor, and a single cluster leaves almost no information.
+    (CR2) and the degrees of freedom of Bell and McCaffrey (2002). That is multiplied by the squared ratio of
+    their t quantiles, as in the effective sample size of Korn and Graubard (1998), so few clusters give a
+    large factor, and a single cluster leaves almost no information.
 
-    A handful of events, such as errors, cannot show whether events come together. The ratio is therefore
-    shrunk towards its value for clusters of identical items, which it takes if there is no event at all.
+    A handful of events, such as errors, is too few to show whether events are correlated within clusters. The
+    ratio is therefore shrunk towards the worst case, in which a cluster's items are identical. With no events
+    at all, the worst case is used.
 
     Args:
         influence: Each entry's first-order effect on the figure, up to a shift and a scale. For a rate, a
@@ -172,7 +173,8 @@ def mann_whitney_p(lower: Floats, higher: Floats, clusters: Codes | None) -> flo
     """The one-sided p-value of the U test that `lower` tends to be below `higher`.
 
     `clusters` has the codes of both samples, in that order. The test's z-score is divided by the root of the
-    design effect of the placements: for each value, the share of the other sample that it is in order with.
+    design effect of the placements: for each value, the share of the other sample that lies on the
+    hypothesised side of it.
     """
     p = mann_whitney(lower.tolist(), higher.tolist(), "less").p
     if clusters is None or p >= 1:

@@ -50,7 +50,7 @@ class PassCounts:
 
 
 class ClusteredVerdicts(NamedTuple):
-    """The items behind `PassCounts`, with an entry each.
+    """The per-item data that `PassCounts` summarises. Each array has one entry per item.
 
     `group` is 0 for a true pass, 1 for a true fail and 2 for an item without a true label.
     """
@@ -139,8 +139,9 @@ def prediction_powered(counts: PassCounts, items: ClusteredVerdicts | None = Non
 def stratified_counts(group: Codes, passed: NDArray[np.bool_], strata: Codes) -> PassCounts:
     """The counts for `prediction_powered` where each stratum was sampled at a rate of its own.
 
-    A labelled item is weighted by its stratum's items per label, and the weights are scaled to the effective
-    sample size of Kish (1965). The judge's pass rate is that on all the items.
+    A labelled item is weighted by its stratum's ratio of all items to labelled items, and the weights are
+    scaled to the effective sample size of Kish (1965). The judge's pass rate is taken over all the items,
+    labelled or not.
 
     Args:
         group, passed: As in `ClusteredVerdicts`. Some item must be labelled.

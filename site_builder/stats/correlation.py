@@ -97,6 +97,6 @@ def intraclass_correlation(ratings: Floats, clusters: Codes | None = None) -> Es
 
 
 def _correlation(value: float, bounds: Bounds, n: int, effect: float) -> Estimate:
-    """The estimate, whose interval allows for a few unseen items on which the raters are unrelated."""
+    """Build the `Estimate`, widening `bounds` to allow for a few unseen items with uncorrelated ratings."""
     diluted = value * (1 - 2 * UNSEEN_ITEMS * effect / n)
     return coefficient_estimate(value, n, (min(bounds[0], diluted), max(bounds[1], diluted)))

@@ -68,7 +68,7 @@ def pairwise_crosstabs(
 
 
 def _sharing(keys: Codes, count: Codes, size: int, min_shared: int) -> tuple[Codes, Codes]:
-    """The cells of the partners whose cells add up to `min_shared` items or more."""
+    """Filter one rater's cell `keys` and `count`s to the partners who share at least `min_shared` items."""
     starts = run_starts(keys // (size * size))
     kept = np.repeat(np.add.reduceat(count, starts) >= min_shared, np.diff(starts, append=len(keys)))
     return keys[kept], count[kept]

@@ -60,7 +60,8 @@ def pooled_correlations(
     """The correlation of two raters' errors over pairs of votes on one item, and its jackknife replicates.
 
     Each rater's errors are standardised, so where all saw the same items this is the mean pairwise φ. Raters
-    who are always right or always wrong are left out. It is None if no two others share an item.
+    who are always right or always wrong are left out. The correlation is None if no two remaining raters
+    share an item.
 
     Args:
         items: The item code of each vote.

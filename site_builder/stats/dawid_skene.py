@@ -30,12 +30,12 @@ def can_fit(votes: int, raters: int, labels: int) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class _Patterns:
-    """The distinct patterns of votes. Items with the same votes have the same fit, so one stands for all.
+    """The distinct patterns of votes. Items with identical votes have the same fit, so it is computed once.
 
     Attributes:
         of_item: Each item's pattern.
         weight: The number of items with each pattern.
-        pattern, cell: For each vote of each pattern, that pattern, and `rater * labels + label`.
+        pattern, cell: One entry per vote in a pattern: the pattern's index, and `rater * labels + label`.
     """
 
     of_item: Codes

@@ -98,7 +98,7 @@ def _mean_correlation(counts: _Counts) -> float | None:
 def _counts_by_group(
     item_index: Codes, raters: Codes, wrong: NDArray[np.bool_], units: Codes
 ) -> Iterator[NDArray[np.float32]]:
-    """The pair counts of each jackknife group. Each item's unit, itself or its cluster, is dealt in turn."""
+    """Yield the pair counts of each jackknife group. `units` (items or clusters) are assigned round-robin."""
     size, groups = int(raters.max()) + 1, min(int(units.max()) + 1, _GROUPS)
     of_item = (units % groups).astype(np.uint8)
     group_of = of_item[item_index]

@@ -18,7 +18,7 @@ def bounded_mean(scores: Floats, clusters: Codes | None) -> Estimate:
     """The mean of at least one score from 0 to 1, with Wilson's interval under a fitted dispersion.
 
     The variance is taken to be φ·m·(1 − m), as in a quasi-binomial model. φ is shrunk towards 1, because a
-    few near misses do not show that there are no wide ones. Scores of only 0 and 1 give Wilson's interval.
+    few small errors do not rule out large ones. Scores of only 0 and 1 give Wilson's interval.
     """
     n = len(scores)
     mean = total(scores) / n

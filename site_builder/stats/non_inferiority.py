@@ -18,7 +18,7 @@ _MAX_EXACT_SCORE = 7
 
 @dataclass(frozen=True)
 class PairedCounts:
-    """Counts over `n` items. Only the reference is right on `lost`, and only the candidate on `gained`.
+    """Of `n` items, `lost` counts those only the reference got right, and `gained` only the candidate.
 
     With weights, partial scores or clusters, they are effective counts and need not be whole.
     """
@@ -29,10 +29,10 @@ class PairedCounts:
 
     @classmethod
     def of(cls, losses: Numbers, weights: Floats | None = None, effect: float = 1) -> "PairedCounts":
-        """The counts of independent all-or-nothing items whose net loss has the same mean and variance.
+        """Convert `losses` to counts of independent right-or-wrong items with the same mean and variance.
 
-        Partial losses can vary less than any such counts. They then get the counts with the least variance,
-        so the test allows for wide misses that are too rare to have been seen.
+        Fractional losses can have a lower variance than any such counts. The counts with the least variance
+        are then used, so the test allows for large errors that are too rare to have been seen.
 
         Args:
             losses: On each item, the reference's score minus the candidate's, from -1 to 1.

@@ -114,11 +114,12 @@ def every_pair(
     clusters: Codes | None = None,
     min_shared: int = 1,
 ) -> dict[tuple[int, int], PairAgreement]:
-    """`pair_agreement` for every two raters who share `min_shared` items, by their codes, lower first.
+    """`pair_agreement` for each pair with at least `min_shared` items, keyed by (lower, higher) rater code.
 
     `items`, `raters` and `labels` have one entry per vote, with at most one vote per rater and item. The
     other arguments are those of `pair_agreement`, and `clusters` is indexed by item code. With clusters and
-    without `intervals`, observed agreement has none either: it would take a pass over each pair's items.
+    without `intervals`, even observed agreement gets no interval, because that would take a pass over each
+    pair's items.
     """
     scale.check(labels)
     pairs = {
@@ -208,7 +209,7 @@ class _TableIntervals:
         return cohen, self._nominal(ac1, 1)
 
     def _nominal(self, coefficient: _Coefficient, position: int) -> Estimate:
-        """Kappa or AC1, whose interval has this `position` among those of `_nominal_bounds`."""
+        """Kappa or AC1 with its interval. `position` indexes `_nominal_bounds`: 0 for kappa, 1 for AC1."""
         counts = self._counts(coefficient)
         if counts.use_dirichlet(MANY_LABELS):
             bounds = _nominal_bounds(self._canonical_cells, self.scale.size, counts.effect)[position]

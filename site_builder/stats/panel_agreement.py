@@ -187,7 +187,7 @@ def _alpha(patterns: Patterns, scale: Scale, intervals: bool) -> Estimate:
 
 
 def _sample_counts(coefficient: _Jackknifed, patterns: Patterns) -> SampleCounts:
-    """The patterns' counts, with the coefficient's design effect on the items that can show agreement."""
+    """The patterns' `SampleCounts`, with the coefficient's design effect over items with 2+ votes."""
     if patterns.clustered is None:
         return patterns.sample_counts
     pattern, clusters = patterns.clustered
@@ -321,7 +321,7 @@ class Patterns:
 
 
 def _entry_hashes(label: Codes, votes: Codes) -> Codes:
-    """A 64-bit SplitMix64 hash of each (label, votes) entry. An item's sum identifies its pattern."""
+    """A 64-bit SplitMix64 hash of each (label, votes) entry. The sum of an item's hashes keys its pattern."""
     bits = label.astype(np.uint64)
     bits <<= 32
     bits |= votes.astype(np.uint64)

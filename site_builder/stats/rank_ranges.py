@@ -39,9 +39,10 @@ def rank_ranges(
 ) -> list[RankRange | None]:
     """Rank raters by their effects in a two-way fit, with ranges from paired tests under Holm's correction.
 
-    `low` is 1 plus the number of raters who are better at 5%, and `high` is the number ranked minus the
-    number who are worse. The range is widened to include the rank, which can fall outside it when raters saw
-    different items. In a crowd, one rater is better than another if their simultaneous intervals are apart.
+    `low` is 1 plus the number of raters who are significantly better at the 5% level, and `high` is the
+    number ranked minus the number who are worse. The range is widened to include the rank, which can fall
+    outside it when raters saw different items. With more than `MAX_PANEL` raters, the paired tests are
+    replaced by checking that simultaneous intervals do not overlap.
 
     Args:
         items: The item code of each score.
@@ -94,9 +95,10 @@ def _by_contests(answers: "_Answers", count: int) -> tuple[Codes, Codes]:
 
 @dataclass(frozen=True, slots=True)
 class _Contest:
-    """Two raters on their shared items: the sum of the weighted differences, and that of their squares.
+    """A paired comparison of two raters on their shared items.
 
-    `step` is the smallest difference, or None if every difference is a whole win or loss.
+    `lead` is the sum of the weighted score differences, and `squares` the sum of their squares. `step` is the
+    smallest difference, or None if every difference is a whole win or loss.
     """
 
     first: int

@@ -36,8 +36,9 @@ class Coefficient:
     def half_width(self, tail: float = 0.025) -> float:
         """Half the width of the t interval that misses with probability `tail` on each side.
 
-        It uses the larger standard error. The robust one alone is near 0 where a few entries carry the term
-        and happen to have the same outcome, which is common with outcomes of 0 and 1.
+        It uses the larger of the robust and classical standard errors. The robust error is near 0 if only a
+        few entries determine the coefficient and they happen to have the same outcome, which is common with
+        outcomes of 0 and 1.
         """
         signed = np.sign(self.weights) * self.residuals
         effect = design_effect(signed, self.clusters, weights=np.abs(self.weights), tail=tail)
@@ -55,8 +56,9 @@ class Coefficient:
 def least_squares(outcome: Floats, terms: Floats, clusters: Codes | None = None) -> list[Coefficient | None]:
     """Fit `outcome` on the columns of `terms`, and return a coefficient for each column.
 
-    The errors are HC2, with the degrees of freedom of Bell and McCaffrey (2002). A column gets None if one
-    entry alone decides its coefficient, or if it is a combination of earlier columns, and is then left out.
+    The errors are HC2, with the degrees of freedom of Bell and McCaffrey (2002). A column gets None if a
+    single entry determines its coefficient. A linear combination of earlier columns also gets None, and is
+    left out of the fit.
 
     Args:
         outcome: A number for each entry.
@@ -101,5 +103,5 @@ def _independent(terms: Floats) -> list[int]:
 
 
 def _settled(value: float) -> float:
-    """Ten decimals, so that the order of the entries does not show in a result."""
+    """Round to ten decimals, so that the order of the entries cannot change a result."""
     return round(value, 10) + 0.0

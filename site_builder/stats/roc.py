@@ -18,7 +18,8 @@ from site_builder.stats.distributions import Z95
 class Roc:
     """The distinct scores in ascending order, with the number of positive and negative items at each.
 
-    Cut `i` calls `scores[i]` and above positive. The last cut, `len(scores)`, calls nothing positive.
+    Cut `i` is the threshold that classifies scores of `scores[i]` and above as positive. The last cut,
+    `len(scores)`, classifies nothing as positive.
     """
 
     scores: Floats
@@ -68,9 +69,10 @@ def held_out_thresholds(scores: Floats, positive: Flags, folds: Codes, *, balanc
 def auc(scores: Floats, positive: Flags, clusters: Codes | None = None) -> Estimate:
     """The chance that a positive item scores higher than a negative one, with ties counted as half.
 
-    The 95% interval is a score interval, like Wilson's: it holds each area that lies within 1.96 of its own
-    standard errors, by Hanley and McNeil's variance with both class sizes set to their mean. So it has a
-    width even at an area of 1. The variance is scaled up to DeLong's where that is larger.
+    The 95% interval is a score interval, like Wilson's: it contains every AUC that is within 1.96 standard
+    errors of the observed value, with the error evaluated at that AUC. So its width is non-zero even at an
+    AUC of 1. The error comes from Hanley and McNeil's variance, with both class sizes set to their mean. The
+    variance is scaled up to DeLong's where that is larger.
 
     Args:
         scores: One finite score for each item.
@@ -99,7 +101,10 @@ def auc(scores: Floats, positive: Flags, clusters: Codes | None = None) -> Estim
 
 
 def placements(scores: Floats, positive: Flags) -> Floats:
-    """For each item, the share of the other class that its score orders correctly. Ties count as half."""
+    """For each item, the share of the other class's items that it is correctly ranked against.
+
+    A positive item should score higher, and a negative item lower. Ties count as half.
+    """
     roc = Roc.of(scores, positive)
     below = (roc.negatives.cumsum() - roc.negatives / 2) / roc.negatives.sum()
     above = 1 - (roc.positives.cumsum() - roc.positives / 2) / roc.positives.sum()

@@ -36,9 +36,9 @@ def items_to_settle(estimate: Estimate, edges: Iterable[float | Decimal]) -> int
 def items_to_settle_difference(difference: Estimate, margin: float) -> int | None:
     """Estimate how many more items would make an interval exclude 0, or lie within `margin` of 0.
 
-    The answer is the smaller of two. One has 80% power if the observed difference is the true one. The other
-    makes the interval no wider than the margin, which settles it whatever the difference. Both take the
-    width to be proportional to 1/√n.
+    Two sample sizes are computed, and the smaller is used. The first gives 80% power if the observed
+    difference is the true one. The second makes the interval no wider than `margin`, which is enough whatever
+    the difference. Both take the width to be proportional to 1/√n.
 
     Returns None if there is no interval, or if both the difference and the margin are 0.
     """

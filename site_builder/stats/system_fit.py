@@ -46,7 +46,7 @@ class SystemFit:
 
     @cached_property
     def leads(self) -> Floats:
-        """Each row's score minus each column's."""
+        """The matrix of score differences: entry (i, j) is system i's score minus system j's."""
         return np.round(self.values[:, np.newaxis] - self.values, 10)
 
     @cached_property
@@ -64,7 +64,7 @@ class SystemFit:
 
     @cached_property
     def ranks(self) -> tuple[RankRange | None, ...]:
-        """Each system's rank, from 1 for the highest, and the range that `ahead` leaves open."""
+        """Each system's rank (1 is highest), with the range of ranks that the tests in `ahead` allow."""
         scored = ~np.isnan(self.values)
         ranks, lows = 1 + (self.leads > 0).sum(axis=0), 1 + self.ahead.sum(axis=0)
         highs = scored.sum() - self.ahead.sum(axis=1)
@@ -74,7 +74,10 @@ class SystemFit:
         )
 
     def difference(self, first: int, second: int) -> Estimate:
-        """One scored system's score minus another's, with a 95% t interval. Its n is the smaller one."""
+        """System `first`'s score minus `second`'s, with a 95% t interval and the smaller of their two n.
+
+        Both systems must have a score.
+        """
         value, n = float(self.leads[first, second]), min(self.scores[first].n, self.scores[second].n)
         degrees = int(min(self.degrees[first], self.degrees[second], _MAX_DEGREES))
         return t_estimate(value, float(self._errors[first, second]), degrees, n)
@@ -143,7 +146,8 @@ def kendall_tau(first: SystemFit, second: SystemFit) -> Estimate:
     """Kendall's (1945) tau-b between two fits' scores, on the systems that have both.
 
     The interval is a parametric bootstrap: both sets of scores are drawn again from their covariances. Noise
-    mostly lowers tau, so the interval is made symmetric, and its top is raised by the draws' mean shortfall.
+    mostly lowers tau, so the interval is made symmetric, and its upper end is raised by the amount that the
+    draws' mean falls below the observed tau.
     """
     shared = np.flatnonzero(~np.isnan(first.values + second.values))
     n = len(shared)
@@ -153,7 +157,7 @@ def kendall_tau(first: SystemFit, second: SystemFit) -> Estimate:
     rng, draws = np.random.default_rng(0), min(max(_BLOCK // len(above), 100), 1000)
 
     def signs(fit: SystemFit) -> Floats:
-        """The order of each pair of systems: as observed in the first row, and as drawn in the others."""
+        """The sign of each pair's score difference. Row 0 is observed, and the others are bootstrap draws."""
         variances, axes = np.linalg.eigh(fit.covariance[np.ix_(shared, shared)])
         root = (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
         scores = fit.values[shared] + np.r_[np.zeros((1, n)), rng.standard_normal((draws, n)) @ root]

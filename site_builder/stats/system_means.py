@@ -1,4 +1,4 @@
-"""Each system's mean score, from its labelled items alone or corrected with a judge's scores of all."""
+"""Each system's mean score, from its labelled items alone or corrected with a judge's scores on all items."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MIN_LABELS = 8
 
 
 class _Mean(NamedTuple):
-    """One system's score. `terms` has each item's part of the error, and `variance` is without clusters."""
+    """One system's score. `terms` is each item's contribution to its error; `variance` ignores clustering."""
 
     score: Estimate
     terms: Floats
@@ -45,7 +45,8 @@ def system_means(
 
     Args:
         system: Each item's system code.
-        outcome: Each item's score, or NaN. With `predicted`, the scored are a random sample of each system's.
+        outcome: Each item's score, or NaN. With `predicted`, the items that have a score must be a random
+            sample of each system's items.
         count: The number of systems.
         shares: Whether the scores are pass rates, which get Wilson's interval. Others get a t interval.
         clusters: Each item's cluster code, or None for independent items.

@@ -53,7 +53,10 @@ def listing_of(table: VoteTable, labels: Sequence[str], start: Location) -> List
 
 
 def _may_be_shown(header: str) -> bool:
-    """Whether a column goes in the prompt: not notes, truths or models' names, which would sway a judge."""
+    """Whether a column may go in the prompt. Notes, true labels and models' names would bias a judge.
+
+    A column headed "reference" is always allowed.
+    """
     tells = names_truth(header) or names_no_judge(header) or role_named(header) in ("judge", "cluster")
     return header_key(header) == "reference" or not tells
 

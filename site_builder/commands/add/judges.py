@@ -23,7 +23,7 @@ class AuditorsFile:
         self._chats: dict[str, Chat] = {}
 
     def enrol(self, judge: str) -> str:
-        """The auditor's name for a `--judge` value. A `vendor:MODEL` that is not yet listed is added."""
+        """Return the auditor name for a `--judge` value, adding an entry for an unlisted `vendor:MODEL`."""
         if self.listed.is_live(judge):
             return judge
         vendor, _, model = (part.strip() for part in judge.partition(":"))

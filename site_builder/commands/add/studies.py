@@ -106,7 +106,10 @@ def _free_folder(root: Path, name: str | None, title: str) -> str:
 def _copied_votes(
     tables: Sequence[Content], keys: dict[str, Any], auditors: AuditorsFile, problems: Problems
 ) -> _Folder:
-    """A study of the vote files copied unchanged, so that it is read exactly as `report` reads them."""
+    """Validate the vote files, and return a study folder that holds copies of them.
+
+    The copies are unchanged, so that the study reads them exactly as `report` does.
+    """
     settings = settings_of(keys)
     sources = sorted(tables, key=lambda file: Path(file.path.name))
     table = ensembles.read_table(sources, settings, problems)
@@ -121,7 +124,7 @@ def _copied_votes(
 
 
 def _copy_name(file: Content, taken: Mapping[str, bytes]) -> str:
-    """The name for a file's copy: its own, changed if a study would skip it or read it as another file."""
+    """The copy's file name: the original, changed if it is taken, reserved or one that studies skip."""
     stem = table_name(file.path).lstrip(".~$") or "votes"
     stem += "-votes" * (stem.lower() in _RESERVED)
     suffix = suffix_for(file)
@@ -179,7 +182,7 @@ def _check_judges(table: VoteTable, named: Sequence[str], live: Sequence[str]) -
 
 
 class _Dumper(yaml.SafeDumper):
-    """Writes a prompt as a block, and a list on one line."""
+    """A YAML dumper that writes a prompt as a block scalar, and a list in flow style."""
 
 
 _Dumper.add_representer(

@@ -29,7 +29,7 @@ _LISTS = ("system_families", "judges", "humans", "labels", "missing", "accept")
 
 
 def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that were given, as `ensemble.yaml` would hold them."""
+    """Convert options to `ensemble.yaml` keys and values, dropping None. Unknown names raise an error."""
     if unknown := [name for name in options if name not in OPTIONS]:
         raise ContentError(
             *(Problem(None, f"unknown option {quoted(n)}", suggest(n, OPTIONS)) for n in unknown)
@@ -70,7 +70,7 @@ def _plain(value: object) -> Any:
 
 
 def _split(text: str) -> list[str]:
-    """`a,b` as a list. A name that holds a comma goes in double quotes."""
+    """Split comma-separated names into a list. A name that contains a comma must be in double quotes."""
     return [
         name.strip() for name in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
     ]

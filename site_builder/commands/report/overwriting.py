@@ -1,4 +1,4 @@
-"""Stops a report or a file of final labels from overwriting any file but an earlier one of its kind."""
+"""Lets a report or a CSV of final labels overwrite an existing file only if Judgeboard wrote that file."""
 
 import re
 import zlib

@@ -33,7 +33,7 @@ class Preview:
         return [problem for problem in self.problems if problem.severity == "error"]
 
     def refresh(self) -> bool:
-        """Rebuild if a file has changed, and say whether one had."""
+        """Rebuild the site if a source file has changed. Returns whether any had."""
         latest = stamps(file for name in SOURCE_FOLDERS for file in files_under(self.root / name))
         if latest == self._stamps:
             return False

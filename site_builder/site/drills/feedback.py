@@ -71,7 +71,7 @@ def _mistakes_context(result: DrillResult, grade: Grade) -> dict[str, Any]:
 
 
 def _lead(result: DrillResult, grade: Grade) -> str:
-    """The feedback's opening sentences: pass or fail, then procedure, then judgment."""
+    """The feedback's opening sentences: pass or fail, mistakes of procedure, and closeness to the key."""
     within = exact(result.rules.pass_within)
     if grade.failure:
         return f"There is nothing to grade: {grade.failure}."

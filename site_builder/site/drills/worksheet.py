@@ -49,7 +49,7 @@ def worksheet_files(drill_id: str, title: str, worksheet: Worksheet) -> tuple[Pa
 
 
 def _digest(question: Question) -> str:
-    """A short hash, by which the page notices that a candidate changed after it was scored."""
+    """A short hash of a question, which lets the page detect that a candidate changed after it was scored."""
     return hashlib.blake2b(dump_json(astuple(question)).encode(), digest_size=8).hexdigest()
 
 

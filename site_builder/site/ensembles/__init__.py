@@ -1,8 +1,10 @@
 """The pages of an ensemble.
 
-Most modules make the tables of one topic from an `EnsembleResult`. `sections` gathers them, `page` lays the
-sections out behind tabs, and `printed` in the order of a report. To add a section, put its tables in a
-context in `sections`, and include its template in that of its tab, which the report includes too.
+Most modules build the tables for one topic from an `EnsembleResult`. `sections` gathers the tables into
+template contexts. `page` arranges the sections in tabs, and `printed` arranges them as a report.
+
+To add a section, add its tables to a context in `sections`, and include its template in the tab's template.
+The report includes the tabs' templates, so it gets the section too.
 """
 
 from site_builder.site.ensembles.auditor import auditor_section

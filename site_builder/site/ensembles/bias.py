@@ -27,7 +27,10 @@ _HELD = {
 
 
 def bias_table(result: EnsembleResult) -> Table | None:
-    """None if nothing was measured, or if the lengths were only guessed and no bias was found."""
+    """The table of each judge's biases.
+
+    None if no bias could be measured, or if the lengths were only guessed and no bias was found.
+    """
     biases = result.biases
     measured = {
         t for own in biases.by_judge.values() for t, bias in own.items() if bias.estimate.value is not None

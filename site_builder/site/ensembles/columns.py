@@ -19,7 +19,7 @@ _MAX_CHARACTERS = 420
 
 @dataclass(frozen=True)
 class Field(Generic[Subject]):
-    """A column, the function that makes its cell for a row's subject, and whether the column is shown."""
+    """A column, a function that turns a row's object into its cell, and whether to show the column."""
 
     column: Column
     cell: Callable[[Subject], Cell | str]
@@ -27,7 +27,7 @@ class Field(Generic[Subject]):
 
 
 class Fields(Generic[Subject]):
-    """The shown fields of a table, from which its columns and rows are made."""
+    """Builds a table's columns and rows from `Field`s, skipping the fields that are not `shown`."""
 
     def __init__(self, *fields: Field[Subject]) -> None:
         self._shown = [field for field in fields if field.shown]

@@ -30,9 +30,9 @@ def comparison_section(
 ) -> Fragment:
     """A comparison's sentences and tables, without a heading.
 
-    `name` starts the tables' ids, so it is unique on the page. Without `lead` the verdict's sentences are
-    left out, for a page that opens with them. At most `flips` flipped items are shown; the CSV has all,
-    and so has the explorer at `link`.
+    `name` is the prefix of the tables' ids, and must be unique on the page. `lead=False` omits the verdict,
+    for a page that already opens with it. At most `flips` changed items are shown. The CSV and the item
+    explorer at `link` list all of them.
     """
     context = {
         "lead": " ".join(wording.sentences(comparison)) if lead else "",

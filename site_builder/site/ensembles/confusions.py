@@ -54,7 +54,10 @@ class Crosstabs:
 def truth_crosstabs(
     result: EnsembleResult, judges: Sequence[int], name: str = "confusion", *, most: int = 1
 ) -> Crosstabs | None:
-    """The tables of the first `most` of `judges` against the truth. The CSV has those of them all."""
+    """Confusion tables against the truth for the first `most` of `judges`. The CSV also covers the rest.
+
+    The CSV is limited to `MAX_MATRIX_JUDGES` judges.
+    """
     votes = result.votes
     if not votes.has_truth or votes.scale.continuous:
         return None
@@ -131,7 +134,7 @@ def _grid(confusion: Confusion, recall: str | None, count: Callable[[int, int], 
 
 
 def _listed(confusion: Confusion, budget: int, same: str, count: Callable[[int, int], Count]) -> Layout:
-    """A row for each of the most often confused labels, with the label most often given instead."""
+    """Lay out a confusion table as a list: the most-missed labels, each with its commonest substitute."""
     counts, totals = confusion.counts, confusion.row_totals()
     instead = {row: column for (row, column) in sorted(counts, key=counts.__getitem__) if row != column}
     most = max(1, min(_MAX_LISTED, (budget - _TABLE) // (_CELL + 3 * _LABEL + 2 * _LONGEST_LABEL)))

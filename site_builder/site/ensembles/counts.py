@@ -1,4 +1,4 @@
-"""The page of a study whose votes are counts, and so have only the panel's figures."""
+"""The page of a study whose input is vote counts per label, so it has figures for the panel but no judge."""
 
 from site_builder.site.addresses import study_page
 from site_builder.site.ensembles.final_labels import labels_download

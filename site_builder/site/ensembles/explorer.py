@@ -1,8 +1,8 @@
-"""The data of the item explorer, in chunks that `static/explorer.js` loads as it needs them.
+"""The data of the item explorer, in chunks that `static/explorer.js` loads on demand.
 
-Items are listed with the most telling first, so a report that has no room for every chunk keeps the best.
-A chunk `votes-N` has the ids, labels and sets of a run of items, and a chunk `text-N` their words. Votes are
-in the order of the items, and then of the judges.
+The most missed and most disputed items come first, so a report without room for every chunk still has them. A
+`votes-N` chunk has the ids, labels and `ItemSet` memberships of consecutive items from position N. A `text-N`
+chunk has item texts and rationales. Votes are sorted by item, and then by judge.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ class Explorer:
 
     @property
     def menus(self) -> dict[str, list[tuple[str, str]]]:
-        """The key and the text of each filter's choices. A continuous scale has too many labels to offer."""
+        """The (key, text) options of each filter menu. A continuous scale has too many labels to list."""
         votes, scale = self._votes, self._votes.scale
         names = () if scale.continuous else dict.fromkeys([*scale.verdicts, *scale.names(by_verdict=False)])
         labels, failed = [(slug(name), name) for name in names], len(self.sets["failed"].items) > 0
@@ -65,7 +65,7 @@ class Explorer:
 
     @cached_property
     def _slices(self) -> list[str]:
-        """The names of the largest slices, or none if the items are not in several."""
+        """The names of the largest slices. Empty if the items are not divided into several slices."""
         column = self._result.slices.column
         if column is None:
             return []
@@ -126,7 +126,7 @@ class Explorer:
         return chunk
 
     def _label(self, joint: int, publishable: Callable[[str], str]) -> list[str]:
-        """A label's name and filter key, followed by its verdict's if the label includes a failure mode."""
+        """A label's [name, filter key]. If it includes a failure mode, the verdict's name and key follow."""
         scale = self._votes.scale
         names = dict.fromkeys([scale.name(joint), scale.verdicts[scale.joints[joint][0]]])
         return [
@@ -165,7 +165,7 @@ class Explorer:
 
     @cached_property
     def _text_starts(self) -> list[int]:
-        """Where the chunks of text start. None of them spans two chunks of votes."""
+        """The boundaries of the text chunks in `order`. They include every boundary of the vote chunks."""
         evidence, count = self._evidence, len(self._votes.items)
         sizes = sum(map(_lengths, evidence.texts.values()), np.zeros(count))
         if evidence.rationales:

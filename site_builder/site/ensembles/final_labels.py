@@ -19,7 +19,7 @@ def labels_download(result: EnsembleResult | CountsResult) -> Table | None:
 
 
 def labels_table(criteria: Sequence[FinalLabels]) -> Table:
-    """A table that has only a CSV, with a row for each item of each criterion."""
+    """A download-only table (CSV data, no displayed rows), with a row for each item of each criterion."""
 
     def rows() -> Iterator[Sequence[Value]]:
         for labels in criteria:

@@ -134,7 +134,7 @@ def _plots(history: History, series: Sequence[Series]) -> Iterator[_Plot]:
 
 
 def _date_ticks(x: dict[str, float]) -> list[tuple[float, str]]:
-    """The first and the latest date, and those between for which there is room."""
+    """The date axis's ticks as (x, label): the first date, the latest, and any others that do not overlap."""
     first, *between, latest = x
     ticks: dict[float, str] = {}
     for when in (first, latest, *between):

@@ -1,4 +1,4 @@
-"""The sets of items that the explorer can show, and the links that lead to them from a count."""
+"""The sets of items that the explorer can filter to, and links that open the explorer with a filter set."""
 
 from __future__ import annotations
 
@@ -34,9 +34,9 @@ class ItemSet:
 
 
 def items_link(result: EnsembleResult, **filters: str | Identity) -> str:
-    """The explorer's address with these filters, which `static/explorer.js` lists.
+    """The site path of the explorer with `filters` as its query. `static/explorer.js` lists the filters.
 
-    Names enter it as slugs, since an e-mail address would not be recognised once it is percent-encoded.
+    Values are written as slugs, since the privacy filter would miss a percent-encoded e-mail address.
     """
     query = [f"{key}={slug(value if isinstance(value, str) else value.id)}" for key, value in filters.items()]
     path = study_page("ensembles", result.summary.id, ITEMS_PAGE)
@@ -82,12 +82,12 @@ def change_sets(result: EnsembleResult) -> Iterator[ItemSet]:
 
 
 def policy_sets(result: EnsembleResult, policy: Policy) -> Iterator[ItemSet]:
-    """The items on which a policy and the whole panel disagree, and those that it sends to a person."""
+    """Two item sets: those that `policy` decides differently from the panel, and those left to a person."""
     flipped, unresolved = result.advice.findings.items_under(policy)
     yield ItemSet(policy_key("flip", policy), f"Flips under {policy.name}", flipped)
     yield ItemSet(policy_key("open", policy), f"To a person under {policy.name}", unresolved)
 
 
 def policy_key(kind: str, policy: Policy) -> str:
-    """The key of one of a policy's sets. It is a slug, and so stays the same in a link."""
+    """The `ItemSet.key` for a policy: `kind` plus the policy's hash. `items_link` leaves it unchanged."""
     return f"{kind}-{slug(repr(policy.document())).rpartition('--')[2]}"

@@ -40,7 +40,10 @@ def name_cell(result: EnsembleResult, judge: JudgeFigures) -> Cell:
 
 
 def flagged_names(result: EnsembleResult) -> dict[str, list[str]]:
-    """The names of the judges no better than guessing, by evidence (`truth` or `fit`), most votes first."""
+    """The names of the judges who do no better than guessing, those with the most votes first.
+
+    They are grouped by the evidence: `truth` for true labels, `fit` for accuracy estimated from the votes.
+    """
     judges = sorted(result.judges, key=lambda judge: -judge.votes)
     return {
         source: [j.identity.name for j in judges if result.accuracies[j.code].shown_by == source]
@@ -146,7 +149,7 @@ def _reference_rows(result: EnsembleResult, matched: bool) -> list[dict[str, Cel
 
 
 def decider(result: EnsembleResult) -> str:
-    """The name for what decides the items: "panel", or "policy in use" if some judges are left out."""
+    """What to call the decision maker: "panel", or "policy in use" if the policy leaves out some judges."""
     return (
         "panel" if len(result.advice.findings.in_use.members) == len(result.votes.panel) else "policy in use"
     )

@@ -18,7 +18,7 @@ from site_builder.studies.ensembles import CountsResult, EnsembleResult
 
 
 def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
-    """The overview, the tabs that have something to say, and the review page if there is any review."""
+    """Yield the overview, each tab that applies to this study, and the review page if there is one."""
     if isinstance(result, CountsResult):
         yield counts_page(result, acceptance_table(result))
         return
@@ -44,7 +44,7 @@ def pages(result: EnsembleResult | CountsResult) -> Iterator[Page | File]:
 
 
 def _tabs(sections: Sections) -> Iterator[tuple[str, str, Context]]:
-    """Each tab's name, its file, which also names its template, and its context."""
+    """Yield each tab's (name, file name, context). The tab's template has the same file name."""
     result = sections.result
     if not result.votes.items:
         return

@@ -76,7 +76,7 @@ def _short_name(policy: Policy) -> str:
 
 
 def _of_agreement(result: EnsembleResult) -> Forest:
-    """A plot of agreement: in the panel, among the people, and in the closest and farthest pair."""
+    """A plot of agreement in the panel, among human judges, and in the most and least agreeing pairs."""
     panel, votes, edges = result.panel, result.votes, result.about.bands.edges
     rows = [ForestRow(f"The panel of {len(votes.panel):,}", panel.banded, strong=True)]
     if panel.people and panel.people is not panel.agreement:

@@ -88,7 +88,7 @@ def line_around(labels: Sequence[Label], y: float, left: float, right: float) ->
 
 
 def _anchor(mark: Mark, lines: int, side: int) -> tuple[float, float]:
-    """The middle of the label's end that is nearest to its point."""
+    """The (x, y) at which a label attaches: the middle of the edge that faces its point."""
     x = mark.x + side * (_GAP if lines == 0 else 2 * _GAP)
     return round(x, 1), round(mark.y + lines * _HEIGHT / 2, 1)
 

@@ -1,4 +1,4 @@
-"""The section on policies: the advice, the plot, the table and the verdicts that flip."""
+"""The section on policies: the advice, the plot, the table, and the verdicts that a policy would change."""
 
 from __future__ import annotations
 

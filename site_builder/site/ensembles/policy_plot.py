@@ -142,7 +142,7 @@ def policy_plot(choice: Choice, named: Sequence[ReplayedPolicy], frame: Frame = 
 
 
 def _frontier(points: Sequence[tuple[float, float]], labels: Sequence[Label]) -> str:
-    """A staircase through the points that nothing cheaper beats. A lower y is a higher score."""
+    """The SVG path of the Pareto frontier, as a step line. A lower y is a higher score."""
     (x, y), *rest = sorted(points)
     path = ""
     for step, level in rest:
@@ -165,7 +165,10 @@ def _spaced_apart(
     at: Callable[[ReplayedPolicy], tuple[float, float]],
     kept: Sequence[ReplayedPolicy],
 ) -> list[ReplayedPolicy]:
-    """The `wanted` policies, without any too close to an earlier one to label. Those in `kept` stay."""
+    """Choose the policies to label: `wanted`, minus any plotted too close to one that is already chosen.
+
+    Policies in `kept` are never dropped.
+    """
     named: list[ReplayedPolicy] = []
     for each in wanted:
         if each in kept or all(math.dist(at(each), at(other)) >= _MIN_DISTANCE for other in named):

@@ -54,10 +54,10 @@ class Choice:
 
 @dataclass(frozen=True)
 class Card:
-    """One item to decide.
+    """One item for a person to decide on the review page.
 
-    `state` is what `review.js` needs of it. `entry` is the input beside the `choices`: a menu of all labels,
-    a box for a number, or none.
+    `state` is the item's data for `review.js`. `entry` is the extra input beside the `choices`: "menu" for a
+    drop-down of all labels, "number" for a number box, or "" for none.
     """
 
     id: str
@@ -201,11 +201,11 @@ def _why(case: ReviewCase) -> str:
 
 
 def _choices(case: ReviewCase, review: Review) -> list[Choice]:
-    """The labels that get a button, each with a remark on its votes.
+    """The labels that get a button, each with a remark such as "2 votes".
 
-    On a short scale a keyboard shortcut always means the same label. On a long scale, buttons go to the
-    labels given to this item. A tie's truth is hidden, since a ruling that copied it would inflate the
-    panel's match.
+    On a short scale, each label has the same keyboard shortcut on every card. On a long scale, only the
+    labels given to this item get buttons. For a tie the true label is hidden, since a ruling that copied it
+    would inflate the panel's match rate.
     """
     votes = () if case.kind == "adjudication" else case.item.votes
     deciding = Counter(vote.label for vote in votes if vote.judge in review.deciders)

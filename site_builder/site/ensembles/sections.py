@@ -107,7 +107,7 @@ class Sections:
         }
 
     def items(self, explorer: Explorer) -> Context:
-        """The explorer, with the first rows for a browser without scripts, and the lists to download."""
+        """The Items tab's context: the explorer, a table for browsers without scripts, and downloads."""
         result = self.result
         return {
             "explorer": explorer,

@@ -106,9 +106,9 @@ def _by_slice(
     named: Sequence[tuple[Cell, list[Cell]]],
     slices: Sequence[SliceFigures],
 ) -> Iterator[Table]:
-    """Tables of one figure for each subject and slice.
+    """Tables of one figure by slice, for each entry of `named`. `subject` is the header for those entries.
 
-    Whichever of subjects and slices is fewer forms the columns, split over several tables if they do not fit.
+    The shorter of `named` and `slices` forms the columns, which are split over several tables if too many.
     """
     down = [(cell, figures) for cell, figures in named]
     across = [_name(part) for part in slices]

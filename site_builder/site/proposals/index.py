@@ -76,7 +76,7 @@ def _lead(proposals: Sequence[ProposalResult]) -> str:
 
 
 def _downloads(proposals: Sequence[ProposalResult]) -> list[Table]:
-    """Two CSV tables, of all cards' histories and self-scores, to avoid two small files for every card."""
+    """Two CSV tables: all proposals' histories, and their self-scores. This avoids two files per proposal."""
     moves: list[list[Value]] = [
         [proposal.id, move.when, move.name, move.outcome, _reasons(move), _cost(move)]
         for proposal in proposals

@@ -1,4 +1,4 @@
-"""A card's place in the pipeline of review, as the row of steps that opens its page."""
+"""A proposal's progress through review, shown as a row of steps at the top of its page."""
 
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,10 @@ _TONES: dict[str, Tone] = {"rejected": "bad", "reverted": "bad", "deferred": "wa
 
 @dataclass(frozen=True)
 class Step:
-    """One step of a proposal's review. `state` is empty until it is reached; `current` marks where it is."""
+    """One step of a proposal's review.
+
+    `state` is empty until the proposal reaches this step. `current` marks the step that the proposal is at.
+    """
 
     name: str
     state: str = ""

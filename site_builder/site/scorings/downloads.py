@@ -1,4 +1,7 @@
-"""The CSV files of every candidate's scores, runs and moves, which the pages show a candidate at a time."""
+"""CSV downloads of the scores, runs and moves (scoring steps) of all candidates together.
+
+The pages show the same data for one candidate at a time.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

@@ -93,7 +93,7 @@ def histogram(result: ScoringResult) -> Table:
 
 
 def bars(result: ScoringResult) -> list[float]:
-    """The length of each bin's bar, in pixels."""
+    """The length in pixels of each bar of the histogram."""
     most = max((part.count for part in result.histogram), default=1)
     return [round(_BAR_WIDTH * part.count / most, 1) for part in result.histogram]
 

@@ -25,7 +25,7 @@ def _outcome(result: ScoringResult) -> Line:
 
 
 def _accuracy(result: ScoringResult) -> Line:
-    """The match with the truth, held against the baseline of deciding every candidate alike."""
+    """The verdict's line on accuracy, against the baseline of giving all candidates the same decision."""
     line, match = partial(Line, "Can the result be trusted?"), result.match
     if match is None or match.low is None or match.high is None:
         text = "No decision has a truth to be held against, so the result is only the judges' opinion."

@@ -1,4 +1,4 @@
-"""The answers to one case: an entrant to a row or, if there are many entrants, each distinct answer once."""
+"""Lays out the answers to one case: a row per entrant or, with many entrants, grouped by distinct answer."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,9 +23,10 @@ _WRONG = "wrong"
 
 @dataclass(frozen=True)
 class Answers:
-    """Either `tables`, which share out the fields, or else `expected` and `groups`. `whole` has the CSV.
+    """The answers to one case, ready for the template. `whole` is the full table, which supplies the CSV.
 
-    `groups` has each outcome with its distinct answers, in words, and who gave each.
+    With few entrants, `tables` is `whole` split by columns. With many, `expected` and `groups` are set
+    instead. `groups` pairs each outcome with its distinct answers, each as (answer in words, who gave it).
     """
 
     whole: Table
@@ -45,7 +46,7 @@ class _Answer:
 
 
 def answers(result: SuiteResult, case: CaseResult, entrants: Sequence[Cell]) -> Answers:
-    """`entrants` has the cell that names each of the result's entrants."""
+    """Lay out the answers to `case`. `entrants` has a name cell for each of `result.entrants`, in order."""
     fields = list(dict.fromkeys([*(wanted.field for wanted in case.expectations), *result.compared]))
     expected = [
         Cell(wording.shortened(text, _MAX_EXPECTED), whole=text) if text else cells.absent("not checked")
@@ -104,7 +105,10 @@ def _split(whole: Table) -> list[Table]:
 def _grouped(
     answers: Iterable[_Answer], expected: Mapping[str, Cell]
 ) -> list[tuple[Cell, list[tuple[str, str]]]]:
-    """The answers by outcome, passes last. If many gave the very last, only their number is said."""
+    """Group the answers by outcome, with passes last and rarer answers first.
+
+    If many entrants gave the final answer in that order, they are counted instead of named.
+    """
     names: dict[tuple[Cell, str], list[str]] = {}
     for answer in answers:
         names.setdefault((answer.outcome, _in_words(answer, expected)), []).extend(answer.names)
@@ -119,7 +123,7 @@ def _grouped(
 
 
 def _in_words(answer: _Answer, expected: Mapping[str, Cell]) -> str:
-    """The wrong fields of a failure, or the fields of a pass that the expectation does not spell out."""
+    """Describe an answer: its wrong fields or, if none, the fields not written exactly as expected."""
     if answer.verdict.status in ("errored", "unanswered"):
         return "no answer"
     wrong = answer.verdict.wrong

@@ -36,7 +36,7 @@ class Badge:
         return f"{self.label}: {self.message}. {self.shortfall}".strip()
 
     def embeds(self, image: str, page: str | None) -> dict[str, str]:
-        """Code that shows the badge at the address `image` and links it to `page`, by language."""
+        """Markdown and HTML snippets, keyed by language, that show the badge `image` linked to `page`."""
         alt = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", self.says)
         markdown = f"![{alt}](<{image}>)"
         html = f'<img src="{escape(image)}" alt="{escape(self.says)}">'

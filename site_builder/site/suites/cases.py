@@ -67,7 +67,7 @@ def _lead(case: CaseResult, verdicts: list[tuple[EntrantResult, CaseVerdict]]) -
 
 
 def _explanations(verdicts: list[tuple[EntrantResult, CaseVerdict]]) -> list[ScoreExplanation]:
-    """Explain the first rubric's score in a table, and briefly any other rubric's that differs.
+    """Explain the rubrics' scores: a table for the first rubric, and sentences for any whose output differs.
 
     The reference auditor comes first if it is a rubric.
     """

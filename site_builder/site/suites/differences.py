@@ -1,4 +1,4 @@
-"""Words a wrong answer beside what was expected. Of long values it shows the part that differs."""
+"""Formats a wrong answer and its expected value. For long values, only the part that differs is shown."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ _ABSENT = object()
 
 
 def contrast(case: CaseResult, field: str, answer: Any) -> tuple[str, str]:
-    """The answer and the expectation of a wrong field, each short enough for a table."""
+    """The (given, expected) texts for a wrongly answered field, each shortened to fit a table cell."""
     given, wanted = dump_json(answer), case.expected(field)
     unmet = (e for e in case.expectations if e.field == field and not e.met_by(answer))
     if max(len(given), len(wanted)) <= MAX_VALUE or not isinstance(expected := next(unmet, None), Equal):

@@ -66,7 +66,10 @@ def layout(result: SuiteResult) -> Layout:
 
 
 def _entrants_table(result: SuiteResult, most: int) -> Table:
-    """The ranking. It names up to `most` cases of each outcome for a partial pass, and a few for others."""
+    """The ranking table, which also lists each entrant's cases not passed.
+
+    It names up to `most` cases per outcome for an entrant with a partial pass, and only a few for the others.
+    """
     near = [Column("Near the reference", True, "near-the-reference")] if result.compared else []
     columns = [
         Column("Rank", numeric=True),
@@ -130,7 +133,7 @@ def _matrices(result: SuiteResult) -> Iterator[Table]:
 
 @lru_cache(maxsize=1024)
 def _outcome_cell(status: Status, stale: bool, wrong: tuple[str, ...]) -> Cell:
-    """A large suite has a hundred thousand of these cells, and only a few different ones."""
+    """The cell for one case's outcome. Cached, as a large suite has 100,000 cells but few distinct ones."""
     return wording.verdict_cell(CaseVerdict(status, stale=stale), listed(wrong, most=2))
 
 

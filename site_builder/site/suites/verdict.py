@@ -44,7 +44,7 @@ def _strength(result: SuiteResult) -> Line:
 
 
 def _next_step(result: SuiteResult, current: list[EntrantResult]) -> Line:
-    """The most urgent step. Faults of the suite come before those of its entrants."""
+    """The verdict's line with the most urgent next step. Fixing the suite comes before fixing an entrant."""
     line, reference = partial(Line, NEXT_STEP), result.reference
     unasked = [*result.waiting, *(e.auditor for e in result.entrants if "incomplete" in e.marks)]
     unasked += [entrant.auditor for entrant in result.entrants if entrant.stale and entrant.usage]

@@ -67,7 +67,7 @@ def shortened(text: str, most: int) -> str:
 
 
 def from_word_at(text: str, start: int) -> str:
-    """The end of `text`, from the word at `start`. As in `shortened`, no e-mail address is cut."""
+    """Drop the text before the word at index `start`. As in `shortened`, no e-mail address is cut in two."""
     word = _LAST_WORD.search(text, max(start - 100, 0), start)
     start = word.start() if word else start
     return f"…{text[start:]}" if start else text
