@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from bs4 import BeautifulSoup
@@ -41,6 +42,20 @@ def test_the_results_hold_the_published_figures(example_site):
         (1, 1, 3),
         (3, 1, 3),
     ]
+
+
+def test_the_three_sizes_score_what_their_checked_answers_do(example, example_site):
+    lines = (example / "ensembles/model-answers/items.jsonl").read_text("utf-8").splitlines()
+    right = Counter(item["system"] for item in map(json.loads, lines) if item["truth"] == "correct")
+    assert right == {"smollm2-1.7b": 39, "smollm2-360m": 32, "smollm2-135m": 19}
+    study = json.loads((example_site / "results.json").read_bytes())["ensembles"]["model-answers"]
+    scores = {name: system["score"]["value"] for name, system in study["systems"].items()}
+    assert scores == {name: count / 40 for name, count in right.items()}
+    # The smallest judge passes every answer, so it has no order to draw.
+    page = BeautifulSoup(
+        (example_site / "ensembles/model-answers/systems.html").read_text("utf-8"), "html.parser"
+    )
+    assert "SmolLM2 1.7B" in page.figure.text and "SmolLM2 135M" not in page.figure.text
 
 
 def files_in(folder):

@@ -64,10 +64,15 @@ def _or_lowest(estimate: Estimate) -> float:
 
 def _drawn(ranking: SystemRanking, judges: Sequence[JudgeRanking]) -> Sequence[JudgeRanking]:
     """The judges who get a slope chart: all, or the best few and the worst few if there are many."""
-    able = [own for own in judges if not own.in_reference and sum(map(bool, own.ranks)) > 1]
+    able = [own for own in judges if not own.in_reference and _has_order(own)]
     able = [own for own in able if not own.human] or able
     half = _MAX_CHARTS // 2
     return able if len(able) <= _MAX_CHARTS else [*able[:half], *able[-half:]]
+
+
+def _has_order(own: JudgeRanking) -> bool:
+    """Whether the judge tells any systems apart. If not, its chart would look like full agreement."""
+    return len({rank.rank for rank in own.ranks if rank}) > 1
 
 
 def _baseline_name(ranking: SystemRanking) -> str:

@@ -100,7 +100,8 @@ def _result(study: Ensemble, criterion: Criterion, about: StudyInfo) -> Ensemble
         pass_rates=pass_rates,
         alt_tests=alt_tests,
         guessing=flagged_on_panel(votes, accuracy),
-        backlog=backlog,
+        # So many suspects point to the judges and not to the labels, so rechecking them is not advised.
+        backlog=replace(backlog, suspects=0) if suspects.widespread else backlog,
         list_items=list_items,
         label_command=command,
     )

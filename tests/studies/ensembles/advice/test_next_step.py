@@ -52,6 +52,12 @@ def test_a_provisional_choice_asks_for_the_labels_that_would_settle_it(result):
     assert found.advice.next_steps == (Step("label_to_settle_choice", more),)
 
 
+@pytest.mark.parametrize(("suspects", "advised"), [(5, True), (15, False)])
+def test_rechecking_is_not_advised_where_a_fifth_of_the_labels_are_suspect(result, suspects, advised):
+    found = result(table("truth,a,b", (25, "x,x,x"), (25, "y,y,y"), (suspects, "x,y,y")))
+    assert any(step.backlog.suspects for step in found.advice.next_steps) == advised
+
+
 def test_each_action_has_a_sentence_of_its_own():
     sentences = {wording.next_step([Step(action, 7, Backlog(ties=1))]) for action in get_args(Action)}
     assert len(sentences) == len(get_args(Action))
