@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 
 PORTS = {"smollm2-135m": 8135, "smollm2-360m": 8136, "smollm2-1.7b": 8137}
 
-# Each question, with its reference and then any other spelling that counts. None of these stands in its question.
+# Each question, with its reference and then any other spelling that counts.
 QUESTIONS = {
     "What is the capital of Japan?": ["Tokyo"],
     "What is the capital of Canada?": ["Ottawa"],
