@@ -79,9 +79,9 @@ def test_a_table_sorts_by_keyboard_with_unknowns_last_either_way(page, example_s
     )
     button = table.locator("thead th").nth(number - 1).get_by_role("button")
     button.press("Enter")
-    assert column(table, number)[:3] == ["13/64", "38/64", "not entered"]
+    assert column(table, number)[:4] == ["13/64", "24/64", "38/64", "not entered"]
     button.press("Enter")
-    assert column(table, number)[:3] == ["38/64", "13/64", "not entered"]
+    assert column(table, number)[:4] == ["38/64", "24/64", "13/64", "not entered"]
 
 
 def test_a_filter_lives_in_the_address(page, example_site):

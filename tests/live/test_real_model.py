@@ -41,7 +41,9 @@ def test_a_baseline_from_a_table_of_items_to_the_built_page(write, tmp_path):
         assert min(record["input_tokens"], record["output_tokens"], record["latency_ms"]) > 0
     for judge in json.loads(built.stdout)["ensembles"]["s"]["judges"].values():
         assert (judge["match"]["n"], judge["failed"], judge["cost_usd"]) == (3, 0, 0)
-    page = (tmp_path / "public/ensembles/s/index.html").read_text(encoding="utf-8")
-    assert "tokens" in page.lower()
-    assert url not in page
+    page = (tmp_path / "public/ensembles/s/judges.html").read_text(encoding="utf-8")
+    assert "Tokens in" in page
+    assert not [
+        file for file in (tmp_path / "public").rglob("*.html") if url in file.read_text(encoding="utf-8")
+    ]
     assert "Nothing to ask" in Study(tmp_path).run().stderr

@@ -75,7 +75,7 @@ def _pass_rates(rates: PassRates) -> Table:
             Column("Sensitivity", numeric=True),
             Column("Specificity", numeric=True),
             Column("Corrected", numeric=True, term="corrected-pass-rate"),
-            Column("", axis=Axis(shares=True)),
+            Column("95% interval", axis=Axis(shares=True)),
         ],
         [
             [

@@ -136,7 +136,7 @@ def systems_table(ranking: SystemRanking) -> Table:
             numeric(name[0].upper() + name[1:], "bradley-terry-strength" if paired else "a-systems-score"),
             lambda system: _score(ranking, system.score),
         ),
-        Field(Column("", axis=_axis(ranking)), lambda system: cells.plot(system.score)),
+        Field(Column("95% interval", axis=_axis(ranking)), lambda system: cells.plot(system.score)),
         Field(numeric("Beats an average system", "bradley-terry-strength"), win_chance, paired),
         Field(numeric("Comparisons" if paired else "Items"), lambda system: cells.count(system.score.n)),
         Field(numeric("Labelled"), lambda system: cells.count(system.labelled), ranking.basis == "corrected"),
@@ -183,7 +183,7 @@ def _judges_table(ranking: SystemRanking, judges: Sequence[JudgeRanking]) -> Tab
         Field(Column("Judge"), _judge),
         Field(numeric(_difference_title(ranking)), lambda own: _difference(ranking, own.difference), two),
         Field(numeric("Kendall's tau", "kendalls-tau"), lambda own: cells.coefficient(own.tau, 2), not two),
-        Field(Column("", axis=axis), lambda own: cells.plot(own.tau), not two),
+        Field(Column("95% interval", axis=axis), lambda own: cells.plot(own.tau), not two),
         Field(Column("Puts first"), first),
         Field(Column("Pairs reversed", term="reversed-pairs"), order, checked),
     )
