@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from jinja2 import FileSystemBytecodeCache
+from jinja2 import Environment, FileSystemBytecodeCache
 from jinja2.sandbox import SandboxedEnvironment
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,9 +26,10 @@ def compiled_templates(tmp_path_factory):
     """Compile each template once, which is most of a small build's time. An edit is still noticed."""
     from site_builder.site import renderer
 
-    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(renderer, "SandboxedEnvironment", partial(SandboxedEnvironment, bytecode_cache=cache))
+        for environment in Environment, SandboxedEnvironment:
+            cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+            patch.setattr(renderer, environment.__name__, partial(environment, bytecode_cache=cache))
         yield
 
 

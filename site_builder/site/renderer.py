@@ -1,4 +1,4 @@
-"""The sandboxed Jinja environment, and the functions that templates can call."""
+"""The Jinja environment, and the functions that templates can call."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from html import unescape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
 
@@ -82,7 +82,9 @@ class Renderer:
         self._current = _CurrentPage()
         self._rows = RowWriter(self._link)
         folders = [folder for folder in (own_templates, bundled("templates")) if folder]
-        self._environment = SandboxedEnvironment(
+        # The sandbox checks every attribute, which the bundled templates alone do not need.
+        environment = SandboxedEnvironment if own_templates else Environment
+        self._environment = environment(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
             autoescape=True,
             undefined=StrictUndefined,

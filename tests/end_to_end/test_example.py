@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -9,6 +10,7 @@ from collections import Counter
 import pytest
 from bs4 import BeautifulSoup
 
+from site_builder import build
 from tests.conftest import ASCII
 
 
@@ -30,6 +32,15 @@ def text_of(path):
 def test_the_pages_show_the_published_figures(example_site, path, shown):
     text = text_of(example_site / path)
     assert [figure for figure in shown if figure not in text] == []
+
+
+def test_the_sandbox_that_own_templates_bring_changes_no_page(example, example_site, tmp_path):
+    shutil.copytree(example, tmp_path / "content")
+    (tmp_path / "templates").mkdir()
+    sandboxed = build(tmp_path).index.parent
+    pages = [page.relative_to(example_site) for page in example_site.rglob("*.html")]
+    assert len(pages) > 100
+    assert [p for p in pages if (sandboxed / p).read_bytes() != (example_site / p).read_bytes()] == []
 
 
 def test_the_results_hold_the_published_figures(example_site):
