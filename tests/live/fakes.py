@@ -115,6 +115,19 @@ class Server(ThreadingHTTPServer):
         self.server_close()
 
 
+# A program whose child holds a lock for as long as it lives.
+WITH_A_CHILD = """
+import fcntl, os, time
+held = open("held", "w")
+fcntl.flock(held, fcntl.LOCK_EX)
+if os.fork():
+    open("started", "w").close()
+    {then}
+else:
+    time.sleep(60)
+"""
+
+
 def program(source, **settings):
     """The entry of a command that runs some Python."""
     return {"kind": "program", "command": {"argv": [sys.executable, "-S", "-c", source], **settings}}

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from site_builder.live import recorder
-from tests.live.fakes import VOTE, completion, program, wait_until
+from tests.live.fakes import VOTE, WITH_A_CHILD, completion, program, wait_until
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -112,19 +112,6 @@ def test_ctrl_c_keeps_the_calls_in_flight_and_starts_no_more(serve, study, start
     process.join(60)
     assert (process.exitcode, len(server.seen)) == (3, 2)
     assert [record["reply"] for record in made.records()] == [VOTE, VOTE]
-
-
-# The child holds a lock for as long as it lives.
-WITH_A_CHILD = """
-import fcntl, os, time
-held = open("held", "w")
-fcntl.flock(held, fcntl.LOCK_EX)
-if os.fork():
-    open("started", "w").close()
-    {then}
-else:
-    time.sleep(60)
-"""
 
 
 def assert_the_child_has_ended(made):

@@ -27,13 +27,16 @@ class CommandCaller:
         self._root = root
 
     async def call(self, request: Request) -> Reply:
-        process, output = await self._start()
+        starting = asyncio.create_task(self._start())
         try:
+            # Shielded, since asyncio ends a cancelled start by killing the command but not its children.
+            process, output = await asyncio.shield(starting)
             stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
             stdin.write(dump_json(request.input).encode() + b"\n")
             stdin.close()
             await output.finished.wait()
         finally:
+            process, output = await starting
             # Needed even after a clean exit, since a surviving child process would keep the pipes open.
             _kill_process_group(process.get_pid())
             with suppress(TimeoutError), closing(process):
