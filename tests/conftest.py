@@ -61,12 +61,16 @@ def write(tmp_path):
     return write_file
 
 
+def find_chromium():
+    # The headless shell opens a page in a third of the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Chromium. While it is up, its event loop keeps `run` and `serve` from starting in this process."""
-    # The headless shell opens a page in a third of the time.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    chromium = next(filter(None, map(shutil.which, names)), None)
+    chromium = find_chromium()
     if not chromium:
         absent("needs chromium on PATH")
     from playwright.sync_api import expect, sync_playwright

@@ -1,13 +1,12 @@
 """Remakes the README's picture from the example: `python -m tests.end_to_end.screenshots`."""
 
-import shutil
 import tempfile
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from site_builder import build
-from tests.conftest import ROOT
+from tests.conftest import ROOT, find_chromium
 
 PAGE = "ensembles/answer-grading/index.html"
 PICTURE = ROOT / "docs" / "images" / "overview.png"
@@ -16,7 +15,7 @@ PICTURE = ROOT / "docs" / "images" / "overview.png"
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         site = build(ROOT, folder).index.parent
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         page = browser.new_page(viewport={"width": 1200, "height": 900}, device_scale_factor=1.5)
         page.goto((site / PAGE).as_uri())
         top, last = (
