@@ -48,7 +48,7 @@ class Shift:
 
 @dataclass(frozen=True, eq=False)
 class Flips:
-    """The items whose decision changed, with the largest drops in score against the truth first.
+    """The items whose decision changed. Those that moved furthest from the truth come first.
 
     Attributes:
         share: The share of all the items that flipped.

@@ -80,7 +80,10 @@ def _without_times(column: Column) -> Column:
 
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> tuple[date, ...]:
-    """Parse `text` both ways: (month-first date, day-first date). Returns () if it has no year or month."""
+    """Parse `text` as (month-first date, day-first date). The two are equal if it starts with the year.
+
+    Returns () if it is no date, lacks a year or month, or has a year outside `_YEARS`.
+    """
     day_first = not _YEAR_FIRST.match(text)
     try:
         first, other = (parse(text, default=default, ignoretz=True).date() for default in _DEFAULTS)

@@ -220,7 +220,10 @@ def comparable(column: Column, *, described: bool = False) -> Column:
 
 
 def label_codes(labels: Sequence[str], aliases: Iterable[tuple[str, str]]) -> dict[object, int]:
-    """Map each spelling of a label to its code, for `find_label`. `aliases` are (spelling, label) keys."""
+    """Build the lookup for `find_label`, from each accepted spelling of a label to its index in `labels`.
+
+    `aliases` are (alternative spelling, label) pairs, both already normalised by `label_key`.
+    """
     codes: dict[object, int] = {label_key(label): code for code, label in enumerate(labels)}
     sets: dict[object, int] = {
         set_of(label): code for code, label in enumerate(labels) if any(s in label for s in _SEPARATORS)

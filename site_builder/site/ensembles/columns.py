@@ -53,7 +53,7 @@ def counted_items(count: int, path: str) -> Cell:
 
 
 def brief(estimate: Estimate, places: int = 2, edges: cells.Edges = ()) -> Cell:
-    """A coefficient's cell without the reason for an undefined value, which would crowd a dense table."""
+    """A table cell for a coefficient. If the value is undefined, the reason is omitted to save space."""
     cell = cells.coefficient(estimate, places, edges)
     return replace(cell, note="") if cell.absent else cell
 

@@ -123,8 +123,8 @@ def _self_reported(
 def _standard_name(suite_id: str, file: SuiteFile, rubric: Rubric | None) -> str:
     """The name and version of the standard, for the conformance claim.
 
-    Uses `standard` or a claim quoted in `purpose` if the file has one, then the rubric's name, then the
-    suite's title.
+    Uses the first available of: the file's `standard`, a claim quoted in its `purpose`, the rubric's name,
+    and the suite's title.
     """
     if file.standard:
         return file.standard

@@ -236,7 +236,10 @@ class Flip(NamedTuple):
 
 @dataclass(frozen=True)
 class Flips:
-    """All of a policy's flips. Items on which the panel scores higher come first."""
+    """The items that a policy decides differently from the whole panel.
+
+    Those on which the panel is closer to the truth than the policy come first.
+    """
 
     policy: Policy
     items: tuple[Flip, ...]

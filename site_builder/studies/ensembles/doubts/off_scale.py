@@ -154,7 +154,7 @@ def _above(votes: Votes, values: Floats, numbers: Mask, counts: Codes) -> Mask:
 
 
 def _is_unrelated(votes: Votes, values: Floats, suspect: Mask) -> bool:
-    """Whether other raters saw the items that got a `suspect` value, and rated them as ordinary items.
+    """Whether the items that got a `suspect` value got roughly average ratings from the other raters.
 
     If so, the value is probably a failure code: other raters would tend to share a real extreme rating.
     """

@@ -25,14 +25,15 @@ _MANY_SKIPPED = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The labels of `labelled/` on one criterion.
+    """The sample drawn for one criterion, with the labels that people gave in the `labelled/` folder.
 
     Attributes:
         labels: People's labels by item code, in the order of the draw.
         labelled: A mask of the items in `labels`.
         strata: The code of each item's system, if the draw is stratified by system.
         drawn: The number of drawn items, with a label or not.
-        skipped: The number of unlabelled items between some person's first and last labelled rows.
+        skipped: The number of unlabelled items that someone passed over, having labelled rows above and
+            below them.
         missing: The number of items that were added since the draw, belong in the sample, and have no label.
     """
 
