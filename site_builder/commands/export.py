@@ -29,7 +29,11 @@ def export(
     auditor: str | None = None,
     brief: bool = False,
 ) -> list[Path]:
-    """Write the report or final labels of `name`, or the board's report. Returns the files written."""
+    """Export the study or proposal `name`, or the whole board if None. Returns the files written.
+
+    Writes a report, or final labels if `output` is a `.csv`. For a drill, `worksheet` writes its worksheet
+    instead, and `auditor` that auditor's feedback.
+    """
     suffix = suffix_of(output, labels=not worksheet and auditor is None and not brief)
     check_output_path(root, output, private=private)
     project = load_project(root, problems, private=private)

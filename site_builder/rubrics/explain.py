@@ -30,7 +30,10 @@ def _part(part_score: PartScore) -> dict[str, Any]:
 
 
 def explain_part(audit: Audit, part_score: PartScore) -> str:
-    """Explain a part's share, such as "0.5 with the strong keyword “x” + 0.3 for invoice"."""
+    """Describe how a rubric part's share adds up from its rule and boosts.
+
+    For example: "0.5 with the strong keyword “x” + 0.3 for invoice".
+    """
     terms = [f"{_signed(boost.add)} for {boost.name}" for boost in part_score.boosts]
     if rule := part_score.part.rule:
         words = [

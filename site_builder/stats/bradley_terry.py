@@ -191,7 +191,7 @@ def _maximise(played: Floats, won: Floats) -> Floats | None:
 
 
 def _chances(strengths: Floats) -> Floats:
-    """The chance that each row's system beats each column's."""
+    """A matrix whose entry [i, j] is the probability that system i beats system j."""
     chances: Floats = (1 + np.tanh(np.subtract.outer(strengths, strengths) / 2)) / 2
     return chances
 

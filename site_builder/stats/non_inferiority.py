@@ -63,9 +63,9 @@ class PairedCounts:
 def non_inferiority_p(paired: PairedCounts, margin: float) -> float:
     """The one-sided p-value for the null hypothesis that the candidate is worse by `margin` or more.
 
-    It is the exact probability of a net loss at most as large as observed, at the constrained
-    maximum-likelihood rates of Tango (1998). The normal approximation alone passes bad candidates too often
-    when disagreements are few.
+    It is the probability of a net loss at most as large as observed, at the constrained
+    maximum-likelihood rates of Tango (1998). It is exact unless the standard deviation or |z| is large,
+    since the normal approximation passes bad candidates too often when disagreements are few.
 
     Args:
         paired: The counts of items on which the two differ.

@@ -244,7 +244,7 @@ def _read_file(
 def _totals_label(row: Row, named: str, candidates: Sequence[Candidate]) -> str:
     """The word, such as "Total", that marks a row of totals, or "" for any other row.
 
-    The word is looked for in `named`, the row's candidate cell, or in the first filled cell if that is blank.
+    `named` is the row's candidate cell. If it is blank, the first filled cell is checked instead.
     """
     label = named or next(filter(None, row.cells.values()))
     return label if names_totals(label) and find_candidate(named, candidates) is None else ""

@@ -23,7 +23,10 @@ _SOURCES: tuple[Source, ...] = ("truth", "ruling", "panel", "unresolved")
 
 
 class FinalLabel(NamedTuple):
-    """One item's final label. `support` is the share of usable votes for it, or its fitted probability."""
+    """One item's final label.
+
+    `support` is the share of usable votes for the label or, under Dawid-Skene, its fitted probability.
+    """
 
     item: str
     criterion: str | None

@@ -72,7 +72,7 @@ class JsonFile(TableFile):
         return grid_of_records(self._rows(), blank, problems, known)
 
     def _rows(self) -> Iterator[tuple[int, Any]]:
-        """Each row with its line: from the top-level list, or the only list of objects under a key."""
+        """Each row with its line number, from the top-level list or an object's only list of objects."""
         keys, other = None, False
         for record in self.records():
             if not record.listed or (record.keys and not isinstance(record.value, dict)):

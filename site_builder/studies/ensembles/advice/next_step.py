@@ -39,9 +39,9 @@ Action = Literal[
 class Step:
     """One thing for the team to do.
 
-    `items` is the number of items to label. For `widen_margin` it is the number that the present margin would
-    need, or None if no number is enough. `backlog` counts the items that wait for a `review` step. `commands`
-    are the shell commands that sample the items to label.
+    `items` is the number of items to label. If `action` is "widen_margin", it is the number that would settle
+    the choice at the present margin, or None if no number is enough. `backlog` counts the items that wait for
+    a "review" step. `commands` are the shell commands that sample the items to label.
     """
 
     action: Action

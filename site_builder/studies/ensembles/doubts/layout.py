@@ -137,7 +137,7 @@ def _patterns(names: Sequence[str]) -> Iterator[str]:
 
 
 def _alphas(reread: Reread, reading: _Reading) -> list[Estimate]:
-    """Alpha on each criterion under another reading. Empty if the table cannot be read that way."""
+    """Alpha on each criterion, after parsing the table again with `reading`. Empty if that fails."""
     try:
         table = reread(reading.key, reading.value)
     except (ContentError, ValueError):

@@ -53,8 +53,8 @@ class PassRates:
     def most_precise(self) -> PassRate | None:
         """The judge's rate with the narrowest corrected interval, or None if none is defined.
 
-        Two kinds come last: a judge that answered few items, whose rate describes only those; and a rate
-        clipped at 0 or 1, whose interval is narrow only because the correction overshot.
+        A judge that answered few items is passed over, since its rate describes only those. A rate clipped
+        at 0 or 1 is a last resort, since its interval is narrow only because the correction overshot.
         """
         known = [rate for rate in self.judges if rate.corrected.value is not None]
         enough = MIN_COVERAGE * max((rate.raw.n for rate in known), default=0)
