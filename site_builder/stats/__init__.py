@@ -24,7 +24,7 @@ Systems:
 Clustered items:
     clusters             the design effect, which adapts every interval and test; rates, means, differences
 
-Building blocks are in `scale`, `crosstabs`, `canonical`, `distributions` and `arrays`.
+Building blocks are in `scale`, `crosstabs`, `vote_patterns`, `canonical`, `distributions` and `arrays`.
 
 A new statistic goes in the module of its family, or in a new module named after the method. It returns an
 `Estimate`, which is undefined with a reason when the data cannot support a value, and it seeds any random
