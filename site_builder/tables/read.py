@@ -22,7 +22,7 @@ from site_builder.tables.importers.tested import with_tested_systems
 from site_builder.tables.importers.unread import UnreadFormError
 from site_builder.tables.layout import READERS, read_tables
 from site_builder.tables.layout.guess import guess_layout
-from site_builder.tables.layout.roles import OtherSources, SourceTable, column_flag
+from site_builder.tables.layout.source_table import OtherSources, SourceTable, column_flag
 from site_builder.tables.model import ITEM_ROLES, SYSTEM_ROLES, Given, Remark, VoteTable
 from site_builder.tables.options import TableOptions
 from site_builder.tables.paths import with_paths

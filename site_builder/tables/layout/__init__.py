@@ -13,7 +13,7 @@ from site_builder.tables.layout.criteria import check_pattern_fits, header_grid,
 from site_builder.tables.layout.guess import guess_layout
 from site_builder.tables.layout.long import read_long
 from site_builder.tables.layout.raters import read_raters
-from site_builder.tables.layout.roles import OtherSources, SourceTable
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.layout.wide import judge_candidates, judge_groups, read_wide
 from site_builder.tables.model import Given
 from site_builder.tables.options import Layout

@@ -16,7 +16,8 @@ from site_builder.tables import limits
 from site_builder.tables.column import Column, combined, first_of_each
 from site_builder.tables.formats.structure import is_unnamed
 from site_builder.tables.headers import names_no_judge, names_outcome, names_rater, role_named, words
-from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.roles import Roles
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.layout.wide import judge_candidates, judge_groups, wide_item
 from site_builder.tables.model import Remark
 from site_builder.tables.raw import ParsedSource, RawVotes

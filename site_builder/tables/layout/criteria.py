@@ -28,7 +28,8 @@ from site_builder.tables.headers import (
     words,
 )
 from site_builder.tables.layout.failures import is_ambiguous
-from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.roles import Roles
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.layout.wide import check_size, judge_candidates, wide_item
 from site_builder.tables.model import MEASURES, Remark
 from site_builder.tables.pattern import Parts, best_splits, split_headers

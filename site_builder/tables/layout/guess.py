@@ -6,7 +6,7 @@ from site_builder.tables.headers import MAYBE_TRUTHS, NAMES, header_key, names_t
 from site_builder.tables.layout.counts import holds_counts
 from site_builder.tables.layout.long import long_item
 from site_builder.tables.layout.raters import holds_raters
-from site_builder.tables.layout.roles import SourceTable
+from site_builder.tables.layout.source_table import SourceTable
 from site_builder.tables.layout.wide import judge_candidates, judge_groups
 from site_builder.tables.options import Layout
 from site_builder.tables.pattern import pattern_roles

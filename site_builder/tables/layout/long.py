@@ -5,7 +5,8 @@ import numpy as np
 from site_builder.core.phrasing import listed
 from site_builder.core.problems import ContentError, quoted
 from site_builder.tables.headers import MAYBE_TRUTHS, header_key, names_outcome, names_person, names_text
-from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.roles import Roles
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.layout.wide import judge_candidates
 from site_builder.tables.model import Remark
 from site_builder.tables.raw import ParsedSource, RawVotes

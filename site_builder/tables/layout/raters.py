@@ -21,7 +21,8 @@ from site_builder.tables.headers import (
     words,
 )
 from site_builder.tables.label_forms import agreement_scale
-from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.roles import Roles
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.layout.surveys import (
     RESPONDENT_KEYS,
     holds_moments,

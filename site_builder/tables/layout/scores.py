@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from site_builder.tables.headers import names_answer, names_text
-from site_builder.tables.layout.roles import SourceTable
+from site_builder.tables.layout.source_table import SourceTable
 from site_builder.tables.profiles import Profile
 from site_builder.tables.spelling import fold
 from site_builder.tables.validate.scores import scores_against

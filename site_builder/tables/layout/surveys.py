@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from site_builder.core.phrasing import counted
 from site_builder.tables.headers import header_key, header_keys
-from site_builder.tables.layout.roles import SourceTable
+from site_builder.tables.layout.source_table import SourceTable
 
 # Header keys that may hold a rater's name, the likeliest first. The last are ids that a survey gives.
 RESPONDENT_KEYS = header_keys(

@@ -27,8 +27,9 @@ from site_builder.tables.headers import (
     role_named,
 )
 from site_builder.tables.label_forms import comparable
-from site_builder.tables.layout.roles import OtherSources, Roles, SourceTable
+from site_builder.tables.layout.roles import Roles
 from site_builder.tables.layout.scores import with_scorers
+from site_builder.tables.layout.source_table import OtherSources, SourceTable
 from site_builder.tables.limits import past_limit
 from site_builder.tables.model import Remark
 from site_builder.tables.profiles import Profile, sharing_groups
