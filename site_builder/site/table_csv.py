@@ -35,6 +35,11 @@ def csv_data(table: Table) -> CsvData:
     return table.csv_data or CsvData(len(table.rows), (), lambda: _rows(table))
 
 
+def csv_value(cell: Cell) -> Value:
+    """What a CSV holds for a cell: its value or, if it has none, its whole text."""
+    return cell.whole or cell.text if cell.value is None else cell.value
+
+
 def _field(value: Value) -> str | int | None:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
@@ -52,7 +57,7 @@ def _rows(table: Table) -> Iterator[Sequence[Value]]:
 
 
 def _columns(title: str, cells: list[Cell]) -> Iterator[list[Value]]:
-    yield [title, *(cell.whole or cell.text if cell.value is None else cell.value for cell in cells)]
+    yield [title, *map(csv_value, cells)]
     if any(cell.estimate for cell in cells):
         for part in ("low", "high", "n"):
             yield [f"{title} {part}", *(getattr(cell.estimate, part, None) for cell in cells)]

@@ -8,6 +8,7 @@ from site_builder.site import addresses, cells
 from site_builder.site.page import PROPOSALS, Page
 from site_builder.site.proposals.pipeline import next_move
 from site_builder.site.table import Column, CsvData, Table, Value
+from site_builder.site.table_csv import csv_value
 from site_builder.studies.proposals import ProposalResult
 from site_builder.studies.proposals.front_matter import AXES
 from site_builder.studies.proposals.history import STATUSES, Move, Remark
@@ -105,10 +106,7 @@ def _reasons(move: Move) -> str:
 
 
 def _cost(move: Move) -> Value:
-    if move.spend is None:
-        return None
-    cell = cells.spend(move.spend)
-    return cell.text if cell.value is None else cell.value
+    return None if move.spend is None else csv_value(cells.spend(move.spend))
 
 
 def _by_axis(scores: Sequence[tuple[str, int]]) -> list[Value]:

@@ -10,6 +10,7 @@ from site_builder.core.phrasing import listed
 from site_builder.core.values import Spend
 from site_builder.site import cells
 from site_builder.site.table import Column, CsvData, Table, Value
+from site_builder.site.table_csv import csv_value
 from site_builder.studies.scorings import ScoringResult
 from site_builder.studies.scorings.candidates import Call, Run
 
@@ -97,5 +98,4 @@ def tiebreak_in_words(run: Run) -> str:
 
 
 def _cost(spend: Spend) -> Value:
-    cell = cells.spend(spend)
-    return cell.text if cell.value is None else cell.value
+    return csv_value(cells.spend(spend))

@@ -20,7 +20,7 @@ def _outcome(result: ScoringResult) -> Line:
     status = headline.status.capitalize()
     if result.decides and headline.tone == "neutral":
         promoted = [each.promoted for each in result.candidates]
-        status = "Some" if any(promoted) and not all(promoted) else "All" if any(promoted) else "None"
+        status = "All" if all(promoted) else "Some" if any(promoted) else "None"
     return Line(question, status, headline.tone, headline.line)
 
 
